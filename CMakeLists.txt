@@ -4,6 +4,7 @@ cmake_minimum_required(VERSION 3.18)
 project(terrane C)
 
 option(TERRANE_SANITIZE "Build natively with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(TERRANE_QUICK "Link the WebAssembly module without the optimiser" OFF)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
@@ -42,10 +43,14 @@ if(EMSCRIPTEN)
   add_executable(terrane ${export_sources})
   set_target_properties(terrane PROPERTIES SUFFIX .wasm)
   target_link_options(
-    terrane PRIVATE -O3 -msimd128 -mbulk-memory --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH
-    -sINITIAL_MEMORY=2MB -sMAXIMUM_MEMORY=4GB -sTOTAL_STACK=256KB -sFILESYSTEM=0
+    terrane PRIVATE -msimd128 -mbulk-memory --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH
+    -sINITIAL_MEMORY=2MB -sMAXIMUM_MEMORY=4GB -sTOTAL_STACK=256KB -sFILESYSTEM=0)
+  if(TERRANE_QUICK)
+    target_link_options(terrane PRIVATE -O1 --profiling-funcs)
+  else()
     # Binaryen would otherwise undo TRN_KERNEL wherever a kernel has one caller.
-    -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=20)
+    target_link_options(terrane PRIVATE -O3 -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=20)
+  endif()
 else()
   # Never built; it puts the shims in compile_commands.json for the linter and for editors.
   add_library(terrane OBJECT EXCLUDE_FROM_ALL ${export_sources})

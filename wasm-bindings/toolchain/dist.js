@@ -1,6 +1,6 @@
 /** Builds dist/: the WebAssembly module, and the TypeScript that goes with it. */
-import { chmodSync, copyFileSync, mkdirSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { chmodSync, copyFileSync, existsSync, mkdirSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
 import { configure } from "./cmake.js";
 import { findEmscripten } from "./emscripten.js";
 import { generateGlue } from "./generate.js";
@@ -12,33 +12,43 @@ import { buildWorkbench } from "./workbench.js";
 /** In the order in which they depend on each other. */
 const TYPESCRIPT_PROJECTS = ["wasm-bindings/lib", "wasm-bindings/cli", "web/adapters"];
 
+/** For the edit loop: the module is linked without the optimiser, and only changed TypeScript is compiled. */
+const QUICK = Boolean(process.env.TERRANE_QUICK);
+
 export async function buildPackage() {
   const wasm = join(buildDir, "wasm", "terrane.wasm");
   const core = {
     stamp: join(buildDir, "wasm.stamp"),
     inputs: ["CMakeLists.txt", "src", "wasm-bindings/exports", "wasm-bindings/toolchain"],
     outputs: [wasm],
-    settings: process.env.TERRANE_EMCC ?? "",
+    settings: JSON.stringify([process.env.TERRANE_EMCC, QUICK]),
   };
   await whenChanged(core, async () => {
     const emscripten = findEmscripten();
     progress(
       "Compiling the core to WebAssembly (a compiler's first build also makes its C library: about a minute)",
     );
-    (await configure("wasm", ["-DCMAKE_BUILD_TYPE=Release"], emscripten)).build();
+    const definitions = ["-DCMAKE_BUILD_TYPE=Release", `-DTERRANE_QUICK=${QUICK ? "ON" : "OFF"}`];
+    (await configure("wasm", definitions, emscripten)).build();
   });
 
   generateGlue();
   const command = join(distDir, "cli", "main.js");
+  const memories = join(buildDir, "typescript");
   const glue = {
     stamp: join(buildDir, "typescript.stamp"),
     inputs: [...TYPESCRIPT_PROJECTS, "tsconfig.base.json", "package-lock.json"],
     outputs: [command],
+    settings: String(QUICK),
   };
   await whenChanged(glue, () => {
     progress("Compiling TypeScript");
-    rmSync(distDir, { recursive: true, force: true });
-    for (const project of TYPESCRIPT_PROJECTS) run(packageTool("tsc", "--project", project));
+    if (!QUICK || !existsSync(command))
+      for (const folder of [distDir, memories]) rmSync(folder, { recursive: true, force: true });
+    for (const project of TYPESCRIPT_PROJECTS) {
+      const memory = join(memories, `${basename(project)}.tsbuildinfo`);
+      run(packageTool("tsc", "--project", project, "--incremental", "--tsBuildInfoFile", memory));
+    }
     chmodSync(command, 0o755);
   });
   const shipped = join(distDir, "terrane.wasm");

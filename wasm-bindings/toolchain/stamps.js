@@ -1,7 +1,7 @@
 /** Skips a set-up step when nothing that it reads has changed. */
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { root } from "./paths.js";
 
 /**
@@ -25,7 +25,8 @@ export function filesUnder(...paths) {
  */
 export async function whenChanged({ stamp, inputs, outputs = [], settings = "" }, work) {
   const hash = createHash("sha256").update(settings);
-  for (const file of filesUnder(...inputs)) hash.update(`${file}\0`).update(readFileSync(file));
+  for (const file of filesUnder(...inputs))
+    hash.update(`${relative(root, file)}\0`).update(readFileSync(file));
   const digest = hash.digest("hex");
   if ([stamp, ...outputs].every((path) => existsSync(path)) && readFileSync(stamp, "utf8") === digest) return;
   rmSync(stamp, { force: true });
