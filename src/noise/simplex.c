@@ -1,22 +1,18 @@
 #include "noise/simplex.h"
 
+#include "noise/scramble.h"
+
 /* The height of a triangle whose edges are 1. A corner's influence reaches exactly this far. */
 static const float ALTITUDE = 0.8660254F;
 static const uint32_t COLUMN_STEP = 0x9E3779B1, ROW_STEP = 0x85EBCA77;
 
-static uint32_t scramble(uint32_t bits) {
-  bits = (bits ^ bits >> 16) * 0x21F0AAAD;
-  bits = (bits ^ bits >> 15) * 0x735A2D97;
-  return bits ^ bits >> 15;
-}
-
 trn_octave trn_octave_first(uint32_t seed, uint32_t stream, float frequency) {
-  return (trn_octave){scramble(seed + stream * ROW_STEP), frequency, {0.96F, 0.28F}};
+  return (trn_octave){trn_scramble(seed + stream * ROW_STEP), frequency, {0.96F, 0.28F}};
 }
 
 void trn_octave_advance(trn_octave *octave) {
   float cosine = octave->turn[0], sine = octave->turn[1];
-  *octave = (trn_octave){scramble(octave->seed + COLUMN_STEP),
+  *octave = (trn_octave){trn_scramble(octave->seed + COLUMN_STEP),
                          octave->frequency * 2.02F,
                          {cosine * 0.8F - sine * 0.6F, sine * 0.8F + cosine * 0.6F}};
 }

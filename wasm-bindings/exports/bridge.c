@@ -1,9 +1,16 @@
 /* The values that cross in both directions. lib/runtime/values.ts is the other half. */
 #include "bridge.h"
 
+#include <math.h>
+
 IMPORTED(takeArray) void host_take_array(trn_array *array);
 IMPORTED(giveArray) void host_give_array(uintptr_t handle);
 IMPORTED(giveText) void host_give_text(const char *bytes, size_t length);
+
+double take_or(double otherwise) {
+  double value = take_number();
+  return isnan(value) ? otherwise : value;
+}
 
 int32_t take_int(void) {
   return (int32_t)take_number();

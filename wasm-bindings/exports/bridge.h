@@ -26,6 +26,8 @@
 IMPORTED(takeNumber) double take_number(void);
 IMPORTED(giveNumber) void give_number(double value);
 
+/* NaN stands for an option that was not given. */
+double take_or(double otherwise);
 int32_t take_int(void);
 bool take_bool(void);
 /* An address that `give_pointer` handed out. */

@@ -1,14 +1,6 @@
 #include "terrane/noise.h"
 #include "bridge.h"
 
-#include <math.h>
-
-/* NaN stands for an option that was not given. */
-__attribute__((noinline)) static double take_or(double otherwise) {
-  double value = take_number();
-  return isnan(value) ? otherwise : value;
-}
-
 CALL(generate) {
   trn_landscape landscape = trn_landscape_defaults();
   trn_text seed;

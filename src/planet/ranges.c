@@ -1,0 +1,13 @@
+#include "planet/ranges.h"
+
+trn_status trn_check_between(trn_context *context, const char *name, double value, double low, double high) {
+  if (value >= low && value <= high) return TRN_OK;
+  return TRN_FAIL(context, TRN_INVALID_ARGUMENT, "%s must be between %g and %g, but is %.10g.", name, low,
+                  high, value);
+}
+
+trn_status trn_check_positive(trn_context *context, const char *name, double value, double high) {
+  if (value > 0 && value <= high) return TRN_OK;
+  return TRN_FAIL(context, TRN_INVALID_ARGUMENT, "%s must be above 0 and at most %g, but is %.10g.", name,
+                  high, value);
+}

@@ -1,0 +1,10 @@
+/* Checks of one setting, which fail with TRN_INVALID_ARGUMENT. */
+#ifndef TERRANE_PLANET_RANGES_H
+#define TERRANE_PLANET_RANGES_H
+
+#include "base/core.h"
+
+trn_status trn_check_between(trn_context *context, const char *name, double value, double low, double high);
+trn_status trn_check_positive(trn_context *context, const char *name, double value, double high);
+
+#endif
