@@ -8,6 +8,7 @@ export * from "./asset/ids.js";
 export type * from "./asset/types.js";
 export * from "./asset/water.js";
 export * from "./columns.js";
+export type * from "./edit/types.js";
 export { TerraneError } from "./error.js";
 export * from "./export/index.js";
 export * from "./field.js";
