@@ -19,3 +19,50 @@ void trn_sine_cosine(double turns, double *sine, double *cosine) {
   *sine = by_quadrant[(int)nearest % 4];
   *cosine = by_quadrant[((int)nearest + 1) % 4];
 }
+
+/* x + x square / 3 + x square^2 / 5 + ...: with x^2 the inverse of tanh, and with -x^2 of tan. For |x| up to
+ * 0.2. */
+static double odd_series(double x, double square) {
+  double sum = 0;
+  for (int n = 23; n > 0; n -= 2) sum = 1.0 / n + square * sum;
+  return x * sum;
+}
+
+double trn_arc_tangent(double y, double x) {
+  double across = fabs(x), up = fabs(y);
+  if (up == 0) return x < 0 ? 0.5 : 0;
+  double tangent = trn_lesser(across, up) / trn_greater(across, up);
+  for (int halvings = 0; halvings < 2; halvings++) tangent /= 1 + sqrt(1 + tangent * tangent);
+  double turns = odd_series(tangent, -tangent * tangent) * (4 / TRN_TURN);
+  if (up > across) turns = 0.25 - turns;
+  return copysign(x < 0 ? 0.5 - turns : turns, y);
+}
+
+/* ln 2 in two parts, of which the first has few enough bits that its multiples are exact. */
+static const double LN2_HIGH = 0x1.62e42fee00000p-1, LN2_LOW = 0x1.a39ef35793c76p-33;
+enum { EXPONENT_BIAS = 1023, FRACTION_BITS = 52 };
+
+static double power_of_two(int32_t exponent) {
+  uint64_t bits = (uint64_t)(exponent + EXPONENT_BIAS) << FRACTION_BITS;
+  double power;
+  memcpy(&power, &bits, sizeof power);
+  return power;
+}
+
+double trn_exponential(double x) {
+  x = trn_lesser(trn_greater(x, -700), 700);
+  double doublings = floor(x / LN2_HIGH + 0.5), rest = x - doublings * LN2_HIGH - doublings * LN2_LOW,
+         sum = 1;
+  for (int n = 14; n > 0; n--) sum = 1 + sum * rest / n;
+  return sum * power_of_two((int32_t)doublings);
+}
+
+double trn_logarithm(double x) {
+  /* Leaves a factor from 0.75 to 1.5. */
+  double raised = x / 0.75;
+  uint64_t bits;
+  memcpy(&bits, &raised, sizeof bits);
+  int32_t doublings = (int32_t)(bits >> FRACTION_BITS) - EXPONENT_BIAS;
+  double factor = x / power_of_two(doublings), ratio = (factor - 1) / (factor + 1);
+  return doublings * LN2_HIGH + (2 * odd_series(ratio, ratio * ratio) + doublings * LN2_LOW);
+}
