@@ -27,7 +27,7 @@ file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
 add_library(terrane_core STATIC ${core_sources})
 target_include_directories(terrane_core PUBLIC src/include PRIVATE src)
 target_compile_options(terrane_core PRIVATE ${warnings})
-target_link_libraries(terrane_core PRIVATE spng zlib cjson deflate m)
+target_link_libraries(terrane_core PRIVATE spng zlib cjson deflate webp m)
 
 file(GLOB export_sources CONFIGURE_DEPENDS wasm-bindings/exports/*.c)
 if(EMSCRIPTEN)

@@ -25,7 +25,7 @@ static const struct {
     {"GIF8", "a GIF image. Export the heights as a 16-bit PNG"},
     {"v/1\x01", "an OpenEXR image. Export the heights as RAW or as a 16-bit PNG"},
     {"PMTiles", "a PMTiles archive, which holds many tiles. Extract one first"},
-    {"RIFF", "a WebP image or another RIFF file. Convert it to a 16-bit PNG"},
+    {"RIFF", "a WebP image or another RIFF file. Read WebP with readHeightmap"},
     {"\x1f\x8b\x08", "gzip data. Decompress it first"},
     {"PK\x03\x04", "a zip archive. Extract it first"},
 };
@@ -62,6 +62,7 @@ trn_format trn_detect_format(trn_context *context, trn_array file) {
     if (memcmp(head, FORMATS[format].signature, 4) == 0) return format;
   }
   if (is_tiff(head)) return TRN_FORMAT_TIFF;
+  if (memcmp(head, "RIFF", 4) == 0 && memcmp(head + 8, "WEBP", 4) == 0) return TRN_FORMAT_WEBP;
   read_opening(context, file, opening);
   if (opening[0] == '{') return TRN_FORMAT_JSON;
   bool has_key = trn_find_word(opening, "ncols") || trn_find_word(opening, "nrows");

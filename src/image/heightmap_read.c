@@ -5,6 +5,7 @@
 #include "image/name.h"
 #include "image/png_heights.h"
 #include "image/raw.h"
+#include "image/webp.h"
 
 /* Of a file whose first bytes name no format. With `*bytes` set, it was loaded to look at its samples. */
 static trn_status find_headerless(trn_context *context, trn_array file, const char *name,
@@ -29,6 +30,7 @@ trn_status trn_identify_format(trn_context *context, trn_array file, trn_text na
   TRN_TRY(trn_text_terminate(context, name, &path));
   *format = trn_detect_format(context, file);
   if (*format == TRN_FORMAT_PNG) return trn_png_format(context, file, path, format);
+  if (*format == TRN_FORMAT_WEBP) return trn_webp_format(context, file, path, format);
   if (*format && *format != TRN_FORMAT_JSON) return TRN_OK;
   TRN_TRY(find_headerless(context, file, path, &(trn_import){0}, &bytes, &headerless));
   if (headerless) *format = headerless;
@@ -56,9 +58,10 @@ trn_status trn_heightmap_read(trn_context *context, trn_array file, const trn_im
   uint8_t *bytes = NULL;
   trn_raster raster;
   TRN_TRY(trn_text_terminate(context, known->name, &name));
-  trn_format format = known->format ? known->format : trn_detect_format(context, file);
-  if (format == TRN_FORMAT_TERRAIN_RGB || format == TRN_FORMAT_TERRARIUM) format = TRN_FORMAT_PNG;
-  if (format != TRN_FORMAT_PNG && format != TRN_FORMAT_ASC) {
+  trn_format found = trn_detect_format(context, file), format = known->format ? known->format : found;
+  if (format == TRN_FORMAT_TERRAIN_RGB || format == TRN_FORMAT_TERRARIUM)
+    format = found == TRN_FORMAT_WEBP ? found : TRN_FORMAT_PNG;
+  if (format != TRN_FORMAT_PNG && format != TRN_FORMAT_WEBP && format != TRN_FORMAT_ASC) {
     TRN_TRY(find_headerless(context, file, name, known, &bytes, &format));
     /* The PNG reader knows best what became of a PNG. */
     if (!format && !trn_has_damaged_signature(context, file, TRN_FORMAT_PNG))
@@ -75,6 +78,8 @@ trn_status trn_heightmap_read(trn_context *context, trn_array file, const trn_im
                                          : "byteOrder");
   } else if (format == TRN_FORMAT_PNG) {
     return trn_png_read(context, file, name, known, field);
+  } else if (format == TRN_FORMAT_WEBP) {
+    return trn_webp_read(context, file, name, known, field);
   } else {
     TRN_TRY(trn_refuse_likeness(context, file, "heightmap"));
     TRN_TRY(trn_asc_decode(context, file, known->decimal_comma, &raster));

@@ -71,6 +71,24 @@ trn_format trn_pixels_format(const trn_pixels *pixels, const char *name) {
                                                                        : TRN_FORMAT_UNKNOWN;
 }
 
+trn_status trn_grey_raster(trn_context *context, const trn_pixels *pixels, trn_raster *raster) {
+  size_t count = (size_t)pixels->resolution[TRN_X] * (size_t)pixels->resolution[TRN_Z];
+  uint8_t *reds, *opacity;
+  TRN_TRY(TRN_SCRATCH(context, reds, count));
+  TRN_TRY(TRN_SCRATCH(context, opacity, count));
+  for (size_t i = 0; i < count; i++) {
+    reds[i] = (uint8_t)channel(pixels->values[i], 16);
+    opacity[i] = (uint8_t)channel(pixels->values[i], 24);
+  }
+  *raster = (trn_raster){{pixels->resolution[TRN_X], pixels->resolution[TRN_Z]},
+                         TRN_SAMPLE_U8,
+                         reds,
+                         opacity,
+                         .scale = 1,
+                         .unit = TRN_NORMALIZED};
+  return TRN_OK;
+}
+
 void trn_rgb_raster(trn_pixels *pixels, trn_format encoding, trn_raster *raster) {
   bool is_terrarium = encoding == TRN_FORMAT_TERRARIUM;
   *raster = (trn_raster){{pixels->resolution[TRN_X], pixels->resolution[TRN_Z]},

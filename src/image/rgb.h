@@ -29,6 +29,8 @@ int32_t trn_first_color(const trn_pixels *pixels);
  * a doubt. */
 trn_format trn_pixels_format(const trn_pixels *pixels, const char *name);
 
+/* The reds, as codes of 8 bits. A pixel that is fully transparent is a hole. */
+trn_status trn_grey_raster(trn_context *context, const trn_pixels *pixels, trn_raster *raster);
 /* Takes over the pixels of an encoding. A pixel that is fully transparent, and black or white, is a hole. */
 void trn_rgb_raster(trn_pixels *pixels, trn_format encoding, trn_raster *raster);
 /* The same, on to the field. If `known` names no format, a note says which was found. */

@@ -154,7 +154,7 @@ test("what is saved under a heightmap's name but is none says what it is", () =>
     ["\n<!DOCTYPE html><html><title>Log in to see ncols</title></html>", /HTML/],
     [Buffer.from("\ufeff<html><body>Not Found</body></html>", "utf16le"), /HTML/],
     [Buffer.from("ffd8ffe000104a464946", "hex"), /JPEG/],
-    ["RIFF\0\0\0\0WEBPVP8L", /WebP/],
+    ["RIFF\0\0\0\0WAVEfmt ", /RIFF/],
     ["MM\0*\0\0\0\x08", /terrane\/geotiff/],
     ["II+\0\x08\0\0\0", /terrane\/geotiff/],
     ["404: Not Found. Please try again later.", /text/],

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { fromArrayBuffer } from "geotiff";
 import { detectFormat, readHeightmap } from "terrane";
 import { readGeoTiff } from "terrane/geotiff";
-import { near, throwsCode } from "../support/assert.js";
+import { near } from "../support/assert.js";
 import { needsData, readData, truth } from "../support/data.js";
 import { degreeLengths, ENCODERS, metresOf, read } from "../support/imports.js";
 
@@ -33,12 +33,13 @@ function assertRange({ base, height }, { file, min, max }) {
   near([base, min === max ? base : base + height], [+min, +max], 1e-6, file);
 }
 
-for (const [encoding, count] of [
+for (const [folder, count, encoding = folder] of [
   ["terrain-rgb", 41],
   ["terrarium", 15],
+  ["webp", 2, "terrarium"],
 ]) {
-  test(`real ${encoding} tiles are told by their content, and give back their pixels`, needsData, () => {
-    for (const row of rowsUnder(encoding, count)) {
+  test(`real ${folder} tiles are told by their content, and give back their pixels`, needsData, () => {
+    for (const row of rowsUnder(folder, count)) {
       const bytes = readData(row.file);
       assert.equal(detectFormat(bytes), encoding, row.file);
       const field = readHeightmap(bytes);
@@ -123,8 +124,4 @@ test("a real file's undeclared voids become holes", needsData, async () => {
   });
   assert.ok(field.base > -100 && field.holes.includes(1));
   assert.match(notes.find(({ code }) => code === "voids_guessed").message, /hold -32768,/);
-});
-
-test("a real WebP is refused by name", needsData, () => {
-  throwsCode(() => readHeightmap(readData("webp/bad-schandau/10/552/343.webp")), "unknown_format", /WebP/);
 });

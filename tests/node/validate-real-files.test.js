@@ -18,7 +18,7 @@ const FAULTS = {
 const readable = () =>
   truth()
     .map(({ file }) => file)
-    .filter((file) => !/^(webp|pngsuite)/.test(file));
+    .filter((file) => !file.startsWith("pngsuite"));
 
 test("real maps have no faults but their own", needsData, async () => {
   for (const file of readable())

@@ -3,7 +3,7 @@ import type { ReadHeightmapOptions } from "terrane";
 import type { ReadGeoTiffOptions } from "terrane/geotiff";
 import type { Arguments, Flag } from "./command.js";
 
-const FORMATS = ["png", "terrain-rgb", "terrarium", "raw", "hgt", "asc"] as const;
+const FORMATS = ["png", "webp", "terrain-rgb", "terrarium", "raw", "hgt", "asc"] as const;
 const SAMPLE_TYPES = ["uint8", "uint16", "int16", "float32"] as const;
 const BYTE_ORDERS = ["little", "big"] as const;
 const HEIGHT_UNITS = ["m", "ft", "us-ft", "normalized"] as const;

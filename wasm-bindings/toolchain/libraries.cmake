@@ -24,9 +24,23 @@ terrane_library(cjson CJSON . cJSON.c)
 terrane_library(deflate LIBDEFLATE . lib/crc32.c lib/deflate_decompress.c lib/utils.c lib/arm/cpu_features.c
                 lib/x86/cpu_features.c)
 
+set(webp_decoder alpha_dec buffer_dec frame_dec io_dec quant_dec tree_dec vp8_dec vp8l_dec webp_dec)
+set(webp_signal alpha_processing cpu dec dec_clip_tables filters lossless rescaler upsampling yuv)
+set(webp_utilities bit_reader_utils color_cache_utils huffman_utils palette quant_levels_dec_utils random_utils
+                   rescaler_utils thread_utils utils)
+list(TRANSFORM webp_decoder REPLACE ".+" "src/dec/\\0.c")
+list(TRANSFORM webp_signal REPLACE ".+" "src/dsp/\\0.c")
+list(TRANSFORM webp_utilities REPLACE ".+" "src/utils/\\0.c")
+terrane_library(webp LIBWEBP src ${webp_decoder} ${webp_signal} ${webp_utilities})
+# With an empty config.h it uses its plain C on every processor, so native tests run what WebAssembly runs.
+file(CONFIGURE OUTPUT webp/src/webp/config.h CONTENT "")
+target_include_directories(webp PRIVATE "${TERRANE_LIBWEBP_DIR}" "${CMAKE_CURRENT_BINARY_DIR}/webp")
+target_compile_definitions(webp PRIVATE HAVE_CONFIG_H NDEBUG WEBP_REDUCE_SIZE WEBP_REDUCE_CSP)
+
 if(EMSCRIPTEN)
   # These are off the hot paths, so their size matters more than their speed.
   target_compile_options(spng PRIVATE -Oz)
+  target_compile_options(webp PRIVATE -Oz)
   target_compile_options(cjson PRIVATE -Os)
   target_compile_options(zlib PRIVATE -Os)
 

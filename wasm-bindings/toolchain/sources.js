@@ -54,6 +54,13 @@ const LIBRARIES = [
     folders: [".", "lib", "lib/arm", "lib/riscv", "lib/x86"],
     digest: "8e310053a8532a04b34b8d4caecf30046c90e26556e195727963b643948f5ac8",
   },
+  {
+    name: "libwebp",
+    version: "1.5.0",
+    upstream: "https://github.com/webmproject/libwebp/archive/refs/tags/v1.5.0.tar.gz",
+    folders: ["src/dec", "src/dsp", "src/utils", "src/webp"],
+    digest: "0c244f1b1a9e972d11fc40182566af205654e990836b7dc93ec1eb0fc2640e59",
+  },
 ];
 
 const sourcesDir = join(cacheDir, "sources");

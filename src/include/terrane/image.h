@@ -1,7 +1,7 @@
 /* Heightmap files. A file is a U8 array.
  *
  * Samples are read as they are stored: gamma, colour profiles and alpha never change one. Every checksum is
- * verified. A reader fails with TRN_UNKNOWN_FORMAT, TRN_AMBIGUOUS_INPUT, a TRN_PNG_ or TRN_GRID_
+ * verified. A reader fails with TRN_UNKNOWN_FORMAT, TRN_AMBIGUOUS_INPUT, a TRN_PNG_, TRN_WEBP_ or TRN_GRID_
  * status, or TRN_LIMIT_EXCEEDED. */
 #ifndef TERRANE_IMAGE_H
 #define TERRANE_IMAGE_H
@@ -18,14 +18,15 @@ typedef enum trn_format {
   TRN_FORMAT_HGT,
   TRN_FORMAT_RAW,
   TRN_FORMAT_TERRAIN_RGB,
-  TRN_FORMAT_TERRARIUM
+  TRN_FORMAT_TERRARIUM,
+  TRN_FORMAT_WEBP
 } trn_format;
 
 /* By the first bytes alone, so never HGT, RAW or an RGB encoding. Any text that opens a JSON object counts as
  * JSON. */
 trn_format trn_detect_format(trn_context *context, trn_array file);
-/* By the samples too, and failing that by the name, which may be empty. It decodes a colour PNG, and fails
- * only for want of memory. */
+/* By the samples too, and failing that by the name, which may be empty. It decodes a WebP or a colour PNG,
+ * and fails only for want of memory. */
 trn_status trn_identify_format(trn_context *context, trn_array file, trn_text name, trn_format *format);
 
 typedef struct trn_image16 {
@@ -83,8 +84,8 @@ typedef struct trn_import {
   bool decimal_comma;
 } trn_import;
 
-/* Any PNG that is grey or in an RGB encoding, RAW, HGT or ASC. The field's `geo` bounds run from its first
- * sample to its last. A file with coordinates but no known system gets an `origin` instead. */
+/* Any PNG or WebP that is grey or in an RGB encoding, RAW, HGT or ASC. The field's `geo` bounds run from its
+ * first sample to its last. A file with coordinates but no known system gets an `origin` instead. */
 trn_status trn_heightmap_read(trn_context *context, trn_array file, const trn_import *known,
                               trn_field *field);
 

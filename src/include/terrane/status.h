@@ -22,6 +22,8 @@
   X(PNG_CHECKSUM, "A checksum in a PNG file does not match its data.") \
   X(PNG_CORRUPT, "A PNG file breaks the rules of the format.") \
   X(PNG_NOT_GREY, "A PNG file holds colours where grey heights were expected.") \
+  X(WEBP_TRUNCATED, "A WebP file ends early.") \
+  X(WEBP_CORRUPT, "A WebP file breaks the rules of the format.") \
   X(AMBIGUOUS_INPUT, "A file can be read in more than one way. The message names the option that decides.") \
   X(GRID_TRUNCATED, "An .asc or .hgt file has fewer samples than its grid.") \
   X(GRID_CORRUPT, "An .asc file breaks the rules of the format, or a file's scale or place is impossible.") \

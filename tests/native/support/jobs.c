@@ -36,6 +36,10 @@ static trn_status read_heightmap(trn_context *context, const inputs *given) {
                    encoded = {NAN, NAN, {NAN, NAN}, .format = TRN_FORMAT_TERRARIUM};
   TRN_TRY(
       trn_heightmap_read(context, trn_native_array(TRN_U8, grid, strlen(grid)), &unknown, &(trn_field){0}));
+  /* A lossless WebP of 2 x 2 pixels, each of whose five codes has the one symbol 0. */
+  const char webp[] = "RIFF\x14\0\0\0WEBPVP8L\x08\0\0\0\x2f\x01\x40\0\x10\x88\x88\x08";
+  TRN_TRY(trn_heightmap_read(context, trn_native_array(TRN_U8, webp, sizeof webp - 1), &unknown,
+                             &(trn_field){0}));
   TRN_TRY(trn_heightmap_read(context, bytes, &raw, &(trn_field){0}));
   TRN_TRY(trn_heightmap_read(context, given->transparent, &encoded, &(trn_field){0}));
   return trn_heightmap_read(context, given->transparent, &unknown, &(trn_field){0});

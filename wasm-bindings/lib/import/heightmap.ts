@@ -11,7 +11,7 @@ import { FORMATS, IMPORT_OPTIONS, importArgs, naming, type ReadHeightmapOptions 
 export type { ReadHeightmapOptions };
 
 /**
- * `"png"` is any PNG that is not in an RGB encoding, `"descriptor"` what is meant as one, valid or not, and `"json"` any
+ * `"png"` and `"webp"` are images in no RGB encoding, `"descriptor"` what is meant as one, valid or not, and `"json"` any
  * other JSON object. Later releases may know more.
  */
 export type FileFormat = NonNullable<(typeof FORMATS)[number]> | "descriptor";
@@ -23,7 +23,7 @@ function isDescriptor(json: Uint8Array): boolean {
   return DESCRIPTOR_KEY.test(decodeText(json.subarray(0, MOST_DESCRIPTOR_BYTES)));
 }
 
-/** The format of a file by its content, and failing that by its name; or null. It decodes a colour PNG to tell. */
+/** The format of a file by its content, and failing that by its name; or null. It decodes a colour image to tell. */
 export function detectFormat(bytes: Bytes, settings: { name?: string } = {}): FileFormat | null {
   const { name = "" } = options(settings, ["name"]);
   const file = toBytes(bytes, "bytes");
@@ -31,7 +31,7 @@ export function detectFormat(bytes: Bytes, settings: { name?: string } = {}): Fi
   return format === "json" && isDescriptor(file) ? "descriptor" : format;
 }
 
-/** Reads a grey PNG, Terrain-RGB, Terrarium, RAW, an SRTM .hgt or an ESRI .asc. Samples with no data become holes. */
+/** Reads a grey PNG or WebP, Terrain-RGB, Terrarium, RAW, an SRTM .hgt or an ESRI .asc. Samples with no data become holes. */
 export function readHeightmap(bytes: Bytes, settings: ReadHeightmapOptions = {}): Heightfield {
   options(settings, ["format", "width", "sampleType", "byteOrder", "decimalComma", ...IMPORT_OPTIONS]);
   const args = [...importArgs(settings), toBytes(bytes, "bytes")];

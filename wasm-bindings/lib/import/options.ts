@@ -30,7 +30,7 @@ export interface ImportOptions extends NoteOptions {
 /** Options of `readHeightmap`. */
 export interface ReadHeightmapOptions extends ImportOptions {
   /** Default: told from the content. `"png"` is a grey one. */
-  format?: "png" | "terrain-rgb" | "terrarium" | "raw" | "hgt" | "asc";
+  format?: "png" | "webp" | "terrain-rgb" | "terrarium" | "raw" | "hgt" | "asc";
   /** RAW: samples in a row. Default: the grid is square. */
   width?: number;
   /** RAW. */
@@ -57,7 +57,7 @@ export const IMPORT_OPTIONS = [
 
 // Each is in the order of its enumeration in terrane/image.h, where 0 is "not known".
 // prettier-ignore
-export const FORMATS = [null, "png", "terrane", "json", "tiff", "asc", "hgt", "raw", "terrain-rgb", "terrarium"] as const;
+export const FORMATS = [null, "png", "terrane", "json", "tiff", "asc", "hgt", "raw", "terrain-rgb", "terrarium", "webp"] as const;
 export const UNITS = [null, "m", "ft", "us-ft", "degree", "normalized"] as const;
 // prettier-ignore
 export const SAMPLE_TYPES = [null, "uint8", "uint16", "int16", "float32", "int8", "uint32", "int32", "float64"] as const;
@@ -82,7 +82,7 @@ export function importArgs(settings: ReadHeightmapOptions): Argument[] {
     length(min, "min"),
     length(max, "max"),
     ...(typeof size === "object" ? numbers(size, "size", 2) : [length(size, "size"), NaN]),
-    enumerated(format, "format", FORMATS, ["png", "terrain-rgb", "terrarium", "raw", "hgt", "asc"]),
+    enumerated(format, "format", FORMATS, ["png", "webp", "terrain-rgb", "terrarium", "raw", "hgt", "asc"]),
     flag(flipX, "flipX"),
     flag(flipZ, "flipZ"),
     nodata !== undefined,

@@ -122,7 +122,7 @@ export async function checkHeightmap(
     if (finding) log.add(finding, message + remedy);
   }
   const lacks = (code: string): boolean => !notes.some((note) => note.code === code);
-  const storesCodes = /^(png|raw)$/.test(common.format ?? format ?? "raw") && lacks("unit_guessed");
+  const storesCodes = /^(png|webp|raw)$/.test(common.format ?? format ?? "raw") && lacks("unit_guessed");
   checkHeights(run, log, field, {
     range: lacks("range_guessed") ? rangeOf(field) : undefined,
     step: lacks("size_guessed") ? gridStep(field) : 0,

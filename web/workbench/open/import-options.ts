@@ -35,7 +35,7 @@ export const IMPORT_FIELDS = {
   min: { label: "Metres at black", ...NUMBER },
   max: { label: "Metres at white", ...NUMBER },
   size: { label: "Metres across", parse: parsePair, expected: "a number, or two as in 2000x1000" },
-  format: oneOf("Format", "png", "terrain-rgb", "terrarium", "raw", "hgt", "asc"),
+  format: oneOf("Format", "png", "webp", "terrain-rgb", "terrarium", "raw", "hgt", "asc"),
   width: { label: "Samples in a row", ...NUMBER },
   sampleType: oneOf("Sample type", "uint8", "uint16", "int16", "float32"),
   byteOrder: oneOf("Byte order", "little", "big"),
