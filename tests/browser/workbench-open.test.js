@@ -107,7 +107,7 @@ describe("opening files in the workbench", needsBrowser, () => {
   });
 
   test("with nothing to open there is an island, in a sea, under a sky", async () => {
-    await page.setViewportSize({ width: 700, height: 400 });
+    await page.setViewportSize({ width: 820, height: 400 });
     await page.goto(new URL("/index.html", page.url()).href);
     assert.match(await bench.text("#name"), /^Island/);
     const picture = await bench.picture();

@@ -231,9 +231,12 @@ describe("the workbench's scene", needsBrowser, () => {
     const [canvas, panels] = await Promise.all(
       ["canvas", "#panels"].map((name) => page.locator(name).boundingBox()),
     );
-    assert.ok(canvas.width === 768 && canvas.height > 500 && panels.y >= canvas.y + canvas.height);
+    assert.ok(canvas.x + canvas.width === 768 && canvas.height > 500 && panels.y >= canvas.y + canvas.height);
     const overflowing = (parts) =>
       parts.filter((part) => part.scrollWidth > part.clientWidth).map(({ id }) => id);
-    assert.deepEqual(await page.locator("#bar, #tools, #panels, #status").evaluateAll(overflowing), []);
+    assert.deepEqual(
+      await page.locator("#bar, #palette, #tools, #panels, #status").evaluateAll(overflowing),
+      [],
+    );
   });
 });

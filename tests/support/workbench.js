@@ -6,7 +6,7 @@ import { launchBrowser } from "./browser.js";
 import { folderOf, startView } from "./view.js";
 
 /** With few pixels, as each is drawn in software. */
-const SCREEN = { viewport: { width: 960, height: 440 }, deviceScaleFactor: 0.5 };
+const SCREEN = { viewport: { width: 1080, height: 440 }, deviceScaleFactor: 0.5 };
 
 class WorkbenchPage {
   /** Uncaught errors, faulty shaders, and whatever the Content-Security-Policy refused. */

@@ -11,24 +11,30 @@ import { importPanel } from "./panels/import.js";
 import { legend } from "./panels/legend.js";
 import { busyNotice, problemCard, problemNotice } from "./panels/notices.js";
 import { openBar } from "./panels/open-bar.js";
+import { palette } from "./panels/palette.js";
 import { readout } from "./panels/readout.js";
 import { sidebarButton } from "./panels/sidebar.js";
 import { statistics } from "./panels/statistics.js";
+import { taskNotice } from "./panels/task.js";
 import { terrainPanel } from "./panels/terrain.js";
 import { tilesPanel } from "./panels/tiles.js";
+import { toolPanel } from "./panels/tool-options.js";
 import { viewTools } from "./panels/view-tools.js";
+import { TOOLS } from "./tools/index.js";
 import { byId } from "./ui/dom.js";
 import { Workbench } from "./workbench.js";
 
 try {
   await init();
   const workbench = new Workbench(byId("canvas") as HTMLCanvasElement);
+  workbench.toolbox.fill(TOOLS);
   const places = {
     bar: [openBar, sidebarButton, helpButton],
+    palette: [palette],
     tools: [cameraTools, viewTools],
     overlays: [legend],
-    notices: [busyNotice, problemNotice],
-    panels: [terrainPanel, importPanel, tilesPanel, findingsPanel, environmentPanel, detailPanel],
+    notices: [busyNotice, taskNotice, problemNotice],
+    panels: [toolPanel, terrainPanel, importPanel, tilesPanel, findingsPanel, environmentPanel, detailPanel],
     status: [readout, statistics],
   };
   for (const [id, parts] of Object.entries(places)) byId(id).append(...parts.map((part) => part(workbench)));

@@ -1,10 +1,16 @@
 /** Joins the open terrain, the camera and the scene. Panels and tools are given this. */
+import { TerraneError } from "terrane";
 import { Navigation } from "./cameras/navigation.js";
+import { Editing } from "./edit/editing.js";
+import { Strokes } from "./edit/strokes.js";
+import { Toolbox } from "./edit/toolbox.js";
 import { Look } from "./look.js";
 import { Opener, type Opened } from "./open/opener.js";
+import { placeRing } from "./scene/marks.js";
 import { TerrainScene } from "./scene/terrain-scene.js";
 import { Viewport } from "./scene/viewport.js";
 import { Signal, watchAll } from "./signal.js";
+import { Tasks } from "./tasks.js";
 import type { Change, Terrain } from "./terrain/terrain.js";
 import { Shortcuts } from "./ui/shortcuts.js";
 
@@ -16,6 +22,10 @@ export class Workbench {
   readonly look = new Look();
   readonly scene = new TerrainScene(this.look);
   readonly shortcuts = new Shortcuts();
+  readonly editing = new Editing(this.opener.opened);
+  readonly toolbox = new Toolbox(this);
+  readonly tasks = new Tasks(this.report.bind(this));
+  readonly strokes: Strokes;
   readonly navigation: Navigation;
   /** How many have been drawn. */
   readonly frames = new Signal(0);
@@ -23,6 +33,7 @@ export class Workbench {
   readonly #viewport: Viewport;
   #batchTimer: number | undefined;
   #heightsChanged = false;
+  #drawing = false;
 
   constructor(canvas: HTMLCanvasElement) {
     const { look, opener } = this;
@@ -34,6 +45,8 @@ export class Workbench {
     opener.opened.watch((opened) => {
       if (opened) this.#show(opened);
     });
+    this.strokes = new Strokes(this);
+    this.#followEdits();
     const settings = [
       look.view,
       look.pixelError,
@@ -44,7 +57,7 @@ export class Workbench {
       look.seaLevel,
     ];
     watchAll([...settings, this.navigation.mode], this.redraw);
-    watchAll([opener.busy, this.frames], () => {
+    watchAll([opener.busy, this.tasks.current, this.strokes.active, this.frames], () => {
       this.#sayIfBusy();
     });
     canvas.addEventListener("webglcontextrestored", () => {
@@ -72,6 +85,31 @@ export class Workbench {
     this.redraw();
   }
 
+  /** Shows why something could not be done. */
+  report(title: string, error: unknown): void {
+    const message = error instanceof Error ? error.message : String(error);
+    this.opener.problem.value = {
+      title,
+      message,
+      code: error instanceof TerraneError ? error.code : undefined,
+    };
+  }
+
+  #followEdits(): void {
+    const { editing, scene } = this;
+    editing.edit.watch((edit) => {
+      if (edit?.changed.some((part) => part === "heights" || part === "holes")) scene.resurvey(edit.rect);
+      this.redraw();
+    });
+    editing.revision.watch((revision) => {
+      if (revision > 0) scene.fitRange();
+      this.redraw();
+    });
+    this.strokes.contact.watch(() => {
+      if (!this.#drawing) this.redraw();
+    });
+  }
+
   #show({ terrain }: Opened): void {
     terrain.onChange = (what) => {
       this.#follow(what);
@@ -97,7 +135,9 @@ export class Workbench {
   };
 
   #sayIfBusy(): void {
-    const loading = this.opener.busy.value !== undefined || this.terrain?.residency().settled === false;
+    const working = this.opener.busy.value ?? this.tasks.current.value;
+    const loading =
+      working !== undefined || this.strokes.ending || this.terrain?.residency().settled === false;
     this.canvas.ariaBusy = String(loading || this.#viewport.pending || this.#batchTimer !== undefined);
   }
 
@@ -106,6 +146,10 @@ export class Workbench {
     rig.sea = this.look.sea;
     if (this.navigation.step(seconds)) this.redraw();
     rig.apply(this.#aspect);
+    this.#drawing = true;
+    this.strokes.hover();
+    this.#drawing = false;
+    placeRing(rig.position, this.strokes.contact.value, this.toolbox.chosen.value?.ring?.());
     this.scene.draw(this.#viewport.renderer, rig.camera, mode.value.focus(rig));
     this.frames.value++;
   }

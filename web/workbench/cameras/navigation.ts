@@ -24,15 +24,29 @@ const HURRY = 4;
 /** Pixels in each of a wheel's units: pixels, lines and pages. */
 const WHEEL_UNITS = [1, 30, 400];
 
+/** The height of the view that is dragged for each radian by which two fingers twist. */
+const TWIST = 1 / 3;
+
+export type Press = Pick<MouseEvent, "button" | "altKey">;
+
+interface Down {
+  /** Pixels. */
+  place: Vector2;
+  type: string;
+  /** What it does on its own. */
+  role: "tool" | "turn" | "pan";
+}
+
 export class Navigation {
   readonly rig = new Rig();
   readonly mode = new Signal<CameraMode>(orbit);
   /** From -1 to 1 across the view and upwards, while it is over the canvas. */
   readonly pointer = new Signal<Vector2 | undefined>(undefined);
+  /** Whether a press is a tool's. While the main button would be, the right one turns the camera. */
+  claims: (press: Press) => boolean = () => false;
   readonly #canvas: HTMLCanvasElement;
   readonly #onMove: () => void;
-  /** Those that are down, in pixels. */
-  readonly #pointers = new Map<number, Vector2>();
+  readonly #pointers = new Map<number, Down>();
   readonly #held = new Set<string>();
   /** Pressed since the last frame, so that a tap between two frames counts. */
   readonly #tapped = new Set<string>();
@@ -46,7 +60,11 @@ export class Navigation {
     this.#listenToKeys();
   }
 
-  #inView({ x, y }: { x: number; y: number }): Vector2 {
+  get penIsDown(): boolean {
+    return [...this.#pointers.values()].some(({ type }) => type === "pen");
+  }
+
+  inView({ x, y }: { x: number; y: number }): Vector2 {
     const { left, top, width, height } = this.#canvas.getBoundingClientRect();
     return new Vector2((2 * (x - left)) / width - 1, 1 - (2 * (y - top)) / height);
   }
@@ -55,12 +73,13 @@ export class Navigation {
     const canvas = this.#canvas;
     canvas.addEventListener("pointerdown", (event) => {
       canvas.setPointerCapture(event.pointerId);
-      this.#pointers.set(event.pointerId, new Vector2(event.x, event.y));
-      this.pointer.value = this.#inView(event);
+      const place = new Vector2(event.x, event.y);
+      this.#pointers.set(event.pointerId, { place, type: event.pointerType, role: this.#roleOf(event) });
+      this.pointer.value = this.inView(event);
     });
     canvas.addEventListener("pointermove", (event) => {
       this.#drag(event);
-      this.pointer.value = this.#inView(event);
+      this.pointer.value = this.inView(event);
     });
     for (const type of ["pointerup", "pointercancel"] as const)
       canvas.addEventListener(type, ({ pointerId }) => this.#pointers.delete(pointerId));
@@ -72,7 +91,8 @@ export class Navigation {
       event.preventDefault();
     });
     canvas.addEventListener("dblclick", (event) => {
-      const hit = this.rig.groundThrough(this.#inView(event));
+      if (this.claims(event)) return;
+      const hit = this.rig.groundThrough(this.inView(event));
       if (hit) this.rig.lookAt(new Vector3(...hit.point), hit.distance / 2);
       this.#onMove();
     });
@@ -80,29 +100,43 @@ export class Navigation {
       event.preventDefault();
       // A pinch on a touchpad comes as small steps with Ctrl.
       const pixels = event.deltaY * (WHEEL_UNITS[event.deltaMode] ?? 1) * (event.ctrlKey ? 5 : 1);
-      this.mode.value.zoom(this.rig, Math.exp(Math.min(Math.max(pixels / 600, -1), 1)), this.#inView(event));
+      this.mode.value.zoom(this.rig, Math.exp(Math.min(Math.max(pixels / 600, -1), 1)), this.inView(event));
       this.#onMove();
     };
     canvas.addEventListener("wheel", onWheel, { passive: false });
   }
 
+  #roleOf(press: Press): Down["role"] {
+    if (this.claims(press)) return "tool";
+    const hasTool = this.claims({ button: 0, altKey: false });
+    return press.button === 0 || (press.button === 2 && hasTool) ? "turn" : "pan";
+  }
+
   #drag(event: PointerEvent): void {
-    const before = this.#pointers.get(event.pointerId);
-    if (!before) return;
-    const now = new Vector2(event.x, event.y);
+    const down = this.#pointers.get(event.pointerId);
+    if (!down) return;
+    const before = down.place;
+    const now = (down.place = new Vector2(event.x, event.y));
+    // That is the hand which holds the pen.
+    if (down.type === "touch" && this.penIsDown) return;
     const by = now.clone().sub(before).divideScalar(this.#canvas.clientHeight);
-    const other = [...this.#pointers.values()].find((each) => each !== before);
+    const [other, third] = [...this.#pointers.values()].filter(
+      (each) => each !== down && each.type === down.type,
+    );
     const mode = this.mode.value;
-    if (other) {
+    if (third) {
+      mode.turn(this.rig, by.divideScalar(3));
+    } else if (other) {
+      const [from, to] = [before.sub(other.place), now.clone().sub(other.place)];
       mode.pan(this.rig, by.divideScalar(2));
-      const factor = Math.max(before.distanceTo(other), 1) / Math.max(now.distanceTo(other), 1);
-      mode.zoom(this.rig, factor, this.#inView(now.clone().lerp(other, 0.5)));
-    } else if (event.buttons === 1 && !event.shiftKey) {
-      mode.turn(this.rig, by);
+      const factor = Math.max(from.length(), 1) / Math.max(to.length(), 1);
+      mode.zoom(this.rig, factor, this.inView(now.clone().lerp(other.place, 0.5)));
+      mode.turn(this.rig, new Vector2(TWIST * Math.atan2(to.cross(from), to.dot(from)), 0));
+    } else if (down.role === "tool") {
+      return;
     } else {
-      mode.pan(this.rig, by);
+      mode[event.shiftKey ? "pan" : down.role](this.rig, by);
     }
-    before.copy(now);
     this.#onMove();
   }
 

@@ -78,6 +78,7 @@ void main() {
       ? "finish(color * daylight(ground.normal, sunlight.x, ground.openness), vOffset, vHeight)"
       : "encode(color)"
   };
+  gl_FragColor = withRing(withLimits(gl_FragColor, vHeight), vOffset);
 }`;
 
 const grounds = new Map<string, ShaderMaterial>();
@@ -104,6 +105,7 @@ void main() {
   float depth = (vHeight - surveyed(inSurvey(vOffset), heightRange.x)) / (0.06 * (heightRange.y - heightRange.x));
   vec3 bed = vec3(0.2, 0.18, 0.11) * daylight(vec3(0.0, 1.0, 0.0), sunlightAt(vOffset).x, 1.0);
   gl_FragColor = finish(waterColor(bed, clamp(depth + 0.045, 0.045, 1.0), vOffset / range, range), vOffset, vHeight);
+  gl_FragColor = withRing(gl_FragColor, vOffset);
 }`);
 
 const INSTANCE = /* glsl */ `

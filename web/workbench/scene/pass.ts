@@ -4,6 +4,7 @@ import {
   BufferGeometry,
   Mesh,
   OrthographicCamera,
+  type Box2,
   type ShaderMaterial,
   type WebGLRenderer,
   type WebGLRenderTarget,
@@ -29,7 +30,11 @@ export class Pass extends Mesh<BufferGeometry, ShaderMaterial> {
     this.frustumCulled = false;
   }
 
-  bake(renderer: WebGLRenderer, target: WebGLRenderTarget): void {
+  /** @param part Of the target's texels, both ends included. Default: all. */
+  bake(renderer: WebGLRenderer, target: WebGLRenderTarget, part?: Box2): void {
+    target.scissorTest = part !== undefined;
+    if (part)
+      target.scissor.set(part.min.x, part.min.y, part.max.x - part.min.x + 1, part.max.y - part.min.y + 1);
     renderer.setRenderTarget(target);
     renderer.render(this, anyCamera);
     renderer.setRenderTarget(null);

@@ -3,17 +3,24 @@
  * give it soft shadows at any distance, which a shadow map cannot.
  */
 import {
+  Box2,
   DataTexture,
   FloatType,
   HalfFloatType,
   RedFormat,
   RGFormat,
+  Vector2,
   WebGLRenderTarget,
   type WebGLRenderer,
 } from "three";
 import { Pass } from "./pass.js";
-import type { Survey } from "./survey.js";
+import type { Patch, Survey } from "./survey.js";
 import { uniforms } from "./uniforms.js";
+
+/** Samples: the farthest that the relief looks. */
+const RELIEF_REACH = 79;
+/** Of the sine of the sun's elevation: how far below the sun a horizon still dims it. */
+const PENUMBRA = 0.035;
 
 /** Places are in samples of the survey. Not every GPU filters float textures, or tells NaN by comparing. */
 const HEIGHTS = /* glsl */ `
@@ -93,7 +100,7 @@ vec2 sunlightAt(vec3 offset) {
   vec2 uv = surveyUv(offset);
   if (uv != clamp(uv, 0.0, 1.0)) return vec2(1.0, 0.0);
   vec2 horizon = textureLod(horizonMap, uv, 0.0).rg;
-  return vec2(smoothstep(-0.035, 0.035, sunDirection.y - horizon.x), horizon.y);
+  return vec2(smoothstep(-${PENUMBRA}, ${PENUMBRA}, sunDirection.y - horizon.x), horizon.y);
 }
 `;
 
@@ -108,6 +115,8 @@ export class ReliefMaps {
   readonly #horizonPass = new Pass(HORIZON);
   /** What the horizon was baked for. */
   #light = "";
+  /** The sine of the lowest sun for which it is right, as an edit bakes only as far as its shadow falls. */
+  #lowestSun = 0;
 
   /** Of the textures. */
   get bytes(): number {
@@ -128,10 +137,32 @@ export class ReliefMaps {
     this.#light = "";
   }
 
+  /** Bakes what a patch of the survey bears on. The uniforms must be those of this frame. */
+  patch(renderer: WebGLRenderer, { columns, rows, heights, step }: Survey, { samples, top }: Patch): void {
+    const source = new DataTexture(heights, columns, rows, RedFormat, FloatType);
+    const texels = new Box2(samples.min, samples.max.clone().addScalar(1));
+    renderer.copyTextureToTexture(source, uniforms.heightMap.value as DataTexture, texels, samples.min);
+    const all = new Box2(new Vector2(), new Vector2(columns - 1, rows - 1));
+    this.#reliefPass.bake(
+      renderer,
+      this.#relief,
+      samples.clone().expandByScalar(RELIEF_REACH).intersect(all),
+    );
+
+    const sun = uniforms.sunDirection.value;
+    const length =
+      Math.max(top - uniforms.datum.value, 0) / Math.tan(Math.asin(Math.max(sun.y - PENUMBRA, 1e-3)));
+    const shadow = new Vector2(-sun.x, -sun.z).setLength(length).divide(step).round();
+    const shaded = samples.clone().translate(shadow).union(samples).expandByScalar(2).intersect(all);
+    this.#horizonPass.bake(renderer, this.#horizon, shaded);
+    this.#lowestSun = Math.max(this.#lowestSun, sun.y);
+  }
+
   /** Bakes the horizon again if the sun has turned or the sea has moved. */
   light(renderer: WebGLRenderer, sunBearing: number): void {
-    const light = [sunBearing, uniforms.datum.value].join();
-    if (light !== this.#light) this.#horizonPass.bake(renderer, this.#horizon);
-    this.#light = light;
+    const light = [sunBearing, uniforms.hasSea.value && uniforms.datum.value].join();
+    if (light === this.#light && uniforms.sunDirection.value.y >= this.#lowestSun) return;
+    this.#horizonPass.bake(renderer, this.#horizon);
+    [this.#light, this.#lowestSun] = [light, 0];
   }
 }

@@ -1,6 +1,14 @@
 /** All the heights in memory as one grid of metres, from which the GPU derives normals, shadows and the depth of lakes. */
-import { gridStep, measureHeightfield, TerrainQuery, type Heightfield } from "terrane";
-import { Box3, Vector2, Vector3 } from "three";
+import {
+  gridStep,
+  growRect,
+  measureHeightfield,
+  sliceRect,
+  TerrainQuery,
+  type Heightfield,
+  type Rect,
+} from "terrane";
+import { Box2, Box3, Vector2, Vector3 } from "three";
 
 /** Cells along a side. A larger terrain is surveyed at every second sample, or fourth, and so on. */
 const MOST_CELLS = 2048;
@@ -69,4 +77,53 @@ export function survey(fields: readonly Heightfield[]): Survey | undefined {
   const result = { box, columns, rows, step: size.divide(cells), exact: stride === 1, heights };
   for (const each of measured) enter(each.field, result);
   return result;
+}
+
+/** What an edit has changed of a survey. */
+export interface Patch {
+  /** Both ends included. */
+  samples: Box2;
+  /** The greatest y there, before or after. */
+  top: number;
+}
+
+function highest({ heights, columns }: Survey, { min, max }: Box2): number {
+  let top = -Infinity;
+  for (let row = min.y; row <= max.y; row++)
+    for (const y of heights.subarray(row * columns + min.x, row * columns + max.x + 1)) if (y > top) top = y;
+  return top;
+}
+
+function cut(field: Heightfield, rect: Rect): Heightfield {
+  const { origin: [west, north] = [0, 0], resolution, resolutionZ = resolution, base, height } = field;
+  const [stepX, stepZ] = [gridStep(field, "x"), gridStep(field, "z")];
+  return {
+    resolution: rect.x1 - rect.x0 + 1,
+    resolutionZ: rect.z1 - rect.z0 + 1,
+    size: (rect.x1 - rect.x0) * stepX,
+    sizeZ: (rect.z1 - rect.z0) * stepZ,
+    origin: [west + rect.x0 * stepX, north + rect.z0 * stepZ],
+    base,
+    height,
+    heights: sliceRect(field.heights, [resolution, resolutionZ], rect),
+    holes: field.holes && sliceRect(field.holes, [resolution, resolutionZ], rect),
+  };
+}
+
+/** Reads a rect of the one field that a survey was made of again. Its box grows to hold that. */
+export function patchSurvey(survey: Survey, field: Heightfield, rect: Rect): Patch {
+  const { resolution, resolutionZ = resolution } = field;
+  const grown = growRect(rect, [resolution, resolutionZ], 2);
+  const scale = new Vector2((survey.columns - 1) / (resolution - 1), (survey.rows - 1) / (resolutionZ - 1));
+  const last = new Vector2(survey.columns - 1, survey.rows - 1);
+  const samples = new Box2(
+    new Vector2(grown.x0, grown.z0).multiply(scale).floor(),
+    new Vector2(grown.x1, grown.z1).multiply(scale).ceil().min(last),
+  );
+  const [before, part] = [highest(survey, samples), cut(field, grown)];
+  const { min, max } = boxOf(part);
+  enter(part, survey);
+  survey.box.min.y = Math.min(survey.box.min.y, min.y);
+  survey.box.max.y = Math.max(survey.box.max.y, max.y);
+  return { samples, top: Math.max(before, max.y) };
 }

@@ -1,5 +1,14 @@
 /** Draws one terrain with its surroundings. */
-import { Box3, MathUtils, Scene, Vector3, type PerspectiveCamera, type WebGLRenderer } from "three";
+import type { Rect } from "terrane";
+import {
+  Box3,
+  MathUtils,
+  Scene,
+  Vector3,
+  type Object3D,
+  type PerspectiveCamera,
+  type WebGLRenderer,
+} from "three";
 import type { Look } from "../look.js";
 import { Signal } from "../signal.js";
 import { groundMeshes } from "../terrain/meshes.js";
@@ -11,7 +20,7 @@ import { bakeNoise, PATTERN_PERIOD } from "./noise.js";
 import { Plinth } from "./plinth.js";
 import { ReliefMaps } from "./relief-maps.js";
 import { backdrop, sky } from "./sky.js";
-import { survey } from "./survey.js";
+import { patchSurvey, survey, type Patch, type Survey } from "./survey.js";
 import { uniforms } from "./uniforms.js";
 
 /** Pattern units across a terrain, to within a factor of two. */
@@ -27,7 +36,10 @@ export class TerrainScene {
   readonly #seen = new Box3();
   readonly #surveyCorner = new Vector3();
   #terrain: Terrain | undefined;
+  #lastSurvey: Survey | undefined;
   #surveyed = false;
+  /** Of an asset's samples: what has been edited since the last frame. */
+  #edited: Rect | undefined;
   #hasNoise = false;
 
   constructor(look: Look) {
@@ -37,6 +49,11 @@ export class TerrainScene {
 
   get textureBytes(): number {
     return this.#maps.bytes;
+  }
+
+  /** In world space. It stays until it is removed from its parent. */
+  add(object: Object3D): void {
+    this.#scene.add(object);
   }
 
   show(terrain: Terrain): void {
@@ -53,16 +70,55 @@ export class TerrainScene {
     if (what === "textures") this.#hasNoise = false;
   }
 
-  #survey(renderer: WebGLRenderer, terrain: Terrain): void {
-    const result = survey(terrain.fields());
-    if (result) this.#seen.union(result.box);
-    if (result) this.#surveyCorner.copy(result.box.min);
+  /** The heights or holes in a rect of an asset's samples have changed. */
+  resurvey(rect: Rect): void {
+    const { x0, z0, x1, z1 } = this.#edited ?? rect;
+    this.#edited = {
+      x0: Math.min(x0, rect.x0),
+      z0: Math.min(z0, rect.z0),
+      x1: Math.max(x1, rect.x1),
+      z1: Math.max(z1, rect.z1),
+    };
+  }
+
+  /** A stroke only widens the range. This narrows it to the ground as that now is. */
+  fitRange(): void {
+    if (!this.#terrain) return;
+    const { min, max } = this.#seen.copy(this.#terrain.bounds);
+    this.#lastSurvey?.box.min.setY(min.y);
+    this.#lastSurvey?.box.max.setY(max.y);
+    this.#setRange(this.#terrain);
+    this.#plinth.build(this.#lastSurvey);
+  }
+
+  #setRange(terrain: Terrain): void {
     const { min, max } = this.#seen.isEmpty() ? terrain.bounds : this.#seen;
     this.range.value = { min: min.y, max: max.y > min.y ? max.y : min.y + 1 };
     uniforms.heightRange.value.set(this.range.value.min, this.range.value.max);
+  }
+
+  #survey(renderer: WebGLRenderer, terrain: Terrain): void {
+    const result = (this.#lastSurvey = survey(terrain.fields()));
+    if (result) this.#seen.union(result.box);
+    if (result) this.#surveyCorner.copy(result.box.min);
+    this.#setRange(terrain);
     this.#maps.load(renderer, result);
     this.#plinth.build(result);
-    this.#surveyed = true;
+    [this.#surveyed, this.#edited] = [true, undefined];
+  }
+
+  #patch(terrain: Terrain): Patch | undefined {
+    const [rect, result] = [this.#edited, this.#lastSurvey];
+    const field = rect && terrain.fields()[0];
+    if (!field || !result) return undefined;
+    const patch = patchSurvey(result, field, rect);
+    const { min, max } = patch.samples;
+    this.#edited = undefined;
+    this.#seen.union(result.box);
+    this.#setRange(terrain);
+    if (min.x === 0 || min.y === 0 || max.x === result.columns - 1 || max.y === result.rows - 1)
+      this.#plinth.build(result);
+    return patch;
   }
 
   #setUniforms({ position, fov }: PerspectiveCamera, span: number, height: number): void {
@@ -90,9 +146,11 @@ export class TerrainScene {
 
     if (!this.#hasNoise) bakeNoise(renderer);
     this.#hasNoise = true;
-    if (!this.#surveyed) this.#survey(renderer, terrain);
+    if (!this.#surveyed || (this.#edited && !this.#lastSurvey)) this.#survey(renderer, terrain);
+    const patch = this.#patch(terrain);
     const size = terrain.home.getSize(new Vector3());
     this.#setUniforms(camera, Math.max(size.x, size.z), height);
+    if (patch && this.#lastSurvey) this.#maps.patch(renderer, this.#lastSurvey, patch);
     this.#maps.light(renderer, look.sunBearing.value);
     view.beforeFrame?.(this.range.value, terrain);
     showScenery((sky.visible = this.#plinth.outdoors = view.outdoors));

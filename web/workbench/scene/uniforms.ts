@@ -3,6 +3,7 @@
  * far from the origin is drawn as exactly as one at it.
  */
 import { Color, ShaderMaterial, Vector2, Vector3, type ShaderMaterialParameters, type Texture } from "three";
+import { MARKS, markUniforms } from "./marks.js";
 
 const uniform = <T>(value: T): { value: T } => ({ value });
 
@@ -50,7 +51,7 @@ export function sharedMaterial(
 ): ShaderMaterial {
   return new ShaderMaterial({
     ...parameters,
-    uniforms: { ...uniforms, ...parameters.uniforms },
-    fragmentShader: DECLARATIONS + parameters.fragmentShader,
+    uniforms: { ...uniforms, ...markUniforms, ...parameters.uniforms },
+    fragmentShader: DECLARATIONS + MARKS + parameters.fragmentShader,
   });
 }

@@ -9,7 +9,7 @@ import {
   type TerrainAsset,
 } from "terrane";
 import { TerrainObject, type TerrainObjectOptions } from "terrane/three";
-import { Box3, Vector3 } from "three";
+import { Box3 } from "three";
 import type { Source } from "../open/source.js";
 import { count, length, metres } from "../ui/format.js";
 import type { Frame, Residency, Terrain } from "./terrain.js";
@@ -27,43 +27,65 @@ export class AssetTerrain implements Terrain {
   readonly notes: readonly Note[];
   readonly object: TerrainObject;
   readonly ground: TerrainQuery;
-  readonly bounds: Box3;
-  readonly home: Box3;
+  readonly bounds = new Box3();
+  readonly home = this.bounds;
   readonly streamed = false;
-  readonly levels: number;
-  readonly layers: Terrain["layers"];
-  readonly colored: boolean;
-  readonly seaLevel: number | null;
   onChange: Terrain["onChange"];
-  readonly #resolution: [x: number, z: number];
-  readonly #size: [x: number, z: number];
-  readonly #corner: [x: number, z: number];
 
   constructor(asset: TerrainAsset, { name, source, notes }: AssetDetails, materials: TerrainObjectOptions) {
-    const { resolution, resolutionZ = resolution, size, sizeZ = size, base = 0, height, chunkRes } = asset;
     this.asset = asset;
     this.name = name;
     this.source = source;
     this.notes = notes;
-    this.#resolution = [resolution, resolutionZ];
-    this.#size = [size, sizeZ];
-    this.#corner = asset.origin ?? [-size / 2, -sizeZ / 2];
-    // The scene draws the sea itself, out to the horizon.
-    this.object = new TerrainObject({ ...asset, seaLevel: -1 }, materials);
+    // The scene draws the sea itself, out to the horizon. All else must be seen live, as edits replace parts.
+    const get = (_: TerrainAsset, key: keyof TerrainAsset): unknown => (key === "seaLevel" ? -1 : asset[key]);
+    this.object = new TerrainObject(new Proxy<TerrainAsset>(asset, { get }), materials);
     this.object.autoUpdate = false;
     this.ground = new TerrainQuery(asset);
-    this.bounds = this.home = this.object.getBounds();
-    if (this.bounds.isEmpty()) {
-      const corner = new Vector3(this.#corner[0], base, this.#corner[1]);
-      this.bounds.set(corner, new Vector3(size, height, sizeZ).add(corner));
-    }
-    this.levels = Math.max(
-      Math.floor(Math.log2(Math.min(chunkRes, Math.max(...this.#resolution)) - 1)) - 1,
-      1,
-    );
-    this.layers = asset.surface?.layers ?? [];
-    this.colored = Boolean(asset.colors ?? asset.surface);
-    this.seaLevel = asset.seaLevel < 0 ? null : base + asset.seaLevel * height;
+    this.measure();
+  }
+
+  get #resolution(): [x: number, z: number] {
+    return [this.asset.resolution, this.asset.resolutionZ ?? this.asset.resolution];
+  }
+
+  get #size(): [x: number, z: number] {
+    return [this.asset.size, this.asset.sizeZ ?? this.asset.size];
+  }
+
+  get #corner(): [x: number, z: number] {
+    return this.asset.origin ?? [-this.#size[0] / 2, -this.#size[1] / 2];
+  }
+
+  get levels(): number {
+    const cells = Math.min(this.asset.chunkRes, Math.max(...this.#resolution)) - 1;
+    return Math.max(Math.floor(Math.log2(cells)) - 1, 1);
+  }
+
+  get layers(): Terrain["layers"] {
+    return this.asset.surface?.layers ?? [];
+  }
+
+  get colored(): boolean {
+    return Boolean(this.asset.colors ?? this.asset.surface);
+  }
+
+  get seaLevel(): number | null {
+    const { seaLevel, base = 0, height } = this.asset;
+    return seaLevel < 0 ? null : base + seaLevel * height;
+  }
+
+  /** Brings `bounds` up to date. */
+  measure(): void {
+    if (!this.object.getBounds(this.bounds).isEmpty()) return;
+    const [[west, north], [width, depth], { base = 0, height }] = [this.#corner, this.#size, this.asset];
+    this.bounds.setFromArray([west, base, north, west + width, base + height, north + depth]);
+  }
+
+  /** A place in the world as the asset's local metres. */
+  toLocal({ x, z }: { x: number; z: number }): { x: number; z: number } {
+    const [[west, north], [width, depth]] = [this.#corner, this.#size];
+    return { x: x - west - width / 2, z: z - north - depth / 2 };
   }
 
   get facts(): Terrain["facts"] {

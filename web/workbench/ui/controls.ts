@@ -59,6 +59,17 @@ export function checkbox(label: string, signal: Signal<boolean>): HTMLLabelEleme
   return field(label, input);
 }
 
+export function select<T>(
+  label: string,
+  signal: Signal<T>,
+  options: readonly (readonly [value: T, text: string])[],
+): HTMLLabelElement {
+  const input = element("select", {}, ...options.map(([, text]) => element("option", {}, text)));
+  input.onchange = () => (signal.value = options[input.selectedIndex]?.[0] as T);
+  signal.watch((value) => (input.selectedIndex = options.findIndex(([each]) => each === value)));
+  return field(label, input);
+}
+
 export function choices<T extends { name: string }>(
   label: string,
   signal: Signal<T>,

@@ -2,6 +2,8 @@
 export interface Shortcut {
   key: string;
   does: string;
+  /** Its heading in the help. */
+  topic: string;
   run(): void;
 }
 
@@ -24,7 +26,7 @@ export class Shortcuts {
   }
 
   /** @param key A character, in upper case. */
-  add(key: string, does: string, run: () => void): void {
-    this.all.push({ key, does, run });
+  add(key: string, does: string, run: () => void, topic = "View"): void {
+    this.all.push({ key, does, topic, run });
   }
 }

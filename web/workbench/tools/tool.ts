@@ -1,0 +1,71 @@
+/** What the palette lists, and what a pointer on the ground is handed to. */
+import type { Texture } from "three";
+import type { Terrain } from "../terrain/terrain.js";
+import type { Workbench } from "../workbench.js";
+
+/** A place on the ground in world metres, and how it is touched. */
+export interface Contact {
+  x: number;
+  y: number;
+  z: number;
+  /** From 0 to 1 for a pen, and 1 for anything else. */
+  pressure: number;
+  /** Ctrl or ⌘ is held, or the pen is upside down. */
+  inverted: boolean;
+  shifted: boolean;
+}
+
+/** From a press to its release. It ends or is cancelled, also after an error. */
+export interface Stroke {
+  move(to: Contact): void;
+  /** Called at a steady rate while the pointer is held still. */
+  rest?(at: Contact): void;
+  /** Until a promise settles, there is no other stroke and no undo, and Escape still calls `cancel`. */
+  end(): void | Promise<void>;
+  cancel(): void;
+}
+
+/** What is drawn on the ground under the pointer. */
+export interface Ring {
+  /** Metres. */
+  radius: number;
+  /** The share of the radius over which the brush fades. */
+  falloff: number;
+  /** Stretches the ring back to this place. */
+  from?: Contact;
+  /** Shown in the square round the ring, turned counter-clockwise by `rotation` radians. */
+  picture?: { texture: Texture; rotation: number };
+}
+
+export interface History {
+  readonly canUndo: boolean;
+  readonly canRedo: boolean;
+  undo(): unknown;
+  redo(): unknown;
+}
+
+export interface Tool {
+  name: string;
+  /** Its heading in the palette. */
+  group: string;
+  /** Its shortcut. Tools that share one take turns. */
+  key?: string;
+  /** The data of an SVG path, which is stroked in a box of 24 by 24. */
+  icon: string;
+  /** A sentence or two on how it is used. */
+  hint: string;
+  options: HTMLElement;
+  /** Default: any terrain that is in memory as an asset. */
+  suits?(terrain: Terrain): boolean;
+  enter?(): void;
+  leave?(): void;
+  ring?(): Ring;
+  /** What the pointer's ray is cast on. Default: the terrain's ground. */
+  ground?(): Terrain["ground"] | undefined;
+  /** Without it, the pointer stays the camera's. */
+  press?(at: Contact): Stroke | undefined;
+  /** Takes the place of the editor's while the tool is chosen. */
+  history?: History;
+}
+
+export type ToolMaker = (workbench: Workbench) => Tool;
