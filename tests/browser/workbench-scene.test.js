@@ -215,7 +215,9 @@ describe("the workbench's scene", needsBrowser, () => {
     assert.ok(await page.getByRole("radio", { name: "Relief" }).isChecked());
 
     const eye = await bench.eye();
+    await bench.showOpen();
     await page.getByLabel("Address of a terrain").pressSequentially("www.1f");
+    await page.keyboard.press("Escape");
     assert.deepEqual(await bench.eye(), eye);
     assert.ok(await page.getByRole("radio", { name: "Relief" }).isChecked());
 

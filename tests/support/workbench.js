@@ -44,7 +44,7 @@ class WorkbenchPage {
 
   /** Of the page, from shares of the canvas. */
   async place(across, down) {
-    const { x, y, width, height } = await this.page.locator("canvas").boundingBox();
+    const { x, y, width, height } = await this.page.locator("#canvas").boundingBox();
     return [x + across * width, y + down * height];
   }
 
@@ -61,7 +61,40 @@ class WorkbenchPage {
     await this.page.mouse.up({ button });
   }
 
+  async showOpen() {
+    await this.page.getByRole("button", { name: "Open", exact: true }).click();
+  }
+
+  /** Gives the path of the file that is downloaded, and leaves the dialog open. `choose` may set options in it. */
+  async export(format, choose) {
+    const dialog = this.page.locator("#export");
+    if (await dialog.isHidden()) await this.page.locator("#bar").getByText("Export").click();
+    await dialog.getByRole("radio", { name: format }).check();
+    await choose?.(dialog);
+    const started = this.page.waitForEvent("download");
+    await dialog.getByRole("button", { name: "Export" }).click();
+    const download = await started;
+    const path = join(this.folder, "exported", download.suggestedFilename());
+    await download.saveAs(path);
+    return path;
+  }
+
+  /** Waits until autosave has stored every edit. */
+  async saved() {
+    await this.settle();
+    await this.page.waitForSelector("#save-state.saved");
+  }
+
+  /** Another tab of the same browser profile. */
+  async tab(url = this.page.url()) {
+    const other = new WorkbenchPage(await this.page.context().newPage(), this.folder);
+    await other.page.goto(url);
+    await other.settle();
+    return other;
+  }
+
   async pick(...paths) {
+    await this.showOpen();
     const chooser = this.page.waitForEvent("filechooser");
     await this.page.getByRole("button", { name: "Open files" }).click();
     await (await chooser).setFiles(paths.map((path) => join(this.folder, path)));
@@ -82,16 +115,17 @@ class WorkbenchPage {
   }
 
   async load(address) {
+    await this.showOpen();
     await this.page.getByLabel("Address of a terrain").fill(address);
     await this.page.keyboard.press("Enter");
-    await this.page.locator("canvas").focus();
+    await this.page.locator("#canvas").focus();
     await this.settle();
   }
 
   /** The canvas with whatever lies over it. Places are shares of it. */
   async picture() {
     await this.settle();
-    const clip = await this.page.locator("canvas").boundingBox();
+    const clip = await this.page.locator("#canvas").boundingBox();
     const { data, width, height } = PNG.sync.read(await this.page.screenshot({ clip }));
     const pixels = Array.from({ length: width * height }, (_, i) => [...data.subarray(4 * i, 4 * i + 3)]);
     return {
@@ -106,10 +140,11 @@ async function openWorkbench(context, browser, { files = {}, words = [], ...opti
   const folder = folderOf(context, files);
   const { url, stderr } = await startView(context, [...words, "--port", "0"], { cwd: folder });
   assert.ok(url, stderr());
-  const page = await browser.newPage({ ...SCREEN, ...options });
-  context.after(() => page.close());
+  const profile = await browser.newContext({ ...SCREEN, ...options });
+  context.after(() => profile.close());
   // Software rendering on a busy machine is slow.
-  page.setDefaultTimeout(120_000);
+  profile.setDefaultTimeout(120_000);
+  const page = await profile.newPage();
   const workbench = new WorkbenchPage(page, folder);
   await page.goto(url);
   await workbench.settle();

@@ -1,6 +1,5 @@
 /** The workbench's entry: it puts each panel in its place. */
 import { init } from "terrane";
-import { followAddress } from "./open/address.js";
 import { cameraTools } from "./panels/camera-tools.js";
 import { detailPanel } from "./panels/detail.js";
 import { acceptDrops } from "./panels/drop.js";
@@ -10,7 +9,6 @@ import { helpButton } from "./panels/help.js";
 import { importPanel } from "./panels/import.js";
 import { legend } from "./panels/legend.js";
 import { busyNotice, problemCard, problemNotice } from "./panels/notices.js";
-import { openBar } from "./panels/open-bar.js";
 import { palette } from "./panels/palette.js";
 import { readout } from "./panels/readout.js";
 import { sidebarButton } from "./panels/sidebar.js";
@@ -20,6 +18,7 @@ import { terrainPanel } from "./panels/terrain.js";
 import { tilesPanel } from "./panels/tiles.js";
 import { toolPanel } from "./panels/tool-options.js";
 import { viewTools } from "./panels/view-tools.js";
+import { startProject } from "./project/index.js";
 import { TOOLS } from "./tools/index.js";
 import { byId } from "./ui/dom.js";
 import { Workbench } from "./workbench.js";
@@ -29,7 +28,7 @@ try {
   const workbench = new Workbench(byId("canvas") as HTMLCanvasElement);
   workbench.toolbox.fill(TOOLS);
   const places = {
-    bar: [openBar, sidebarButton, helpButton],
+    bar: [sidebarButton, helpButton],
     palette: [palette],
     tools: [cameraTools, viewTools],
     overlays: [legend],
@@ -39,7 +38,7 @@ try {
   };
   for (const [id, parts] of Object.entries(places)) byId(id).append(...parts.map((part) => part(workbench)));
   acceptDrops(workbench);
-  await followAddress(workbench.opener);
+  await startProject(workbench);
 } catch (error) {
   const message = `It needs WebGL 2 and WebAssembly with SIMD. ${(error as Error).message}`;
   byId("notices").append(problemCard({ title: "The workbench could not start", message }));

@@ -3,10 +3,11 @@ import {
   makeTerrainAsset,
   TerraneError,
   type GenerateOptions,
-  type Heightfield,
+  type TerrainAsset,
 } from "terrane";
 import { UsageError, type Arguments, type Command, type Flag } from "../command.js";
 import { EXPORT_FLAGS, EXPORT_FORMATS, prepareSave } from "../save.js";
+import { LANDSCAPE_NAMES, makeLandscape } from "../shared/landscapes.js";
 
 /** Each is the option of `generateHeightfield` that has the same name in camelCase. */
 const LANDSCAPE_FLAGS: Record<string, Flag> = {
@@ -31,7 +32,7 @@ const LANDSCAPE_FLAGS: Record<string, Flag> = {
   "island-radius": { value: "M|XxZ", help: "in metres (default: half the size)" },
 };
 
-function landscape(args: Arguments): Heightfield {
+function landscape(args: Arguments): TerrainAsset {
   for (const name of ["origin", "island-center"]) {
     if (typeof args.pair(name) === "number")
       throw new UsageError(`--${name} needs both coordinates, as in 100x-50.`);
@@ -40,8 +41,10 @@ function landscape(args: Arguments): Heightfield {
     name.replace(/-(.)/, (_, letter: string) => letter.toUpperCase()),
     name === "seed" ? args.text(name) : value.includes("XxZ") ? args.pair(name) : args.number(name),
   ]);
+  const options = Object.fromEntries(entries.filter(([, value]) => value !== undefined)) as GenerateOptions;
+  const name = args.choice("landscape", LANDSCAPE_NAMES);
   try {
-    return generateHeightfield(Object.fromEntries(entries) as GenerateOptions);
+    return name ? makeLandscape(name, options) : makeTerrainAsset(generateHeightfield(options));
   } catch (error) {
     // There is no input but the call.
     throw error instanceof TerraneError && error.code !== "out_of_memory"
@@ -53,9 +56,13 @@ function landscape(args: Arguments): Heightfield {
 export const generate: Command = {
   summary: `Generate an island or endless land, as ${EXPORT_FORMATS}`,
   operands: ["OUT"],
-  flags: { ...LANDSCAPE_FLAGS, ...EXPORT_FLAGS },
+  flags: {
+    landscape: { value: "NAME", help: `other defaults, and surface layers: ${LANDSCAPE_NAMES.join(", ")}` },
+    ...LANDSCAPE_FLAGS,
+    ...EXPORT_FLAGS,
+  },
   run(args) {
     const save = prepareSave(args.operand(0), args);
-    save(makeTerrainAsset(landscape(args)));
+    save(landscape(args));
   },
 };

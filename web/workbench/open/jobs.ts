@@ -1,43 +1,24 @@
 /** Work that would freeze the page. Each job has a worker of its own, so it can be cancelled, and its memory goes with it. */
-import {
-  TerraneError,
-  type ErrorCode,
-  type Note,
-  type ReadHeightmapOptions,
-  type TerrainAsset,
-} from "terrane";
+import type { JOBS } from "./job-worker.js";
+import { Remote } from "./remote.js";
 
-export type Job =
-  | { kind: "decode"; name: string; bytes: ArrayBuffer; options: ReadHeightmapOptions }
-  | { kind: "island"; seed: string };
+type Jobs = typeof JOBS;
 
-export interface Made {
-  asset: TerrainAsset;
-  notes: Note[];
-  /** Whether import options apply to the file. */
-  isHeightmap: boolean;
-}
-
-/** An error loses its code when it is posted. */
-export type Reply = Made | { failure: { code?: ErrorCode; message: string } };
-
-export function runJob(job: Job, signal: AbortSignal): Promise<Made> {
+/** The `bytes` of a job are given away. */
+export async function runJob<Kind extends keyof Jobs>(
+  job: { kind: Kind } & Parameters<Jobs[Kind]>[0],
+  signal: AbortSignal,
+): Promise<Awaited<ReturnType<Jobs[Kind]>>> {
   signal.throwIfAborted();
-  const worker = new Worker(new URL("./job-worker.js", import.meta.url), { type: "module" });
-  return new Promise<Made>((resolve, reject) => {
-    signal.addEventListener("abort", () => {
-      reject(signal.reason as Error);
-    });
-    worker.onerror = () => {
-      reject(new Error("The workbench's worker could not run. Is its server still there?"));
-    };
-    worker.onmessage = ({ data }: MessageEvent<Reply>) => {
-      if (!("failure" in data)) resolve(data);
-      else if (data.failure.code) reject(new TerraneError(data.failure.code, data.failure.message));
-      else reject(new Error(data.failure.message));
-    };
-    worker.postMessage(job, job.kind === "decode" ? [job.bytes] : []);
-  }).finally(() => {
-    worker.terminate();
-  });
+  const remote = new Remote<Jobs>(new URL("./job-worker.js", import.meta.url));
+  const stop = (): void => {
+    remote.stop(signal.reason as Error);
+  };
+  signal.addEventListener("abort", stop);
+  try {
+    return await remote.ask(job.kind, job, "bytes" in job ? [job.bytes] : []);
+  } finally {
+    signal.removeEventListener("abort", stop);
+    remote.stop();
+  }
 }

@@ -1,4 +1,5 @@
 /** Dropped or picked files, behind a `fetch`, so that a descriptor finds its tiles among them. */
+import { detectFormat } from "terrane";
 import { unescaped, type Source } from "./source.js";
 
 const ROOT = "https://files.invalid/";
@@ -54,8 +55,8 @@ async function mainPath(files: LocalFiles): Promise<string> {
   const jsons = paths.filter((path) => /\.json$/i.test(path));
   const descriptors: string[] = [];
   for (const path of jsons) {
-    const head = await (await files.get(path)?.())?.slice(0, HEAD).text();
-    if (head && /molen\\?\/terrain@/.test(head.replaceAll("\0", ""))) descriptors.push(path);
+    const head = await (await files.get(path)?.())?.slice(0, HEAD).arrayBuffer();
+    if (head && detectFormat(head) === "descriptor") descriptors.push(path);
   }
   const candidates = [descriptors, jsons].find((list) => list.length > 0) ?? paths;
   const top = candidates.reduce((least, path) => Math.min(least, depthOf(path)), Infinity);

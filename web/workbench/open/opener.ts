@@ -1,5 +1,5 @@
 /** Opens terrains. The latest request wins, and one that fails leaves the open terrain alone. */
-import { TerraneError, type Issue } from "terrane";
+import { TerraneError, type Issue, type Note, type TerrainAsset } from "terrane";
 import { assetMaterials } from "../scene/materials.js";
 import { Signal } from "../signal.js";
 import { AssetTerrain } from "../terrain/asset-terrain.js";
@@ -7,7 +7,8 @@ import { StreamTerrain } from "../terrain/stream-terrain.js";
 import type { Terrain } from "../terrain/terrain.js";
 import { optionsNamedIn, parseImportTexts, type ImportTexts } from "./import-options.js";
 import { runJob } from "./jobs.js";
-import { isDescriptor, readSource, unescaped, type Source } from "./source.js";
+import { nameOf, recipeQuery, type Recipe } from "./recipe.js";
+import { fingerprintOf, isDescriptor, readSource, unescaped, type Source } from "./source.js";
 
 export interface Problem {
   title: string;
@@ -24,20 +25,41 @@ export interface Import {
   texts: ImportTexts;
 }
 
+/** How to get a terrain again as it was before any edit. */
+export interface Origin {
+  /** The query of the page's address, without its "?". */
+  query: string;
+  /** Of the file's bytes, which tells whether it is still the same file. */
+  fingerprint?: string;
+}
+
 export interface Opened {
   terrain: Terrain;
-  /** Of a generated island. */
-  seed?: string;
+  origin?: Origin;
   import?: Import;
 }
 
+interface Adopted {
+  asset: TerrainAsset;
+  notes: readonly Note[];
+  origin?: Origin;
+  /** In place of the one under which it was asked for. */
+  name?: string;
+}
+
 type Asked = Pick<Problem, "import">;
+
+export function fileQuery(url: string, texts: ImportTexts = {}): string {
+  return new URLSearchParams({ url, ...texts }).toString();
+}
 
 export class Opener {
   readonly opened = new Signal<Opened | undefined>(undefined);
   /** The name of what is being opened. */
   readonly busy = new Signal<string | undefined>(undefined);
   readonly problem = new Signal<Problem | undefined>(undefined);
+  /** Whether anything has been asked for since the page was loaded. */
+  hasBeenAsked = false;
   #attempt: AbortController | undefined;
 
   async open(find: () => Source | Promise<Source>, texts: ImportTexts = {}): Promise<void> {
@@ -49,7 +71,15 @@ export class Opener {
       asked.import = { source, texts };
       const options = parseImportTexts(texts);
       const bytes = await readSource(source, signal);
-      if (isDescriptor(name, bytes)) return { terrain: await StreamTerrain.open(source, signal) };
+      const { address } = source;
+      if (isDescriptor(name, bytes)) {
+        const origin = address === undefined ? undefined : { query: fileQuery(address) };
+        return { terrain: await StreamTerrain.open(source, signal), origin };
+      }
+      const origin =
+        address === undefined
+          ? undefined
+          : { query: fileQuery(address, texts), fingerprint: await fingerprintOf(bytes) };
       // The folders count: they are the z and x of a map tile.
       const path = unescaped(new URL(source.url).pathname);
       const { asset, notes, isHeightmap } = await runJob(
@@ -57,15 +87,22 @@ export class Opener {
         signal,
       );
       const terrain = new AssetTerrain(asset, { name, source, notes }, assetMaterials);
-      return { terrain, import: isHeightmap ? { source, texts } : undefined };
+      return { terrain, origin, import: isHeightmap ? { source, texts } : undefined };
     });
   }
 
-  async generate(seed: string): Promise<void> {
-    const name = `Island ${seed}`;
+  async generate(recipe: Recipe): Promise<void> {
+    await this.adopt(nameOf(recipe), async (signal) => ({
+      ...(await runJob({ kind: "generate", recipe }, signal)),
+      origin: { query: recipeQuery(recipe) },
+    }));
+  }
+
+  /** Opens an asset that comes from elsewhere. */
+  async adopt(name: string, make: (signal: AbortSignal) => Promise<Adopted>): Promise<void> {
     await this.#try(name, async (signal) => {
-      const { asset, notes } = await runJob({ kind: "island", seed }, signal);
-      return { terrain: new AssetTerrain(asset, { name, notes }, assetMaterials), seed };
+      const { asset, notes, origin, name: own = name } = await make(signal);
+      return { terrain: new AssetTerrain(asset, { name: own, notes }, assetMaterials), origin };
     });
   }
 
@@ -75,6 +112,7 @@ export class Opener {
   }
 
   async #try(name: string, work: (signal: AbortSignal, asked: Asked) => Promise<Opened>): Promise<void> {
+    this.hasBeenAsked = true;
     this.#attempt?.abort();
     const { signal } = (this.#attempt = new AbortController());
     this.problem.value = undefined;

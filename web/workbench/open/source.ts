@@ -45,6 +45,13 @@ export async function readSource({ url, address, fetch }: Source, signal: AbortS
   }
 }
 
+/** Only the length, on a page that is not served securely and so has no digests. */
+export async function fingerprintOf(bytes: ArrayBuffer): Promise<string> {
+  if (!isSecureContext) return String(bytes.byteLength);
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
+  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
 /** Bytes at either end of a file, in which the JSON form of an asset names its format. */
 const END = 4096;
 

@@ -28,6 +28,8 @@ export class Viewport {
   redraw(): void {
     this.#request ||= requestAnimationFrame((now) => {
       this.#request = 0;
+      // What is baked into a lost context would count as done. Its return asks for a frame.
+      if (this.renderer.getContext().isContextLost()) return;
       this.#fit();
       this.#draw(
         Math.min(this.#previous === undefined ? 1 / 60 : (now - this.#previous) / 1000, LONGEST_STEP),

@@ -22,3 +22,16 @@ export function length(value: number): string {
 export function megabytes(bytes: number): string {
   return `${fixed(bytes / 1e6, 1)} MB`;
 }
+
+const TIME_UNITS = [
+  ["day", 86_400_000],
+  ["hour", 3_600_000],
+  ["minute", 60_000],
+] as const;
+
+/** @param time Milliseconds since 1970. */
+export function ago(time: number): string {
+  const past = Date.now() - time;
+  const [unit, span] = TIME_UNITS.find(([, each]) => past >= each) ?? [];
+  return unit ? new Intl.RelativeTimeFormat("en").format(-Math.floor(past / span), unit) : "just now";
+}

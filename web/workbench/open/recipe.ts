@@ -1,0 +1,53 @@
+/** What a new terrain is generated from. It fits in the page's address. */
+import {
+  LANDSCAPE_NAMES,
+  landscapeOf,
+  type LandscapeName,
+} from "../../../wasm-bindings/cli/shared/landscapes.js";
+
+/** The generator's options that the workbench offers. */
+export const SHAPE_OPTIONS = [
+  "resolution",
+  "size",
+  "height",
+  "featureSize",
+  "roughness",
+  "ridges",
+  "erosion",
+] as const;
+export type ShapeOption = (typeof SHAPE_OPTIONS)[number];
+
+export interface Recipe {
+  landscape: LandscapeName;
+  seed: string;
+  /** In place of the landscape's own options. */
+  changes: Partial<Record<ShapeOption, number>>;
+}
+
+const FIRST_SEED = "8";
+
+export function nameOf({ landscape, seed }: Recipe): string {
+  const { title, flat } = landscapeOf(landscape);
+  return flat ? title : `${title} ${seed}`;
+}
+
+/** It leaves out what goes without saying. */
+export function recipeQuery({ landscape, seed, changes }: Recipe): string {
+  const query = new URLSearchParams(landscape === "island" ? { seed } : { landscape, seed });
+  for (const option of SHAPE_OPTIONS) {
+    const value = changes[option];
+    if (value !== undefined && value !== landscapeOf(landscape).shape[option])
+      query.set(option, String(value));
+  }
+  return query.toString();
+}
+
+/** The generator refuses values that are no numbers. */
+export function readRecipe(query: URLSearchParams): Recipe {
+  const given = SHAPE_OPTIONS.filter((option) => query.get(option));
+  return {
+    landscape: LANDSCAPE_NAMES.find((name) => name === query.get("landscape")) ?? "island",
+    seed: query.get("seed") || FIRST_SEED,
+    changes: Object.fromEntries(given.map((option) => [option, Number(query.get(option))])),
+  };
+}

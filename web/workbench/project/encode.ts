@@ -1,0 +1,48 @@
+/** Writes the file of an export. It runs in a worker. */
+import { zipSync } from "fflate";
+import { packTerrain, tileTerrain, toGlb, writeHeightmap, type Note, type TerrainAsset } from "terrane";
+import { fitEngine, type EngineName } from "../../../wasm-bindings/cli/shared/engines.js";
+
+export type Encoding =
+  | { format: "terrane" }
+  | { format: "png" | "r16"; engine?: EngineName }
+  | { format: "glb"; maxError: number; layers: "baked" | "instanced" }
+  | { format: "tiles"; tileResolution?: number };
+
+export interface Order {
+  asset: TerrainAsset;
+  name: string;
+  encoding: Encoding;
+}
+
+export interface Exported {
+  file: Uint8Array<ArrayBuffer>;
+  notes: Note[];
+  /** What to type into an engine's importer. */
+  importer?: { title: string; settings: string[][] };
+}
+
+export function encode({ asset, name, encoding }: Order): Exported {
+  const notes: Note[] = [];
+  const onNote = (note: Note): void => void notes.push(note);
+  switch (encoding.format) {
+    case "terrane":
+      return { file: packTerrain(asset), notes };
+    case "glb": {
+      const { maxError, layers } = encoding;
+      const surface = maxError === 0 ? {} : ({ maxError, method: "fewest" } as const);
+      return { file: toGlb(asset, { ...surface, layers, onNote }), notes };
+    }
+    case "tiles": {
+      const tiles = tileTerrain(asset, { name, tileResolution: encoding.tileResolution, onNote });
+      const files = Object.fromEntries(Array.from(tiles, (tile) => [tile.path, tile.bytes()]));
+      // PNG is compressed already.
+      return { file: zipSync(files, { level: 0 }) as Uint8Array<ArrayBuffer>, notes };
+    }
+    default: {
+      const fit = encoding.engine && fitEngine(asset, encoding.engine, onNote);
+      const file = writeHeightmap(fit?.asset ?? asset, { format: encoding.format, onNote });
+      return { file, notes, importer: fit && { title: fit.importer, settings: fit.settings } };
+    }
+  }
+}

@@ -1,0 +1,115 @@
+/** The IndexedDB database that holds work. */
+import type { TerrainAsset } from "terrane";
+import { bytesOf, pieceCount, putTogether, type WorkRecord } from "./record.js";
+
+const DATABASE = "terrane-workbench";
+
+export interface Stores {
+  works: IDBObjectStore;
+  /** By `[id, path, index]`. */
+  pieces: IDBObjectStore;
+}
+
+let connection: Promise<IDBDatabase> | undefined;
+
+export function answerOf<T>(request: IDBRequest<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    request.onsuccess = () => {
+      resolve(request.result);
+    };
+    request.onerror = () => {
+      reject(request.error as Error);
+    };
+  });
+}
+
+async function connect(): Promise<IDBDatabase> {
+  // No version is asked for, so that the database still opens once a later release has raised it.
+  const request = indexedDB.open(DATABASE);
+  request.onupgradeneeded = () => {
+    request.result.createObjectStore("works", { keyPath: "id" });
+    request.result.createObjectStore("pieces");
+  };
+  const database = await answerOf(request);
+  database.onclose = database.onversionchange = () => {
+    database.close();
+    connection = undefined;
+  };
+  return database;
+}
+
+/** All of the work is done, or none. It may wait only for requests to its stores, or the transaction ends. */
+export async function transact<T>(
+  mode: IDBTransactionMode,
+  work: (stores: Stores) => Promise<T>,
+): Promise<T> {
+  const database = await (connection ??= connect()).catch((error: unknown) => {
+    connection = undefined;
+    throw error;
+  });
+  const transaction = database.transaction(["works", "pieces"], mode, { durability: "strict" });
+  const ended = new Promise<Event>((resolve) => (transaction.oncomplete = transaction.onabort = resolve));
+  try {
+    const result = await work({
+      works: transaction.objectStore("works"),
+      pieces: transaction.objectStore("pieces"),
+    });
+    if ((await ended).type === "complete") return result;
+  } catch (error) {
+    try {
+      transaction.abort();
+    } catch {
+      // It has aborted by itself.
+    }
+    throw transaction.error ?? error;
+  }
+  throw transaction.error ?? new Error("The browser stopped the transaction.");
+}
+
+/** The keys of a work's pieces. An array sorts after every other key. */
+export function piecesOf(id: string): IDBKeyRange {
+  return IDBKeyRange.bound([id], [id, []]);
+}
+
+export function recordIn({ works }: Stores, id: string): Promise<WorkRecord | undefined> {
+  return answerOf(works.get(id) as IDBRequest<WorkRecord | undefined>);
+}
+
+/** The latest first. */
+export async function listWork(): Promise<WorkRecord[]> {
+  const records = await transact("readonly", ({ works }) =>
+    answerOf(works.getAll() as IDBRequest<WorkRecord[]>),
+  );
+  return records.sort((a, b) => b.savedAt - a.savedAt);
+}
+
+export function readWork(
+  id: string,
+  signal: AbortSignal,
+): Promise<{ record: WorkRecord; asset: TerrainAsset }> {
+  return transact("readonly", async (stores) => {
+    const record = await recordIn(stores, id);
+    if (!record) throw new Error("It is no longer stored in this browser.");
+    const { asset, arrays } = putTogether(record);
+    for (const [path, array] of arrays) {
+      for (let index = 0; index < pieceCount(array, record.pieceBytes); index++) {
+        signal.throwIfAborted();
+        const place = bytesOf(array).subarray(index * record.pieceBytes, (index + 1) * record.pieceBytes);
+        const piece: unknown = await answerOf(stores.pieces.get([id, path, index]));
+        if (!(piece instanceof ArrayBuffer) || piece.byteLength !== place.length)
+          throw new Error(
+            `The stored work is damaged: piece ${index} of its ${path} is missing or cut short.`,
+          );
+        place.set(new Uint8Array(piece));
+      }
+    }
+    return { record, asset };
+  });
+}
+
+export async function deleteWork(id: string): Promise<void> {
+  await transact("readwrite", ({ works, pieces }) => {
+    pieces.delete(piecesOf(id));
+    return answerOf(works.delete(id));
+  });
+}
