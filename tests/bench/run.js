@@ -19,6 +19,7 @@ const SUITES = [
   "tiles",
   "flight",
   "terrain-rgb",
+  "canvas",
   "adaptive",
   "packed-size",
   "unpack",

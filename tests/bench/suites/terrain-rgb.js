@@ -2,19 +2,16 @@ import { decode as decodeRgba8 } from "@jsquash/png/codec/pkg/squoosh_png.js";
 import { decode } from "fast-png";
 import sharp from "sharp";
 import upng from "upng-js";
-import { needsData, readData } from "../../support/data.js";
-import { colorOf, ENCODERS, metresOf } from "../../support/imports.js";
-import { generateHeightfield, readHeightmap } from "../../support/terrane.js";
+import { metresOf } from "../../support/imports.js";
+import { readHeightmap } from "../../support/terrane.js";
 import { fastest, geometricMean, mapValues, race } from "../harness/measure.js";
 import { atLeast, duration } from "../harness/report.js";
+import { SIDE, terrainRgbTiles, toPng } from "../harness/terrain-rgb.js";
 // It loads @jsquash/png's module.
 import "../peers/png-decoders.js";
 
 export const title =
   "a 512² Terrain-RGB PNG to metres; the fastest JavaScript or WebAssembly peer's time over ours";
-
-const SIDE = 512;
-const REAL_TILES = ["9/272/179", "10/544/358", "11/1089/717", "12/2179/1434"];
 
 function toMetres(pixels, channels) {
   const metres = new Float32Array(SIDE * SIDE);
@@ -36,21 +33,12 @@ globalThis.ImageData ??= class {
   }
 };
 
-const encode = (image) => image.png({ adaptiveFiltering: true }).toBuffer();
-
-async function tiles() {
-  if (!needsData.skip) return REAL_TILES.map((name) => [name, readData(`terrain-rgb/innsbruck/${name}.png`)]);
-  const metres = metresOf(generateHeightfield({ resolution: SIDE, size: 16000 }));
-  const pixels = Uint8Array.from([...metres].flatMap((height) => colorOf(ENCODERS["terrain-rgb"](height))));
-  return [["generated", await encode(sharp(pixels, { raw: { width: SIDE, height: SIDE, channels: 3 } }))]];
-}
-
 export async function* rows() {
   const ratios = [];
-  for (const [name, rgb] of await tiles()) {
+  for (const [name, rgb] of await terrainRgbTiles()) {
     for (const [channels, bytes] of [
       [3, rgb],
-      [4, await encode(sharp(rgb).ensureAlpha())],
+      [4, await toPng(sharp(rgb).ensureAlpha())],
     ]) {
       const label = `${name}, ${channels === 3 ? "RGB" : "RGBA"}`;
       const others = mapValues(peers, (peer) => () => peer(bytes, channels));
