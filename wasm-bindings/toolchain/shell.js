@@ -1,5 +1,6 @@
 /** Runs other programs and reports progress on stderr. */
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { root } from "./paths.js";
@@ -49,6 +50,20 @@ export function run(command, { cwd = root, env = {}, quiet = false } = {}) {
   if (result.status === 0) return;
   const detail = result.error?.message ?? (quiet ? result.stdout + result.stderr : "");
   throw new SetupError(`This command failed: ${command.join(" ").slice(0, 400)}\n${detail}`.trim());
+}
+
+/**
+ * Starts a command that runs beside whatever comes next.
+ * @param {string[]} command
+ * @returns {() => Promise<void>} waits for its end, and fails if it failed
+ */
+export function start(command) {
+  const [program = "", ...args] = command;
+  const ended = once(spawn(program, args, { cwd: root, stdio: ["ignore", 2, 2] }), "exit");
+  return async () => {
+    const [status] = await ended;
+    if (status !== 0) throw new SetupError(`This command failed: ${command.join(" ")}`);
+  };
 }
 
 /**

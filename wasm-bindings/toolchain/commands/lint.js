@@ -7,7 +7,7 @@ import { condaEnvironment } from "../conda.js";
 import { buildPackage } from "../dist.js";
 import { installPackages } from "../packages.js";
 import { root } from "../paths.js";
-import { main, packageTool, progress, run, SetupError, which } from "../shell.js";
+import { main, packageTool, progress, run, SetupError, start, which } from "../shell.js";
 import { filesUnder } from "../stamps.js";
 import { tidy } from "../tidy.js";
 
@@ -32,16 +32,17 @@ await main(async () => {
   progress("clang-format");
   run([clangTool("clang-format"), ...(fix ? ["-i"] : ["--dry-run", "--Werror"]), ...cFiles]);
   progress("Prettier");
-  run(packageTool("prettier", fix ? "--write" : "--check", "--log-level=warn", "."));
-  if (fix) return;
+  const prettier = start(packageTool("prettier", fix ? "--write" : "--check", "--log-level=warn", "."));
+  if (fix) return prettier();
 
   // The CLI and the examples import the built package. Building it also type-checks all TypeScript but
   // the workbench, which is only bundled.
   await buildPackage();
+  await prettier();
+  progress("ESLint");
+  const eslint = start(packageTool("eslint", "--max-warnings=0", "."));
   progress("tsc");
   for (const project of [".", "web/workbench"]) run(packageTool("tsc", "--project", project));
-  progress("ESLint");
-  run(packageTool("eslint", "--max-warnings=0", "."));
   progress("clang-tidy");
   const parts = process.argv.slice(2);
   const chosen = (/** @type {string} */ file) =>
@@ -50,4 +51,5 @@ await main(async () => {
     clangTool("clang-tidy"),
     cFiles.filter((file) => file.endsWith(".c") && chosen(file)),
   );
+  await eslint();
 });
