@@ -32,11 +32,15 @@ target_link_libraries(terrane_core PRIVATE spng zlib cjson deflate webp m)
 file(GLOB export_sources CONFIGURE_DEPENDS wasm-bindings/exports/*.c)
 if(EMSCRIPTEN)
   # Most of the core checks and arranges, and is compiled for size. A file that has vector code, a TRN_KERNEL or
-  # a TRN_INLINE is compiled for speed.
+  # a TRN_INLINE is compiled for speed. Its vectors are written by hand, so the compiler's own, and its unrolling of
+  # loops of unknown length, would only add size.
+  set(for_speed -O2 -fno-vectorize -fno-slp-vectorize -mllvm -unroll-runtime=false -mllvm -unroll-allow-partial=false)
   foreach(source IN LISTS core_sources export_sources)
     file(STRINGS ${source} hot REGEX "base/simd.h|TRN_KERNEL|TRN_INLINE")
-    if(NOT hot)
-      set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -Os)
+    if(hot)
+      set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${for_speed}")
+    else()
+      set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -Oz)
     endif()
   endforeach()
 

@@ -1,6 +1,6 @@
 #include "base/checksum.h"
 
-#include <libdeflate.h>
+#include <zlib.h>
 
 #include "base/simd.h"
 
@@ -28,7 +28,7 @@ TRN_KERNEL void divide(const uint8_t *message, size_t length, uint8_t *quotient)
 }
 
 uint32_t trn_crc32(uint32_t crc, const void *bytes, size_t length) {
-  if (length < (size_t)2 * REMAINDER) return libdeflate_crc32(crc, bytes, length);
+  if (length < (size_t)2 * REMAINDER) return (uint32_t)crc32_z(crc, bytes, length);
   const uint8_t *message = bytes;
   uint8_t window[REMAINDER + DIVISION_PIECE], rest[REMAINDER + 16];
   uint8_t *quotient = window + REMAINDER;
@@ -48,7 +48,7 @@ uint32_t trn_crc32(uint32_t crc, const void *bytes, size_t length) {
   memcpy(rest, message + done, length - done);
   memset(quotient, 0, sizeof rest);
   for (size_t i = 0; i < REMAINDER; i += 16) v_store(rest + i, divide_vector(rest + i, quotient + i));
-  return libdeflate_crc32(UINT32_MAX, rest, length - done);
+  return (uint32_t)crc32_z(UINT32_MAX, rest, length - done);
 }
 
 enum { ADLER_MODULUS = 65521, ADLER_STEP = 32, ADLER_STEPS = 15, ADLER_ROUNDS = 11 };

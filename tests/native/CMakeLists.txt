@@ -3,7 +3,7 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC . "${PROJECT_SOURCE_DIR}/src")
 target_compile_options(test_support PUBLIC ${warnings})
-target_link_libraries(test_support PUBLIC terrane_core zlib m)
+target_link_libraries(test_support PUBLIC terrane_core spng zlib m)
 
 file(GLOB test_sources CONFIGURE_DEPENDS *.test.c)
 foreach(source ${test_sources})

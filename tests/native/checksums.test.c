@@ -1,10 +1,17 @@
-/* CRC-32 and Adler-32 equal zlib's at every small length and split point. */
+/* CRC-32 equals its definition, and Adler-32 zlib's, at every small length and split point. */
 #include <stdlib.h>
 #include <zlib.h>
 
 #include "base/checksum.h"
 #include "support/check.h"
 #include "support/inputs.h"
+
+static uint32_t crc_by_bits(const uint8_t *bytes, size_t length) {
+  uint32_t crc = UINT32_MAX;
+  for (size_t bit = 0; bit < 8 * length; bit++)
+    crc = crc >> 1 ^ ((crc ^ (uint32_t)bytes[bit / 8] >> bit % 8) & 1) * 0xedb88320;
+  return ~crc;
+}
 
 /* Each buffer has its exact length, so that AddressSanitizer sees any read past it. */
 static void check_length(size_t length, bool saturated, bool every_split) {
@@ -13,7 +20,7 @@ static void check_length(size_t length, bool saturated, bool every_split) {
   CHECK(bytes);
   memset(bytes, UINT8_MAX, length);
   if (!saturated) random_bytes(bytes, length);
-  uLong expected = crc32(0, bytes, (uInt)length);
+  uint32_t expected = crc_by_bits(bytes, length);
   for (size_t split = 0; split <= (every_split ? length : 0); split++)
     CHECK(trn_crc32(trn_crc32(0, bytes, split), bytes + split, length - split) == expected);
   CHECK(trn_adler32(bytes, length) == adler32(1, bytes, (uInt)length));

@@ -12,8 +12,8 @@ function(terrane_library target name include)
 endfunction()
 
 terrane_library(zlib ZLIB . adler32.c compress.c crc32.c deflate.c inffast.c inflate.c inftrees.c trees.c zutil.c)
-# Z_TESTW=0 leaves out the large CRC tables. Only writing PNG and reading interlaced PNG use its CRC.
-target_compile_definitions(zlib PRIVATE NO_GZIP Z_TESTW=0)
+# Its CRC takes 8 bytes a step, with tables that are made on first use: stored, they are 9 KB that do not compress.
+target_compile_definitions(zlib PRIVATE NO_GZIP DYNAMIC_CRC_TABLE Z_TESTN=1 Z_TESTW=8)
 
 terrane_library(spng LIBSPNG spng spng/spng.c)
 target_compile_definitions(spng PUBLIC SPNG_STATIC PRIVATE SPNG_DISABLE_OPT)
@@ -21,8 +21,7 @@ target_link_libraries(spng PRIVATE zlib)
 
 terrane_library(cjson CJSON . cJSON.c)
 
-terrane_library(deflate LIBDEFLATE . lib/crc32.c lib/deflate_decompress.c lib/utils.c lib/arm/cpu_features.c
-                lib/x86/cpu_features.c)
+terrane_library(deflate LIBDEFLATE . lib/deflate_decompress.c lib/utils.c lib/x86/cpu_features.c)
 
 set(webp_decoder alpha_dec buffer_dec frame_dec io_dec quant_dec tree_dec vp8_dec vp8l_dec webp_dec)
 set(webp_signal alpha_processing cpu dec dec_clip_tables filters lossless rescaler upsampling yuv)
@@ -41,7 +40,7 @@ if(EMSCRIPTEN)
   # These are off the hot paths, so their size matters more than their speed.
   target_compile_options(spng PRIVATE -Oz)
   target_compile_options(webp PRIVATE -Oz)
-  target_compile_options(cjson PRIVATE -Os)
+  target_compile_options(cjson PRIVATE -Oz)
   target_compile_options(zlib PRIVATE -Os)
 
   # libspng calls pow only to apply gamma, which is never asked of it. Any function of that shape keeps out 7 KB of tables.

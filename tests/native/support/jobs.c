@@ -176,7 +176,7 @@ static inputs make_inputs(trn_context *context) {
   /* The image is noise, so that its file outgrows the room that a writer starts with. */
   inputs made = {make_asset(context, 40, 30),
                  {100, 100, new_array(context, TRN_U16, 10000)},
-                 .interlaced = random_interlaced_png(context),
+                 .interlaced = random_interlaced_png(context, (png_kind){0, 16, 1}, 8, 8),
                  .transparent = random_png(context, (png_kind){4, 8, 2}, 50, 40, FIVE_FILTERS),
                  .points = new_array(context, TRN_F32, 64)};
   random_bytes(trn_native_elements(made.image.samples), 2 * made.image.samples.length);

@@ -1,5 +1,6 @@
 #include "support/pngs.h"
 
+#include <spng.h>
 #include <zlib.h>
 
 #include "base/sink.h"
@@ -60,22 +61,39 @@ trn_array random_png(trn_context *context, png_kind kind, size_t width, size_t h
   return wrap_rows(context, kind, width, height, false, rows);
 }
 
-trn_array random_interlaced_png(trn_context *context) {
-  enum { PIXEL_BYTES = 128, PASS_ROWS = 15 };
-  trn_array rows = new_array(context, TRN_U8, PIXEL_BYTES + PASS_ROWS);
-  uint8_t *bytes = trn_native_elements(rows);
-  /* Any of them may be a row's filter. */
-  for (size_t i = 0; i < rows.length; i++) bytes[i] = (uint8_t)random_below(5);
-  return wrap_rows(context, (png_kind){0, 16, 1}, 8, 8, true, rows);
+trn_array random_interlaced_png(trn_context *context, png_kind kind, size_t width, size_t height) {
+  /* The pass of each pixel in a block of 8 x 8, as the PNG specification draws it. */
+  static const char *const block[8] = {"16462646", "77777777", "56565656", "77777777",
+                                       "36463646", "77777777", "56565656", "77777777"};
+  trn_sink sink = {.context = context};
+  for (int pass = '1'; pass <= '7'; pass++) {
+    for (size_t y = 0; y < height; y++) {
+      size_t bits = 0;
+      for (size_t x = 0; x < width; x++) bits += block[y % 8][x % 8] == pass ? kind.channels * kind.depth : 0;
+      for (size_t i = 0; bits > 0 && i <= (bits + 7) / 8; i++)
+        trn_sink_append(&sink, &(uint8_t){(uint8_t)random_below(i == 0 ? 5 : 256)}, 1);
+    }
+  }
+  trn_array rows;
+  CHECK_OK(context, trn_sink_finish(&sink, &rows));
+  return wrap_rows(context, kind, width, height, true, rows);
 }
 
 void check_against_libspng(trn_context *context, trn_array file) {
-  trn_png tuned, plain;
-  CHECK_OK(context, trn_png_open(context, file, &tuned));
-  CHECK_OK(context, trn_png_open(context, file, &plain));
-  CHECK_OK(context, trn_png_start(context, &tuned));
-  CHECK_OK(context, trn_png_start_libspng(context, &plain));
-  CHECK((tuned.band == NULL) == tuned.interlaced);
-  for (int32_t row = 0; row < tuned.height; row++)
-    CHECK(memcmp(trn_png_next_row(&tuned), trn_png_next_row(&plain), tuned.row_bytes) == 0);
+  trn_png png;
+  CHECK_OK(context, trn_png_open(context, file, &png));
+  CHECK_OK(context, trn_png_start(context, &png));
+  size_t bytes = png.row_bytes * (size_t)png.height;
+  uint8_t *image;
+  CHECK_OK(context, TRN_SCRATCH_ZERO(context, image, bytes));
+  spng_ctx *codec = spng_ctx_new(0);
+  CHECK(codec && spng_set_png_buffer(codec, trn_native_elements(file), file.length) == SPNG_OK);
+  CHECK(spng_decode_image(codec, image, bytes, SPNG_FMT_RAW, 0) == SPNG_OK);
+  spng_ctx_free(codec);
+  /* The bits that pad a row's last byte mean nothing. */
+  size_t last = png.row_bytes - 1, padding = 8 * png.row_bytes - (size_t)png.width * png.channels * png.depth;
+  for (const uint8_t *row = image; row < image + bytes; row += png.row_bytes) {
+    const uint8_t *ours = trn_png_next_row(&png);
+    CHECK(memcmp(ours, row, last) == 0 && ours[last] >> padding == row[last] >> padding);
+  }
 }

@@ -120,6 +120,7 @@ export class Host {
       note: (code: number, message: number): void => {
         this.frame.notes.push({ code: this.text(code), message: this.text(message) });
       },
+      parseNumber: (address: number, length: number): number => parseFloat(this.text(address, length)),
       ask: (x: number, z: number): number => this.ask?.(x, z) ?? NaN,
       create: (type: number, length: number, old: number, contents: number): number =>
         this.#allocate(ARRAY_TYPES[type] as ArrayType, length >>> 0, old, contents >>> 0),
