@@ -14,7 +14,8 @@ static trn_status refuse_others(trn_context *context, trn_text format) {
     return TRN_FAIL(context, TRN_UNKNOWN_FORMAT,
                     "Expected a " CURRENT_FORMAT
                     " descriptor, but found a molen/terrain-package@1 manifest, which describes a "
-                    "quadtree of tiles in a PMTiles archive. Terrane does not read those.");
+                    "quadtree of tiles in a PMTiles archive. Open that archive as a pyramid, with min and "
+                    "max set to the manifest's height range.");
   }
   if (!trn_text_is(format, "terrane/asset@1")) return TRN_OK;
   return TRN_FAIL(context, TRN_UNKNOWN_FORMAT,

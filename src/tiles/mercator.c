@@ -20,3 +20,13 @@ double trn_mercator_scale(double y) {
   double growth = trn_exponential((0.5 - y) * TRN_TURN);
   return 2 / (growth + 1 / growth);
 }
+
+void trn_map_squares(const double rect[4], double side, double squares[4]) {
+  const double sliver = 1e-10;
+  for (int axis = 0; axis < 2; axis++) {
+    double first = trn_greater(floor((rect[axis] + sliver) * side), 0),
+           last = floor((rect[axis + 2] - sliver) * side);
+    squares[axis] = trn_lesser(first, side - 1);
+    squares[axis + 2] = trn_greater(trn_lesser(last, side - 1 + (axis == 0 ? first : 0)), squares[axis]);
+  }
+}

@@ -16,4 +16,8 @@ void trn_map_to_degrees(const double map[2], double degrees[2]);
 /* Metres on the ground for one of EPSG:3857 at a map y: the cosine of the latitude. */
 double trn_mercator_scale(double y);
 
+/* The first and last column and row that a rect overlaps, of `side` x `side` squares. Both go west, north,
+ * east, south. A sliver of 4 mm, as rounded degrees leave, does not count; a point has one square. */
+void trn_map_squares(const double rect[4], double side, double squares[4]);
+
 #endif

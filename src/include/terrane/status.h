@@ -34,6 +34,7 @@
   X(TERRANE_CORRUPT, "A .terrane file breaks the rules of the format.") \
   X(TERRANE_UNSUPPORTED, "A .terrane file needs a version, section or codec from a later release.") \
   X(DESCRIPTOR_INVALID, "A descriptor is not JSON or breaks its rules. The error's `issues` lists the faults.") \
+  X(PYRAMID_INVALID, "TileJSON or a PMTiles archive is broken, or a map tile is not square.") \
   X(TILE_TOO_SMALL, "A height tile has fewer than 2 x 2 samples.") \
   X(NOT_FOUND, "There is no file at a URL or path. For a tile of a stream, that is a hole.") \
   X(NETWORK_ERROR, "A request failed or timed out, and so did its retries.") \

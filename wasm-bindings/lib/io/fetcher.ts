@@ -1,7 +1,7 @@
 /** Requests with a limit on how many are in flight, and with retries. */
 import { TerraneError } from "../error.js";
 import { nextTask } from "../runtime/tasks.js";
-import { aborted, request, whenAborted, type Download, type FetchLike } from "./request.js";
+import { aborted, request, whenAborted, type ByteRange, type Download, type FetchLike } from "./request.js";
 
 const RETRY_DELAYS_MS = [400, 800, 1600];
 
@@ -38,7 +38,7 @@ export class Fetcher {
   }
 
   /** Others are served while this one waits for its next try. */
-  async fetch(url: URL, signal: AbortSignal, mostBytes = Infinity): Promise<Download> {
+  async fetch(url: URL, signal: AbortSignal, mostBytes = Infinity, range?: ByteRange): Promise<Download> {
     for (let tries = 0; ; tries++) {
       if (this.room > 0) this.#inFlight++;
       else await this.#turn(signal);
@@ -46,7 +46,7 @@ export class Fetcher {
         // Starting a request can take a page a millisecond, and the frame that asks may start several.
         if ("document" in globalThis) await nextTask();
         if (signal.aborted) throw aborted(signal);
-        return await request(url, this.#get, signal, mostBytes);
+        return await request(url, this.#get, signal, mostBytes, range);
       } catch (error) {
         if (signal.aborted) throw aborted(signal);
         const passing = error instanceof TerraneError && error.code === "network_error";

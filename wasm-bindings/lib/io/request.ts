@@ -3,13 +3,26 @@ import { TerraneError } from "../error.js";
 import { describe, refuse } from "../runtime/checks.js";
 import { system } from "../runtime/system.js";
 
-/** The part of `fetch` that the library uses. */
-export type FetchLike = (url: string, init: { signal: AbortSignal }) => Promise<Response>;
+/** The part of `fetch` that the library uses. There are `headers` only where a part of an archive is asked for. */
+export type FetchLike = (
+  url: string,
+  init: { signal: AbortSignal; headers?: Record<string, string> },
+) => Promise<Response>;
+
+/** Some bytes of a file. It may end before they do. */
+export interface ByteRange {
+  offset: number;
+  length: number;
+}
 
 export interface Download {
   bytes: Uint8Array;
   /** After any redirects. */
   url: URL;
+  /** Whether it is the range that was asked for. A server may ignore that, and send the whole file. */
+  partial?: boolean;
+  /** Changes when the file does. */
+  version?: string;
 }
 
 const TIME_LIMIT_MS = 20_000;
@@ -48,7 +61,17 @@ export function whenAborted(signal: AbortSignal | undefined, listener: () => voi
   return () => signal?.removeEventListener("abort", listener);
 }
 
-async function readBody(response: Response, url: URL, mostBytes: number): Promise<Uint8Array> {
+/** Rejects as soon as the signal is aborted, even where the work cannot be stopped. */
+export function abortable<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const stopListening = whenAborted(signal, () => {
+      reject(aborted(signal));
+    });
+    void work.then(resolve, reject).finally(stopListening);
+  });
+}
+
+export async function readBody(response: Response, name: string, mostBytes: number): Promise<Uint8Array> {
   const reader = mostBytes < Infinity && response.body?.getReader();
   if (!reader) return new Uint8Array(await response.arrayBuffer());
   const pieces: BlobPart[] = [];
@@ -58,16 +81,28 @@ async function readBody(response: Response, url: URL, mostBytes: number): Promis
     pieces.push(value);
     length += value.length;
   }
-  throw tooLong(show(url), mostBytes);
+  throw tooLong(name, mostBytes);
 }
 
-async function download(url: URL, get: FetchLike, signal: AbortSignal, mostBytes: number): Promise<Download> {
-  const response = await get(url.href, { signal });
+async function download(
+  url: URL,
+  get: FetchLike,
+  signal: AbortSignal,
+  mostBytes: number,
+  range?: ByteRange,
+): Promise<Download> {
+  const headers = range && { range: `bytes=${range.offset}-${range.offset + range.length - 1}` };
+  const response = await get(url.href, headers ? { signal, headers } : { signal });
+  // Range Not Satisfiable: the file ends before it.
+  if (range && response.status === 416) return { bytes: new Uint8Array(), url, partial: true };
   if (ABSENT.includes(response.status))
     throw new TerraneError("not_found", `There is no file at ${show(url)} (status ${response.status}).`);
   if (!response.ok) throw new Error(`the server answered with status ${response.status}`);
-  const bytes = await readBody(response, url, mostBytes);
-  return { bytes, url: response.redirected ? new URL(response.url) : url };
+  const bytes = await readBody(response, show(url), mostBytes);
+  const found = { bytes, url: response.redirected ? new URL(response.url) : url };
+  if (!range) return found;
+  const version = response.headers.get("etag")?.replace(/^W\/.*/, "");
+  return { ...found, partial: response.status === 206, version };
 }
 
 /** Node hides the reason, such as a refused connection, behind "fetch failed". */
@@ -85,8 +120,9 @@ export async function request(
   get: FetchLike,
   signal: AbortSignal,
   mostBytes: number,
+  range?: ByteRange,
 ): Promise<Download> {
-  if (system && url.protocol === "file:") return { bytes: await system.read(url, mostBytes), url };
+  if (system && url.protocol === "file:") return system.read(url, mostBytes, range);
   const own = new AbortController();
   const stopListening = whenAborted(signal, () => {
     own.abort();
@@ -95,7 +131,7 @@ export async function request(
   try {
     return await new Promise((resolve, reject) => {
       timer = setTimeout(reject, TIME_LIMIT_MS, `no whole answer came within ${TIME_LIMIT_MS / 1000} s`);
-      download(url, get, own.signal, mostBytes).then(resolve, reject);
+      download(url, get, own.signal, mostBytes, range).then(resolve, reject);
     });
   } catch (cause) {
     // Frees the connection of a body that was not read.

@@ -1,10 +1,10 @@
 /** Files and threads in Node. */
 import { readFileSync, statSync } from "node:fs";
-import { readFile, stat } from "node:fs/promises";
+import { open, readdir, readFile, stat } from "node:fs/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { Worker, type Transferable } from "node:worker_threads";
 import { TerraneError } from "../error.js";
-import { tooLong } from "../io/request.js";
+import { tooLong, type ByteRange, type Download } from "../io/request.js";
 import type { Thread } from "../workers/messages.js";
 import type { System } from "./system.js";
 
@@ -16,19 +16,50 @@ function show(url: URL): string {
   }
 }
 
-async function read(file: URL, mostBytes: number): Promise<Uint8Array> {
+function unreadable(file: URL, cause: unknown): TerraneError {
+  if (cause instanceof TerraneError) return cause;
+  const { code, message } = cause as NodeJS.ErrnoException;
+  return code === "ENOENT" || code === "ENOTDIR"
+    ? new TerraneError("not_found", `There is no file at ${show(file)}.`, { cause })
+    : new TerraneError("io_error", `Could not read ${show(file)}: ${message}.`, { cause });
+}
+
+async function readRange(file: URL, { offset, length }: ByteRange): Promise<Uint8Array> {
+  const handle = await open(file);
+  try {
+    const { buffer, bytesRead } = await handle.read(new Uint8Array(length), 0, length, offset);
+    return buffer.subarray(0, bytesRead);
+  } finally {
+    await handle.close();
+  }
+}
+
+async function read(file: URL, mostBytes: number, range?: ByteRange): Promise<Download> {
   try {
     const entry = await stat(file);
     // Reading a pipe or a device may never end.
     if (!entry.isFile()) throw new Error(`it is ${entry.isDirectory() ? "a folder" : "not a regular file"}`);
+    if (range)
+      return {
+        bytes: await readRange(file, range),
+        url: file,
+        partial: true,
+        version: `${entry.size} ${entry.mtimeMs}`,
+      };
     if (entry.size > mostBytes) throw tooLong(show(file), mostBytes);
-    return await readFile(file);
+    return { bytes: await readFile(file), url: file };
   } catch (cause) {
-    if (cause instanceof TerraneError) throw cause;
-    const { code, message } = cause as NodeJS.ErrnoException;
-    throw code === "ENOENT" || code === "ENOTDIR"
-      ? new TerraneError("not_found", `There is no file at ${show(file)}.`, { cause })
-      : new TerraneError("io_error", `Could not read ${show(file)}: ${message}.`, { cause });
+    throw unreadable(file, cause);
+  }
+}
+
+async function list(folder: URL): Promise<string[]> {
+  try {
+    return await readdir(folder);
+  } catch (cause) {
+    const error = unreadable(folder, cause);
+    if (error.code === "not_found") return [];
+    throw error;
   }
 }
 
@@ -66,6 +97,7 @@ export const nodeSystem: System = {
   locate: (name) => (/^[a-z][a-z\d+.-]+:/i.test(name) ? new URL(name) : pathToFileURL(name)),
   readSync: (file) => readFileSync(file),
   read,
+  list,
   isFolder,
   show,
   startThread,

@@ -1,4 +1,5 @@
 /** What Node has and browsers lack. Only Node's entry sets it, which keeps its built-ins out of browser bundles. */
+import type { ByteRange, Download } from "../io/request.js";
 import type { Thread } from "../workers/messages.js";
 
 export interface System {
@@ -6,7 +7,9 @@ export interface System {
   locate(urlOrPath: string): URL;
   readSync(file: URL | string): Uint8Array;
   /** Rejects with `not_found`, `io_error`, or `limit_exceeded` for a file of more than `mostBytes`. */
-  read(file: URL, mostBytes: number): Promise<Uint8Array>;
+  read(file: URL, mostBytes: number, range?: ByteRange): Promise<Download>;
+  /** The names in a folder; none if there is no such folder. Rejects with `io_error`. */
+  list(folder: URL): Promise<string[]>;
   isFolder(file: URL): boolean;
   /** A location as its user would write it. */
   show(url: URL): string;

@@ -2,26 +2,16 @@
 import { TerraneError } from "../error.js";
 import { gridStep } from "../field.js";
 import { Fetcher } from "../io/fetcher.js";
-import { aborted, locate, show, whenAborted, type FetchLike } from "../io/request.js";
+import { abortable, locate, show } from "../io/request.js";
 import { init } from "../loader.js";
 import { Results } from "../runtime/call.js";
-import { callback, describe, refuse } from "../runtime/checks.js";
+import { describe } from "../runtime/checks.js";
 import { system } from "../runtime/system.js";
-import type { Grid, NoteOptions } from "../types.js";
-import { Pool, type PoolOptions } from "../workers/pool.js";
+import type { Grid } from "../types.js";
 import { parseDescriptor } from "./descriptor.js";
 import { MOST_DESCRIPTOR_BYTES } from "./limits.js";
+import { checkSourceOptions, Supply, type TileSourceOptions } from "./supply.js";
 import type { Descriptor } from "./types.js";
-
-/** Options of the functions that read a tiled terrain. */
-export interface TileSourceOptions extends NoteOptions, PoolOptions {
-  /** Used for every request in place of the global one, as for adding headers. */
-  fetch?: FetchLike;
-  /** Aborts the work, with the code `aborted`. An open stream is disposed of. */
-  signal?: AbortSignal;
-}
-
-export const SOURCE_OPTIONS = ["fetch", "signal", "workers", "createWorker", "onNote"] as const;
 
 export type TileKind = "height" | "splat";
 
@@ -71,43 +61,24 @@ function checkOrigin({ origin }: Descriptor): void {
   );
 }
 
-/** Rejects as soon as the signal is aborted, even where the work cannot be stopped. */
-export function abortable<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const stopListening = whenAborted(signal, () => {
-      reject(aborted(signal));
-    });
-    void work.then(resolve, reject).finally(stopListening);
-  });
-}
-
-export class TileSource {
+export class TileSource extends Supply {
   readonly descriptor: Descriptor;
   readonly url: URL;
   /** Of every tile. */
   readonly grid: Grid;
-  readonly fetcher: Fetcher;
-  pool = new Pool();
-  onNote: NoteOptions["onNote"];
-  readonly #life = new AbortController();
   /** Where a URL has no placeholders, its one image, or the reason why there is none. */
   readonly #wholes = new Map<TileKind, Promise<Image>>();
   readonly #failedWholes = new Set<TileKind>();
 
-  private constructor(descriptor: Descriptor, url: URL, { fetch, onNote }: TileSourceOptions) {
+  private constructor(descriptor: Descriptor, url: URL, settings: TileSourceOptions) {
+    super(settings, descriptor.streaming.maxConcurrentLoads);
     this.descriptor = descriptor;
     this.url = url;
     this.grid = gridOf(descriptor);
-    this.fetcher = new Fetcher(fetch, descriptor.streaming.maxConcurrentLoads);
-    this.onNote = onNote;
   }
 
   static async open(urlOrPath: string | URL, settings: TileSourceOptions): Promise<TileSource> {
-    const { fetch, signal = new AbortController().signal, onNote } = settings;
-    if (fetch !== undefined) callback(fetch, "fetch");
-    if (onNote !== undefined) callback(onNote, "onNote");
-    if (typeof (signal as Partial<AbortSignal> | null)?.aborted !== "boolean")
-      refuse(signal, "signal", "an AbortSignal");
+    const signal = checkSourceOptions(settings);
     const source = new TileSource(
       ...(await abortable(readDescriptor(urlOrPath, settings, signal), signal)),
       settings,
@@ -115,10 +86,8 @@ export class TileSource {
     checkOrigin(source.descriptor);
     source.#urlOf("height", 0, 0);
     if (source.hasSplats) source.#urlOf("splat", 0, 0);
-    source.pool = await Pool.start(settings, signal);
-    if (!signal.aborted) return source;
-    source.dispose();
-    throw aborted(signal);
+    await source.startWorkers(settings, signal);
+    return source;
   }
 
   /** Without layers there is nothing for them to weigh. */
@@ -163,21 +132,19 @@ export class TileSource {
   async #image(kind: TileKind, url: URL, resolution: number, signal: AbortSignal): Promise<Image> {
     const { bytes } = await this.fetcher.fetch(url, signal);
     const args = [bytes, kind === "splat", resolution];
-    try {
-      const { results, notes } = await this.pool.run({ name: "tile_decode", args, spent: [bytes] }, signal);
-      for (const { code, message } of notes) this.onNote?.({ code, message: `${show(url)}: ${message}` });
-      return results as Image;
-    } catch (error) {
-      throw error instanceof TerraneError
-        ? new TerraneError(error.code, `${show(url)}: ${error.message}`)
-        : error;
-    }
+    const { results, notes } = await this.decode(
+      show(url),
+      { name: "tile_decode", args, spent: [bytes] },
+      signal,
+    );
+    for (const note of notes) this.onNote?.(note);
+    return results as Image;
   }
 
   #whole(kind: TileKind, url: URL): Promise<Image> {
     let image = this.#wholes.get(kind);
     if (!image) {
-      this.#wholes.set(kind, (image = this.#image(kind, url, 0, this.#life.signal)));
+      this.#wholes.set(kind, (image = this.#image(kind, url, 0, this.life)));
       image.catch((error: unknown) => {
         if ((error as TerraneError).code === "network_error") this.#wholes.delete(kind);
         else this.#failedWholes.add(kind);
@@ -214,10 +181,8 @@ export class TileSource {
     this.#failedWholes.clear();
   }
 
-  dispose(): void {
-    this.#life.abort();
+  override dispose(): void {
+    super.dispose();
     this.#wholes.clear();
-    this.fetcher.onRoom = this.onNote = undefined;
-    this.pool.dispose();
   }
 }

@@ -1,10 +1,12 @@
 /** A tiled terrain as one heightfield. */
 import { TerraneError } from "../error.js";
+import { abortable } from "../io/request.js";
 import { call } from "../runtime/call.js";
 import { callback, object, options, refuse } from "../runtime/checks.js";
 import { fieldArgs, gridArgs, readField } from "../runtime/values.js";
 import type { Heightfield, Note, Rect } from "../types.js";
-import { abortable, SOURCE_OPTIONS, TileSource, type TileSamples, type TileSourceOptions } from "./source.js";
+import { TileSource, type TileSamples } from "./source.js";
+import { SOURCE_OPTIONS, type TileSourceOptions } from "./supply.js";
 import type { Descriptor, SurfaceLayer } from "./types.js";
 
 /** Options of `loadHeightfield`. */

@@ -1,6 +1,6 @@
 import type { TerraneError } from "../error.js";
 import type { BuiltMesh, Heightfield } from "../types.js";
-import type { TileSourceOptions } from "./source.js";
+import type { TileSourceOptions } from "./supply.js";
 
 /** Options of `openTerrain`. */
 export interface StreamOptions extends TileSourceOptions {

@@ -7,8 +7,9 @@ import { finite, flag, object, options, refuse } from "../runtime/checks.js";
 import { Disposable, Lifetime } from "../runtime/handle.js";
 import type { Vec3 } from "../types.js";
 import { Residency } from "./residency.js";
-import { SOURCE_OPTIONS, TileSource } from "./source.js";
+import { TileSource } from "./source.js";
 import type { ResidentTile, StreamEvents, StreamOptions, StreamStats, TileFailure } from "./stream-types.js";
+import { SOURCE_OPTIONS } from "./supply.js";
 import type { Descriptor } from "./types.js";
 
 /**

@@ -1,6 +1,6 @@
 import type { CheckCode } from "../generated/checks.js";
 import type { ReadHeightmapOptions } from "../import/options.js";
-import type { TileSourceOptions } from "../tiles/source.js";
+import type { TileSourceOptions } from "../tiles/supply.js";
 import type { Bytes, Heightfield, Issue } from "../types.js";
 
 /** A URL; in Node, the path of a file or a folder; or a file's bytes. */

@@ -1,0 +1,164 @@
+/** Tells what is at a location, and opens it as a store. */
+import { TerraneError } from "../error.js";
+import { detectFormat } from "../import/heightmap.js";
+import { locate, show, type Download } from "../io/request.js";
+import { describe, isBytes, toBytes } from "../runtime/checks.js";
+import { system } from "../runtime/system.js";
+import { MOST_DESCRIPTOR_BYTES } from "../tiles/limits.js";
+import type { Supply } from "../tiles/supply.js";
+import { ARCHIVE_START, archiveStore, isArchive, type RangeReader } from "./archive.js";
+import { METADATA_FILES, survey, tileSuffix, TMS_FILE } from "./folder.js";
+import { parseMetadata, statedIn, templateIn, type Metadata } from "./metadata.js";
+import type { Stated, Store } from "./store.js";
+import { isTemplate, templateOf, templateStore } from "./template.js";
+import type { PyramidLocation } from "./types.js";
+
+/** Of an archive whose server ignores ranges. */
+const MOST_WHOLE_BYTES = 256 << 20;
+
+/** Map libraries put "pmtiles://" before an archive's URL. */
+function urlOf(location: string | URL): URL {
+  return locate(typeof location === "string" ? location.replace(/^pmtiles:\/\//, "") : location);
+}
+
+const asFolder = (url: URL): URL => new URL(url.href.replace(/\/?$/, "/"));
+
+function readerOf(blob: Blob): RangeReader {
+  return async ({ offset, length }) => {
+    try {
+      return { bytes: new Uint8Array(await blob.slice(offset, offset + length).arrayBuffer()) };
+    } catch (cause) {
+      throw new TerraneError("io_error", `Could not read the file: ${(cause as Error).message}`, { cause });
+    }
+  };
+}
+
+export class Finder {
+  readonly #supply: Supply;
+  readonly #given: Stated;
+
+  /** @param given The options, which override what is found. */
+  constructor(supply: Supply, given: Stated = {}) {
+    this.#supply = supply;
+    this.#given = given;
+  }
+
+  async open(location: PyramidLocation): Promise<Store> {
+    if (isBytes(location)) return this.open(new Blob([toBytes(location, "The archive") as BlobPart]));
+    if (location instanceof Blob) {
+      const name = (location as Partial<File>).name ?? "the archive";
+      return archiveStore(readerOf(location), { url: name, name }, this.#given, this.#supply.life);
+    }
+    const url = urlOf(location);
+    if (isTemplate(templateOf(url))) return this.#files("template", templateOf(url), templateOf(url), {});
+    if (system?.isFolder(url)) return this.#folder(asFolder(url));
+    if (url.pathname.endsWith("/")) return this.#tileJson(new URL(`tiles.json${url.search}`, url));
+    if (/\.json$/i.test(url.pathname)) return this.#tileJson(url);
+    const start = await this.#start(url);
+    if (isArchive(start.bytes) || /\.pmtiles$/i.test(url.pathname)) return this.#archive(url, start);
+    return this.#tileJson(
+      url,
+      start.partial && start.bytes.length >= ARCHIVE_START.length ? undefined : start,
+    );
+  }
+
+  /** Looks at no more than a file's start. */
+  async recognises(location: string | URL): Promise<boolean> {
+    const url = urlOf(location);
+    if (isTemplate(templateOf(url)) || /\.pmtiles$/i.test(url.pathname)) return true;
+    if (system?.isFolder(url)) {
+      const names = await system.list(url);
+      if (names.includes("terrain.json")) return false;
+      return names.includes("tiles.json") || (await tileSuffix(asFolder(url))) !== undefined;
+    }
+    // Any other file on a server would be fetched twice.
+    if (url.protocol !== "file:" && !/(\.json|\/[^./]+)$/i.test(url.pathname)) return false;
+    const { bytes } = await this.#start(url);
+    return isArchive(bytes) || detectFormat(bytes.subarray(0, ARCHIVE_START.length)) === "tilejson";
+  }
+
+  #start(url: URL): Promise<Download> {
+    return this.#supply.fetcher.fetch(url, this.#supply.life, MOST_WHOLE_BYTES, ARCHIVE_START).catch(explain);
+
+    function explain(error: unknown): never {
+      if ((error as TerraneError).code !== "limit_exceeded") throw error;
+      const message = `The server of ${show(url)} ignores range requests, and the file is too long to download whole.`;
+      throw new TerraneError("limit_exceeded", `${message} Serve it from one that answers them.`);
+    }
+  }
+
+  #archive(url: URL, first: Download): Promise<Store> {
+    const supply = this.#supply;
+    let start: Download | undefined = first;
+    if (!first.partial && isArchive(first.bytes) && first.bytes.length > ARCHIVE_START.length) {
+      supply.onNote?.({
+        code: "ranges_ignored",
+        message: `The server of ${show(url)} ignores range requests, so the whole archive was downloaded.`,
+      });
+    }
+    const read: RangeReader = async (range, signal) => {
+      const end = range.offset + range.length;
+      const known = !first.partial ? first : end <= ARCHIVE_START.length ? start : undefined;
+      const found = known ?? (await supply.fetcher.fetch(url, signal, MOST_WHOLE_BYTES, range));
+      if (found.partial && !known) return found;
+      return { bytes: found.bytes.slice(range.offset, end), version: found.version };
+    };
+    // Later, the start is asked for only because the file has changed.
+    return archiveStore(read, { url: url.href, name: show(url) }, this.#given, supply.life).finally(
+      () => (start = undefined),
+    );
+  }
+
+  async #metadata(url: URL, known?: Download): Promise<[Metadata, URL]> {
+    const found = known ?? (await this.#supply.fetcher.fetch(url, this.#supply.life, MOST_DESCRIPTOR_BYTES));
+    return [parseMetadata(found.bytes, show(url)), found.url];
+  }
+
+  async #tileJson(asked: URL, known?: Download): Promise<Store> {
+    return this.#described(...(await this.#metadata(asked, known)));
+  }
+
+  #described(metadata: Metadata, url: URL): Promise<Store> {
+    const template = templateIn(metadata, show(url));
+    const tiles = URL.canParse(template, url) ? new URL(template, url) : undefined;
+    if (!tiles || (tiles.protocol === "file:" && url.protocol !== "file:")) {
+      const fault = tiles
+        ? "names local files, which TileJSON from the network may not"
+        : "makes no valid URL";
+      throw new TerraneError("pyramid_invalid", `${show(url)}: ${describe(template)} in "tiles" ${fault}.`);
+    }
+    return this.#files("tilejson", url.href, templateOf(tiles), statedIn(metadata, show(url), this.#given));
+  }
+
+  async #folder(folder: URL): Promise<Store> {
+    const names = (await system?.list(folder)) ?? [];
+    const name = METADATA_FILES.find((each) => names.includes(each));
+    const [metadata, url] = name ? await this.#metadata(new URL(name, folder)) : [{}, folder];
+    const suffix = await tileSuffix(folder);
+    // TileJSON that is ready to publish names the server, and the tiles to look at are the ones here.
+    const isRelative = [metadata.tiles]
+      .flat()
+      .some((each) => typeof each === "string" && !/^(\w+:|\/)/.test(each));
+    if (isRelative || (metadata.tiles && suffix === undefined)) return this.#described(metadata, url);
+    if (suffix === undefined) {
+      const message = `Expected tiles.json or files such as 12/2178/1434.png in ${show(folder)}, but it has neither.`;
+      throw new TerraneError("not_found", message);
+    }
+    const stated = statedIn(metadata, show(url), this.#given);
+    if (names.includes(TMS_FILE)) stated.scheme ??= "tms";
+    return this.#files("folder", folder.href, `${folder.href}{z}/{x}/{y}${suffix}`, stated);
+  }
+
+  async #files(kind: Store["kind"], url: string, template: string, stated: Stated): Promise<Store> {
+    const { scheme, ...files } = templateStore(
+      template,
+      this.#given.scheme ?? stated.scheme,
+      this.#supply.fetcher,
+    );
+    const known = { ...stated, ...this.#given };
+    const isWhole = known.minZoom !== undefined && known.maxZoom !== undefined && known.bounds;
+    const listed = files.list && !isWhole ? await survey(files.list, known, this.#supply.life) : {};
+    if (known.bounds) delete listed.coverage;
+    return { kind, url, stated: { ...listed, ...stated, scheme }, ...files };
+  }
+}

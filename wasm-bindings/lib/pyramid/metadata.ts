@@ -1,0 +1,121 @@
+/** What TileJSON, an archive's metadata or a folder's metadata.json states. They share their keys. */
+import { TerraneError } from "../error.js";
+import { describe } from "../runtime/checks.js";
+import { decodeText } from "../runtime/text.js";
+import { areBounds, normalBounds, wrapLongitude } from "./geography.js";
+import { DEEPEST_ZOOM, type Stated } from "./store.js";
+import type { GeoBounds, PyramidEncoding } from "./types.js";
+
+export type Metadata = Partial<Record<string, unknown>>;
+
+const ENCODINGS = new Map<string, PyramidEncoding>([
+  ["mapbox", "terrain-rgb"],
+  ["terrain-rgb", "terrain-rgb"],
+  ["terrarium", "terrarium"],
+  ["png16", "png16"],
+]);
+/** TileJSON's own limit. */
+const DEEPEST_STATED_ZOOM = 30;
+
+export function parseMetadata(bytes: Uint8Array, name: string): Metadata {
+  const text = decodeText(bytes).trim();
+  if (!text.startsWith("{")) {
+    const found = text === "" ? "is empty" : text.startsWith("<") ? "is HTML or XML" : "is neither";
+    throw new TerraneError("unknown_format", `Expected TileJSON or a PMTiles archive, but ${name} ${found}.`);
+  }
+  try {
+    return JSON.parse(text) as Metadata;
+  } catch (cause) {
+    throw new TerraneError("pyramid_invalid", `${name} is not JSON: ${(cause as Error).message}.`, { cause });
+  }
+}
+
+export function isTerrainPackage(metadata: Metadata): boolean {
+  return Object.values(metadata).some(
+    (value) => typeof value === "string" && /^molen\/terrain-package@/.test(value),
+  );
+}
+
+export function refuseTerrainPackage(name: string, remedy: string): never {
+  throw new TerraneError(
+    "unknown_format",
+    `${name} belongs to a molen/terrain-package@1: a quadtree of PNG16 tiles in a PMTiles archive, under one height ` +
+      `range. ${remedy} min and max set to the range in the package's manifest.`,
+  );
+}
+
+/** Metadata that came from MBTiles has its numbers as text. */
+function numbersOf(value: unknown): number[] {
+  const parts: unknown[] = typeof value === "string" ? value.split(",") : [value].flat();
+  return parts.map((part) =>
+    typeof part === "number" ? part : typeof part === "string" && part.trim() !== "" ? Number(part) : NaN,
+  );
+}
+
+/** @param overridden The keys that the caller sets, which may therefore be wrong here. */
+export function statedIn(metadata: Metadata, name: string, overridden: Stated): Stated {
+  const stated: Stated = {};
+  function take<Key extends keyof Stated>(
+    key: Key,
+    expected: string,
+    read: (value: unknown) => Stated[Key],
+  ): void {
+    const own = key.toLowerCase() in metadata ? key.toLowerCase() : key;
+    const value = metadata[own];
+    if (value == null || overridden[key] !== undefined) return;
+    stated[key] = read(value);
+    if (stated[key] !== undefined) return;
+    const found = Array.isArray(value) ? JSON.stringify(value).slice(0, 80) : describe(value);
+    throw new TerraneError("pyramid_invalid", `${name}: "${own}" must be ${expected}, but is ${found}.`);
+  }
+  const single = (fits: (value: number) => boolean) => (value: unknown) => {
+    const [only, ...others] = numbersOf(value);
+    return only !== undefined && others.length === 0 && fits(only) ? only : undefined;
+  };
+  const zoom = single((value) => Number.isInteger(value) && value >= 0 && value <= DEEPEST_STATED_ZOOM);
+  const word = (value: unknown): string => (typeof value === "string" ? value.trim().toLowerCase() : "");
+
+  for (const key of ["name", "attribution"] as const) {
+    const text = metadata[key];
+    if (typeof text === "string" && text !== "") stated[key] = text;
+  }
+  take("encoding", '"mapbox", "terrarium" or "png16"', (value) => ENCODINGS.get(word(value)));
+  take("scheme", '"xyz" or "tms"', (value) => (["xyz", "tms"] as const).find((each) => each === word(value)));
+  for (const key of ["minZoom", "maxZoom"] as const)
+    take(key, `a whole number from 0 to ${DEEPEST_STATED_ZOOM}`, zoom);
+  if (stated.maxZoom !== undefined) stated.maxZoom = Math.min(stated.maxZoom, DEEPEST_ZOOM);
+  take(
+    "tileSize",
+    "a whole number of pixels",
+    single((value) => Number.isInteger(value) && value > 1),
+  );
+  if ((overridden.encoding ?? stated.encoding) === "png16")
+    for (const key of ["min", "max"] as const) take(key, "metres", single(Number.isFinite));
+  take("bounds", "west, south, east and north in degrees", (value) => {
+    const bounds = numbersOf(value) as GeoBounds;
+    return numbersOf(value).length === 4 && areBounds(bounds) ? normalBounds(bounds) : undefined;
+  });
+  // Only a hint, so a wrong one is no reason to refuse the pyramid.
+  const [lon = NaN, lat = NaN] = numbersOf(metadata.center);
+  if (Math.abs(lon) <= 540 && Math.abs(lat) <= 90) stated.center = [wrapLongitude(lon), lat];
+  return stated;
+}
+
+/** The first of TileJSON's URL templates. All lead to the same tiles. */
+export function templateIn(metadata: Metadata, name: string): string {
+  if (isTerrainPackage(metadata)) refuseTerrainPackage(name, "Open that archive, with");
+  if (metadata.vector_layers !== undefined && [metadata.vector_layers].flat().length > 0)
+    throw new TerraneError(
+      "unknown_format",
+      `Expected tiles of heights, but ${name} describes vector tiles.`,
+    );
+  const [template] = [metadata.tiles].flat();
+  if (typeof template === "string") return template;
+  const isDescriptor = typeof metadata.format === "string" && metadata.format.startsWith("molen/terrain@");
+  throw new TerraneError(
+    "unknown_format",
+    isDescriptor
+      ? `Expected TileJSON, but ${name} is a descriptor, which openTerrain and loadHeightfield read.`
+      : `Expected TileJSON, but ${name} has no "tiles": an array of URL templates.`,
+  );
+}

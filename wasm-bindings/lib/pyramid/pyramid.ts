@@ -1,0 +1,79 @@
+/** An open pyramid: its store, with the options applied. */
+import { TerraneError } from "../error.js";
+import { abortable } from "../io/request.js";
+import { init } from "../loader.js";
+import { choice, finite, integer } from "../runtime/checks.js";
+import { checkSourceOptions, SOURCE_OPTIONS, Supply } from "../tiles/supply.js";
+import { Finder } from "./find.js";
+import { checkBounds, middleOf, toMap, toMapRect, WORLD } from "./geography.js";
+import { DEEPEST_ZOOM, type Stated, type Store } from "./store.js";
+import type { GeoBounds, PyramidInfo, PyramidLocation, PyramidOptions } from "./types.js";
+
+// prettier-ignore
+export const PYRAMID_OPTIONS = [
+  ...SOURCE_OPTIONS, "encoding", "scheme", "min", "max", "minZoom", "maxZoom", "bounds", "maxConcurrentLoads",
+] as const;
+
+export interface Pyramid {
+  supply: Supply;
+  store: Store;
+  info: PyramidInfo;
+}
+
+export function within(value: unknown, name: string, least: number, most: number): number {
+  const whole = integer(value, name);
+  if (whole >= least && whole <= most) return whole;
+  throw new TerraneError("out_of_range", `${name} must be from ${least} to ${most}, but is ${whole}.`);
+}
+
+function overrides({ encoding, scheme, min, max, minZoom, maxZoom, bounds }: PyramidOptions): Stated {
+  if (encoding !== undefined) choice(encoding, "encoding", ["terrain-rgb", "terrarium", "png16"]);
+  if (scheme !== undefined) choice(scheme, "scheme", ["xyz", "tms"]);
+  for (const [name, metres] of Object.entries({ min, max })) if (metres !== undefined) finite(metres, name);
+  for (const [name, zoom] of Object.entries({ minZoom, maxZoom }))
+    if (zoom !== undefined) within(zoom, name, 0, DEEPEST_ZOOM);
+  const given = {
+    encoding,
+    scheme,
+    min,
+    max,
+    minZoom,
+    maxZoom,
+    bounds: bounds === undefined ? bounds : checkBounds(bounds),
+  };
+  return Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
+}
+
+function holds(bounds: GeoBounds, [lon, lat]: [number, number]): boolean {
+  const [[west, north, east, south], [x, y]] = [toMapRect(bounds), toMap(lon, lat)];
+  return (x < west ? x + 1 : x) <= east && y >= north && y <= south;
+}
+
+function infoOf({ kind, url, stated }: Store, given: Stated): PyramidInfo {
+  const all = { ...stated, ...given };
+  const { scheme = "xyz", minZoom = 0, maxZoom = DEEPEST_ZOOM, bounds = [...WORLD] } = all;
+  if (minZoom > maxZoom) {
+    const code = (given.minZoom ?? given.maxZoom) === undefined ? "pyramid_invalid" : "out_of_range";
+    throw new TerraneError(
+      code,
+      `The lowest zoom must not be above the deepest, but they are ${minZoom} and ${maxZoom}.`,
+    );
+  }
+  const center = all.center && holds(bounds, all.center) ? all.center : middleOf(bounds);
+  return { kind, url, ...all, scheme, minZoom, bounds, coverage: all.coverage ?? [...bounds], center };
+}
+
+/** The caller disposes of its supply. */
+export async function findPyramid(location: PyramidLocation, settings: PyramidOptions): Promise<Pyramid> {
+  const signal = checkSourceOptions(settings);
+  const given = overrides(settings);
+  const supply = new Supply(settings, within(settings.maxConcurrentLoads ?? 6, "maxConcurrentLoads", 1, 256));
+  try {
+    await abortable(init(), signal);
+    const store = await abortable(new Finder(supply, given).open(location), signal);
+    return { supply, store, info: infoOf(store, given) };
+  } catch (error) {
+    supply.dispose();
+    throw error;
+  }
+}

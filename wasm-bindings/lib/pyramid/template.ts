@@ -1,0 +1,107 @@
+/** Tiles that are files of their own, named by a URL template. */
+import { TerraneError } from "../error.js";
+import type { Fetcher } from "../io/fetcher.js";
+import { aborted, show } from "../io/request.js";
+import { describe } from "../runtime/checks.js";
+import { system } from "../runtime/system.js";
+import { DEEPEST_ZOOM, MOST_TILE_BYTES, type Store } from "./store.js";
+import type { TileAddress } from "./types.js";
+
+const PLACEHOLDER = /\{([zxy])\}/;
+
+/** A URL's own form escapes the braces. */
+export function templateOf(url: URL): string {
+  return url.href.replace(/%7B(-?\w+)%7D/gi, "{$1}");
+}
+
+export function isTemplate(text: string): boolean {
+  return /\{(z|x|-?y)\}/.test(text);
+}
+
+function checkTemplate(template: string): void {
+  const unknown = template.startsWith("file:") ? null : /\{(?![zxy]\})[^}]*\}/.exec(template);
+  if (!unknown && ["{z}", "{x}", "{y}"].every((part) => template.includes(part))) return;
+  const fault = unknown ? `has ${unknown[0]}. Write a value in its place` : "lacks one";
+  throw new TerraneError(
+    "invalid_argument",
+    `A URL template must have the placeholders {z}, {x} and {y}, but ${describe(template.slice(-40))} ${fault}.`,
+  );
+}
+
+type Indices = Partial<Record<string, number>>;
+
+/** The indices in a name that fits a part of a template; undefined if it does not. */
+function reader(part: string): (name: string) => Indices | undefined {
+  const pieces = decodeURIComponent(part).split(PLACEHOLDER);
+  const escaped = pieces.map((piece, i) => (i % 2 ? "(0|[1-9]\\d*)" : piece.replace(/[^\w]/g, "\\$&")));
+  const pattern = new RegExp(`^${escaped.join("")}$`);
+  return (name) => {
+    const digits = pattern.exec(name)?.slice(1);
+    return digits && Object.fromEntries(digits.map((each, i) => [pieces[2 * i + 1] ?? "", Number(each)]));
+  };
+}
+
+/** In the order of their numbers. */
+async function* filesOf(
+  folder: string,
+  [part, ...rest]: string[],
+  known: Indices,
+  signal: AbortSignal,
+): AsyncGenerator<Indices> {
+  if (signal.aborted) throw aborted(signal);
+  if (part === undefined) return;
+  const read = reader(part);
+  const found = ((await system?.list(new URL(folder))) ?? []).flatMap((name) => {
+    const indices = read(name);
+    const agrees =
+      indices && Object.entries(indices).every(([key, value]) => (known[key] ?? value) === value);
+    return agrees ? [{ name, z: 0, x: 0, y: 0, ...indices, all: { ...known, ...indices } }] : [];
+  });
+  for (const { name, all } of found.sort((a, b) => a.z - b.z || a.x - b.x || a.y - b.y)) {
+    if (rest.length === 0) yield all;
+    else yield* filesOf(`${folder}${encodeURIComponent(name)}/`, rest, all, signal);
+  }
+}
+
+/** @param given An absolute URL. `{-y}` stands for TMS's y, and `{ratio}` for nothing. */
+export function templateStore(
+  given: string,
+  scheme: "xyz" | "tms" | undefined,
+  fetcher: Fetcher,
+): Pick<Store, "nameOf" | "read" | "list"> & { scheme: "xyz" | "tms" } {
+  const template = given.replaceAll("{-y}", "{y}").replaceAll("{ratio}", "");
+  checkTemplate(template);
+  const isTms = scheme === "tms" || given.includes("{-y}");
+  const row = (z: number, y: number): number => (isTms ? 2 ** z - 1 - y : y);
+  const urlOf = (z: number, x: number, y: number): URL =>
+    new URL(
+      template
+        .replaceAll("{z}", `${z}`)
+        .replaceAll("{x}", `${x}`)
+        .replaceAll("{y}", `${row(z, y)}`),
+    );
+
+  async function* list(signal: AbortSignal, zoom?: number): AsyncGenerator<TileAddress> {
+    const start = template.lastIndexOf("/", template.search(PLACEHOLDER)) + 1;
+    const parts = template
+      .slice(start)
+      .replace(/[?#].*/, "")
+      .split("/");
+    for await (const { z = 0, x = 0, y = 0 } of filesOf(template.slice(0, start), parts, { z: zoom }, signal))
+      if (z <= DEEPEST_ZOOM && Math.max(x, y) < 2 ** z) yield [z, x, row(z, y)];
+  }
+
+  return {
+    scheme: isTms ? "tms" : "xyz",
+    nameOf: (...address) => show(urlOf(...address)),
+    async read(address, signal) {
+      try {
+        return (await fetcher.fetch(urlOf(...address), signal, MOST_TILE_BYTES)).bytes;
+      } catch (error) {
+        if ((error as TerraneError).code === "not_found") return null;
+        throw error;
+      }
+    },
+    list: system && template.startsWith("file:") ? list : undefined,
+  };
+}

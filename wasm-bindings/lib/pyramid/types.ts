@@ -1,0 +1,64 @@
+import type { TileSourceOptions } from "../tiles/supply.js";
+import type { Bytes } from "../types.js";
+
+/**
+ * A URL template with `{z}`, `{x}` and `{y}`, TileJSON, or a PMTiles archive. In Node these may be paths, and so may a
+ * folder of `z/x/y` files. An archive may also be a `Blob` or bytes.
+ */
+export type PyramidLocation = string | URL | Blob | Bytes;
+
+/** How a pyramid's pixels spell heights. */
+export type PyramidEncoding = "terrain-rgb" | "terrarium" | "png16";
+
+/** Degrees. Across the date line, `west` is the greater. */
+export type GeoBounds = [west: number, south: number, east: number, north: number];
+
+/** In the XYZ scheme, where y counts from the north, whichever scheme the files are in. */
+export type TileAddress = [z: number, x: number, y: number];
+
+/** Options of the functions that read a pyramid. Each overrides what the pyramid states. */
+export interface PyramidOptions extends TileSourceOptions {
+  /** Default: what is stated, or else what the first tile's pixels show. */
+  encoding?: PyramidEncoding;
+  /** In `"tms"`, y counts from the south. Default: `"xyz"`. */
+  scheme?: "xyz" | "tms";
+  /** PNG16: metres at black. */
+  min?: number;
+  /** PNG16: metres at white. */
+  max?: number;
+  minZoom?: number;
+  /** Up to 26. */
+  maxZoom?: number;
+  /** No tile outside them is asked for. */
+  bounds?: Readonly<GeoBounds>;
+  /** Requests in flight. Default: 6. */
+  maxConcurrentLoads?: number;
+}
+
+/** What a pyramid states, or its listing shows, with the options applied. */
+export interface PyramidInfo {
+  kind: "folder" | "template" | "tilejson" | "pmtiles";
+  /** Of the folder, the template or the file. For a `Blob`, its name. */
+  url: string;
+  name?: string;
+  /** HTML from the pyramid's author, unchecked. */
+  attribution?: string;
+  encoding?: PyramidEncoding;
+  /** PNG16: metres at black. */
+  min?: number;
+  /** PNG16: metres at white. */
+  max?: number;
+  /** Pixels along a tile's side. */
+  tileSize?: number;
+  scheme: "xyz" | "tms";
+  /** 0 if nothing says. */
+  minZoom: number;
+  /** Undefined if nothing says. */
+  maxZoom?: number;
+  /** Of a folder that states none, those of its deepest tiles. The whole world if nothing says. */
+  bounds: GeoBounds;
+  /** No tile lies outside it. It is wider than `bounds` only where those come from a listing. */
+  coverage: GeoBounds;
+  /** Where to look first: what is stated, or else the middle of `bounds`. */
+  center: [lon: number, lat: number];
+}
