@@ -105,3 +105,12 @@ trn_status trn_glb_write(trn_context *context, const trn_asset *asset, const trn
   TRN_TRY(trn_gltf_describe(&gltf, &asset->field, &json));
   return trn_glb_assemble(&gltf, json, file);
 }
+
+trn_status trn_glb_write_mesh(trn_context *context, trn_text name, const trn_mesh *mesh, trn_array *file) {
+  trn_gltf gltf;
+  trn_array json;
+  TRN_TRY(trn_gltf_start(context, 1, &gltf));
+  TRN_TRY(trn_gltf_add(&gltf, &(trn_gltf_node){name, *mesh}));
+  TRN_TRY(trn_gltf_describe(&gltf, &(trn_field){0}, &json));
+  return trn_glb_assemble(&gltf, json, file);
+}

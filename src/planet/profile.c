@@ -54,8 +54,8 @@ void trn_noise_profile_field(const trn_noise_profile *profile, const float *poin
 }
 
 float trn_noise_profile_reshape(const trn_noise_profile *profile, float value) {
-  if (profile->power == 1 || !(fabsf(value) > 0)) return value;
-  return copysignf((float)exp(profile->power * log(fabsf(value))), value);
+  if (profile->power == 1 || value == 0 || !isfinite(value)) return value;
+  return copysignf((float)trn_exponential(profile->power * trn_logarithm(fabsf(value))), value);
 }
 
 trn_status trn_noise_profile_sample(trn_context *context, const trn_noise_profile *profile, trn_array points,

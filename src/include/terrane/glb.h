@@ -26,4 +26,8 @@ typedef struct trn_glb_style {
 trn_status trn_glb_write(trn_context *context, const trn_asset *asset, const trn_glb_style *style,
                          trn_array *file);
 
+/* The same for one mesh, such as a body's, under a node with this name. It needs triangles, unit normals and
+ * exact bounds. */
+trn_status trn_glb_write_mesh(trn_context *context, trn_text name, const trn_mesh *mesh, trn_array *file);
+
 #endif
