@@ -40,6 +40,7 @@ export async function buildWorkbench() {
       absWorkingDir: join(root, SOURCE),
       entryPoints: {
         main: "main.ts",
+        planet: "planet/main.ts",
         "job-worker": "open/job-worker.ts",
         "tile-worker": "terrane/worker",
         style: "style.css",
@@ -58,7 +59,7 @@ export async function buildWorkbench() {
     writeFileSync(join(outdir, "licenses.txt"), licenses(Object.keys(metafile.inputs)));
     for (const file of [
       join(distDir, "terrane.wasm"),
-      ...filesUnder(`${SOURCE}/index.html`, `${SOURCE}/icon.svg`),
+      ...filesUnder(`${SOURCE}/index.html`, `${SOURCE}/planet.html`, `${SOURCE}/icon.svg`),
     ])
       copyFileSync(file, join(outdir, basename(file)));
   });

@@ -1,0 +1,15 @@
+/** The entry of the workbench's planet page. */
+import { byId } from "../ui/dom.js";
+import { start } from "../start.js";
+import { followAddress } from "./address.js";
+import { listen } from "./gestures.js";
+import { exportButtons, lookTools, panels, readouts } from "./panels.js";
+import { PlanetView } from "./view.js";
+
+await start((canvas) => {
+  const view = new PlanetView(canvas);
+  followAddress(view);
+  listen(canvas, view);
+  const places = { project: exportButtons, tools: lookTools, panels, status: readouts };
+  for (const [id, parts] of Object.entries(places)) byId(id).append(...parts(view));
+});

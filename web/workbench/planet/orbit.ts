@@ -1,0 +1,85 @@
+/** A camera over a place on the planet, with north up. It is exact from orbit down to a metre. */
+import { MathUtils, PerspectiveCamera, Ray, Vector3, type Vector2 } from "three";
+import { RADIUS, type Place } from "./look.js";
+
+/** Degrees, from the top of the view to its bottom. */
+const FIELD = 35;
+/** Edges, in metres: the one that shows the whole planet, and the greatest. */
+const WHOLE = 1.7 * RADIUS;
+const FARTHEST = 6 * RADIUS;
+/** Degrees from straight down. */
+const MOST_TILT = 70;
+/** Seconds in which a zoom covers 63% of what is left. */
+const GLIDE = 0.09;
+
+export function directionOf({ lon, lat }: Pick<Place, "lon" | "lat">): Vector3 {
+  return new Vector3().setFromSphericalCoords(1, MathUtils.degToRad(90 - lat), MathUtils.degToRad(lon));
+}
+
+export class Orbit {
+  readonly camera = new PerspectiveCamera(FIELD);
+  readonly place: Place = { lon: 0, lat: 15, edge: WHOLE };
+  /** Degrees from straight down, near the ground. From orbit the view is always straight down. */
+  tilt = 45;
+  #wantedEdge = WHOLE;
+
+  /** At once. */
+  goTo({ lon, lat, edge }: Place): void {
+    this.place.lon = MathUtils.euclideanModulo(lon + 180, 360) - 180;
+    this.place.lat = MathUtils.clamp(lat, -90, 90);
+    this.#wantedEdge *= edge / this.place.edge;
+    this.place.edge = edge;
+  }
+
+  /** Drags the ground by shares of the view's height, rightwards and downwards. */
+  pan({ x, y }: Vector2): void {
+    const { lon, lat, edge } = this.place;
+    const degrees = MathUtils.radToDeg(Math.min(edge, WHOLE) / RADIUS);
+    // Near a pole, a drag across the view turns it by no more than a few radians.
+    const parallel = Math.max(Math.cos(MathUtils.degToRad(lat)), Math.min(edge / RADIUS / 2, 1));
+    this.goTo({ lon: lon - (x * degrees) / parallel, lat: lat + y * degrees, edge });
+  }
+
+  /** By a share of the view's height. */
+  lean(down: number): void {
+    this.tilt = MathUtils.clamp(this.tilt - 120 * down, 0, MOST_TILT);
+  }
+
+  zoom(factor: number): void {
+    this.#wantedEdge *= factor;
+  }
+
+  /** Glides towards the zoom that was asked for, and says whether it has farther to go. */
+  step(seconds: number, leastEdge: number): boolean {
+    const wanted = (this.#wantedEdge = MathUtils.clamp(this.#wantedEdge, leastEdge, FARTHEST));
+    const left = Math.log(MathUtils.clamp(this.place.edge, leastEdge, FARTHEST) / wanted) * Math.exp(-seconds / GLIDE);
+    const moving = Math.abs(left) > 0.005;
+    this.place.edge = moving ? wanted * Math.exp(left) : wanted;
+    return moving;
+  }
+
+  /** Puts the camera where it looks at ground that is so far from the planet's centre. */
+  aim(groundRadius: number, aspect: number): void {
+    const { camera, place } = this;
+    const [up, north] = [directionOf(place), directionOf({ lon: place.lon, lat: place.lat + 90 })];
+    const distance = place.edge / RADIUS / (2 * Math.tan(MathUtils.degToRad(FIELD / 2)));
+    const tilt = MathUtils.degToRad(this.tilt) * (1 - MathUtils.smoothstep(place.edge / WHOLE, 0.05, 0.9));
+    const back = up.clone().multiplyScalar(Math.cos(tilt)).addScaledVector(north, -Math.sin(tilt));
+    const target = up.multiplyScalar(groundRadius);
+    camera.position.copy(target).addScaledVector(back, distance);
+    camera.up.copy(north);
+    camera.lookAt(target);
+    // An upright view keeps the planet's width in sight.
+    const zoom = Math.min(aspect, 1);
+    Object.assign(camera, { aspect, zoom, near: distance / 20, far: Math.min(2000 * distance, distance + 3) });
+    camera.updateProjectionMatrix();
+    camera.updateMatrixWorld();
+  }
+
+  /** Through a place in the view: from -1 to 1 across it and upwards. */
+  rayThrough({ x, y }: Vector2): Ray {
+    const { position, projectionMatrixInverse, matrixWorld } = this.camera;
+    const direction = new Vector3(x, y, 0).applyMatrix4(projectionMatrixInverse).transformDirection(matrixWorld);
+    return new Ray(position.clone(), direction);
+  }
+}

@@ -1,0 +1,78 @@
+/** The planet page's controls and readouts. */
+import { encodePng16 } from "terrane";
+import { watchAll } from "../signal.js";
+import { button, choices, field, panel, slider, terms } from "../ui/controls.js";
+import { element, fill } from "../ui/dom.js";
+import { download } from "../ui/download.js";
+import { count, length } from "../ui/format.js";
+import { KINDS, SLIDERS, type SliderName } from "./settings.js";
+import type { PlanetView } from "./view.js";
+import type { World } from "./world.js";
+
+const FORMATS: Partial<Record<SliderName, (value: number) => string>> = {
+  subdivisions: (cuts) => count(10 * cuts * cuts + 2),
+  liquidCoverage: (share) => `${Math.round(100 * share)}%`,
+};
+
+function sliders({ numbers }: World, ...names: SliderName[]): HTMLElement[] {
+  return names.map((name) => slider(SLIDERS[name].label, numbers[name], SLIDERS[name].range, FORMATS[name] ?? String));
+}
+
+function nameField({ name }: World): HTMLElement {
+  const input = element("input", { type: "text", spellcheck: false, oninput: () => (name.value = input.value) });
+  name.watch((value) => (input.value = value));
+  return field("Name", input);
+}
+
+export function panels({ world }: PlanetView): HTMLElement[] {
+  const noise = ["noiseScale", "noiseOctaves", "noisePersistence", "noiseLacunarity", "noiseRidge", "noisePower"] as const;
+  return [
+    panel("world", "World", choices("Kind", world.kind, KINDS), nameField(world), ...sliders(world, "liquidCoverage")),
+    panel("continents", "Continents", ...sliders(world, "continentAmount", "continentScale")),
+    panel("noise", "Noise", ...sliders(world, ...noise), element("p", {}, "The power reshapes the noise and the exported map. It moves no tile.")),
+    panel("relief", "Tiles", ...sliders(world, "subdivisions", "bandCount", "coreRadius", "reliefFlatness")),
+  ];
+}
+
+export function lookTools({ look, looks, world }: PlanetView): HTMLElement[] {
+  const undo = button("Undo dig", world.undoDig.bind(world));
+  const digging = element("div", { className: "card" }, undo);
+  world.digs.watch((digs) => (digging.hidden = digs.length === 0));
+  return [element("div", { className: "card" }, choices("Look", look, looks)), digging];
+}
+
+/** Letters and digits of any script are safe in a file's name everywhere. */
+function fileName({ name }: World, extension: string): string {
+  return `${name.value.match(/[\p{L}\p{N}]+/gu)?.join("-") ?? "planet"}.${extension}`;
+}
+
+export function exportButtons({ world, look }: PlanetView): HTMLElement[] {
+  const glb = (): void => {
+    const style = look.value.name === "Hexes" ? "prisms" : "smooth";
+    download(fileName(world, "glb"), world.body.value.toGlb({ style, sea: true, palette: world.palette.value }));
+  };
+  const png = (): void => {
+    download(fileName(world, "png"), encodePng16(world.body.value.noiseMap()));
+  };
+  return [button("Export GLB", glb, "The mesh, with its colours"), button("Export PNG", png, "The noise, as a 16-bit equirectangular map")];
+}
+
+export function readouts({ world, orbit, look, tile, frames }: PlanetView): HTMLElement[] {
+  const [under, place] = [element("dl", { id: "tile" }), element("dl", { id: "place" })];
+  watchAll([frames], () => {
+    const [body, at] = [world.body.value, tile.value];
+    const hint = `Drag to turn, scroll to zoom, Shift and drag to tilt${look.value.tileAlong ? ", click to dig" : ""}`;
+    const [x = 0, y = 0, z = 0] = at === null ? [] : body.centers.subarray(3 * at);
+    const facts = at === null ? [[hint, ""] as const] : ([
+      ["Tile", count(at)],
+      ["Band", `${String(body.bands[at])}${body.submerged[at] ? ", under the sea" : ""}`],
+      ["Noise", body.noiseAt(x, y, z).toFixed(3)],
+    ] as const);
+    fill(under, ...terms(facts));
+    const { lon, lat, edge } = orbit.place;
+    const decimals = Math.max(Math.ceil(7.5 - Math.log10(edge)), 0);
+    const angle = (degrees: number, sides: string): string => `${Math.abs(degrees).toFixed(decimals)}° ${sides.charAt(Number(degrees < 0))}`;
+    fill(place, ...terms([["Centre", `${angle(lat, "NS")}  ${angle(lon, "EW")}`], ["View", length(edge)]]));
+  });
+  return [element("div", {}, under), element("div", {}, place)];
+}

@@ -1,0 +1,72 @@
+/** The planet page's state, and its frame. */
+import { Vector2, Vector3 } from "three";
+import { Viewport } from "../scene/viewport.js";
+import { Signal, watchAll } from "../signal.js";
+import type { Look } from "./look.js";
+import { makeLooks } from "./looks.js";
+import { Orbit } from "./orbit.js";
+import { Space } from "./space.js";
+import { World } from "./world.js";
+
+/** In the camera's frame, so that the side in view is always lit. */
+const SUN = new Vector3(-0.55, 0.45, 0.7).normalize();
+
+export class PlanetView {
+  readonly viewport: Viewport;
+  readonly world: World;
+  readonly orbit = new Orbit();
+  /** Towards it, in the planet's frame. */
+  readonly sun = new Vector3();
+  /** From -1 to 1 across the view and upwards, while it is over the canvas. */
+  readonly pointer = new Signal<Vector2 | undefined>(undefined);
+  /** The tile under the pointer. */
+  readonly tile = new Signal<number | null>(null);
+  readonly frames = new Signal(0);
+  readonly looks: readonly Look[];
+  readonly look: Signal<Look>;
+  readonly #space: Space;
+
+  constructor(canvas: HTMLCanvasElement) {
+    this.viewport = new Viewport(canvas, this.#draw.bind(this));
+    const redraw = (): void => {
+      canvas.ariaBusy = "true";
+      this.viewport.redraw();
+    };
+    this.world = new World(redraw);
+    this.#space = new Space(this);
+    const looks = (this.looks = makeLooks(this));
+    this.look = new Signal(looks[0]);
+    this.pointer.watch(this.#point.bind(this));
+    watchAll([this.look, this.tile], redraw);
+    this.tile.watch((tile) => canvas.classList.toggle("digs", tile !== null));
+    canvas.addEventListener("webglcontextrestored", redraw);
+  }
+
+  #tileThrough(place: Vector2 | undefined): number | null {
+    return (place && this.look.value.tileAlong?.(this.orbit.rayThrough(place))) ?? null;
+  }
+
+  #point(): void {
+    this.tile.value = this.#tileThrough(this.pointer.value);
+  }
+
+  digThrough(place: Vector2): void {
+    const tile = this.#tileThrough(place);
+    if (tile !== null) this.world.dig(tile);
+  }
+
+  #draw(seconds: number): void {
+    const { orbit, viewport } = this;
+    const [look, canvas] = [this.look.value, viewport.renderer.domElement];
+    this.world.refresh();
+    if (orbit.step(seconds, look.leastEdge)) viewport.redraw();
+    orbit.aim(look.groundRadius(orbit.place), canvas.width / canvas.height);
+    this.sun.copy(SUN).applyQuaternion(orbit.camera.quaternion);
+    this.#point();
+    viewport.renderer.clear();
+    this.#space.draw(viewport.renderer, orbit.camera);
+    look.draw(viewport.renderer, orbit.camera);
+    this.frames.value++;
+    canvas.ariaBusy = String(viewport.pending);
+  }
+}
