@@ -69,11 +69,15 @@ bool trn_soil_take_tile(trn_land *land, int32_t tile[2]) {
   return true;
 }
 
-static void keep(trn_land *land, const trn_entry *entry) {
-  int32_t j = trn_cell_index(land, entry->cell, TRN_Z);
-  trn_column_free(land, entry->slot);
-  mark_tiles(land, trn_cell_index(land, entry->cell, TRN_X), j);
+void trn_cell_changed(trn_land *land, uint32_t cell) {
+  int32_t j = trn_cell_index(land, cell, TRN_Z);
+  mark_tiles(land, trn_cell_index(land, cell, TRN_X), j);
   land->row_sums[j].total = NAN;
+}
+
+static void keep(trn_land *land, const trn_entry *entry) {
+  trn_column_free(land, entry->slot);
+  trn_cell_changed(land, entry->cell);
 }
 
 static void undo(trn_land *land, const trn_entry *entry) {

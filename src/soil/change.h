@@ -45,4 +45,7 @@ void trn_column_add(trn_land *land, uint32_t cell, uint32_t kind, double thickne
 /* Takes a depth off the top, into a tally by soil. Returns its volume. */
 double trn_column_cut(trn_land *land, uint32_t cell, double depth, trn_spoil *spoil);
 
+/* Outdates a column's tiles and the volumes of its row. trn_change_end does it for what was opened. */
+void trn_cell_changed(trn_land *land, uint32_t cell);
+
 #endif

@@ -1,7 +1,7 @@
 /* Heightfields and landscapes as soil, and the surface as a heightfield. */
 #include "field/membrane.h"
 #include "field/view.h"
-#include "soil/column.h"
+#include "soil/change.h"
 
 /* Makes a terrain whose heights the caller then sets, none of them below `lowest`. */
 static trn_status create_under(trn_context *context, trn_soil_setup setup, double lowest, double depth,
@@ -137,8 +137,7 @@ trn_status trn_soil_from_landscape(trn_context *context, const trn_soil_setup *s
   return TRN_OK;
 }
 
-trn_status trn_soil_update_field(trn_context *context, const trn_land *land, const trn_field *field,
-                                 trn_rect rect) {
+static trn_status check_twin(trn_context *context, const trn_land *land, const trn_field *field) {
   const int32_t *columns = land->grid.columns, *resolution = field->grid.resolution;
   TRN_TRY(trn_field_check(context, field));
   if (resolution[TRN_X] != columns[TRN_X] || resolution[TRN_Z] != columns[TRN_Z]) {
@@ -148,6 +147,54 @@ trn_status trn_soil_update_field(trn_context *context, const trn_land *land, con
         "with toHeightfield.",
         columns[TRN_X], columns[TRN_Z], resolution[TRN_X], resolution[TRN_Z]);
   }
+  return TRN_OK;
+}
+
+static float normalised(const trn_field *field, double height) {
+  return (float)((height - field->grid.base) / field->grid.height);
+}
+
+/* Brings a column's surface to a height by stretching its bottom stratum, or only says whether it can. */
+static bool stretch(trn_land *land, uint32_t cell, double height, bool for_real) {
+  bool is_edited = land->slots[cell] >= TRN_MAX_SOILS;
+  trn_column *column = is_edited ? trn_column_in(land, land->slots[cell]) : land->profile;
+  double bottom =
+      column->strata[0].thickness + (height - (is_edited ? land->heights[cell] : land->profile_height));
+  if (!for_real) return column->count > 0 && bottom >= 0 && height <= TRN_FARTHEST;
+  if (is_edited) {
+    column->strata[0].thickness = bottom;
+    trn_column_tidy(column);
+  }
+  land->heights[cell] = is_edited ? trn_column_height(land, column) : height;
+  trn_cell_changed(land, cell);
+  return true;
+}
+
+trn_status trn_soil_follow_field(trn_context *context, trn_land *land, const trn_field *field) {
+  trn_view view;
+  TRN_TRY(check_twin(context, land, field));
+  TRN_TRY(trn_view_load(context, field, trn_rect_whole(field->grid.resolution), &view));
+  int32_t width = land->grid.columns[TRN_X], count = width * land->grid.columns[TRN_Z];
+  for (int for_real = 0; for_real < 2; for_real++) {
+    for (int32_t k = 0; k < count; k++) {
+      uint32_t cell = trn_cell_at(land, k % width, k / width);
+      if ((view.holes && view.holes[k]) || view.heights[k] == normalised(field, land->heights[cell]))
+        continue;
+      double height = field->grid.base + view.heights[k] * field->grid.height;
+      if (stretch(land, cell, height, for_real)) continue;
+      return TRN_FAIL(context, TRN_OUT_OF_RANGE,
+                      "Column (%d, %d) cannot go from %g to %g m by stretching its bottom stratum. Make the "
+                      "soil again, with a greater depth.",
+                      k % width, k / width, land->heights[cell], height);
+    }
+  }
+  return TRN_OK;
+}
+
+trn_status trn_soil_update_field(trn_context *context, const trn_land *land, const trn_field *field,
+                                 trn_rect rect) {
+  const int32_t *columns = land->grid.columns;
+  TRN_TRY(check_twin(context, land, field));
   TRN_TRY(trn_rect_check(context, rect, columns));
   if (trn_rect_is_empty(rect)) return TRN_OK;
   size_t width = trn_rect_width(rect);
@@ -155,7 +202,7 @@ trn_status trn_soil_update_field(trn_context *context, const trn_land *land, con
   TRN_TRY(TRN_SCRATCH(context, row, width));
   for (int32_t j = rect.z0; j <= rect.z1; j++) {
     const double *heights = land->heights + trn_cell_at(land, rect.x0, j);
-    for (size_t i = 0; i < width; i++) row[i] = (float)((heights[i] - field->grid.base) / field->grid.height);
+    for (size_t i = 0; i < width; i++) row[i] = normalised(field, heights[i]);
     trn_array_write(context, field->heights, (size_t)j * (size_t)columns[TRN_X] + (size_t)rect.x0, width,
                     row);
   }

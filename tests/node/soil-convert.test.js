@@ -138,6 +138,36 @@ test("a heightfield follows by dirty tile, and a query over it sees that", (cont
   throwsCode(() => ground.updateHeightfield(other, ["0,0"]), "length_mismatch", /65 x 65/);
 });
 
+test("soil follows a sculpted heightfield on its bedrock, and nothing slumps for it", (context) => {
+  const ground = flatGround(context, 17, 1, { rock: 6, sand: 2 }, { tile: 8 });
+  ground.dump([-4, -4], [{ soil: "gravel", loose: 0.25 }]);
+  const field = ground.toHeightfield({ base: 0, height: 16 });
+  const before = ground.toBytes();
+  ground.takeDirtyTiles();
+  ground.followHeightfield(field);
+  assert.deepEqual([ground.toBytes(), ground.takeDirtyTiles()], [before, []]);
+
+  const sculpt = (i, j, metres) => (field.heights[17 * j + i] = metres / 16);
+  sculpt(4, 4, 12.25);
+  sculpt(16, 16, 1.5);
+  throwsCode(() => ground.followHeightfield(field), "out_of_range", /\(16, 16\).*from 8 to 1.5 m/);
+  assert.deepEqual(ground.toBytes(), before);
+
+  const volume = ground.volume();
+  sculpt(16, 16, 3);
+  sculpt(16, 0, 15);
+  ground.followHeightfield({ ...field, holes: Uint8Array.from(field.heights, (_, i) => i === 16) });
+  for (const each of [ground, owned(context, Terrain.fromBytes(ground.toBytes()))]) {
+    near(thicknesses(each.layers(4, 4)), [10, 2, 0.25], 1e-12);
+    assert.deepEqual(each.layers(16, 16), strataOf({ rock: 1, sand: 2 }));
+    assert.deepEqual([each.height(16, 0), each.settled], [8, true]);
+    near(each.volume(), volume + 4 - 5, 1e-9);
+  }
+  assert.deepEqual(ground.takeDirtyTiles(), ["0,0", "1,1"]);
+  const other = generateHeightfield({ resolution: 9 });
+  throwsCode(() => ground.followHeightfield(other), "length_mismatch", /17 x 17/);
+});
+
 test("a tile's mesh has a vertex for each column, and the triangles of a heightfield's chunk", (context) => {
   const ground = flatGround(context, 21, 0.5, { sand: 4 }, { tile: 8 });
   ground.dump([0, 0], [{ soil: "sand", loose: 40 }]);

@@ -236,6 +236,13 @@ CALL(soil_update_field) {
   return trn_soil_update_field(context, terrain, &field, take_rect());
 }
 
+CALL(soil_follow_field) {
+  trn_soil_terrain *terrain = take_pointer();
+  trn_field field;
+  TRN_TRY(take_field(context, &field));
+  return trn_soil_follow_field(context, terrain, &field);
+}
+
 CALL(soil_footprint_holds) {
   trn_footprint footprint = take_footprint();
   double x = take_number(), z = take_number();

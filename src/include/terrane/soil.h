@@ -122,6 +122,10 @@ trn_status trn_soil_to_field(trn_context *context, const trn_soil_terrain *land,
 /* Writes a rect of the surface into a field that has a sample for each column. */
 trn_status trn_soil_update_field(trn_context *context, const trn_soil_terrain *land, const trn_field *field,
                                  trn_rect rect);
+/* The other way: stretches the bottom stratum of each column whose sample differs, so that the strata above
+ * it ride up or down. It disturbs none, and passes over holes. TRN_OUT_OF_RANGE if one would have less than
+ * nothing. */
+trn_status trn_soil_follow_field(trn_context *context, trn_soil_terrain *land, const trn_field *field);
 
 /* All of the state, as docs/format.md defines it. `names` has one for each soil. */
 trn_status trn_soil_save(trn_context *context, trn_soil_terrain *land, const trn_text *names,

@@ -500,6 +500,15 @@ export class Terrain extends Disposable {
     return rects;
   }
 
+  /**
+   * Takes its surface from a heightfield that has a sample for each column, as after sculpting that. The bottom stratum
+   * stretches, and those above it ride up or down. Nothing slumps for it, and a column under a hole stays as it is.
+   */
+  followHeightfield(hf: Heightfield): void {
+    this.#call("soil_follow_field", fieldArgs(hf));
+    this.#announce();
+  }
+
   /** All of the state, for `fromBytes` or an asset's `soil`. A water table that is a function is sampled at each column. */
   toBytes(): Uint8Array {
     const names = this.soils.names();
