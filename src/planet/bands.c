@@ -20,12 +20,14 @@ double trn_body_band_radius(const trn_body *body, double band) {
 }
 
 double trn_tile_radius(const trn_body *body, uint32_t tile, bool sea) {
-  return sea && trn_is_submerged(body, tile) ? body->sea_radius : trn_body_band_radius(body, body->bands[tile]);
+  return sea && trn_is_submerged(body, tile) ? body->sea_radius
+                                             : trn_body_band_radius(body, body->bands[tile]);
 }
 
 static trn_status check_index(trn_context *context, const char *name, int32_t index, int32_t count) {
   if (index >= 0 && index < count) return TRN_OK;
-  return TRN_FAIL(context, TRN_OUT_OF_RANGE, "%s must be between 0 and %d, but is %d.", name, count - 1, index);
+  return TRN_FAIL(context, TRN_OUT_OF_RANGE, "%s must be between 0 and %d, but is %d.", name, count - 1,
+                  index);
 }
 
 trn_status trn_body_check_tile(trn_context *context, const trn_body *body, int32_t tile) {

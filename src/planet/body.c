@@ -6,8 +6,8 @@
 #include "planet/vectors.h"
 
 trn_body_settings trn_body_defaults(void) {
-  return (trn_body_settings){trn_noise_profile_defaults(), .radius = 1, .core_radius = NAN, .subdivisions = 32,
-                             .band_count = 16};
+  return (trn_body_settings){trn_noise_profile_defaults(), .radius = 1, .core_radius = NAN,
+                             .subdivisions = 32, .band_count = 16};
 }
 
 static trn_status check_settings(trn_context *context, const trn_body_settings *settings) {
@@ -47,8 +47,8 @@ trn_status trn_body_create(trn_context *context, const trn_body_settings *settin
   /* One block holds the body and its arrays, the widest elements first. */
   size_t count = made.tile_count, edges = (size_t)settings->band_count;
   trn_body *block;
-  TRN_TRY(trn_allocate(context, 1, sizeof made + (4 * count + edges) * sizeof(float) + count * sizeof *made.bands,
-                       &block));
+  TRN_TRY(trn_allocate(
+      context, 1, sizeof made + (4 * count + edges) * sizeof(float) + count * sizeof *made.bands, &block));
   made.centers = (float *)(block + 1);
   made.edges = made.centers + 3 * count;
   made.ranks = (uint32_t *)(made.edges + edges);
@@ -57,8 +57,10 @@ trn_status trn_body_create(trn_context *context, const trn_body_settings *settin
   trn_mark mark = context->scratch;
   trn_status status = shape(context, block);
   trn_scratch_rewind(context, mark);
-  if (status == TRN_OK) *body = block;
-  else trn_release(context, block);
+  if (status == TRN_OK)
+    *body = block;
+  else
+    trn_release(context, block);
   return status;
 }
 
@@ -83,7 +85,7 @@ float trn_body_noise_at(const trn_body *body, const double direction[3]) {
   /* A float32 unit vector stays as it is, so a tile's centre gives exactly the value that ranked it. */
   const double *point = fabs(trn_dot(direction, direction) - 1) < 0x1p-22 ? direction : unit;
   float value;
-  trn_noise_profile_field(&body->settings.profile, (float[]){(float)point[0], (float)point[1], (float)point[2]}, 1,
-                          &value);
+  trn_noise_profile_field(&body->settings.profile,
+                          (float[]){(float)point[0], (float)point[1], (float)point[2]}, 1, &value);
   return trn_noise_profile_reshape(&body->settings.profile, value);
 }

@@ -45,8 +45,10 @@ trn_status trn_body_cube(trn_context *context, const trn_body *body, int32_t siz
       trn_noise_profile_field(profile, points, width, values);
       /* The row goes out from where its points were. */
       for (size_t i = 0; i < width; i++) {
-        if (type == TRN_U8) ((uint8_t *)points)[i] = mask_of(body, values[i]);
-        else points[i] = trn_noise_profile_reshape(profile, values[i]);
+        if (type == TRN_U8)
+          ((uint8_t *)points)[i] = mask_of(body, values[i]);
+        else
+          points[i] = trn_noise_profile_reshape(profile, values[i]);
       }
       trn_array_write(context, faces[face], (size_t)row * width, width, points);
     }
@@ -84,7 +86,8 @@ trn_status trn_body_map(trn_context *context, const trn_body *body, int32_t widt
     low = trn_lesser(values[i], low);
     high = trn_greater(values[i], high);
   }
-  for (size_t i = 0; i < count; i++) codes[i] = high > low ? (uint16_t)trn_code_of((values[i] - low) / (high - low)) : 0;
+  for (size_t i = 0; i < count; i++)
+    codes[i] = high > low ? (uint16_t)trn_code_of((values[i] - low) / (high - low)) : 0;
   range[0] = low;
   range[1] = high;
   return trn_array_store(context, TRN_U16, codes, count, &image->samples);

@@ -42,9 +42,12 @@ static void paint_top(const mesher *job, uint32_t tile, trn_finish *finish) {
   double share = land ? (rank - wet) / (body->tile_count - wet) : rank / wet;
   finish->uv[0] = (land + share) / 2;
   finish->uv[1] = 0;
-  if (dug_bands(body, tile) == 0) read_ramp(job, land ? TRN_LAND_RAMP : TRN_SEA_RAMP, share, finish->color);
-  else if (is_water(job, tile)) read_ramp(job, TRN_SEA_RAMP, 0, finish->color);
-  else paint_rock(job, tile, finish);
+  if (dug_bands(body, tile) == 0)
+    read_ramp(job, land ? TRN_LAND_RAMP : TRN_SEA_RAMP, share, finish->color);
+  else if (is_water(job, tile))
+    read_ramp(job, TRN_SEA_RAMP, 0, finish->color);
+  else
+    paint_rock(job, tile, finish);
 }
 
 static double prism_radius(const mesher *job, uint32_t tile) {
@@ -74,7 +77,8 @@ static void put_prism(mesher *job, uint32_t tile) {
     trn_direction(finish.normal, finish.normal);
     first = writer->vertices;
     for (int k = 0; k < 4; k++) {
-      if (!is_water(job, tile)) paint_rock(job, k < 2 || is_water(job, neighbors[i]) ? tile : neighbors[i], &finish);
+      if (!is_water(job, tile))
+        paint_rock(job, k < 2 || is_water(job, neighbors[i]) ? tile : neighbors[i], &finish);
       trn_put_vertex(writer, ends[k % 2], k < 2 ? top : foot, &finish);
     }
     trn_put_triangle(writer, first, first + 2, first + 1);
@@ -93,9 +97,10 @@ static trn_status put_prisms(trn_context *context, mesher *job, trn_mesh *mesh) 
     triangles += sides + 2 * walls;
   }
   if (vertices > TRN_MAX_BODY_VERTICES) {
-    return TRN_FAIL(context, TRN_LIMIT_EXCEEDED,
-                    "A mesh may have %d vertices, but these prisms need at least %zu. Mesh fewer tiles at a time.",
-                    TRN_MAX_BODY_VERTICES, vertices);
+    return TRN_FAIL(
+        context, TRN_LIMIT_EXCEEDED,
+        "A mesh may have %d vertices, but these prisms need at least %zu. Mesh fewer tiles at a time.",
+        TRN_MAX_BODY_VERTICES, vertices);
   }
   TRN_TRY(trn_start_mesh(context, vertices, triangles, mesh, &job->writer));
   for (uint32_t tile = first; tile < end; tile++) put_prism(job, tile);
@@ -141,13 +146,15 @@ static trn_status put_smooth(trn_context *context, mesher *job, trn_mesh *mesh) 
 trn_status trn_body_mesh(trn_context *context, const trn_body *body, const trn_body_style *style,
                          trn_mesh *mesh) {
   if (style->first < 0 || style->first >= style->end || (uint32_t)style->end > body->tile_count) {
-    return TRN_FAIL(context, TRN_OUT_OF_RANGE, "tiles must be a rising range within [0, %u], but is [%d, %d].",
-                    body->tile_count, style->first, style->end);
+    return TRN_FAIL(context, TRN_OUT_OF_RANGE,
+                    "tiles must be a rising range within [0, %u], but is [%d, %d].", body->tile_count,
+                    style->first, style->end);
   }
   mesher job = {body, style};
   for (int i = 0; i < TRN_RAMPS; i++) {
     if (style->ramps[i].length < 3)
-      return TRN_FAIL(context, TRN_INVALID_ARGUMENT, "Each of a palette's lists must have a colour, but one is empty.");
+      return TRN_FAIL(context, TRN_INVALID_ARGUMENT,
+                      "Each of a palette's lists must have a colour, but one is empty.");
     TRN_TRY(trn_array_load(context, style->ramps[i], &job.ramps[i]));
   }
   return (style->smooth ? put_smooth : put_prisms)(context, &job, mesh);

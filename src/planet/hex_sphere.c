@@ -1,6 +1,7 @@
-/* The icosahedron is two poles and a zigzag of ten vertices, the even ones in the north. Its faces pair up into
- * ten rhombi. Rhombus r has a lattice of places (a, b), from (0, 0) at vertex r: (f, 0) is the nearer pole, (0, f)
- * vertex r + 1 and (f, f) vertex r + 2. It owns the places under f, which are numbered row by row. */
+/* The icosahedron is two poles and a zigzag of ten vertices, the even ones in the north. Its faces pair up
+ * into ten rhombi. Rhombus r has a lattice of places (a, b), from (0, 0) at vertex r: (f, 0) is the nearer
+ * pole, (0, f) vertex r + 1 and (f, f) vertex r + 2. It owns the places under f, which are numbered row by
+ * row. */
 #include "planet/hex_sphere.h"
 
 #include "base/core.h"
@@ -38,10 +39,14 @@ static void find_face(double vertices[VERTICES][3], int32_t rhombus, bool polar,
 static uint32_t tile_of(const trn_body *body, int32_t rhombus, int32_t a, int32_t b) {
   int32_t f = body->settings.subdivisions, turn = 0, row = a, column = b;
   if (a == f && b == 0) return rhombus % 2 ? body->tile_count - 1 : 0;
-  if (a == f) turn = 2, row = f - b, column = 0;
-  else if (b == f) turn = 1, row = 0, column = a;
-  else if (b < 0) turn = RHOMBI - 2, row = f - 1, column = f - 1 - a;
-  else if (a < 0) turn = RHOMBI - 1, row = b, column = f - 1;
+  if (a == f)
+    turn = 2, row = f - b, column = 0;
+  else if (b == f)
+    turn = 1, row = 0, column = a;
+  else if (b < 0)
+    turn = RHOMBI - 2, row = f - 1, column = f - 1 - a;
+  else if (a < 0)
+    turn = RHOMBI - 1, row = b, column = f - 1;
   return (uint32_t)(1 + ((rhombus + turn) % RHOMBI * f + row) * f + column);
 }
 
@@ -60,7 +65,8 @@ void trn_place_centers(trn_body *body) {
         double point[3];
         find_face(vertices, rhombus, a > b, face);
         for (int i = 0; i < 3; i++)
-          point[i] = sines[f - more] * face[0][i] + sines[more - less] * face[1][i] + sines[less] * face[2][i];
+          point[i] =
+              sines[f - more] * face[0][i] + sines[more - less] * face[1][i] + sines[less] * face[2][i];
         trn_direction(point, point);
         float *center = body->centers + 3 * (size_t)tile_of(body, rhombus, a, b);
         for (int i = 0; i < 3; i++) center[i] = (float)point[i];
@@ -99,8 +105,8 @@ int32_t trn_body_corners(const trn_body *body, uint32_t tile, double corners[TRN
     /* Each of the three tiles starts from the one with the least number, and so rounds alike. */
     int32_t three[3] = {sides, i, (i + 1) % sides}, first = 0;
     for (int32_t k = 1; k < 3; k++) first = tiles[three[k]] < tiles[three[first]] ? k : first;
-    trn_triangle_normal(centers[three[first]], centers[three[(first + 1) % 3]], centers[three[(first + 2) % 3]],
-                        corners[i]);
+    trn_triangle_normal(centers[three[first]], centers[three[(first + 1) % 3]],
+                        centers[three[(first + 2) % 3]], corners[i]);
   }
   return sides;
 }

@@ -9,7 +9,7 @@ static trn_array *attribute(trn_mesh *mesh, int index) {
 }
 
 trn_status trn_start_mesh(trn_context *context, size_t vertices, size_t triangles, trn_mesh *mesh,
-                            trn_mesh_writer *writer) {
+                          trn_mesh_writer *writer) {
   *writer = (trn_mesh_writer){context, mesh};
   mesh->morph = mesh->weights = (trn_array){0};
   for (int i = 0; i < 3; i++) mesh->min[i] = INFINITY, mesh->max[i] = -INFINITY;
@@ -18,7 +18,8 @@ trn_status trn_start_mesh(trn_context *context, size_t vertices, size_t triangle
   return trn_array_create(context, trn_index_type(vertices), 3 * triangles, &mesh->indices);
 }
 
-void trn_put_vertex(trn_mesh_writer *writer, const double direction[3], double radius, const trn_finish *finish) {
+void trn_put_vertex(trn_mesh_writer *writer, const double direction[3], double radius,
+                    const trn_finish *finish) {
   trn_mesh *mesh = writer->mesh;
   size_t held = writer->vertices++ % TRN_WRITER_VERTICES;
   for (size_t i = 0; i < 3; i++) {
@@ -31,8 +32,8 @@ void trn_put_vertex(trn_mesh_writer *writer, const double direction[3], double r
   }
   if (++held < TRN_WRITER_VERTICES && 3 * writer->vertices < mesh->positions.length) return;
   for (int i = 0; i < TRN_BODY_ATTRIBUTES; i++) {
-    trn_array_write(writer->context, *attribute(mesh, i), WIDTHS[i] * (writer->vertices - held), WIDTHS[i] * held,
-                    writer->attributes[i]);
+    trn_array_write(writer->context, *attribute(mesh, i), WIDTHS[i] * (writer->vertices - held),
+                    WIDTHS[i] * held, writer->attributes[i]);
   }
 }
 
@@ -40,8 +41,10 @@ void trn_put_triangle(trn_mesh_writer *writer, size_t a, size_t b, size_t c) {
   trn_array indices = writer->mesh->indices;
   size_t held = writer->indices % TRN_WRITER_INDICES, corners[3] = {a, b, c};
   for (int i = 0; i < 3; i++, held++) {
-    if (indices.type == TRN_U16) writer->batch.narrow[held] = (uint16_t)corners[i];
-    else writer->batch.wide[held] = (uint32_t)corners[i];
+    if (indices.type == TRN_U16)
+      writer->batch.narrow[held] = (uint16_t)corners[i];
+    else
+      writer->batch.wide[held] = (uint32_t)corners[i];
   }
   writer->indices += 3;
   if (held == TRN_WRITER_INDICES || writer->indices == indices.length)

@@ -24,8 +24,9 @@ typedef struct trn_mesh_writer {
 
 /* Makes the arrays. The mesh is complete once exactly so many vertices and triangles have been put. */
 trn_status trn_start_mesh(trn_context *context, size_t vertices, size_t triangles, trn_mesh *mesh,
-                            trn_mesh_writer *writer);
-void trn_put_vertex(trn_mesh_writer *writer, const double direction[3], double radius, const trn_finish *finish);
+                          trn_mesh_writer *writer);
+void trn_put_vertex(trn_mesh_writer *writer, const double direction[3], double radius,
+                    const trn_finish *finish);
 void trn_put_triangle(trn_mesh_writer *writer, size_t a, size_t b, size_t c);
 
 #endif

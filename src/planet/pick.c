@@ -16,7 +16,8 @@ int32_t trn_body_pick(const trn_body *body, const double origin[3], const double
   uint32_t tile = trn_body_tile_at(body, trn_dot(point, point) > 0 ? point : along), neighbors[TRN_MAX_SIDES];
   /* Each step is to a centre that is farther along the ray, so none is visited twice. */
   while (at <= end) {
-    double center[3], leave = INFINITY, top = trn_tile_radius(body, tile, sea), reach = sqrt(top * top - miss);
+    double center[3], leave = INFINITY, top = trn_tile_radius(body, tile, sea),
+                      reach = sqrt(top * top - miss);
     uint32_t next = tile;
     trn_body_center(body, tile, center);
     for (int32_t i = trn_body_neighbors(body, tile, neighbors); i-- > 0;) {

@@ -12,7 +12,8 @@ trn_status trn_check_positive(trn_context *context, const char *name, double val
                   high, value);
 }
 
-trn_status trn_check_count(trn_context *context, const char *name, int32_t value, int32_t least, int32_t limit) {
+trn_status trn_check_count(trn_context *context, const char *name, int32_t value, int32_t least,
+                           int32_t limit) {
   if (trn_check_between(context, name, value, least, limit) == TRN_OK) return TRN_OK;
   return value > limit ? TRN_LIMIT_EXCEEDED : TRN_INVALID_ARGUMENT;
 }

@@ -8,6 +8,7 @@ trn_status trn_check_between(trn_context *context, const char *name, double valu
 trn_status trn_check_positive(trn_context *context, const char *name, double value, double high);
 
 /* But TRN_LIMIT_EXCEEDED above `limit`. */
-trn_status trn_check_count(trn_context *context, const char *name, int32_t value, int32_t least, int32_t limit);
+trn_status trn_check_count(trn_context *context, const char *name, int32_t value, int32_t least,
+                           int32_t limit);
 
 #endif

@@ -23,11 +23,13 @@ static void sort_by_digit(const entry *from, entry *to, uint32_t count, int shif
   for (uint32_t i = 0; i < count; i++) to[next[(from[i].key >> shift) % DIGITS]++] = from[i];
 }
 
-trn_status trn_rank(trn_context *context, const float *values, uint32_t count, uint32_t *ranks, uint32_t **order) {
+trn_status trn_rank(trn_context *context, const float *values, uint32_t count, uint32_t *ranks,
+                    uint32_t **order) {
   entry *lists[2];
   for (int i = 0; i < 2; i++) TRN_TRY(TRN_SCRATCH(context, lists[i], count));
   for (uint32_t i = 0; i < count; i++) lists[0][i] = (entry){key_of(values[i]), i};
-  for (int pass = 0; pass < 3; pass++) sort_by_digit(lists[pass % 2], lists[1 - pass % 2], count, pass * DIGIT_BITS);
+  for (int pass = 0; pass < 3; pass++)
+    sort_by_digit(lists[pass % 2], lists[1 - pass % 2], count, pass * DIGIT_BITS);
   *order = (uint32_t *)lists[0];
   for (uint32_t rank = 0; rank < count; rank++) {
     (*order)[rank] = lists[1][rank].index;

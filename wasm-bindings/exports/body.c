@@ -61,8 +61,10 @@ CALL(body_outline) {
                                 : trn_body_neighbors(body, (uint32_t)tile, neighbors);
   give_number(sides);
   for (int32_t i = 0; i < sides; i++) {
-    if (wants_corners) give_numbers(corners[i], 3);
-    else give_number(neighbors[i]);
+    if (wants_corners)
+      give_numbers(corners[i], 3);
+    else
+      give_number(neighbors[i]);
   }
   return TRN_OK;
 }

@@ -1,6 +1,7 @@
 /* A planet or a star as a sphere of tiles, each at one of a number of heights, or bands.
  *
- * The tiles are the Voronoi cells of the vertices of an icosahedron that is cut f times along each edge: 10 f²
+ * The tiles are the Voronoi cells of the vertices of an icosahedron that is cut f times along each edge: 10
+ * f²
  * + 2 of them, twelve with five sides and the rest with six. Tile 0 is the north pole and the last is the
  * south. They are ranked by the profile's field before the power, ties by index, and the ranks are dealt out
  * evenly to the bands. */
@@ -33,8 +34,8 @@ typedef struct trn_body_settings {
 typedef struct trn_body {
   trn_body_settings settings;
   uint32_t tile_count, submerged_count;
-  float low, high; /* the least and the greatest field at a tile's centre, before the power */
-  float shore;     /* the same at the highest submerged tile; -infinity if there is none */
+  float low, high;   /* the least and the greatest field at a tile's centre, before the power */
+  float shore;       /* the same at the highest submerged tile; -infinity if there is none */
   double sea_radius; /* that of the band which that tile began with; or of band 0 */
   float *centers;    /* unit vectors */
   uint32_t *ranks;
@@ -78,14 +79,14 @@ trn_status trn_body_dig(trn_context *context, trn_body *body, int32_t tile, int3
 /* The first prism that a ray meets, or -1. With `sea`, submerged ones reach up to the sea's radius. */
 int32_t trn_body_pick(const trn_body *body, const double origin[3], const double direction[3], bool sea);
 
-/* Sea runs from the deepest tile to the shore, land from there to the highest, and rock, which is for walls and
- * dug tiles, from band 0 to the top. */
+/* Sea runs from the deepest tile to the shore, land from there to the highest, and rock, which is for walls
+ * and dug tiles, from band 0 to the top. */
 typedef enum trn_ramp { TRN_SEA_RAMP, TRN_LAND_RAMP, TRN_ROCK_RAMP, TRN_RAMPS } trn_ramp;
 
 typedef struct trn_body_style {
-  bool smooth;        /* a vertex at each tile's centre, instead of prisms */
-  bool sea;           /* submerged tiles rise to the sea's radius */
-  int32_t first, end; /* the prisms to make; a smooth mesh always has every tile */
+  bool smooth;                /* a vertex at each tile's centre, instead of prisms */
+  bool sea;                   /* submerged tiles rise to the sea's radius */
+  int32_t first, end;         /* the prisms to make; a smooth mesh always has every tile */
   trn_array ramps[TRN_RAMPS]; /* F32: evenly spaced linear colours, at least one each */
 } trn_body_style;
 
@@ -94,14 +95,14 @@ typedef struct trn_body_style {
 trn_status trn_body_mesh(trn_context *context, const trn_body *body, const trn_body_style *style,
                          trn_mesh *mesh);
 
-/* Faces of size x size texels in OpenGL's order (+X, -X, +Y, -Y, +Z, -Z) and orientation. As TRN_F32 they hold
- * the field. As TRN_U8 they are the ocean mask: 128 or more at sea, and graded either side of the shore, so that
- * filtering puts the coast between texels. */
+/* Faces of size x size texels in OpenGL's order (+X, -X, +Y, -Y, +Z, -Z) and orientation. As TRN_F32 they
+ * hold the field. As TRN_U8 they are the ocean mask: 128 or more at sea, and graded either side of the shore,
+ * so that filtering puts the coast between texels. */
 trn_status trn_body_cube(trn_context *context, const trn_body *body, int32_t size, trn_type type,
                          trn_array faces[TRN_CUBE_FACES]);
 
-/* The field at the centres of width x width / 2 pixels, from 180 degrees west and from the north. `range` gets
- * the values of codes 0 and 65535. */
+/* The field at the centres of width x width / 2 pixels, from 180 degrees west and from the north. `range`
+ * gets the values of codes 0 and 65535. */
 trn_status trn_body_map(trn_context *context, const trn_body *body, int32_t width, trn_image16 *image,
                         double range[2]);
 

@@ -92,7 +92,12 @@ export class Body extends Disposable {
     const { sea = false } = options(settings, ["sea"]);
     const along = numbers(direction, "direction", 3) as Vec3;
     checkDirection(...along);
-    const tile = this.#call("body_pick", ...numbers(origin, "origin", 3), ...along, flag(sea, "sea")).number();
+    const tile = this.#call(
+      "body_pick",
+      ...numbers(origin, "origin", 3),
+      ...along,
+      flag(sea, "sea"),
+    ).number();
     return tile < 0 ? null : tile;
   }
 
@@ -118,7 +123,11 @@ export class Body extends Disposable {
 
   /** Lowers a tile by so many bands, but not below band 0, and returns its band. */
   dig(tile: number, bands = 1): number {
-    return (this.bands[tile] = this.#call("body_dig", integer(tile, "tile"), integer(bands, "bands")).number());
+    return (this.bands[tile] = this.#call(
+      "body_dig",
+      integer(tile, "tile"),
+      integer(bands, "bands"),
+    ).number());
   }
 
   #styleArgs({ style = "prisms", sea = false, tiles, palette, into = {} }: BodyMeshOptions): Argument[] {
@@ -144,17 +153,27 @@ export class Body extends Disposable {
 
   /** A coloured mesh as a .glb file. */
   toGlb(settings: BodyGlbOptions = {}): Uint8Array<ArrayBuffer> {
-    return this.#call("body_glb", ...this.#styleArgs(options(settings, STYLE_KEYS)), this.options.name ?? "").array();
+    return this.#call(
+      "body_glb",
+      ...this.#styleArgs(options(settings, STYLE_KEYS)),
+      this.options.name ?? "",
+    ).array();
   }
 
   /** Where the sea is, for shaders: 128 or more, so above 0.5 in a texture, and graded either side of the shore. */
   oceanMask(size = 512): CubeMap<Uint8Array> {
-    return { size, faces: this.#call("body_cube", integer(size, "size"), true).list((each) => each.array<Uint8Array>()) };
+    return {
+      size,
+      faces: this.#call("body_cube", integer(size, "size"), true).list((each) => each.array<Uint8Array>()),
+    };
   }
 
   /** `noiseAt` the centre of each texel. */
   noiseCube(size = 512): CubeMap<Float32Array> {
-    return { size, faces: this.#call("body_cube", integer(size, "size"), false).list((each) => each.array<Float32Array>()) };
+    return {
+      size,
+      faces: this.#call("body_cube", integer(size, "size"), false).list((each) => each.array<Float32Array>()),
+    };
   }
 
   /** `noiseAt` the centre of each pixel of a map half as high as it is wide, from 180° west and from the north. */

@@ -79,7 +79,9 @@ export function paletteArgs(palette: BodyPalette): Float32Array[] {
   return (["sea", "land", "rock"] as const).map((ramp) => {
     const colors = list(object(palette, "palette")[ramp], `palette.${ramp}`).flatMap((color, index) => {
       const name = `palette.${ramp}[${index}]`;
-      return numbers(color, name, 3).map((part, i) => (part >= 0 && part <= 1 ? part : refuse(part, `${name}[${i}]`, "between 0 and 1")));
+      return numbers(color, name, 3).map((part, i) =>
+        part >= 0 && part <= 1 ? part : refuse(part, `${name}[${i}]`, "between 0 and 1"),
+      );
     });
     return Float32Array.from(colors);
   });

@@ -4,11 +4,12 @@ import { encode } from "../project/encode.js";
 import { decode, type Made } from "./decode.js";
 import type { Recipe } from "./recipe.js";
 import { serve } from "./remote.js";
+import { unzip } from "./unzip.js";
 
 function generate({ recipe: { landscape, seed, changes } }: { recipe: Recipe }): Made {
   return { asset: makeLandscape(landscape, { ...changes, seed }), notes: [], isHeightmap: false };
 }
 
-export const JOBS = { decode, generate, encode };
+export const JOBS = { decode, generate, encode, unzip };
 
 serve(JOBS);

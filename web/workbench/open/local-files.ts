@@ -1,5 +1,6 @@
 /** Dropped or picked files, behind a `fetch`, so that a descriptor finds its tiles among them. */
 import { detectFormat } from "terrane";
+import { runJob } from "./jobs.js";
 import { unescaped, type Source } from "./source.js";
 
 const ROOT = "https://files.invalid/";
@@ -41,6 +42,17 @@ export async function droppedFiles(transfer: DataTransfer): Promise<LocalFiles> 
   return files;
 }
 
+export function isZip(name: string, bytes: ArrayBuffer): boolean {
+  // The samples of a RAW file may begin with anything.
+  return /\.zip$/i.test(name) && new TextDecoder().decode(bytes.slice(0, 2)) === "PK";
+}
+
+/** The bytes are given away. */
+export async function zippedFiles(bytes: ArrayBuffer, signal: AbortSignal): Promise<LocalFiles> {
+  const entries = await runJob({ kind: "unzip", bytes }, signal);
+  return new Map(entries.map(([path, content]) => [path, () => Promise.resolve(new File([content], path))]));
+}
+
 /** The library's messages name files by their URLs. */
 export function withPlainPaths(message: string): string {
   return message.replace(/https:\/\/files\.invalid\/(\S*)/g, (_, path: string) => unescaped(path));
@@ -51,7 +63,7 @@ const depthOf = (path: string): number => path.split("/").length;
 
 /** The only file, or else the descriptor nearest the top. */
 async function mainPath(files: LocalFiles): Promise<string> {
-  const paths = [...files.keys()].filter((path) => files.size === 1 || !nameOf(path).startsWith("."));
+  const paths = [...files.keys()].filter((path) => files.size === 1 || !/^\.|\.prj$/i.test(nameOf(path)));
   const jsons = paths.filter((path) => /\.json$/i.test(path));
   const descriptors: string[] = [];
   for (const path of jsons) {
@@ -66,6 +78,14 @@ async function mainPath(files: LocalFiles): Promise<string> {
   throw new Error(`Expected one file, or one descriptor with its tiles, but found ${some || "no file"}.`);
 }
 
+/** An ESRI grid's coordinate system is the WKT in the .prj file beside it. */
+async function crsBeside(path: string, files: LocalFiles): Promise<string | undefined> {
+  const wanted = /\.asc$/i.test(path) && path.replace(/asc$/i, "prj").toLowerCase();
+  const file = await [...files].find(([each]) => each.toLowerCase() === wanted)?.[1]();
+  const text = (await file?.text())?.trim();
+  return text && /^[A-Z_]+\[/.test(text) ? text : undefined;
+}
+
 export async function localSource(files: LocalFiles): Promise<Source> {
   const path = await mainPath(files);
   // Files that were selected one by one have lost their folders.
@@ -73,6 +93,7 @@ export async function localSource(files: LocalFiles): Promise<Source> {
   return {
     name: nameOf(path),
     url: ROOT + path.split("/").map(encodeURIComponent).join("/"),
+    crs: await crsBeside(path, files),
     async fetch(input, init) {
       const url = new URL(input instanceof Request ? input.url : input);
       if (!url.href.startsWith(ROOT)) return fetch(input, init);

@@ -7,6 +7,7 @@ import { StreamTerrain } from "../terrain/stream-terrain.js";
 import type { Terrain } from "../terrain/terrain.js";
 import { optionsNamedIn, parseImportTexts, type ImportTexts } from "./import-options.js";
 import { runJob } from "./jobs.js";
+import { isZip, localSource, zippedFiles } from "./local-files.js";
 import { nameOf, recipeQuery, type Recipe } from "./recipe.js";
 import { fingerprintOf, isDescriptor, readSource, unescaped, type Source } from "./source.js";
 
@@ -64,22 +65,24 @@ export class Opener {
 
   async open(find: () => Source | Promise<Source>, texts: ImportTexts = {}): Promise<void> {
     await this.#try("the terrain", async (signal, asked) => {
-      const source = await find();
+      let source = await find();
       signal.throwIfAborted();
-      const { name } = source;
-      this.busy.value = name;
+      this.busy.value = source.name;
       asked.import = { source, texts };
-      const options = parseImportTexts(texts);
-      const bytes = await readSource(source, signal);
-      const { address } = source;
+      const [{ address }, given] = [source, parseImportTexts(texts)];
+      let bytes = await readSource(source, signal);
+      const fingerprint = address && (await fingerprintOf(bytes));
+      if (isZip(source.name, bytes)) {
+        source = await localSource(await zippedFiles(bytes, signal));
+        bytes = await readSource(source, signal);
+      }
+      const { name, crs } = source;
       if (isDescriptor(name, bytes)) {
         const origin = address === undefined ? undefined : { query: fileQuery(address) };
         return { terrain: await StreamTerrain.open(source, signal), origin };
       }
-      const origin =
-        address === undefined
-          ? undefined
-          : { query: fileQuery(address, texts), fingerprint: await fingerprintOf(bytes) };
+      const origin = address === undefined ? undefined : { query: fileQuery(address, texts), fingerprint };
+      const options = { ...(crs && { crs }), ...given };
       // The folders count: they are the z and x of a map tile.
       const path = unescaped(new URL(source.url).pathname);
       const { asset, notes, isHeightmap } = await runJob(
@@ -87,7 +90,7 @@ export class Opener {
         signal,
       );
       const terrain = new AssetTerrain(asset, { name, source, notes }, assetMaterials);
-      return { terrain, origin, import: isHeightmap ? { source, texts } : undefined };
+      return { terrain, origin, import: isHeightmap ? asked.import : undefined };
     });
   }
 

@@ -7,6 +7,8 @@ export interface Source {
   url: string;
   /** As the user gave it, if it can be opened again by that. */
   address?: string;
+  /** The coordinate system in a .prj file that came with it. */
+  crs?: string;
   fetch: typeof fetch;
 }
 

@@ -22,7 +22,11 @@ function read({ world, orbit, look, looks }: PlanetView): void {
     world.numbers[name].value = step === 1 ? Math.round(value) : value;
   }
   const { lon, lat, edge } = orbit.place;
-  orbit.goTo({ lon: number("lon", lon), lat: number("lat", lat), edge: Math.max(number("edge", edge), look.value.leastEdge) });
+  orbit.goTo({
+    lon: number("lon", lon),
+    lat: number("lat", lat),
+    edge: Math.max(number("edge", edge), look.value.leastEdge),
+  });
 }
 
 function write({ world, orbit, look }: PlanetView): void {
@@ -34,7 +38,10 @@ function write({ world, orbit, look }: PlanetView): void {
     ["kind", kind.name],
     ...changed.map((name) => [name, String(world.numbers[name].value)]),
     ["look", look.value.name],
-    ...Object.entries({ lon, lat, edge }).map(([name, value]) => [name, String(Number(value.toPrecision(11)))]),
+    ...Object.entries({ lon, lat, edge }).map(([name, value]) => [
+      name,
+      String(Number(value.toPrecision(11))),
+    ]),
   ]);
   history.replaceState(null, "", `?${query.toString()}`);
 }

@@ -1,7 +1,15 @@
 /** What the looks that draw the body's own meshes have in common. */
 import type { Body, BodyMeshOptions } from "terrane/planet";
 import { toBufferGeometry } from "terrane/three";
-import { Mesh, Scene, ShaderMaterial, type IUniform, type PerspectiveCamera, type Ray, type WebGLRenderer } from "three";
+import {
+  Mesh,
+  Scene,
+  ShaderMaterial,
+  type IUniform,
+  type PerspectiveCamera,
+  type Ray,
+  type WebGLRenderer,
+} from "three";
 import { lightUniforms, SURFACE_LIGHT, SURFACE_VERTEX } from "./light.js";
 import { RADIUS, type Look } from "./look.js";
 import type { PlanetView } from "./view.js";

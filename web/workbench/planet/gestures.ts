@@ -33,7 +33,10 @@ function listenToPointers(canvas: HTMLCanvasElement, view: PlanetView): void {
     if (!before) return;
     pressed.set(event.pointerId, now);
     wandered += now.distanceTo(before);
-    const by = now.clone().sub(before).divideScalar(canvas.clientHeight * pressed.size);
+    const by = now
+      .clone()
+      .sub(before)
+      .divideScalar(canvas.clientHeight * pressed.size);
     const other = [...pressed.values()].find((each) => each !== now);
     if (other) orbit.zoom(Math.max(before.distanceTo(other), 1) / Math.max(now.distanceTo(other), 1));
     if (event.shiftKey || event.buttons === 2) orbit.lean(by.y);

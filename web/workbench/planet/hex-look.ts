@@ -44,6 +44,7 @@ export class HexLook extends BodyLook {
 
   protected showDug(body: Body, tiles: readonly number[]): void {
     const changed = tiles.flatMap((tile) => [tile, ...body.neighbors(tile)]);
-    for (const part of new Set(changed.map((tile) => Math.floor(tile / PART_TILES)))) this.#meshPart(body, part);
+    for (const part of new Set(changed.map((tile) => Math.floor(tile / PART_TILES))))
+      this.#meshPart(body, part);
   }
 }

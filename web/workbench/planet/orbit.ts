@@ -52,7 +52,8 @@ export class Orbit {
   /** Glides towards the zoom that was asked for, and says whether it has farther to go. */
   step(seconds: number, leastEdge: number): boolean {
     const wanted = (this.#wantedEdge = MathUtils.clamp(this.#wantedEdge, leastEdge, FARTHEST));
-    const left = Math.log(MathUtils.clamp(this.place.edge, leastEdge, FARTHEST) / wanted) * Math.exp(-seconds / GLIDE);
+    const left =
+      Math.log(MathUtils.clamp(this.place.edge, leastEdge, FARTHEST) / wanted) * Math.exp(-seconds / GLIDE);
     const moving = Math.abs(left) > 0.005;
     this.place.edge = moving ? wanted * Math.exp(left) : wanted;
     return moving;
@@ -71,7 +72,12 @@ export class Orbit {
     camera.lookAt(target);
     // An upright view keeps the planet's width in sight.
     const zoom = Math.min(aspect, 1);
-    Object.assign(camera, { aspect, zoom, near: distance / 20, far: Math.min(2000 * distance, distance + 3) });
+    Object.assign(camera, {
+      aspect,
+      zoom,
+      near: distance / 20,
+      far: Math.min(2000 * distance, distance + 3),
+    });
     camera.updateProjectionMatrix();
     camera.updateMatrixWorld();
   }
@@ -79,7 +85,9 @@ export class Orbit {
   /** Through a place in the view: from -1 to 1 across it and upwards. */
   rayThrough({ x, y }: Vector2): Ray {
     const { position, projectionMatrixInverse, matrixWorld } = this.camera;
-    const direction = new Vector3(x, y, 0).applyMatrix4(projectionMatrixInverse).transformDirection(matrixWorld);
+    const direction = new Vector3(x, y, 0)
+      .applyMatrix4(projectionMatrixInverse)
+      .transformDirection(matrixWorld);
     return new Ray(position.clone(), direction);
   }
 }

@@ -15,21 +15,45 @@ const FORMATS: Partial<Record<SliderName, (value: number) => string>> = {
 };
 
 function sliders({ numbers }: World, ...names: SliderName[]): HTMLElement[] {
-  return names.map((name) => slider(SLIDERS[name].label, numbers[name], SLIDERS[name].range, FORMATS[name] ?? String));
+  return names.map((name) =>
+    slider(SLIDERS[name].label, numbers[name], SLIDERS[name].range, FORMATS[name] ?? String),
+  );
 }
 
 function nameField({ name }: World): HTMLElement {
-  const input = element("input", { type: "text", spellcheck: false, oninput: () => (name.value = input.value) });
+  const input = element("input", {
+    type: "text",
+    spellcheck: false,
+    oninput: () => (name.value = input.value),
+  });
   name.watch((value) => (input.value = value));
   return field("Name", input);
 }
 
 export function panels({ world }: PlanetView): HTMLElement[] {
-  const noise = ["noiseScale", "noiseOctaves", "noisePersistence", "noiseLacunarity", "noiseRidge", "noisePower"] as const;
+  const noise = [
+    "noiseScale",
+    "noiseOctaves",
+    "noisePersistence",
+    "noiseLacunarity",
+    "noiseRidge",
+    "noisePower",
+  ] as const;
   return [
-    panel("world", "World", choices("Kind", world.kind, KINDS), nameField(world), ...sliders(world, "liquidCoverage")),
+    panel(
+      "world",
+      "World",
+      choices("Kind", world.kind, KINDS),
+      nameField(world),
+      ...sliders(world, "liquidCoverage"),
+    ),
     panel("continents", "Continents", ...sliders(world, "continentAmount", "continentScale")),
-    panel("noise", "Noise", ...sliders(world, ...noise), element("p", {}, "The power reshapes the noise and the exported map. It moves no tile.")),
+    panel(
+      "noise",
+      "Noise",
+      ...sliders(world, ...noise),
+      element("p", {}, "The power reshapes the noise and the exported map. It moves no tile."),
+    ),
     panel("relief", "Tiles", ...sliders(world, "subdivisions", "bandCount", "coreRadius", "reliefFlatness")),
   ];
 }
@@ -49,12 +73,18 @@ function fileName({ name }: World, extension: string): string {
 export function exportButtons({ world, look }: PlanetView): HTMLElement[] {
   const glb = (): void => {
     const style = look.value.name === "Hexes" ? "prisms" : "smooth";
-    download(fileName(world, "glb"), world.body.value.toGlb({ style, sea: true, palette: world.palette.value }));
+    download(
+      fileName(world, "glb"),
+      world.body.value.toGlb({ style, sea: true, palette: world.palette.value }),
+    );
   };
   const png = (): void => {
     download(fileName(world, "png"), encodePng16(world.body.value.noiseMap()));
   };
-  return [button("Export GLB", glb, "The mesh, with its colours"), button("Export PNG", png, "The noise, as a 16-bit equirectangular map")];
+  return [
+    button("Export GLB", glb, "The mesh, with its colours"),
+    button("Export PNG", png, "The noise, as a 16-bit equirectangular map"),
+  ];
 }
 
 export function readouts({ world, orbit, look, tile, frames }: PlanetView): HTMLElement[] {
@@ -63,16 +93,26 @@ export function readouts({ world, orbit, look, tile, frames }: PlanetView): HTML
     const [body, at] = [world.body.value, tile.value];
     const hint = `Drag to turn, scroll to zoom, Shift and drag to tilt${look.value.tileAlong ? ", click to dig" : ""}`;
     const [x = 0, y = 0, z = 0] = at === null ? [] : body.centers.subarray(3 * at);
-    const facts = at === null ? [[hint, ""] as const] : ([
-      ["Tile", count(at)],
-      ["Band", `${String(body.bands[at])}${body.submerged[at] ? ", under the sea" : ""}`],
-      ["Noise", body.noiseAt(x, y, z).toFixed(3)],
-    ] as const);
+    const facts =
+      at === null
+        ? [[hint, ""] as const]
+        : ([
+            ["Tile", count(at)],
+            ["Band", `${String(body.bands[at])}${body.submerged[at] ? ", under the sea" : ""}`],
+            ["Noise", body.noiseAt(x, y, z).toFixed(3)],
+          ] as const);
     fill(under, ...terms(facts));
     const { lon, lat, edge } = orbit.place;
     const decimals = Math.max(Math.ceil(7.5 - Math.log10(edge)), 0);
-    const angle = (degrees: number, sides: string): string => `${Math.abs(degrees).toFixed(decimals)}° ${sides.charAt(Number(degrees < 0))}`;
-    fill(place, ...terms([["Centre", `${angle(lat, "NS")}  ${angle(lon, "EW")}`], ["View", length(edge)]]));
+    const angle = (degrees: number, sides: string): string =>
+      `${Math.abs(degrees).toFixed(decimals)}° ${sides.charAt(Number(degrees < 0))}`;
+    fill(
+      place,
+      ...terms([
+        ["Centre", `${angle(lat, "NS")}  ${angle(lon, "EW")}`],
+        ["View", length(edge)],
+      ]),
+    );
   });
   return [element("div", {}, under), element("div", {}, place)];
 }

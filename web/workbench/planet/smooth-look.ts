@@ -21,7 +21,12 @@ void main() {
 function maskTexture(body: Body): CubeTexture {
   const { size, faces } = body.oceanMask(MASK_SIZE);
   const texture = new CubeTexture(faces.map((face) => new DataTexture(face, size, size, RedFormat)));
-  return Object.assign(texture, { format: RedFormat, minFilter: LinearFilter, generateMipmaps: false, needsUpdate: true });
+  return Object.assign(texture, {
+    format: RedFormat,
+    minFilter: LinearFilter,
+    generateMipmaps: false,
+    needsUpdate: true,
+  });
 }
 
 export class SmoothLook extends BodyLook {
@@ -33,7 +38,9 @@ export class SmoothLook extends BodyLook {
     super(view, FRAGMENT, { mask, sea: { value: sea } });
     this.#mask = mask;
     view.world.palette.watch(({ sea: ramp }) => {
-      sea.forEach((stop, i) => stop.fromArray(ramp[Math.round((i / (SEA_STOPS - 1)) * (ramp.length - 1))] ?? []));
+      sea.forEach((stop, i) =>
+        stop.fromArray(ramp[Math.round((i / (SEA_STOPS - 1)) * (ramp.length - 1))] ?? []),
+      );
     });
   }
 

@@ -1,5 +1,14 @@
 /** What lies behind the planet: stars, and the glow of its air. */
-import { Matrix3, Mesh, PlaneGeometry, ShaderMaterial, Vector2, Vector3, type PerspectiveCamera, type WebGLRenderer } from "three";
+import {
+  Matrix3,
+  Mesh,
+  PlaneGeometry,
+  ShaderMaterial,
+  Vector2,
+  Vector3,
+  type PerspectiveCamera,
+  type WebGLRenderer,
+} from "three";
 import { commonRadius } from "./body-look.js";
 import { lightUniforms } from "./light.js";
 import type { PlanetView } from "./view.js";
@@ -57,7 +66,13 @@ export class Space {
   constructor(view: PlanetView) {
     this.#view = view;
     const uniforms = { ...this.#own, ...lightUniforms(view) };
-    const material = new ShaderMaterial({ uniforms, vertexShader: VERTEX, fragmentShader: FRAGMENT, depthTest: false, depthWrite: false });
+    const material = new ShaderMaterial({
+      uniforms,
+      vertexShader: VERTEX,
+      fragmentShader: FRAGMENT,
+      depthTest: false,
+      depthWrite: false,
+    });
     this.#screen = new Mesh(new PlaneGeometry(2, 2), material);
     this.#screen.frustumCulled = false;
   }

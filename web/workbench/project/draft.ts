@@ -12,7 +12,7 @@ import {
   type Arrays,
   type WorkRecord,
 } from "./record.js";
-import { answerOf, piecesOf, recordIn, transact, type Stores } from "./store.js";
+import { answerOf, askToPersist, piecesOf, recordIn, transact, type Stores } from "./store.js";
 import { UnsavedPieces, type Piece } from "./unsaved.js";
 
 /** Milliseconds without an edit before a save begins, and the most for which edits can put it off. */
@@ -123,6 +123,7 @@ export class Draft {
     try {
       await transact("readwrite", (stores) => this.#write(stores, taken));
       this.#revision++;
+      askToPersist();
     } catch (error) {
       for (const piece of taken) this.#unsaved.add(piece);
       if (!(error instanceof Overtaken)) throw error;

@@ -4,22 +4,13 @@ import { Signal } from "../signal.js";
 import { choices, field, form, shortList, terms } from "../ui/controls.js";
 import { dialog } from "../ui/dialog.js";
 import { element, fill, type Child } from "../ui/dom.js";
+import { download } from "../ui/download.js";
 import { megabytes } from "../ui/format.js";
 import type { Workbench } from "../workbench.js";
 import type { Exported } from "./encode.js";
 import { exportFormats, partsLost } from "./formats.js";
 
-/** Milliseconds for which a download may still be reading its file. */
-const DOWNLOAD_TIME = 600_000;
 const LISTED_NOTES = 10;
-
-function download(name: string, file: Uint8Array<ArrayBuffer>): void {
-  const href = URL.createObjectURL(new Blob([file], { type: "application/octet-stream" }));
-  element("a", { href, download: name }).click();
-  setTimeout(() => {
-    URL.revokeObjectURL(href);
-  }, DOWNLOAD_TIME);
-}
 
 function receipt(name: string, { file, notes, importer }: Exported): Child[] {
   // The dialog has said that already.

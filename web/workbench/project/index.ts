@@ -4,6 +4,7 @@ import { button } from "../ui/controls.js";
 import { byId } from "../ui/dom.js";
 import type { Workbench } from "../workbench.js";
 import { Autosave } from "./autosave.js";
+import { copyButton } from "./editable-copy.js";
 import { exportDialog } from "./export-dialog.js";
 import { newButton } from "./new-dialog.js";
 import { failureNotice, graphicsNotice, remarkNotice, saveState } from "./notices.js";
@@ -16,7 +17,13 @@ export function startProject(workbench: Workbench): Promise<void> {
   const [showOpen, showExport] = [openDialog(workbench, autosave), exportDialog(workbench)];
   const exportButton = button("Export", showExport);
   opener.opened.watch(() => (exportButton.disabled = !editing.asset));
-  byId("project").append(newButton(workbench), button("Open", showOpen), exportButton, saveState(autosave));
+  byId("project").append(
+    newButton(workbench),
+    button("Open", showOpen),
+    exportButton,
+    copyButton(workbench),
+    saveState(autosave),
+  );
   byId("notices").append(
     failureNotice(autosave, showOpen, showExport),
     graphicsNotice(workbench),

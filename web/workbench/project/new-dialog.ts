@@ -1,6 +1,5 @@
 /** Makes a terrain from one of the landscapes, with a map of what it will be. */
-import { shadedRelief } from "terrane";
-import { LANDSCAPE_NAMES, landscapeOf, makeLandscape } from "../../../wasm-bindings/cli/shared/landscapes.js";
+import { LANDSCAPE_NAMES, landscapeOf } from "../../../wasm-bindings/cli/shared/landscapes.js";
 import type { Recipe } from "../open/recipe.js";
 import { Signal, watchAll } from "../signal.js";
 import { button, choices, field, form, numberField, select, slider } from "../ui/controls.js";
@@ -8,21 +7,13 @@ import { dialog } from "../ui/dialog.js";
 import { element } from "../ui/dom.js";
 import { count, length } from "../ui/format.js";
 import type { Workbench } from "../workbench.js";
+import { drawMap } from "./preview.js";
 
-/** Few enough samples to be generated between two frames. The generator gives the same landscape at any resolution. */
-const PREVIEW_SAMPLES = 257;
 const RESOLUTIONS = [129, 257, 513, 1025, 2049, 4097];
 const PRESETS = LANDSCAPE_NAMES.map((landscape) => ({ landscape, name: landscapeOf(landscape).title }));
 
 const percent = (share: number): string => `${Math.round(100 * share)}%`;
 const randomSeed = (): string => String(Math.ceil(Math.random() * 9999));
-
-function drawMap(canvas: HTMLCanvasElement, { landscape, seed, changes }: Recipe): void {
-  const asset = makeLandscape(landscape, { ...changes, seed, resolution: PREVIEW_SAMPLES });
-  const { width, height, pixels } = shadedRelief(asset, asset.seaLevel < 0 ? { sea: null } : {});
-  Object.assign(canvas, { width, height });
-  canvas.getContext("2d")?.putImageData(new ImageData(pixels, width, height), 0, 0);
-}
 
 function newDialog({ opener }: Workbench): HTMLDialogElement {
   const preset = new Signal(PRESETS[0] as (typeof PRESETS)[number]);

@@ -9,7 +9,7 @@ import type { Autosave } from "./autosave.js";
 import { recentWork } from "./recent.js";
 
 const FORMATS =
-  "Heightmaps in PNG, WebP, GeoTIFF, RAW, HGT or ASC; .terrane files and their JSON form; or a descriptor with its tiles.";
+  "Heightmaps in PNG, WebP, GeoTIFF, RAW, HGT or ASC; .terrane files and their JSON form; or a descriptor with its tiles. Any of these may be in a zip.";
 
 /** Gives the function that shows it. */
 export function openDialog({ opener }: Workbench, autosave: Autosave): () => void {
@@ -52,7 +52,7 @@ export function openDialog({ opener }: Workbench, autosave: Autosave): () => voi
       ...picker("pick-folder", "Open folder", true),
       form(openAddress, address, element("button", {}, "Load")),
     ),
-    element("p", {}, `${FORMATS} They can be dropped on the page too. Nothing is uploaded.`),
+    element("p", {}, `${FORMATS} Files can be dropped on the page too. Nothing is uploaded.`),
     recent.list,
   );
   autosave.state.watch(() => {

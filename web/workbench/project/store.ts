@@ -38,6 +38,14 @@ async function connect(): Promise<IDBDatabase> {
   return database;
 }
 
+let hasAsked = false;
+
+/** Without this, a browser that is short of room may delete the site's storage unasked. It need not agree. */
+export function askToPersist(): void {
+  if (!hasAsked && isSecureContext) navigator.storage.persist().catch(() => false);
+  hasAsked = true;
+}
+
 /** All of the work is done, or none. It may wait only for requests to its stores, or the transaction ends. */
 export async function transact<T>(
   mode: IDBTransactionMode,
