@@ -102,12 +102,6 @@ trn_sloped trn_fbm(const trn_points *points, trn_octave *octave, int32_t count, 
   return sum;
 }
 
-/* The sine of an angle in turns, as two parabolas: within 0.06, and with a continuous slope. */
-TRN_INLINE v128 rough_sine(v128 turns) {
-  v128 angle = v_sub_f32(turns, v_floor_f32(v_add_f32(turns, v_f32(0.5F))));
-  return v_mul_f32(angle, v_affine_f32(v_abs_f32(angle), -16, 8));
-}
-
 trn_wave trn_stripes(const trn_points *points, const trn_octave *octave, v128 x, v128 z) {
   corner corners[3];
   find_corners(points, octave, corners);
@@ -119,8 +113,8 @@ trn_wave trn_stripes(const trn_points *points, const trn_octave *octave, v128 x,
     v128 phase = v_products_f32(v_add_f32(at->x, v_scale_f32(shift_x, 0.4F)), x,
                                 v_add_f32(at->z, v_scale_f32(shift_z, 0.4F)), z);
     v128 weight = v_mul_f32(at->nearness, at->nearness);
-    cosine = v_add_f32(cosine, v_mul_f32(weight, rough_sine(v_add_f32(phase, v_f32(0.25F)))));
-    sine = v_add_f32(sine, v_mul_f32(weight, rough_sine(phase)));
+    cosine = v_add_f32(cosine, v_mul_f32(weight, v_rough_sine_f32(v_add_f32(phase, v_f32(0.25F)))));
+    sine = v_add_f32(sine, v_mul_f32(weight, v_rough_sine_f32(phase)));
   }
   v128 length = v_soft_length_f32(cosine, sine, 0.2F);
   return (trn_wave){v_div_f32(cosine, length), v_div_f32(sine, length)};

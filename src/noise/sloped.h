@@ -31,6 +31,12 @@ TRN_INLINE v128 v_soft_length_f32(v128 x, v128 z, float least) {
   return v_sqrt_f32(v_add_f32(v_products_f32(x, x, z, z), v_f32(least * least)));
 }
 
+/* The sine of an angle in turns, as two parabolas: within 0.06, and with a continuous slope. */
+TRN_INLINE v128 v_rough_sine_f32(v128 turns) {
+  v128 angle = v_sub_f32(turns, v_floor_f32(v_add_f32(turns, v_f32(0.5F))));
+  return v_mul_f32(angle, v_affine_f32(v_abs_f32(angle), -16, 8));
+}
+
 /* f(a), given the value and the derivative of f there. */
 TRN_INLINE trn_sloped sloped_chain(trn_sloped a, v128 value, v128 derivative) {
   return (trn_sloped){value, v_mul_f32(a.dx, derivative), v_mul_f32(a.dz, derivative)};

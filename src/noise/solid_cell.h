@@ -23,6 +23,30 @@ TRN_INLINE v128 trn_solid_cell(const trn_batch *batch, size_t first, const trn_s
   return key;
 }
 
+/* The corners of the tetrahedron round each point: its offsets from them, in space, and their keys. */
+TRN_INLINE void trn_simplex_corners(const v128 within[3], v128 key, v128 offsets[4][3], v128 keys[4]) {
+  v128 half_sum = v_mul_f32(v_add_f32(v_add_f32(within[0], within[1]), within[2]), v_f32(0.5F));
+  v128 u_over_v = v_less_f32(within[1], within[0]), u_over_w = v_less_f32(within[2], within[0]);
+  v128 v_over_w = v_less_f32(within[2], within[1]), w_over_v = v_at_most_f32(within[1], within[2]);
+  /* The path from the cell's first corner to its last takes the axes from the greatest to the least. */
+  v128 greatest[3] = {v_and(u_over_v, u_over_w), v_and_not(v_over_w, u_over_v),
+                      v_and_not(w_over_v, u_over_w)};
+  v128 least[3] = {v_and_not(v_at_most_f32(within[0], within[1]), u_over_w), v_and(u_over_v, w_over_v),
+                   v_and(u_over_w, v_over_w)};
+  v128 last_key = v_add32(key, v_u32(TRN_KEY_STEPS[0] + TRN_KEY_STEPS[1] + TRN_KEY_STEPS[2]));
+  v128 *first = offsets[0], *second = offsets[1], *third = offsets[2], *last = offsets[3];
+  keys[0] = keys[1] = key;
+  keys[2] = keys[3] = last_key;
+  for (int axis = 0; axis < 3; axis++) {
+    first[axis] = v_sub_f32(half_sum, within[axis]);
+    last[axis] = v_sub_f32(first[axis], v_f32(0.5F));
+    second[axis] = v_add_f32(last[axis], v_and(greatest[axis], v_f32(1)));
+    third[axis] = v_sub_f32(first[axis], v_and(least[axis], v_f32(1)));
+    keys[1] = v_add32(keys[1], v_and(greatest[axis], v_u32(TRN_KEY_STEPS[axis])));
+    keys[2] = v_sub32(keys[2], v_and(least[axis], v_u32(TRN_KEY_STEPS[axis])));
+  }
+}
+
 /* Random in the upper 24 bits. */
 TRN_INLINE v128 trn_solid_bits(v128 key) {
   return v_mul32(v_xor(key, v_right_u32(key, 15)), v_u32(0x21F0AAAD));

@@ -15,26 +15,10 @@ TRN_INLINE v128 influence(const v128 offset[3], v128 key) {
 }
 
 TRN_INLINE v128 simplex(const v128 within[3], v128 key) {
-  v128 half_sum = v_mul_f32(v_add_f32(v_add_f32(within[0], within[1]), within[2]), v_f32(0.5F));
-  v128 u_over_v = v_less_f32(within[1], within[0]), u_over_w = v_less_f32(within[2], within[0]);
-  v128 v_over_w = v_less_f32(within[2], within[1]), w_over_v = v_at_most_f32(within[1], within[2]);
-  /* The path from the cell's first corner to its last takes the axes from the greatest to the least. */
-  v128 greatest[3] = {v_and(u_over_v, u_over_w), v_and_not(v_over_w, u_over_v),
-                      v_and_not(w_over_v, u_over_w)};
-  v128 least[3] = {v_and_not(v_at_most_f32(within[0], within[1]), u_over_w), v_and(u_over_v, w_over_v),
-                   v_and(u_over_w, v_over_w)};
-  v128 last_key = v_add32(key, v_u32(TRN_KEY_STEPS[0] + TRN_KEY_STEPS[1] + TRN_KEY_STEPS[2]));
-  v128 first[3], second[3], third[3], last[3], second_key = key, third_key = last_key;
-  for (int axis = 0; axis < 3; axis++) {
-    first[axis] = v_sub_f32(half_sum, within[axis]);
-    last[axis] = v_sub_f32(first[axis], v_f32(0.5F));
-    second[axis] = v_add_f32(last[axis], v_and(greatest[axis], v_f32(1)));
-    third[axis] = v_sub_f32(first[axis], v_and(least[axis], v_f32(1)));
-    second_key = v_add32(second_key, v_and(greatest[axis], v_u32(TRN_KEY_STEPS[axis])));
-    third_key = v_sub32(third_key, v_and(least[axis], v_u32(TRN_KEY_STEPS[axis])));
-  }
-  v128 sum = v_add_f32(v_add_f32(influence(first, key), influence(last, last_key)),
-                       v_add_f32(influence(second, second_key), influence(third, third_key)));
+  v128 offsets[4][3], keys[4];
+  trn_simplex_corners(within, key, offsets, keys);
+  v128 sum = v_add_f32(v_add_f32(influence(offsets[0], keys[0]), influence(offsets[3], keys[3])),
+                       v_add_f32(influence(offsets[1], keys[1]), influence(offsets[2], keys[2])));
   /* The sum is greatest, just under 1 / 21.8, midway along a short edge whose two ramps rise to there. */
   v128 noise = v_mul_f32(sum, v_f32(21.8F * 0x1p-31F));
   /* Random ramps seldom come near that, so this spreads the values over more of ±1. */

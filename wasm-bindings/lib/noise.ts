@@ -1,6 +1,6 @@
 /** Generated landscapes. */
 import { call } from "./runtime/call.js";
-import { finite, integer, numbers, options, refuse } from "./runtime/checks.js";
+import { finite, integer, numbers, options, seedText } from "./runtime/checks.js";
 import { pairArgs, readField } from "./runtime/values.js";
 import type { Heightfield, Resolution } from "./types.js";
 
@@ -62,7 +62,6 @@ const SCALARS = [
  */
 export function generateHeightfield(settings: GenerateOptions = {}): Heightfield & { seaLevel: number } {
   const { seed = 1, origin } = options(settings, ["seed", ...PAIRS, ...SCALARS]);
-  if (typeof seed !== "string" && !Number.isFinite(seed)) refuse(seed, "seed", "a finite number or a string");
   // The shim takes NaN for an option that is not given.
   const pairs = PAIRS.map((name) => {
     const value = settings[name];
@@ -74,6 +73,6 @@ export function generateHeightfield(settings: GenerateOptions = {}): Heightfield
     settings[name] === undefined ? NaN : (name === "octaves" ? integer : finite)(settings[name], name),
   );
   const byAxis = [0, 1].flatMap((axis) => pairs.map((pair) => pair[axis] as number));
-  const results = call("generate", [String(seed), origin !== undefined, ...byAxis, ...scalars]);
+  const results = call("generate", [seedText(seed), origin !== undefined, ...byAxis, ...scalars]);
   return Object.assign(readField(results), { seaLevel: results.number() });
 }

@@ -4,10 +4,11 @@ import type { CallName } from "../generated/exports.js";
 import { core } from "../loader.js";
 import { call, type Results } from "../runtime/call.js";
 import { choice, finite, flag, integer, numbers, options, refuse, text } from "../runtime/checks.js";
-import { Disposable, Lifetime, type Resource } from "../runtime/handle.js";
+import { Disposable, Lifetime } from "../runtime/handle.js";
 import type { Argument } from "../runtime/host.js";
 import { meshArgs, readMesh } from "../runtime/values.js";
 import type { BuiltMesh, Vec3 } from "../types.js";
+import { blockAt, type Block } from "./block.js";
 import type { BodyGlbOptions, BodyMeshOptions, BodyOptions, CubeMap, NoiseMap } from "./body-types.js";
 import { BODY_PALETTES, paletteArgs } from "./palettes.js";
 import { PROFILE_KEYS, profileArgs } from "./profile.js";
@@ -15,16 +16,12 @@ import { PROFILE_KEYS, profileArgs } from "./profile.js";
 /** In the order in which the shim takes them. */
 const COUNTS = ["subdivisions", "bandCount"] as const;
 const SCALARS = ["radius", "coreRadius", "liquidCoverage"] as const;
+export const BODY_KEYS = ["name", ...COUNTS, ...SCALARS, "flatSurface", ...PROFILE_KEYS] as const;
 const STYLE_KEYS = ["style", "sea", "tiles", "palette"] as const;
 
 function checkDirection(x: number, y: number, z: number): void {
   if ([finite(x, "x"), finite(y, "y"), finite(z, "z")].some(Boolean)) return;
   throw new TerraneError("invalid_argument", "A direction must have a length, but is (0, 0, 0).");
-}
-
-/** A block of the core's memory. */
-function resourceAt(address: number): Resource & { address: number } {
-  return { address, free: () => void call("body_destroy", [address]) };
 }
 
 /** Made by `createBody`. Its arrays are the caller's copies: they outlive it, and writing to them changes nothing. */
@@ -47,12 +44,11 @@ export class Body extends Disposable {
   readonly seaRadius: number;
   /** The least and the greatest noise at a tile's centre. */
   readonly noiseRange: readonly [low: number, high: number];
-  readonly #lifetime: Lifetime<ReturnType<typeof resourceAt>>;
+  readonly #lifetime: Lifetime<Block>;
 
   constructor(settings: BodyOptions) {
     super();
-    const known = ["name", ...COUNTS, ...SCALARS, "flatSurface", ...PROFILE_KEYS] as const;
-    const { name = "", flatSurface = false } = options(settings, known);
+    const { name = "", flatSurface = false } = options(settings, BODY_KEYS);
     // The shim takes NaN for an option that is not given.
     const results = call("body_create", [
       ...profileArgs(text(name, "name"), settings),
@@ -60,7 +56,7 @@ export class Body extends Disposable {
       ...SCALARS.map((key) => (settings[key] === undefined ? NaN : finite(settings[key], key))),
       flag(flatSurface, "flatSurface"),
     ]);
-    this.#lifetime = new Lifetime("body", resourceAt(results.number()));
+    this.#lifetime = new Lifetime("body", blockAt(results.number(), "body_destroy"));
     this.options = Object.freeze({ ...settings });
     this.centers = results.array();
     this.bands = results.array();

@@ -43,6 +43,12 @@ export function text(value: unknown, name: string): string {
   return typeof value === "string" ? value : refuse(value, name, "a string");
 }
 
+/** Any finite number or any text, as the text that seeds a generator. */
+export function seedText(value: unknown): string {
+  const valid = typeof value === "string" || Number.isFinite(value);
+  return valid ? String(value) : refuse(value, "seed", "a finite number or a string");
+}
+
 export function object<T>(value: T, name: string): T & object {
   return typeof value === "object" && value !== null ? value : refuse(value, name, "an object");
 }

@@ -1,0 +1,73 @@
+#include "planet/zoom_lattice.h"
+
+/* Seen from outside, with rows that run east and columns that run south wherever those are defined. */
+const int8_t TRN_ZOOM_FACES[TRN_FACES][3][3] = {
+    {{0, 0, -1}, {0, -1, 0}, {1, 0, 0}}, {{0, 0, 1}, {0, -1, 0}, {-1, 0, 0}},
+    {{1, 0, 0}, {0, 0, 1}, {0, 1, 0}},   {{1, 0, 0}, {0, 0, -1}, {0, -1, 0}},
+    {{1, 0, 0}, {0, -1, 0}, {0, 0, 1}},  {{-1, 0, 0}, {0, -1, 0}, {0, 0, -1}},
+};
+
+double trn_zoom_half_face(int32_t level) {
+  return (double)((int64_t)TRN_ROOT_HALF_FACE << level);
+}
+
+void trn_lattice_to_planet(int32_t face, const double local[3], double vector[3]) {
+  const int8_t(*axes)[3] = TRN_ZOOM_FACES[face];
+  for (int i = 0; i < 3; i++)
+    vector[i] = local[0] * axes[0][i] + local[1] * axes[1][i] + local[2] * axes[2][i];
+}
+
+void trn_lattice_direction(double half, trn_lattice_point point, double direction[3]) {
+  double local[3] = {trn_lattice_tangent(point.at[0] / half), trn_lattice_tangent(point.at[1] / half), 1};
+  trn_lattice_to_planet(point.face, local, direction);
+  trn_normalize(direction);
+}
+
+/* The face that a vector points at, and the vector's parts along that face. Returns its part outwards. */
+static double split(const double vector[3], trn_lattice_point *point) {
+  ptrdiff_t major = fabs(vector[1]) > fabs(vector[0]);
+  if (fabs(vector[2]) > fabs(vector[major])) major = 2;
+  point->face = 2 * (int32_t)major + (vector[major] < 0);
+  for (int axis = 0; axis < 2; axis++) {
+    const int8_t *along = TRN_ZOOM_FACES[point->face][axis];
+    point->at[axis] = vector[0] * along[0] + vector[1] * along[1] + vector[2] * along[2];
+  }
+  return fabs(vector[major]);
+}
+
+trn_lattice_point trn_lattice_locate(double half, const double direction[3]) {
+  trn_lattice_point point;
+  double outwards = split(direction, &point);
+  for (int axis = 0; axis < 2; axis++) {
+    double tangent = point.at[axis] / outwards, along = tangent * sqrt(8 / (5 + 3 * tangent * tangent));
+    point.at[axis] = half * trn_greater(trn_lesser(along, 1), -1);
+  }
+  return point;
+}
+
+/* The map is wrapped round the cube like paper round a parcel. What overhangs at a corner is gathered into
+ * the edge that starts there, and the four flaps meet on the diagonals of the far face. */
+trn_lattice_point trn_lattice_fold(const trn_zoom_frame *frame, int32_t column, int32_t row) {
+  trn_lattice_point point = {frame->face, {frame->x + column, frame->z + row}};
+  double half = trn_zoom_half_face(frame->level);
+  double farthest = trn_greater(fabs(point.at[0]), fabs(point.at[1]));
+  if (farthest <= half) return point;
+  double limit = trn_greater(trn_lesser(half, 4 * half - farthest), 0), local[3], vector[3];
+  for (int axis = 0; axis < 2; axis++) local[axis] = trn_greater(trn_lesser(point.at[axis], limit), -limit);
+  local[2] = trn_greater(2 * half - farthest, -half);
+  trn_lattice_to_planet(frame->face, local, vector);
+  split(vector, &point);
+  return point;
+}
+
+/* Folding stretches nothing, so samples whose ends are as far apart as they can be lie on a straight line. */
+trn_lattice_run trn_lattice_run_from(const trn_zoom_frame *frame, int32_t column, int32_t row) {
+  trn_lattice_run run = {trn_lattice_fold(frame, column, row), .count = TRN_ZOOM_SIDE - column};
+  for (;; run.count /= 2) {
+    run.last = trn_lattice_fold(frame, column + run.count - 1, row);
+    double x = run.last.at[0] - run.first.at[0], z = run.last.at[1] - run.first.at[1], length = fabs(x + z);
+    /* A row that goes right round the cube also ends where it began. */
+    bool gathered = length == 0 && (frame->x + column) * (frame->x + column + run.count - 1) >= 0;
+    if (run.last.face == run.first.face && x * z == 0 && (gathered || length == run.count - 1)) return run;
+  }
+}

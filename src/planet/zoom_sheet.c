@@ -1,0 +1,157 @@
+/* Plans from the wanted level up to one that is at hand, and then refines back down. Each level up needs a
+ * quarter of the samples, so a sheet costs little more from nothing than from its parent. */
+#include "planet/zoom_stack.h"
+
+static void include(trn_lattice_rect *rect, const double at[2], double margin) {
+  for (int axis = 0; axis < 2; axis++) {
+    double low = floor(at[axis]) - margin, high = ceil(at[axis]) + margin;
+    rect->low[axis] = rect->used ? trn_lesser(rect->low[axis], low) : low;
+    rect->high[axis] = rect->used ? trn_greater(rect->high[axis], high) : high;
+  }
+  rect->used = true;
+}
+
+void trn_sheet_want(trn_sheet *sheet, trn_lattice_point point, double margin) {
+  trn_patch *patch = &sheet->patches[point.face];
+  include(&patch->wanted, point.at, margin);
+  patch->stored = patch->wanted;
+}
+
+static bool holds(const trn_sheet *sheet, const trn_sheet *needed) {
+  if (!sheet || sheet->level != needed->level) return false;
+  for (int32_t face = 0; face < TRN_FACES; face++) {
+    const trn_patch *has = &sheet->patches[face], *needs = &needed->patches[face];
+    for (int axis = 0; axis < 2 && needs->wanted.used; axis++) {
+      if (!has->wanted.used || has->wanted.low[axis] > needs->wanted.low[axis] ||
+          has->wanted.high[axis] < needs->wanted.high[axis])
+        return false;
+    }
+  }
+  return true;
+}
+
+/* Bilinear, and reads no sample that has no weight. */
+static void borrow(const trn_patch *from, const double at[2], trn_patch *to, ptrdiff_t index) {
+  double height = 0, ruggedness = 0;
+  for (int corner = 0; corner < 4; corner++) {
+    double x = floor(at[0]) + (corner & 1), z = floor(at[1]) + (corner >> 1);
+    double weight = (1 - fabs(x - at[0])) * (1 - fabs(z - at[1]));
+    if (weight == 0) continue;
+    height += weight * from->heights[trn_patch_index(from, x, z)];
+    ruggedness += weight * from->ruggedness[trn_patch_index(from, x, z)];
+  }
+  to->heights[index] = height;
+  to->ruggedness[index] = (float)ruggedness;
+}
+
+typedef enum border_job { PLAN, FILL_BEYOND, FILL_EDGES } border_job;
+
+/* Visits the wanted samples that are another face's. Those on an edge belong to the first face that has them,
+ * and are filled last, so that those beyond the edges read the same whichever else are wanted. */
+static void visit_borders(trn_sheet *sheet, border_job job) {
+  double half = trn_zoom_half_face(sheet->level), direction[3];
+  for (int32_t face = 0; face < TRN_FACES; face++) {
+    trn_patch *patch = &sheet->patches[face];
+    const trn_lattice_rect *rect = &patch->wanted;
+    for (int64_t z = (int64_t)rect->low[1]; rect->used && z <= (int64_t)rect->high[1]; z++) {
+      for (int64_t x = (int64_t)rect->low[0]; x <= (int64_t)rect->high[0]; x++) {
+        trn_lattice_point point = {face, {(double)x, (double)z}};
+        double farthest = trn_greater(fabs(point.at[0]), fabs(point.at[1]));
+        if (farthest < half) x = (int64_t)half - 1;
+        if (farthest < half || job == (farthest == half ? FILL_BEYOND : FILL_EDGES)) continue;
+        trn_lattice_direction(half, point, direction);
+        trn_lattice_point source = trn_lattice_locate(half, direction);
+        /* Rounding makes a point that both lattices have exactly that. */
+        for (int axis = 0; axis < 2; axis++) source.at[axis] = floor(source.at[axis] * 256 + 0.5) / 256;
+        trn_patch *owner = &sheet->patches[source.face];
+        if (job == PLAN)
+          include(&owner->stored, source.at, 0);
+        else
+          borrow(owner, source.at, patch, trn_patch_index(patch, point.at[0], point.at[1]));
+      }
+    }
+  }
+}
+
+static trn_lattice_rect within_face(const trn_sheet *sheet, int32_t face) {
+  trn_lattice_rect rect = sheet->patches[face].stored;
+  double half = trn_zoom_half_face(sheet->level);
+  for (int axis = 0; axis < 2; axis++) {
+    rect.low[axis] = trn_greater(rect.low[axis], -half);
+    rect.high[axis] = trn_lesser(rect.high[axis], half);
+  }
+  return rect;
+}
+
+/* An octave looks one sample each way, and the interpolation of those takes six parents along each axis. */
+static void plan_parent(const trn_sheet *sheet, trn_sheet *parent) {
+  *parent = (trn_sheet){sheet->level - 1};
+  for (int32_t face = 0; face < TRN_FACES; face++) {
+    if (!sheet->patches[face].stored.used) continue;
+    trn_lattice_rect rect = within_face(sheet, face);
+    trn_sheet_want(parent, (trn_lattice_point){face, {(rect.low[0] - 1) / 2, (rect.low[1] - 1) / 2}}, 2);
+    trn_sheet_want(parent, (trn_lattice_point){face, {(rect.high[0] + 1) / 2, (rect.high[1] + 1) / 2}}, 2);
+  }
+}
+
+/* Gives the patches their places in `memory`, if there is any yet. Returns the bytes that they take. */
+static size_t lay_out(trn_sheet *sheet, char *memory) {
+  size_t bytes = sizeof *sheet;
+  for (trn_patch *patch = sheet->patches; patch < sheet->patches + TRN_FACES; patch++) {
+    if (!patch->stored.used) continue;
+    const trn_lattice_rect *rect = &patch->stored;
+    patch->stride = (int32_t)(rect->high[0] - rect->low[0]) + 1;
+    size_t count = trn_round_up((size_t)trn_patch_index(patch, rect->high[0], rect->high[1]) + 4, 2);
+    if (memory) {
+      patch->heights = (void *)(memory + bytes);
+      patch->ruggedness = (void *)(patch->heights + count);
+    }
+    bytes += count * (sizeof(double) + sizeof(float));
+  }
+  return bytes;
+}
+
+static trn_status refine(trn_context *context, const trn_zoom_world *world, const trn_sheet *parent,
+                         trn_sheet *sheet) {
+  for (int32_t face = 0; face < TRN_FACES; face++) {
+    trn_patch *patch = &sheet->patches[face];
+    if (!patch->stored.used) continue;
+    trn_lattice_rect rect = within_face(sheet, face);
+    if (!parent)
+      trn_zoom_root(world, face, &rect, patch);
+    else
+      TRN_TRY(trn_zoom_refine(context, world, sheet->level, face, &rect, &parent->patches[face], patch));
+  }
+  visit_borders(sheet, FILL_BEYOND);
+  visit_borders(sheet, FILL_EDGES);
+  return TRN_OK;
+}
+
+static const trn_sheet *find_resident(const trn_zoom *zoom, const trn_sheet *needed) {
+  for (int32_t i = 0; i < zoom->count; i++)
+    if (holds(zoom->slots[i].sheet, needed)) return zoom->slots[i].sheet;
+  return NULL;
+}
+
+trn_status trn_sheet_fill(trn_context *context, const trn_zoom *zoom, trn_sheet *sheet, trn_sheet **kept) {
+  const trn_sheet *source = kept ? NULL : find_resident(zoom, sheet);
+  if (source) {
+    *sheet = *source;
+    return TRN_OK;
+  }
+  visit_borders(sheet, PLAN);
+  trn_sheet parent;
+  if (sheet->level > 0) {
+    plan_parent(sheet, &parent);
+    TRN_TRY(trn_sheet_fill(context, zoom, &parent, NULL));
+  }
+  void *memory;
+  TRN_TRY((kept ? trn_allocate : trn_scratch)(context, lay_out(sheet, NULL), 1, &memory));
+  lay_out(sheet, memory);
+  trn_status status = refine(context, &zoom->world, sheet->level > 0 ? &parent : NULL, sheet);
+  if (kept && status == TRN_OK)
+    *kept = memcpy(memory, sheet, sizeof *sheet);
+  else if (kept)
+    trn_release(context, memory);
+  return status;
+}
