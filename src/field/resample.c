@@ -1,15 +1,11 @@
 #include "field/resample.h"
 
-/* The weights of the source samples from `first` on. They sum to 1. */
-typedef struct kernel {
-  int32_t first, count;
-  double *weights;
-} kernel;
+#include "field/tent.h"
 
 typedef struct shrinker {
   trn_array from, holes;
   size_t channels, width;
-  kernel *kernels[2];
+  trn_tent *tents[2];
   float *values;
   uint8_t *bytes;
   double *sums, *shares; /* down each source column: of the values, and of the weights that had data */
@@ -21,28 +17,6 @@ static double step_of(const trn_axis_map *map) {
 
 static double largest_step(const trn_axis_map map[2]) {
   return trn_greater(step_of(&map[TRN_X]), step_of(&map[TRN_Z]));
-}
-
-/* The tent is laid over bilinear samples a whole step apart, which keeps it centred between two samples. */
-static trn_status make_kernels(trn_context *context, const trn_axis_map *map, int32_t resolution,
-                               kernel **kernels) {
-  double step = trn_greater(step_of(map), 1), *weights;
-  TRN_TRY(TRN_SCRATCH(context, *kernels, (size_t)map->count));
-  TRN_TRY(TRN_SCRATCH_ZERO(context, weights, (size_t)map->count * (2 * (size_t)step + 2)));
-  for (int32_t i = 0; i < map->count; i++) {
-    double position = trn_axis_position(map, resolution, i), share = position - floor(position);
-    double radius = trn_lesser(step, floor(trn_lesser(position, resolution - 1 - position)) + 1);
-    int32_t reach = (int32_t)ceil(radius) - 1;
-    double total = (2 * reach + 1) * radius - reach * (reach + 1.0);
-    for (int32_t k = 0; k <= 2 * reach; k++) {
-      double weight = (radius - fabs((double)k - reach)) / total;
-      weights[k] += weight * (1 - share);
-      weights[k + 1] = weight * share;
-    }
-    (*kernels)[i] = (kernel){(int32_t)position - reach, 2 * reach + 1 + (share > 0), weights};
-    weights += 2 * reach + 2;
-  }
-  return TRN_OK;
 }
 
 static void add_row(trn_context *context, const shrinker *s, size_t z, double weight) {
@@ -62,13 +36,6 @@ static void add_row(trn_context *context, const shrinker *s, size_t z, double we
   for (size_t i = 0; i < length; i++) s->sums[i] += s->values[i] * weight;
 }
 
-static double weigh(const kernel *across, const double *values, size_t channels) {
-  double sum = 0;
-  values += (size_t)across->first * channels;
-  for (int32_t k = 0; k < across->count; k++, values += channels) sum += *values * across->weights[k];
-  return sum;
-}
-
 /* With `holes` there is one channel. `to_holes`, if it names an array, is marked where half has no data. */
 static trn_status shrink(trn_context *context, shrinker s, const int32_t resolution[2],
                          const trn_axis_map map[2], trn_array to_holes, trn_array *to) {
@@ -77,7 +44,7 @@ static trn_status shrink(trn_context *context, shrinker s, const int32_t resolut
   size_t length = s.width * s.channels, count = (size_t)map[TRN_X].count * s.channels;
   size_t room = length > count ? length : count;
   for (int axis = 0; axis < 2; axis++)
-    TRN_TRY(make_kernels(context, &map[axis], resolution[axis], &s.kernels[axis]));
+    TRN_TRY(trn_tents_make(context, &map[axis], resolution[axis], &s.tents[axis]));
   TRN_TRY(TRN_SCRATCH(context, s.values, room));
   TRN_TRY(TRN_SCRATCH(context, s.bytes, room));
   TRN_TRY(TRN_SCRATCH(context, s.sums, length + s.width));
@@ -85,14 +52,14 @@ static trn_status shrink(trn_context *context, shrinker s, const int32_t resolut
   TRN_TRY(trn_array_create(context, s.from.type, count * (size_t)map[TRN_Z].count, to));
   bool bytes = s.from.type == TRN_U8;
   for (size_t z = 0; z < (size_t)map[TRN_Z].count; z++) {
-    const kernel *down = &s.kernels[TRN_Z][z];
+    const trn_tent *down = &s.tents[TRN_Z][z];
     memset(s.sums, 0, (length + s.width) * sizeof *s.sums);
     for (int32_t k = 0; k < down->count; k++)
       add_row(context, &s, (size_t)down->first + (size_t)k, down->weights[k]);
     for (size_t i = 0; i < count; i++) {
-      const kernel *across = &s.kernels[TRN_X][i / s.channels];
-      double share = s.holes.handle ? weigh(across, s.shares, 1) : 1;
-      double value = share > 0 ? weigh(across, s.sums + i % s.channels, s.channels) / share : 0;
+      const trn_tent *across = &s.tents[TRN_X][i / s.channels];
+      double share = s.holes.handle ? trn_tent_weigh(across, s.shares, 1) : 1;
+      double value = share > 0 ? trn_tent_weigh(across, s.sums + i % s.channels, s.channels) / share : 0;
       s.values[i] = (float)value;
       s.bytes[i] = bytes ? (uint8_t)floor(value + 0.5) : share <= 0.5;
     }
