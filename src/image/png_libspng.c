@@ -28,15 +28,18 @@ static int begin(spng_ctx *codec, trn_sink *sink, struct spng_ihdr *header, stru
                                    SPNG_ENCODE_PROGRESSIVE | SPNG_ENCODE_FINALIZE);
 }
 
-/* A pixel is one 16-bit word of grey, or two that hold the four bytes of RGBA. */
-static trn_status write_image(trn_context *context, const int32_t size[2], bool rgba, trn_png_rows rows,
-                              const void *source, trn_cursor grid, trn_array *file) {
-  size_t words = rgba ? 2 : 1, row_words = words * (size_t)size[TRN_X];
+/* A pixel of 2 bytes is 16-bit grey; one of 3 or 4 is RGB or RGBA. */
+static trn_status write_image(trn_context *context, const int32_t size[2], size_t pixel_bytes,
+                              trn_png_rows rows, const void *source, trn_cursor grid, trn_array *file) {
+  bool is_grey = pixel_bytes == 2;
+  size_t words = is_grey ? 1 : 2, row_bytes = pixel_bytes * (size_t)size[TRN_X];
   uint16_t *codes;
   TRN_TRY(TRN_SCRATCH(context, codes, words * trn_rect_samples(trn_rect_band(size, 0))));
   trn_sink sink = {.context = context};
-  struct spng_ihdr header = {(uint32_t)size[TRN_X], (uint32_t)size[TRN_Z], rgba ? 8 : 16,
-                             rgba ? SPNG_COLOR_TYPE_TRUECOLOR_ALPHA : SPNG_COLOR_TYPE_GRAYSCALE};
+  struct spng_ihdr header = {(uint32_t)size[TRN_X], (uint32_t)size[TRN_Z], is_grey ? 16 : 8,
+                             is_grey            ? SPNG_COLOR_TYPE_GRAYSCALE
+                             : pixel_bytes == 3 ? SPNG_COLOR_TYPE_TRUECOLOR
+                                                : SPNG_COLOR_TYPE_TRUECOLOR_ALPHA};
   struct spng_unknown_chunk chunk = {
       .length = grid.left, .data = (void *)grid.at, .location = SPNG_AFTER_IHDR};
   memcpy(chunk.type, TRN_PNG_GRID_CHUNK, sizeof chunk.type);
@@ -47,10 +50,10 @@ static trn_status write_image(trn_context *context, const int32_t size[2], bool 
     trn_rect band = trn_rect_band(size, z);
     status = rows(context, source, band, codes);
     if (status != TRN_OK) break;
-    for (size_t i = 0; !rgba && i < trn_rect_samples(band); i += 8)
+    for (size_t i = 0; is_grey && i < trn_rect_samples(band); i += 8)
       v_store(codes + i, v_swap_bytes16(v_load(codes + i)));
-    for (const uint16_t *row = codes; !error && z <= band.z1; z++, row += row_words) {
-      error = spng_encode_row(codec, row, 2 * row_words);
+    for (const uint8_t *row = (const uint8_t *)codes; !error && z <= band.z1; z++, row += row_bytes) {
+      error = spng_encode_row(codec, row, row_bytes);
     }
   }
   spng_ctx_free(codec);
@@ -62,7 +65,7 @@ static trn_status write_image(trn_context *context, const int32_t size[2], bool 
 
 trn_status trn_png_write(trn_context *context, const int32_t size[2], trn_png_rows rows, const void *source,
                          trn_cursor grid, trn_array *file) {
-  return write_image(context, size, false, rows, source, grid, file);
+  return write_image(context, size, 2, rows, source, grid, file);
 }
 
 static trn_status pixel_rows(trn_context *context, const void *pixels, trn_rect rows, uint16_t *words) {
@@ -73,5 +76,10 @@ static trn_status pixel_rows(trn_context *context, const void *pixels, trn_rect 
 
 trn_status trn_png_write_rgba(trn_context *context, const int32_t size[2], trn_array pixels,
                               trn_array *file) {
-  return write_image(context, size, true, pixel_rows, &pixels, (trn_cursor){0}, file);
+  return write_image(context, size, 4, pixel_rows, &pixels, (trn_cursor){0}, file);
+}
+
+trn_status trn_png_write_rgb(trn_context *context, const int32_t size[2], trn_png_rows rows,
+                             const void *source, trn_array *file) {
+  return write_image(context, size, 3, rows, source, (trn_cursor){0}, file);
 }

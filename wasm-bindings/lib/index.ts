@@ -24,6 +24,7 @@ export * from "./noise.js";
 export * from "./pack.js";
 export * from "./preview.js";
 export * from "./pyramid/index.js";
+export * from "./pyramid/write/index.js";
 export * from "./query/query.js";
 export type { QueriedTerrain, TerrainEntry } from "./query/scene.js";
 export * from "./regrid.js";

@@ -1,0 +1,145 @@
+/** A descriptor's heights, of which only the chunks under the map tiles in use are loaded. */
+import { TerraneError } from "../../error.js";
+import { abortable } from "../../io/request.js";
+import { call } from "../../runtime/call.js";
+import { fieldArgs, gridArgs, readField } from "../../runtime/values.js";
+import type { TileSource } from "../../tiles/source.js";
+import type { Heightfield, Rect } from "../../types.js";
+import type { Pool } from "../../workers/pool.js";
+import type { Ground } from "./ground.js";
+import type { MapTilerOptions } from "./types.js";
+import type { Pair } from "../geography.js";
+
+const KEPT_SAMPLES = 2 ** 25;
+const MOST_KEPT_CHUNKS = 4096;
+/** Along the side of what is stitched for one map tile. */
+const WIDEST_TILE = 8192;
+/** A tile's window has a margin, and may be turned, or lie where the projection stretches more. */
+const LEEWAY = 4;
+
+interface Chunk {
+  /** Null if there is no such file. */
+  heights: Promise<Float32Array | null>;
+  request: AbortController;
+  /** Map tiles that are waiting for it. */
+  waiting: number;
+  isLoaded: boolean;
+}
+
+export class ChunkGround implements Ground {
+  readonly cells: Pair;
+  readonly size: Pair;
+  readonly origin: Pair;
+  readonly range = [];
+  readonly pool: Pool;
+  readonly widestTile: number;
+  readonly #source: TileSource;
+  readonly #mostChunks: number;
+  /** The least recently used come first. */
+  readonly #chunks = new Map<string, Chunk>();
+
+  constructor(source: TileSource, { maxChunks = 256 }: MapTilerOptions) {
+    const { gridSize, tileResolution, chunkSize, origin, tiles } = source.descriptor;
+    // A map has no use for them.
+    delete tiles.splatUrl;
+    const side = tileResolution - 1;
+    this.cells = [gridSize[0] * side, gridSize[1] * side];
+    this.size = [gridSize[0] * chunkSize, gridSize[1] * chunkSize];
+    this.origin = [...origin];
+    this.pool = source.pool;
+    const fits = gridSize[0] * gridSize[1] <= maxChunks && Math.max(...this.cells) <= WIDEST_TILE;
+    this.widestTile = fits ? Infinity : Math.min(Math.sqrt(maxChunks) * side, WIDEST_TILE);
+    this.#source = source;
+    this.#mostChunks = LEEWAY * (Math.sqrt(maxChunks) + 2) ** 2;
+  }
+
+  #start(x: number, z: number): Chunk {
+    const request = new AbortController();
+    const heights = this.#source.load(x, z, request.signal).then(
+      (samples) => samples.heights,
+      (error: unknown) => {
+        if (!(error instanceof TerraneError) || error.code !== "not_found") throw error;
+        this.#source.onNote?.({
+          code: "tile_missing",
+          message: `${error.message} Its chunk holds the fill.`,
+        });
+        return null;
+      },
+    );
+    return { heights, request, waiting: 0, isLoaded: false };
+  }
+
+  /** A request is given up when no tile waits for it any more, and one that failed is made again next time. */
+  async #heights(x: number, z: number, signal: AbortSignal): Promise<Float32Array | null> {
+    const key = `${x}/${z}`;
+    const chunk = this.#chunks.get(key) ?? this.#start(x, z);
+    this.#chunks.delete(key);
+    this.#chunks.set(key, chunk);
+    chunk.waiting++;
+    try {
+      const heights = await abortable(chunk.heights, signal);
+      chunk.isLoaded = true;
+      return heights;
+    } finally {
+      if (--chunk.waiting === 0 && !chunk.isLoaded) {
+        chunk.request.abort();
+        if (this.#chunks.get(key) === chunk) this.#chunks.delete(key);
+      }
+    }
+  }
+
+  #trim(): void {
+    const most = Math.min(KEPT_SAMPLES / this.#source.grid.resolution ** 2, MOST_KEPT_CHUNKS);
+    for (const [key, { isLoaded }] of this.#chunks) {
+      if (this.#chunks.size <= most) return;
+      if (isLoaded) this.#chunks.delete(key);
+    }
+  }
+
+  async read(window: Rect, signal: AbortSignal): Promise<[Heightfield, Pair] | undefined> {
+    const { grid, descriptor } = this.#source;
+    const side = grid.resolution - 1;
+    const [left, top] = [
+      Math.max(Math.floor(window.x0 / side), 0),
+      Math.max(Math.floor(window.z0 / side), 0),
+    ];
+    const columns = Math.min(Math.ceil(window.x1 / side), descriptor.gridSize[0]) - left;
+    const rows = Math.min(Math.ceil(window.z1 / side), descriptor.gridSize[1]) - top;
+    if (!(columns > 0 && rows > 0)) return undefined;
+    if (columns * rows > this.#mostChunks) {
+      const message = `A map tile needs ${columns} x ${rows} chunks, which is far past maxChunks. Raise that, or minZoom.`;
+      throw new TerraneError("limit_exceeded", message);
+    }
+    // One failure ends the other requests.
+    const others = new AbortController();
+    const chunks = await Promise.all(
+      Array.from({ length: columns * rows }, (_, i) =>
+        this.#heights(
+          left + (i % columns),
+          top + Math.floor(i / columns),
+          AbortSignal.any([signal, others.signal]),
+        ),
+      ),
+    ).finally(() => {
+      others.abort();
+      this.#trim();
+    });
+    const field = readField(call("mosaic_create", [...gridArgs(grid), columns, rows, false]));
+    for (const [i, heights] of chunks.entries()) {
+      if (heights)
+        call("mosaic_add", [...fieldArgs(field), null, i % columns, Math.floor(i / columns), heights, null]);
+    }
+    return [field, [left * side, top * side]];
+  }
+
+  refresh(): boolean {
+    this.#chunks.clear();
+    this.#source.forgetFailures();
+    return true;
+  }
+
+  dispose(): void {
+    this.#chunks.clear();
+    this.#source.dispose();
+  }
+}

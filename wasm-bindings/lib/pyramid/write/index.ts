@@ -1,0 +1,3 @@
+export { writePmtiles } from "./archive.js";
+export { createMapTiler, type MapTiler } from "./tiler.js";
+export type * from "./types.js";

@@ -1,0 +1,203 @@
+/** Any terrain as the tiles of a web map. */
+import { TerraneError } from "../../error.js";
+import { abortable, aborted, whenAborted } from "../../io/request.js";
+import { init } from "../../loader.js";
+import { call, Results } from "../../runtime/call.js";
+import { choice, finite, integer, object, options, refuse, text } from "../../runtime/checks.js";
+import { Disposable } from "../../runtime/handle.js";
+import { fieldArgs, readRect, rectArgs } from "../../runtime/values.js";
+import { checkSignal, checkSourceOptions, SOURCE_OPTIONS } from "../../tiles/supply.js";
+import type { Bytes, Heightfield, Rect } from "../../types.js";
+import { checkPoolOptions, Pool } from "../../workers/pool.js";
+import { openGround, type Ground } from "./ground.js";
+import { overlaps, patchesOf } from "./patches.js";
+import { Placement } from "./placement.js";
+import type { DemTileJson, MapTile, MapTilerOptions } from "./types.js";
+import { toDegrees, toMap } from "../geography.js";
+import { checkZoom, countTiles, tileJsonOf, tilesIn } from "./zooms.js";
+
+const TILE_SIZES = [64, 128, 256, 512, 1024];
+const MOST_TILES = 2 ** 20;
+/** Pixels from a sample within which it has a share. */
+const FILTER_REACH = 3;
+
+function checkOptions(settings: MapTilerOptions): void {
+  const placing = ["bounds", "crs", "center", "heightmap"] as const;
+  const shaping = ["encoding", "tileSize", "minZoom", "maxZoom", "fill", "maxChunks"] as const;
+  options(settings, [...placing, ...shaping, "name", "attribution", ...SOURCE_OPTIONS]);
+  const { encoding = "terrain-rgb", tileSize = 512, fill = 0, maxChunks = 1, heightmap = {} } = settings;
+  choice(encoding, "encoding", ["terrain-rgb", "terrarium"]);
+  if (!TILE_SIZES.includes(tileSize)) refuse(tileSize, "tileSize", `one of ${TILE_SIZES.join(", ")}`);
+  finite(fill, "fill");
+  if (integer(maxChunks, "maxChunks") < 1) refuse(maxChunks, "maxChunks", "at least 1");
+  object(heightmap, "heightmap");
+  for (const name of ["minZoom", "maxZoom"] as const) checkZoom(settings[name] ?? 0, name);
+  for (const name of ["name", "attribution"] as const) text(settings[name] ?? "", name);
+  checkPoolOptions(settings);
+}
+
+/** Makes each tile when it is asked for, from the terrain as it then is. */
+export class MapTiler extends Disposable {
+  /** For tiles that are stored beside it as `{z}/{x}/{y}.png`. */
+  readonly tileJson: DemTileJson;
+  /** How many tiles `tiles()` gives. */
+  readonly count: number;
+  readonly #ground: Ground;
+  readonly #placement: Placement;
+  readonly #pool: Pool;
+  readonly #fill: number;
+  readonly #size: number;
+  readonly #isTerrarium: boolean;
+  readonly #zooms: [number, number];
+  readonly #life = new AbortController();
+  readonly #stopListening: (() => void) | undefined;
+
+  /** @internal */
+  constructor(ground: Ground, placement: Placement, pool: Pool, settings: MapTilerOptions) {
+    super();
+    this.#ground = ground;
+    this.#placement = placement;
+    this.#pool = pool;
+    this.#fill = settings.fill ?? 0;
+    this.tileJson = tileJsonOf(placement, ground, settings);
+    this.#size = this.tileJson.tileSize;
+    this.#isTerrarium = this.tileJson.encoding === "terrarium";
+    this.#zooms = [this.tileJson.minzoom, this.tileJson.maxzoom];
+    this.count = countTiles(placement.box, this.#zooms);
+    for (const metres of [this.#fill, ...ground.range])
+      call("map_tile_encode", [Float64Array.of(metres), 1, this.#isTerrarium, false]);
+    this.#stopListening = whenAborted(settings.signal, () => {
+      this.dispose();
+    });
+  }
+
+  #check(): void {
+    if (this.#life.signal.aborted)
+      throw new TerraneError("disposed", "This MapTiler was disposed of. Create a new one.");
+  }
+
+  /** The tiles that the terrain's bounds touch, zoom by zoom. Past 2^20 of them it throws `limit_exceeded`. */
+  tiles(): MapTile[] {
+    if (this.count <= MOST_TILES) return tilesIn(this.#placement.box, this.#zooms);
+    throw new TerraneError(
+      "limit_exceeded",
+      `A pyramid may have ${MOST_TILES} tiles, but zooms ${this.#zooms.join(" to ")} make ${this.count}. Set maxZoom lower.`,
+    );
+  }
+
+  async #render(
+    tile: MapTile,
+    asPng: boolean,
+    given: AbortSignal | undefined,
+  ): Promise<Uint8Array<ArrayBuffer>> {
+    this.#check();
+    const { z, x, y } = object(tile, "tile");
+    const within = (index: number, name: string): boolean => integer(index, name) >= 0 && index < 2 ** z;
+    if (integer(z, "z") < this.#zooms[0] || z > this.#zooms[1] || !within(x, "x") || !within(y, "y")) {
+      const expected = `z must be from ${this.#zooms.join(" to ")}, and x and y from 0 to 2^z - 1`;
+      throw new TerraneError("out_of_range", `${expected}, but the tile is ${z}/${x}/${y}.`);
+    }
+    const signal = AbortSignal.any([this.#life.signal, checkSignal(given)]);
+    if (signal.aborted) throw aborted(signal);
+    const metres = new Float64Array(this.#size ** 2).fill(this.#fill);
+    for (const patch of patchesOf(this.#placement, tile, this.#size)) {
+      const part = await this.#ground.read(readRect(call("patch_window", patch)), signal);
+      if (!part) continue;
+      const args = [...patch, ...fieldArgs(part[0]), ...part[1], this.#fill, this.#size, metres];
+      await this.#pool.run({ name: "patch_draw", args, here: true }, signal);
+    }
+    const args = [metres, this.#size, this.#isTerrarium, asPng];
+    const encoding = this.#pool.run({ name: "map_tile_encode", args, spent: [metres] }, signal);
+    return new Results((await abortable(encoding, signal)).results).array<Uint8Array<ArrayBuffer>>();
+  }
+
+  /** A tile as an RGB PNG. One that the terrain does not reach holds the fill. */
+  png(tile: MapTile, signal?: AbortSignal): Promise<Uint8Array<ArrayBuffer>> {
+    return this.#render(tile, true, signal);
+  }
+
+  /** The same as opaque RGBA bytes, for an `ImageData` or a texture. It is several times as fast. */
+  pixels(tile: MapTile, signal?: AbortSignal): Promise<Uint8Array<ArrayBuffer>> {
+    return this.#render(tile, false, signal);
+  }
+
+  /** Many PNGs, in the order given, while the workers make the next ones. Default: all of `tiles()`. */
+  async *pngs(tiles: Iterable<MapTile> = this.tiles()): AsyncGenerator<[MapTile, Uint8Array<ArrayBuffer>]> {
+    const rest = new AbortController();
+    const pending: Promise<[MapTile, Uint8Array<ArrayBuffer>]>[] = [];
+    try {
+      for (const tile of tiles) {
+        const file = this.png(tile, rest.signal).then((png): Awaited<(typeof pending)[0]> => [tile, png]);
+        // It is thrown when its turn comes.
+        file.catch(() => undefined);
+        if (pending.push(file) > 2 * this.#pool.workers) yield await (pending.shift() ?? file);
+      }
+      for (const file of pending) yield await file;
+    } finally {
+      rest.abort();
+    }
+  }
+
+  /** Call it when heights or holes have changed, in `rect` or anywhere. It returns a test for the tiles now stale. */
+  refresh(rect?: Rect): (tile: MapTile) => boolean {
+    this.#check();
+    const [x0, z0, x1, z1] = rect ? rectArgs(rect) : [0, 0, 0, 0];
+    const isLocal = this.#ground.refresh() && rect !== undefined;
+    const changed = { x0: x0 - 2, z0: z0 - 2, x1: x1 + 2, z1: z1 + 2 };
+    const box = isLocal ? this.#placement.boxOf(changed) : this.#placement.box;
+    return (tile) => overlaps(box, tile, this.#size, FILTER_REACH).length > 0;
+  }
+
+  /** From the world metres of a `TerrainQuery`: those of the terrain's `origin`, or else local ones. */
+  toLonLat(x: number, z: number): [longitude: number, latitude: number] {
+    const { origin, size, cells } = this.#ground;
+    const [u, v] = this.#placement.toMap(
+      ((finite(x, "x") - origin[0]) / size[0]) * cells[0],
+      ((finite(z, "z") - origin[1]) / size[1]) * cells[1],
+    );
+    if (Number.isNaN(u)) return [NaN, NaN];
+    return toDegrees(u < 0 || u > 1 ? u - Math.floor(u) : u, v);
+  }
+
+  /** The reverse. Both give NaN where the terrain's projection has no such point. */
+  fromLonLat(longitude: number, latitude: number): [x: number, z: number] {
+    const { origin, size, cells } = this.#ground;
+    const [u, v] = toMap(finite(longitude, "longitude"), finite(latitude, "latitude"));
+    const [x, z] = this.#placement.toSamples(this.#placement.near(u), v);
+    return [origin[0] + (x / cells[0]) * size[0], origin[1] + (z / cells[1]) * size[1]];
+  }
+
+  /** Stops its workers and its requests. Tiles that are under way reject with `aborted`. */
+  dispose(): void {
+    this.#stopListening?.();
+    this.#life.abort();
+    this.#ground.dispose();
+    this.#pool.dispose();
+  }
+}
+
+/**
+ * Places a terrain on Earth, to be cut into Terrain-RGB or Terrarium tiles. It calls `init()` if that has not been done.
+ * @param terrain A heightfield or an asset; the bytes of an asset or a heightmap; or the URL, in Node also the path, of
+ * one of those or of a descriptor, whose chunks are loaded as tiles need them.
+ */
+export async function createMapTiler(
+  terrain: Heightfield | Bytes | string | URL,
+  settings: MapTilerOptions = {},
+): Promise<MapTiler> {
+  checkOptions(settings);
+  const signal = checkSourceOptions(settings);
+  await abortable(init(), signal);
+  const ground = await openGround(terrain, settings, signal);
+  let pool: Pool | undefined;
+  try {
+    const placement = await Placement.of(ground, settings);
+    pool = ground.pool ?? (await Pool.start(settings, signal));
+    if (signal.aborted) throw aborted(signal);
+    return new MapTiler(ground, placement, pool, settings);
+  } catch (error) {
+    ground.dispose();
+    pool?.dispose();
+    throw error;
+  }
+}
