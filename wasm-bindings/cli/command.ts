@@ -102,6 +102,20 @@ export class Arguments {
     return second === undefined ? first : [first, second];
   }
 
+  /** Such as `W,S,E,N`: as many numbers as that has names. */
+  numbers(name: string, pattern: string): number[] | undefined {
+    const text = this.text(name);
+    if (text === undefined) return undefined;
+    const complaint = `--${name} must be numbers in the form ${pattern}, but is "${text}".`;
+    if (text.split(",").length !== pattern.split(",").length) throw new UsageError(complaint);
+    return text.split(",").map((part) => parseNumber(part, complaint));
+  }
+
+  /** Has a flag count as not given, once its value has gone elsewhere. */
+  forget(name: string): void {
+    this.#values.delete(name);
+  }
+
   /** A size, and a corner that may be left out. */
   rect(name: string): Rect | undefined {
     const text = this.text(name);

@@ -2,13 +2,16 @@
 import { randomUUID } from "node:crypto";
 import {
   chmodSync,
+  closeSync,
   existsSync,
+  fsyncSync,
+  openSync,
   readFileSync,
   realpathSync,
   renameSync,
   rmSync,
   statSync,
-  writeFileSync,
+  writeSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { getSystemErrorMap } from "node:util";
@@ -35,20 +38,58 @@ export function isSameFile(one: string, other: string): boolean {
   return existsSync(one) && existsSync(other) && realpathSync.native(one) === realpathSync.native(other);
 }
 
-export function replaceFile(path: string, content: Uint8Array | string): void {
-  let temporary: string | undefined;
-  try {
+/** A file that is written beside the one at `path`, and takes its place only on `commit`. */
+export class Replacement {
+  readonly #target: string;
+  readonly #temporary: string;
+  readonly #mode: number | undefined;
+  readonly #file: number;
+  #isOpen = true;
+
+  constructor(path: string) {
     // A link stays a link, and a file keeps its permissions.
     const old = statSync(path, { throwIfNoEntry: false });
     if (old && !old.isFile()) throw new Error("it is not a regular file");
-    const target = old ? realpathSync(path) : path;
-    temporary = join(dirname(target), `.terrane-${randomUUID()}.tmp`);
-    writeFileSync(temporary, content, { flush: true, mode: old?.mode });
+    this.#target = old ? realpathSync(path) : path;
+    this.#temporary = join(dirname(this.#target), `.terrane-${randomUUID()}.tmp`);
+    this.#mode = old?.mode;
+    this.#file = openSync(this.#temporary, "wx", this.#mode);
+  }
+
+  write(bytes: Uint8Array, offset: number): void {
+    for (let done = 0; done < bytes.length;)
+      done += writeSync(this.#file, bytes, done, bytes.length - done, offset + done);
+  }
+
+  #close(): void {
+    if (!this.#isOpen) return;
+    this.#isOpen = false;
+    closeSync(this.#file);
+  }
+
+  commit(): void {
+    fsyncSync(this.#file);
+    this.#close();
     // The umask may have taken some away.
-    if (old) chmodSync(temporary, old.mode);
-    renameSync(temporary, target);
+    if (this.#mode !== undefined) chmodSync(this.#temporary, this.#mode);
+    renameSync(this.#temporary, this.#target);
+  }
+
+  /** After `commit`, there is nothing left to remove. */
+  discard(): void {
+    this.#close();
+    rmSync(this.#temporary, { force: true });
+  }
+}
+
+export function replaceFile(path: string, content: Uint8Array | string): void {
+  let file: Replacement | undefined;
+  try {
+    file = new Replacement(path);
+    file.write(typeof content === "string" ? Buffer.from(content) : content, 0);
+    file.commit();
   } catch (cause) {
-    if (temporary && existsSync(temporary)) rmSync(temporary);
+    file?.discard();
     throw ioError("write", path, cause);
   }
 }

@@ -1,6 +1,6 @@
 /**
- * Puts a tile set in a folder. However the run ends, the folder's descriptor names a whole set, the old or the new:
- * the new tiles are staged in a hidden folder, and the descriptor points there while they take the old ones' names.
+ * Puts a tile set in a folder. However the run ends, the folder's index names a whole set, the old or the new:
+ * the new tiles are staged in a hidden folder, and the index points there while they take the old ones' names.
  */
 import { randomBytes } from "node:crypto";
 import {
@@ -15,20 +15,29 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { setImmediate } from "node:timers/promises";
-import { TerraneError, type TileSet } from "terrane";
+import { TerraneError } from "terrane";
 import { ioError, replaceFile } from "./files.js";
 import { entryFor, Ledger } from "./ledger.js";
+import { deferringSignals } from "./signals.js";
 
-export const DESCRIPTOR = "terrain.json";
+/** Paths have `/` between folders. */
+export interface TileFiles {
+  paths: string[];
+  /** Of the tiles, in the order of `paths`. */
+  contents: Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
+  /** The file that names the tiles: a descriptor or a TileJSON. */
+  indexName: string;
+  /** Its content, if `prefix` stands before each path. */
+  index(prefix: string): object;
+}
+
 /** It holds the id of the process that made it. */
 const STAGE = /^\.terrane-stage-(\d+)-\w{6}$/;
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 const isFile = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
 
-function checkWayIsClear(folder: string, set: TileSet, ledger: Ledger, force: boolean): void {
-  for (const { path } of set) {
+function checkWayIsClear(folder: string, paths: string[], ledger: Ledger, force: boolean): void {
+  for (const path of paths) {
     const target = join(folder, path);
     if (!lstatSync(target, { throwIfNoEntry: false })) continue;
     if (!isFile(target)) throw ioError("write", target, new Error("it is not a regular file"));
@@ -48,7 +57,7 @@ function isRunning(id: number): boolean {
   }
 }
 
-/** The stages of runs that were killed. One of them may hold the tiles that the descriptor names. */
+/** The stages of runs that were killed. One of them may hold the tiles that the index names. */
 function abandonedStages(folder: string): string[] {
   return readdirSync(folder).filter((name) => {
     const id = Number(STAGE.exec(name)?.[1]);
@@ -56,22 +65,6 @@ function abandonedStages(folder: string): string[] {
       throw new Error(`process ${id} is writing tiles there. If it is no terrane tile, delete ${name}`);
     return id;
   });
-}
-
-/** Runs `body`, which a signal stops at its next `pause`. The signal ends the process once `body` has cleaned up. */
-async function deferringSignals<T>(body: (pause: () => Promise<void>) => Promise<T>): Promise<T> {
-  let caught: NodeJS.Signals | undefined;
-  const listener = (signal: NodeJS.Signals): void => void (caught = signal);
-  for (const signal of SIGNALS) process.on(signal, listener);
-  try {
-    return await body(async () => {
-      await setImmediate();
-      if (caught) throw new Error("the run was interrupted");
-    });
-  } finally {
-    for (const signal of SIGNALS) process.off(signal, listener);
-    if (caught) process.kill(process.pid, caught);
-  }
 }
 
 function place(from: string, to: string): void {
@@ -85,23 +78,23 @@ function place(from: string, to: string): void {
   }
 }
 
-function stagedDescriptor({ descriptor }: TileSet, stage: string): Uint8Array {
-  const urls = Object.entries(descriptor.tiles).map(
-    ([key, url]) => [key, `${basename(stage)}/${url}`] as const,
-  );
-  return new TextEncoder().encode(JSON.stringify({ ...descriptor, tiles: Object.fromEntries(urls) }));
-}
+const encoded = (index: object): Uint8Array =>
+  new TextEncoder().encode(`${JSON.stringify(index, null, 2)}\n`);
 
-function removeOldTiles(folder: string, set: TileSet, ledger: Ledger): void {
+function removeOldTiles(folder: string, paths: string[], ledger: Ledger): void {
   const old = ledger.paths;
-  for (const { path } of set) old.delete(path);
+  for (const path of paths) old.delete(path);
   for (const path of old) {
-    if (isFile(join(folder, path)) && ledger.owns(path)) rmSync(join(folder, path));
+    if (!isFile(join(folder, path)) || !ledger.owns(path)) continue;
+    rmSync(join(folder, path));
+    // An empty folder would stand for a zoom that is there no more.
+    if (/^\d+\//.test(path))
+      removeEmptyFolders(dirname(join(folder, path)), join(folder, dirname(dirname(path))));
   }
 }
 
-/** Takes back the folders that a failed run made, from the innermost up to `first`, while they are empty. */
-function removeMadeFolders(folder: string, first: string): void {
+/** From the innermost up to `first`, while they are empty. */
+function removeEmptyFolders(folder: string, first: string): void {
   for (let at = resolve(folder); at.length >= resolve(first).length; at = dirname(at)) {
     if (readdirSync(at).length > 0) return;
     rmdirSync(at);
@@ -111,7 +104,7 @@ function removeMadeFolders(folder: string, first: string): void {
 /** Returns the bytes written. */
 export async function writeTileFolder(
   folder: string,
-  set: TileSet,
+  set: TileFiles,
   { force, onFile }: { force: boolean; onFile?: () => void },
 ): Promise<number> {
   return deferringSignals(async (pause) => {
@@ -124,38 +117,38 @@ export async function writeTileFolder(
       mkdirSync(stage);
       unused = [stage];
       const ledger = new Ledger(folder);
-      checkWayIsClear(folder, set, ledger, force);
+      const { paths, indexName } = set;
+      checkWayIsClear(folder, [...paths, indexName], ledger, force);
 
       const entries: string[] = [];
       let total = 0;
-      for (const file of set) {
-        const bytes = file.bytes();
-        mkdirSync(dirname(join(stage, file.path)), { recursive: true });
-        writeFileSync(join(stage, file.path), bytes);
-        entries.push(entryFor(file.path, bytes));
+      for await (const bytes of set.contents) {
+        const path = paths[entries.length] ?? "";
+        mkdirSync(dirname(join(stage, path)), { recursive: true });
+        writeFileSync(join(stage, path), bytes);
+        entries.push(entryFor(path, bytes));
         total += bytes.length;
         onFile?.();
         await pause();
       }
 
-      const interim = stagedDescriptor(set, stage);
-      ledger.add([...entries, entryFor(DESCRIPTOR, interim)]);
-      replaceFile(join(folder, DESCRIPTOR), interim);
+      const [interim, index] = [encoded(set.index(`${basename(stage)}/`)), encoded(set.index(""))];
+      entries.push(entryFor(indexName, index));
+      ledger.add([...entries, entryFor(indexName, interim)]);
+      replaceFile(join(folder, indexName), interim);
       unused = [];
-      // The descriptor comes last.
-      for (const file of set) {
-        if (file.path === DESCRIPTOR) replaceFile(join(folder, DESCRIPTOR), file.bytes());
-        else place(join(stage, file.path), join(folder, file.path));
-      }
+      for (const path of paths) place(join(stage, path), join(folder, path));
+      replaceFile(join(folder, indexName), index);
+      onFile?.();
       unused = [stage, ...abandoned.map((name) => join(folder, name))];
-      removeOldTiles(folder, set, ledger);
+      removeOldTiles(folder, [...paths, indexName], ledger);
       ledger.replace(entries);
-      return total;
+      return total + index.length;
     } catch (cause) {
       throw cause instanceof TerraneError ? cause : ioError("write tiles to", folder, cause);
     } finally {
       for (const stage of unused) rmSync(stage, { recursive: true, force: true });
-      if (made) removeMadeFolders(folder, made);
+      if (made) removeEmptyFolders(folder, made);
     }
   });
 }

@@ -1,11 +1,14 @@
 import { basename, extname, join } from "node:path";
-import { parseDescriptor, tileTerrain } from "terrane";
+import { parseDescriptor, tileTerrain, type TileSet } from "terrane";
 import type { Command, Flag } from "../command.js";
 import { IMPORT_FLAGS, loadTerrain, openInput } from "../load.js";
 import { formatBytes, printLines, printNote } from "../output.js";
 import { startProgress } from "../progress.js";
 import { blamingFlags, prepareRegrid, REGRID_FLAGS } from "../regrid.js";
-import { DESCRIPTOR, writeTileFolder } from "../tile-folder.js";
+import { writeTileFolder, type TileFiles } from "../tile-folder.js";
+import { PYRAMID_FLAGS, wantsPyramid, writePyramid } from "../tile-pyramid.js";
+
+const DESCRIPTOR = "terrain.json";
 
 const TILE_FLAGS: Record<string, Flag> = {
   "tile-resolution": {
@@ -13,7 +16,7 @@ const TILE_FLAGS: Record<string, Flag> = {
     help: "samples along a tile's side, 2 to 1025 (default: chunkRes, or 129)",
   },
   fit: { value: "pad|resample", help: "what to do where tiles do not divide the grid (default: pad)" },
-  name: { value: "TEXT", help: "the descriptor's name (default: IN's)" },
+  name: { value: "TEXT", help: "the tile set's name (default: IN's)" },
   fill: { value: "M", help: "metres to put in holes (default: filled from their neighbours)" },
   collision: { help: "set collision.enabled in the descriptor" },
   force: { help: "replace files in the way that this command did not write, or that have changed since" },
@@ -22,11 +25,30 @@ const TILE_FLAGS: Record<string, Flag> = {
 /** A run with fewer files and fewer samples than these is over in a moment. */
 const LONG_RUN = { files: 1000, samples: 4e6 };
 
+function filesOf(set: TileSet): TileFiles {
+  const { descriptor } = set;
+  const files = [...set].filter(({ path }) => path !== DESCRIPTOR);
+  return {
+    paths: files.map(({ path }) => path),
+    contents: (function* () {
+      for (const file of files) yield file.bytes();
+    })(),
+    indexName: DESCRIPTOR,
+    index: (prefix) => ({
+      ...descriptor,
+      tiles: Object.fromEntries(
+        Object.entries(descriptor.tiles).map(([key, url]) => [key, prefix + String(url)]),
+      ),
+    }),
+  };
+}
+
 export const tile: Command = {
-  summary: `Cut a terrain into DIR/${DESCRIPTOR} and its PNG16 tiles`,
+  summary: `Cut a terrain into DIR/${DESCRIPTOR} and its PNG16 tiles, or into a web map's pyramid`,
   operands: ["IN", "DIR"],
-  flags: { ...TILE_FLAGS, ...IMPORT_FLAGS, ...REGRID_FLAGS },
+  flags: { ...TILE_FLAGS, ...PYRAMID_FLAGS, ...IMPORT_FLAGS, ...REGRID_FLAGS },
   async run(args) {
+    if (wantsPyramid(args)) return writePyramid(args);
     const [input, folder] = [args.operand(0), args.operand(1)];
     const regrid = prepareRegrid(args);
     const settings = {
@@ -48,7 +70,7 @@ export const tile: Command = {
     const { gridSize, tileResolution, chunkSize, tiles } = set.descriptor;
     const long = set.count >= LONG_RUN.files || set.count * tileResolution ** 2 >= LONG_RUN.samples;
     const progress = long ? startProgress("Tiling", set.count, "files") : undefined;
-    const bytes = await writeTileFolder(folder, set, {
+    const bytes = await writeTileFolder(folder, filesOf(set), {
       force: args.has("force"),
       onFile: progress?.advance,
     }).finally(progress?.end);

@@ -1,0 +1,78 @@
+/** `terrane tile` for web maps. */
+import assert from "node:assert/strict";
+import { existsSync, readdirSync } from "node:fs";
+import { test } from "node:test";
+import { PMTiles } from "pmtiles";
+import { packTerrain } from "terrane";
+import { near } from "../support/assert.js";
+import { commandFolder } from "../support/command.js";
+import { decodeTile, fieldOfShares, pixelsOf, ramp, tileAt } from "../support/map-tiles.js";
+
+const field = fieldOfShares(65, ramp);
+const FILES = {
+  "plain.terrane": packTerrain(field),
+  "swiss.terrane": packTerrain({ ...field, geo: { crs: "EPSG:2056", bounds: [26e5, 12e5, 261e4, 121e4] } }),
+};
+const SMALL = ["--bounds", "-70.5,-33.5,-70,-33", "--tile-size", "64"];
+const TILE = tileAt(11, -70.25, -33.25);
+
+function assertRamp(png, encoding, tolerance) {
+  for (const { height, degrees } of pixelsOf(TILE, decodeTile(png, encoding)))
+    near(height, ramp(2 * (degrees[0] + 70.5), 2 * (-33 - degrees[1])), tolerance);
+}
+
+test("tile writes a folder with TileJSON, and a second run leaves nothing of the first", (context) => {
+  const { run, read, path } = commandFolder(context, FILES);
+  const { status, stdout, stderr } = run("tile", "plain.terrane", "out", ...SMALL, "--max-zoom", "11");
+  assert.equal(status, 0, stderr);
+  assert.match(stdout, /^Wrote out\/tiles\.json: \d+ Terrain-RGB tiles of 64 pixels at zooms 0 to 11/);
+  const { tiles, encoding, bounds, name } = JSON.parse(Buffer.from(read("out/tiles.json")));
+  assert.deepEqual(
+    [tiles, encoding, bounds, name],
+    [["{z}/{x}/{y}.png"], "mapbox", [-70.5, -33.5, -70, -33], "plain"],
+  );
+  assertRamp(read(`out/11/${TILE.x}/${TILE.y}.png`), "terrain-rgb", 0.15);
+
+  assert.equal(run("tile", "plain.terrane", "out", ...SMALL, "--max-zoom", "2").status, 0);
+  const visible = readdirSync(path("out")).filter((each) => !each.startsWith("."));
+  assert.deepEqual(visible.sort(), ["0", "1", "2", "tiles.json"]);
+});
+
+test("tile writes an archive that the pmtiles package reads, the same with threads", async (context) => {
+  const { run, read } = commandFolder(context, FILES);
+  const flags = [...SMALL, "--encoding", "terrarium", "--min-zoom", "10", "--max-zoom", "11"];
+  assert.equal(run("tile", "plain.terrane", "a.pmtiles", ...flags).status, 0);
+  assert.equal(run("tile", "plain.terrane", "b.pmtiles", ...flags, "--jobs", "2").status, 0);
+  const bytes = read("a.pmtiles");
+  assert.deepEqual(read("b.pmtiles"), bytes);
+  const getBytes = async (offset, length) => ({ data: bytes.slice(offset, offset + length).buffer });
+  const archive = new PMTiles({ getKey: () => "a", getBytes });
+  assertRamp((await archive.getZxy(11, TILE.x, TILE.y)).data, "terrarium", 0.1);
+});
+
+test("an unknown system is named with the way out, which then works", (context) => {
+  const { run, path } = commandFolder(context, FILES);
+  const { status, stderr } = run("tile", "swiss.terrane", "a.pmtiles");
+  assert.equal(status, 1);
+  assert.match(stderr, /EPSG:2056.*Set --crs to its proj4 string/);
+  assert.ok(!existsSync(path("a.pmtiles")));
+  const crs = "+proj=somerc +lat_0=46.9524 +lon_0=7.4396 +x_0=2600000 +y_0=1200000 +ellps=bessel";
+  assert.equal(run("tile", "swiss.terrane", "out", "--crs", crs, "--tile-size", "64").status, 0);
+  const { x, y } = tileAt(10, 7.5, 47);
+  assert.ok(existsSync(path(`out/10/${x}/${y}.png`)));
+});
+
+test("a wrong call names its flag, and writes nothing", (context) => {
+  const { run, names } = commandFolder(context, FILES);
+  for (const [flags, message] of [
+    [["--encoding", "terrarium"], /Set --bounds or --center/],
+    [["--bounds", "1,2,3"], /--bounds must be numbers in the form W,S,E,N/],
+    [[...SMALL, "--max-zoom", "25"], /--max-zoom must be/],
+    [[...SMALL, "--tile-resolution", "65"], /--tile-resolution is for a descriptor/],
+  ]) {
+    const { status, stderr } = run("tile", "plain.terrane", "out", ...flags);
+    assert.match(stderr, message);
+    assert.equal(status, 2);
+  }
+  assert.deepEqual(names(), Object.keys(FILES));
+});
