@@ -1,0 +1,170 @@
+/** A MapLibre protocol that makes a terrain's tiles as the map asks for them. */
+import {
+  createMapTiler,
+  TerraneError,
+  type Bytes,
+  type EditableTerrain,
+  type Editor,
+  type Heightfield,
+  type MapTile,
+  type MapTiler,
+  type Rect,
+} from "terrane";
+import { Follower } from "./follower.js";
+import { keyOf, PixelCache } from "./pixels.js";
+import type { DemSource, DemSourceOptions, DemSpecification, MapLibreMap, MapLibreModule } from "./types.js";
+
+type Edited = Pick<Editor<EditableTerrain>, "asset" | "subscribe">;
+
+/** Of an edit's `changed`, those that move no ground. */
+const COSMETIC = ["colors", "weights", "surface", "layers", "biome", "biomeNames", "water", "seaLevel"];
+const MOST_REMEMBERED = 4096;
+
+const protocols = new Set<string>();
+let made = 0;
+
+function refuse(message: string): never {
+  throw new TerraneError("invalid_argument", message);
+}
+
+/** With a `fill`, the map asks for tiles everywhere, so that there is no step where the last one ends. */
+function specificationOf({ tileJson }: MapTiler, protocol: string, isBounded: boolean): DemSpecification {
+  const { encoding, tileSize, minzoom, maxzoom, bounds, attribution } = tileJson;
+  return {
+    type: "raster-dem",
+    tiles: [`${protocol}://{z}/{x}/{y}`],
+    ...{ encoding, tileSize, minzoom, maxzoom },
+    ...(isBounded && { bounds: [...bounds] }),
+    ...(attribution !== undefined && { attribution }),
+  };
+}
+
+class ServedTerrain implements DemSource {
+  readonly specification: DemSpecification;
+  readonly tiler: MapTiler;
+  readonly #protocol: string;
+  readonly #cache: PixelCache;
+  /** The tiles that maps were last given, oldest first. */
+  readonly #served = new Map<string, MapTile>();
+  readonly #followers = new Set<Follower>();
+  /** What `dispose` has still to do. */
+  readonly #endings: (() => void)[] = [];
+
+  constructor(maplibre: MapLibreModule, tiler: MapTiler, protocol: string, options: DemSourceOptions) {
+    this.specification = specificationOf(tiler, protocol, options.fill === undefined);
+    this.tiler = tiler;
+    this.#protocol = protocol;
+    this.#cache = new PixelCache(tiler);
+    const dispose = (): void => {
+      this.dispose();
+    };
+    maplibre.addProtocol(protocol, ({ url }, { signal }) => this.#load(url, signal));
+    options.signal?.addEventListener("abort", dispose);
+    this.#endings.push(() => {
+      options.signal?.removeEventListener("abort", dispose);
+      maplibre.removeProtocol(protocol);
+      protocols.delete(protocol);
+      tiler.dispose();
+    });
+  }
+
+  async #load(url: string, signal: AbortSignal): Promise<{ data: ImageBitmap }> {
+    const [z = -1, x = 0, y = 0] = /:\/\/(\d+)\/(\d+)\/(\d+)(?:$|[.?])/.exec(url)?.slice(1).map(Number) ?? [];
+    if (z < 0) refuse(`A tile's URL must be ${this.#protocol}://{z}/{x}/{y}, but is ${url}.`);
+    const { minzoom, maxzoom, tileSize } = this.tiler.tileJson;
+    if (z < minzoom || z > maxzoom || Math.max(x, y) >= 2 ** z) {
+      // By this status MapLibre falls back on the parent, and reports no error.
+      throw Object.assign(new TerraneError("not_found", `There is no tile at ${url}.`), { status: 404 });
+    }
+    const tile = { z, x, y };
+    this.#served.delete(keyOf(tile));
+    this.#served.set(keyOf(tile), tile);
+    for (const key of this.#served.keys()) {
+      if (this.#served.size <= MOST_REMEMBERED) break;
+      this.#served.delete(key);
+    }
+    const pixels = await this.#cache.get(tile, signal);
+    const image = new ImageData(
+      new Uint8ClampedArray(pixels.buffer, pixels.byteOffset, pixels.length),
+      tileSize,
+    );
+    return {
+      data: await createImageBitmap(image, { colorSpaceConversion: "none", premultiplyAlpha: "none" }),
+    };
+  }
+
+  follow(editor: Edited): void {
+    this.#endings.push(
+      editor.subscribe(({ rect, changed }, cause) => {
+        if (cause !== "end" && changed.some((key) => !COSMETIC.includes(key))) this.refresh(rect);
+      }),
+    );
+  }
+
+  attach(map: MapLibreMap): () => void {
+    if (this.#endings.length === 0)
+      throw new TerraneError("disposed", "This DemSource was disposed of. Create a new one.");
+    if (typeof (map as Partial<MapLibreMap> | undefined)?.refreshTiles !== "function")
+      refuse("map must be a MapLibre Map that has refreshTiles.");
+    const follower = new Follower(map, `${this.#protocol}://`);
+    this.#followers.add(follower);
+    return () => {
+      follower.stop();
+      this.#followers.delete(follower);
+    };
+  }
+
+  refresh(rect?: Rect): void {
+    const isStale = this.tiler.refresh(rect);
+    this.#cache.forget(isStale);
+    const stale = [...this.#served.values()].filter(isStale);
+    for (const follower of this.#followers) follower.changed(stale);
+  }
+
+  dispose(): void {
+    for (const follower of this.#followers) follower.stop();
+    this.#followers.clear();
+    this.#cache.forget(() => true);
+    for (const end of this.#endings.splice(0)) end();
+  }
+}
+
+function isEditor(terrain: unknown): terrain is Edited {
+  return typeof (terrain as Partial<Edited> | undefined)?.subscribe === "function";
+}
+
+/**
+ * Serves a terrain to MapLibre GL JS, through a protocol of its own.
+ * @param maplibre The module, as from `import * as maplibre from "maplibre-gl"`.
+ * @param terrain Whatever `createMapTiler` takes; or an editor, whose changes then reach the maps that are attached.
+ */
+export async function createDemSource(
+  maplibre: MapLibreModule,
+  terrain: Heightfield | Edited | Bytes | string | URL,
+  options: DemSourceOptions = {},
+): Promise<DemSource> {
+  if (typeof (maplibre as Partial<MapLibreModule> | undefined)?.addProtocol !== "function")
+    refuse('maplibre must be the module "maplibre-gl", which has addProtocol.');
+  if (Object(options) !== options) refuse("options must be an object.");
+  const { protocol = `terrane-${++made}`, encoding = "terrarium", ...settings } = options;
+  if (!/^(?!https?$)[a-z][a-z\d+.-]*$/.test(protocol))
+    refuse(
+      `protocol must be a scheme of its own in lower case, such as "island", but is ${JSON.stringify(protocol)}.`,
+    );
+  if (protocols.has(protocol)) refuse(`The protocol "${protocol}" is in use. Dispose of its source first.`);
+  protocols.add(protocol);
+  let source: ServedTerrain | undefined;
+  try {
+    const tiler = await createMapTiler(isEditor(terrain) ? terrain.asset : terrain, {
+      ...settings,
+      encoding,
+    });
+    source = new ServedTerrain(maplibre, tiler, protocol, options);
+    if (isEditor(terrain)) source.follow(terrain);
+    return source;
+  } catch (error) {
+    source?.dispose();
+    protocols.delete(protocol);
+    throw error;
+  }
+}
