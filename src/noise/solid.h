@@ -48,8 +48,8 @@ void trn_simplex_add(const trn_batch *batch, const trn_solid_layer *layer, float
 void trn_solid_fbm(const trn_batch *batch, trn_solid_layer layer, int32_t count, double gain,
                    double lacunarity, float *values);
 
-/* Adds `amplitude` times cellular noise to each of `sums`. Each Voronoi cell is high (0.5 to 1) or low (-1 to
- * -0.5). The noise is a weighted mean of the nearest cells, so it never dips between two high ones. */
+/* Adds `amplitude` times cellular noise to each of `sums`. Each Voronoi cell is high (1) or low (-1).
+ * The noise is a weighted mean of the nearest cells, so it never dips between two high ones. */
 void trn_cellular_add(const trn_batch *batch, const trn_solid_layer *layer, float amplitude, float *sums);
 
 #endif

@@ -7,6 +7,9 @@
 
 enum { RELIEF_STREAM, CONTINENT_STREAM };
 
+/* At a continent scale of 1. It gives some five continents. */
+static const double CELLS_TO_A_RADIUS = 1.2;
+
 trn_noise_profile trn_noise_profile_defaults(void) {
   return (trn_noise_profile){
       .octaves = 1, .scale = 1.4, .persistence = 0.5, .lacunarity = 2, .power = 1, .continent_scale = 1};
@@ -27,11 +30,11 @@ trn_status trn_noise_profile_check(trn_context *context, const trn_noise_profile
 /* Moves the batch's points, one axis at a time and ever more finely, so that the cells' borders wind like
  * coasts. None of that depends on the relief's settings, so a name always has the same continents. */
 static void add_continents(const trn_noise_profile *profile, trn_batch *batch, float *sums) {
-  trn_solid_layer cells = trn_solid_first(profile->seed, CONTINENT_STREAM, profile->continent_scale),
+  trn_solid_layer cells = trn_solid_first(profile->seed, CONTINENT_STREAM, CELLS_TO_A_RADIUS * profile->continent_scale),
                   bend = cells;
   for (int turn = 0; turn < 6; turn++) {
     trn_solid_advance(&bend, 1.5);
-    trn_simplex_add(batch, &bend, (float)(0.25 / bend.frequency), batch->coordinates[turn % 3]);
+    trn_simplex_add(batch, &bend, (float)(0.2 / bend.frequency), batch->coordinates[turn % 3]);
   }
   trn_cellular_add(batch, &cells, (float)profile->continent_amount, sums);
 }
