@@ -26,6 +26,8 @@ const SUITES = [
   "scaling",
   "instances",
   "soil",
+  "solid-noise",
+  "body",
   "validate",
   "memory",
   "wasm-size",

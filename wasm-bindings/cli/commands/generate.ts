@@ -1,17 +1,16 @@
-import {
-  generateHeightfield,
-  makeTerrainAsset,
-  TerraneError,
-  type GenerateOptions,
-  type TerrainAsset,
-} from "terrane";
+import { generateHeightfield, makeTerrainAsset, type GenerateOptions, type TerrainAsset } from "terrane";
 import { UsageError, type Arguments, type Command, type Flag } from "../command.js";
+import { asUsage, optionsFrom } from "../generator.js";
+import { PLANET_FLAGS, savePlanet } from "../planet.js";
 import { EXPORT_FLAGS, EXPORT_FORMATS, prepareSave } from "../save.js";
 import { LANDSCAPE_NAMES, makeLandscape } from "../shared/landscapes.js";
 
+const SEED_FLAG: Record<string, Flag> = {
+  seed: { value: "S", help: "any number or word; a planet's name (default: 1)" },
+};
+
 /** Each is the option of `generateHeightfield` that has the same name in camelCase. */
 const LANDSCAPE_FLAGS: Record<string, Flag> = {
-  seed: { value: "S", help: "any number or word (default: 1)" },
   resolution: { value: "N|XxZ", help: "samples a side (default: 513)" },
   size: { value: "M|XxZ", help: "metres a side (default: 4096)" },
   height: { value: "M", help: "metres from the lowest code to the highest (default: to suit the features)" },
@@ -37,32 +36,26 @@ function landscape(args: Arguments): TerrainAsset {
     if (typeof args.pair(name) === "number")
       throw new UsageError(`--${name} needs both coordinates, as in 100x-50.`);
   }
-  const entries = Object.entries(LANDSCAPE_FLAGS).map(([name, { value = "" }]) => [
-    name.replace(/-(.)/, (_, letter: string) => letter.toUpperCase()),
-    name === "seed" ? args.text(name) : value.includes("XxZ") ? args.pair(name) : args.number(name),
-  ]);
-  const options = Object.fromEntries(entries.filter(([, value]) => value !== undefined)) as GenerateOptions;
+  const options: GenerateOptions = optionsFrom(args, { ...SEED_FLAG, ...LANDSCAPE_FLAGS });
   const name = args.choice("landscape", LANDSCAPE_NAMES);
-  try {
-    return name ? makeLandscape(name, options) : makeTerrainAsset(generateHeightfield(options));
-  } catch (error) {
-    // There is no input but the call.
-    throw error instanceof TerraneError && error.code !== "out_of_memory"
-      ? new UsageError(error.message)
-      : error;
-  }
+  return asUsage(() => (name ? makeLandscape(name, options) : makeTerrainAsset(generateHeightfield(options))));
 }
 
+const TERRAIN_FLAGS: Record<string, Flag> = {
+  landscape: { value: "NAME", help: `other defaults, and surface layers: ${LANDSCAPE_NAMES.join(", ")}` },
+  ...LANDSCAPE_FLAGS,
+  ...EXPORT_FLAGS,
+};
+
 export const generate: Command = {
-  summary: `Generate an island or endless land, as ${EXPORT_FORMATS}`,
+  summary: `Generate an island, endless land or a planet, as ${EXPORT_FORMATS}`,
   operands: ["OUT"],
-  flags: {
-    landscape: { value: "NAME", help: `other defaults, and surface layers: ${LANDSCAPE_NAMES.join(", ")}` },
-    ...LANDSCAPE_FLAGS,
-    ...EXPORT_FLAGS,
-  },
+  flags: { ...SEED_FLAG, ...TERRAIN_FLAGS, ...PLANET_FLAGS },
   run(args) {
-    const save = prepareSave(args.operand(0), args);
-    save(landscape(args));
+    const isPlanet = args.has("planet");
+    const stray = Object.keys(isPlanet ? TERRAIN_FLAGS : PLANET_FLAGS).find((name) => args.has(name));
+    if (stray) throw new UsageError(`--${stray} ${isPlanet ? "does nothing for a planet" : "needs --planet"}.`);
+    if (isPlanet) savePlanet(args.operand(0), args);
+    else prepareSave(args.operand(0), args)(landscape(args));
   },
 };
