@@ -41,10 +41,6 @@ void trn_read_doubles(trn_context *context, trn_array array, size_t start, size_
 void trn_instance_decode(const trn_grid *grid, const uint16_t pos[3], const uint8_t attr[TRN_ATTR_STRIDE],
                          double record[TRN_INSTANCE_STRIDE]);
 
-/* Replaces a checked layer's `pos` and `attr` with new arrays, stably sorted by chunk, unless they are in
- * order. */
-trn_status trn_layer_sort(trn_context *context, const trn_field *field, trn_layer *layer);
-
 /* Sorts a checked layer, and gives it a measured copy of its prototype. */
 trn_status trn_layer_finish(trn_context *context, const trn_field *field, trn_layer *layer);
 

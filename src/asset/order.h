@@ -30,6 +30,13 @@ static inline uint32_t trn_chunk_of(const trn_chunk_grid *chunks, const uint16_t
          trn_chunk_along(chunks, TRN_X, pos[0]);
 }
 
+/* `count` of the instances from `from` to just before `to` are a chunk's: all, in a sorted layer. */
+typedef struct trn_run {
+  uint32_t from, to, count;
+} trn_run;
+
+enum { TRN_RUN_WORDS = sizeof(trn_run) / sizeof(uint32_t) };
+
 /* Instances `from` to just before `to`. */
 trn_status trn_instances_load(trn_context *context, const trn_layer *layer, size_t from, size_t to,
                               trn_instances *instances);

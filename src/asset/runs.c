@@ -4,17 +4,10 @@
  * that is short belongs to a chunk that an instance has left, so checking those chunks is enough. */
 #include "asset/order.h"
 
-/* `count` of the instances from `from` to just before `to` are the chunk's: all, in a sorted layer. */
-typedef struct run {
-  uint32_t from, to, count;
-} run;
-
-enum { RUN_WORDS = sizeof(run) / sizeof(uint32_t) };
-
 TRN_KERNEL void extend_runs(const trn_chunk_grid *chunks, const uint16_t *pos, uint32_t from, uint32_t to,
-                            run *runs) {
+                            trn_run *runs) {
   for (uint32_t i = from; i < to; i++, pos += 3) {
-    run *own = &runs[trn_chunk_of(chunks, pos)];
+    trn_run *own = &runs[trn_chunk_of(chunks, pos)];
     if (own->count++ == 0) own->from = i;
     own->to = i + 1;
   }
@@ -24,7 +17,7 @@ static trn_status find_runs(trn_context *context, const trn_chunk_grid *chunks, 
                             trn_array runs) {
   trn_mark mark = context->scratch;
   uint16_t pos[3 * TRN_POSITIONS_A_PIECE];
-  run *found;
+  trn_run *found;
   TRN_TRY(TRN_SCRATCH_ZERO(context, found, trn_chunk_total(chunks)));
   for (size_t done = 0; done < layer->count; done += TRN_POSITIONS_A_PIECE) {
     size_t now = trn_min_size(layer->count - done, TRN_POSITIONS_A_PIECE);
@@ -40,19 +33,19 @@ trn_status trn_layer_runs(trn_context *context, const trn_field *field, const tr
                           trn_array *runs) {
   trn_chunk_grid chunks;
   TRN_TRY(trn_chunk_grid_of(context, field, layer, &chunks));
-  TRN_TRY(trn_array_create(context, TRN_U32, RUN_WORDS * trn_chunk_total(&chunks), runs));
+  TRN_TRY(trn_array_create(context, TRN_U32, TRN_RUN_WORDS * trn_chunk_total(&chunks), runs));
   return find_runs(context, &chunks, layer, *runs);
 }
 
-static run run_of(trn_context *context, trn_array runs, uint32_t chunk) {
-  run own;
-  trn_array_read(context, runs, (size_t)RUN_WORDS * chunk, RUN_WORDS, &own);
+static trn_run run_of(trn_context *context, trn_array runs, uint32_t chunk) {
+  trn_run own;
+  trn_array_read(context, runs, (size_t)TRN_RUN_WORDS * chunk, TRN_RUN_WORDS, &own);
   return own;
 }
 
 /* Loads the run, and closes the gaps that other chunks' instances leave. */
 static trn_status gather(trn_context *context, const trn_chunk_grid *chunks, const trn_layer *layer,
-                         uint32_t chunk, run own, trn_instances *instances) {
+                         uint32_t chunk, trn_run own, trn_instances *instances) {
   size_t to = trn_min_size(own.to, layer->count), kept = 0;
   TRN_TRY(trn_instances_load(context, layer, trn_min_size(own.from, to), to, instances));
   for (size_t i = 0; i < instances->count; i++) {
@@ -71,10 +64,10 @@ trn_status trn_layer_select(trn_context *context, const trn_field *field, const 
   TRN_TRY(trn_chunk_grid_of(context, field, layer, &chunks));
   TRN_TRY(trn_chunk_rect(context, field->grid.resolution, chunk, &rect));
   uint32_t wanted = (uint32_t)(chunk.z * chunks.counts[TRN_X] + chunk.x);
-  if (!runs.handle) return gather(context, &chunks, layer, wanted, (run){.to = UINT32_MAX}, instances);
+  if (!runs.handle) return gather(context, &chunks, layer, wanted, (trn_run){.to = UINT32_MAX}, instances);
 
-  TRN_TRY(trn_array_expect(context, "runs", runs, trn_chunk_total(&chunks), RUN_WORDS, "chunk"));
-  run own = run_of(context, runs, wanted);
+  TRN_TRY(trn_array_expect(context, "runs", runs, trn_chunk_total(&chunks), TRN_RUN_WORDS, "chunk"));
+  trn_run own = run_of(context, runs, wanted);
   TRN_TRY(gather(context, &chunks, layer, wanted, own, instances));
   if (instances->count == own.count) return TRN_OK;
   TRN_TRY(find_runs(context, &chunks, layer, runs));

@@ -8,6 +8,8 @@ export * from "./asset/ids.js";
 export type * from "./asset/types.js";
 export * from "./asset/water.js";
 export * from "./columns.js";
+export { createEditor } from "./edit/editor.js";
+export { terrainEditsSince, type TerrainEdits } from "./edit/log.js";
 export type * from "./edit/types.js";
 export { TerraneError } from "./error.js";
 export * from "./export/index.js";

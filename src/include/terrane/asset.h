@@ -77,6 +77,10 @@ trn_status trn_instances_pack(trn_context *context, const trn_grid *grid, trn_ar
 trn_status trn_instance_unpack(trn_context *context, const trn_grid *grid, const trn_layer *layer,
                                int32_t index, double record[TRN_INSTANCE_STRIDE]);
 
+/* Replaces a layer's `pos` and `attr` with new arrays, stably sorted by chunk, unless they are in
+ * order. */
+trn_status trn_layer_sort(trn_context *context, const trn_field *field, trn_layer *layer);
+
 /* Where each chunk's instances lie in a layer, as an opaque U32 array. Assets and files keep instances stably
  * sorted by chunk, row by row, and a run then holds no others. Runs are right for any order. */
 trn_status trn_layer_runs(trn_context *context, const trn_field *field, const trn_layer *layer,

@@ -13,6 +13,8 @@
   X(VALUE_OUT_OF_RANGE, "A value cannot be stored without clamping it, such as a height outside 0..1.") \
   X(INVALID_MATRIX, "A matrix is singular, or is not an affine transform.") \
   X(DISPOSED, "A handle was used after `dispose()`.") \
+  X(EDITOR_BUSY, "An editor was asked to edit, undo or redo while its `applyAll` is running.") \
+  X(EDITOR_STALE, "An asset's grid, maps or layers were replaced behind its editor. Call `clearHistory()`.") \
   X(UNKNOWN_SOIL, "A soil is named that the `SoilLibrary` does not have.") \
   X(NOT_INITIALIZED, "In a browser, a function was called before `await init()`.") \
   X(WASM_LOAD_FAILED, "`terrane.wasm` could not be fetched or compiled.") \

@@ -1,5 +1,12 @@
 /** All the chunks of one asset, for as long as its grid, arrays and layers stay the same ones. */
-import { chunkCount, invalidateTerrainRect, layerChunkCounts, type Rect, type TerrainAsset } from "terrane";
+import {
+  chunkCount,
+  invalidateTerrainRect,
+  layerChunkCounts,
+  terrainEditsSince,
+  type Rect,
+  type TerrainAsset,
+} from "terrane";
 import type { Material } from "three";
 import { Ground } from "./ground.js";
 import { Prototype, Scatter } from "./scatter.js";
@@ -23,12 +30,14 @@ export class Chunks {
   readonly #ground: Part[];
   readonly #water: Part[];
   readonly #layers: Part[][];
+  #revision: number;
 
   /** @param fit Gives what is to be drawn for an asset that has been checked. */
   constructor(source: TerrainAsset, fit: (asset: TerrainAsset) => TerrainAsset) {
     checkAsset(source);
     const asset = (this.asset = fit(source));
     this.#identity = identityOf(source);
+    this.#revision = terrainEditsSince(asset).revision;
     const columns = (this.#columns = chunkCount(resolutionOf(asset), asset.chunkRes, "x"));
     const length = columns * chunkCount(resolutionOf(asset), asset.chunkRes, "z");
     const sites = Array.from({ length }, (_, i) => new Site(asset, i % columns, Math.floor(i / columns)));
@@ -57,6 +66,9 @@ export class Chunks {
   }
 
   draw(stage: Stage, view: View, ground: Material, water: Material, layers: readonly Material[]): void {
+    const { revision, rects } = terrainEditsSince(this.asset, this.#revision);
+    for (const rect of rects) this.invalidate(rect);
+    this.#revision = revision;
     for (const part of this.#ground) part.draw(stage, view, ground);
     for (const part of this.#water) part.draw(stage, view, water);
     for (const [index, material] of layers.entries()) {

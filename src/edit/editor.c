@@ -1,0 +1,65 @@
+#include "edit/editor.h"
+
+trn_status trn_editor_create(trn_context *context, trn_editor **editor) {
+  TRN_TRY(trn_allocate(context, 1, sizeof **editor, editor));
+  memset(*editor, 0, sizeof **editor);
+  return TRN_OK;
+}
+
+void trn_editor_lift(trn_editor *editor) {
+  editor->stroke.begun = false;
+}
+
+void trn_editor_report(trn_editor *editor, int32_t map, trn_rect rect) {
+  trn_changes *changes = &editor->changes;
+  trn_rect old = changes->maps ? changes->rect : rect;
+  changes->rect = (trn_rect){trn_min(old.x0, rect.x0), trn_min(old.z0, rect.z0), trn_max(old.x1, rect.x1),
+                             trn_max(old.z1, rect.z1)};
+  changes->maps |= 1U << map;
+}
+
+float trn_editor_clip(trn_editor *editor, const trn_grid *grid, float height) {
+  trn_changes *changes = &editor->changes;
+  changes->below = trn_greater(-height * grid->height, changes->below);
+  changes->above = trn_greater((height - 1.0) * grid->height, changes->above);
+  return height < 0 ? 0 : height > 1 ? 1 : height;
+}
+
+trn_changes trn_editor_changes(trn_editor *editor) {
+  trn_changes changes = editor->changes;
+  editor->changes = (trn_changes){0};
+  return changes;
+}
+
+const char *trn_map_name(int32_t id) {
+  static const char names[][8] = {"heights", "holes", "colors", "biome", "water", "weights", "pos"};
+  return names[trn_min(id, TRN_MAPS)];
+}
+
+trn_status trn_map_of(trn_context *context, const trn_asset *asset, int32_t id, trn_map *map) {
+  static const uint8_t channels[] = {1, 1, 3, 1, 1, TRN_WEIGHED_LAYERS, 3};
+  const trn_array *arrays[] = {&asset->field.heights, &asset->field.holes,
+                               &asset->colors,        &asset->biome,
+                               &asset->water,         asset->surface ? &asset->surface->weights : NULL};
+  const int32_t *resolution = asset->field.grid.resolution;
+  *map = (trn_map){id, {resolution[TRN_X], resolution[TRN_Z]}, .channels = channels[trn_min(id, TRN_MAPS)]};
+  if (id < TRN_MAPS) {
+    if (arrays[id]) map->array = *arrays[id];
+  } else if ((size_t)(id - TRN_MAPS) < asset->layer_count) {
+    map->array = asset->layers[id - TRN_MAPS].pos;
+    map->resolution[TRN_X] = (int32_t)asset->layers[id - TRN_MAPS].count;
+    map->resolution[TRN_Z] = 1;
+  }
+  map->sample_bytes = map->channels * trn_type_size(map->array.type);
+  return trn_array_expect(context, trn_map_name(id), map->array,
+                          (size_t)map->resolution[TRN_X] * (size_t)map->resolution[TRN_Z], map->channels,
+                          "sample");
+}
+
+trn_status trn_map_load(trn_context *context, const trn_map *map, trn_rect rect, void *values_out) {
+  void *values;
+  TRN_TRY(trn_scratch(context, trn_rect_samples(rect), map->sample_bytes, &values));
+  context->host.read(context, map->array, trn_rect_span(rect, map->resolution, map->channels), values);
+  memcpy(values_out, &values, sizeof values);
+  return TRN_OK;
+}

@@ -1,0 +1,51 @@
+/* The editor's state, and the one way in which maps are changed. */
+#ifndef TERRANE_EDIT_EDITOR_H
+#define TERRANE_EDIT_EDITOR_H
+
+#include "field/view.h"
+#include "terrane/edit.h"
+
+typedef struct trn_stroke {
+  bool begun;
+  double start[2];
+  double level; /* metres: the first ground that it met, or NaN */
+  double at[4]; /* x, z, radius and pressure */
+  double ahead; /* metres to the next dab */
+  uint32_t dabs;
+} trn_stroke;
+
+struct trn_editor {
+  trn_stroke stroke;
+  trn_changes changes;
+  double sweep_level;
+  float *halo; /* the last rows of a sweep's last band, as they were before it */
+  struct trn_kept_tile *tiles;
+  uint8_t *kept[TRN_MAPS + TRN_MAX_LAYERS]; /* for each map with any: which of its tiles are among `tiles` */
+};
+
+/* A map as a grid of samples. A layer's `pos` is one row. */
+typedef struct trn_map {
+  int32_t id, resolution[2];
+  trn_array array;
+  size_t channels, sample_bytes;
+} trn_map;
+
+/* Fails unless the asset has the map, at the right length. */
+trn_status trn_map_of(trn_context *context, const trn_asset *asset, int32_t id, trn_map *map);
+const char *trn_map_name(int32_t id);
+/* Copies a rect into working memory. */
+trn_status trn_map_load(trn_context *context, const trn_map *map, trn_rect rect, void *values_out);
+/* Writes what differs of a rect, after keeping the tiles there. */
+trn_status trn_map_store(trn_context *context, trn_editor *editor, const trn_map *map, trn_rect rect,
+                         const void *values);
+
+/* Adds to what `trn_editor_changes` will report. */
+void trn_editor_report(trn_editor *editor, int32_t map, trn_rect rect);
+/* A height held within 0..1, with a report of how far beyond it was. */
+float trn_editor_clip(trn_editor *editor, const trn_grid *grid, float height);
+
+static inline trn_rect trn_rect_shared(trn_rect a, trn_rect b) {
+  return (trn_rect){trn_max(a.x0, b.x0), trn_max(a.z0, b.z0), trn_min(a.x1, b.x1), trn_min(a.z1, b.z1)};
+}
+
+#endif

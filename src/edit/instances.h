@@ -1,0 +1,36 @@
+/* Finding, moving, adding and removing a layer's instances. */
+#ifndef TERRANE_EDIT_INSTANCES_H
+#define TERRANE_EDIT_INSTANCES_H
+
+#include "asset/order.h"
+#include "edit/editor.h"
+
+/* One instance, and its index in the layer that has it. A splice is a list of these, by rising index. */
+typedef struct trn_spliced {
+  uint32_t index;
+  uint16_t pos[3];
+  uint8_t attr[TRN_ATTR_STRIDE], padding[2];
+} trn_spliced;
+
+/* Gives the layer a new `pos` and `attr`, with or without these instances. */
+trn_status trn_splice(trn_context *context, trn_layer *layer, const trn_spliced *items, size_t count,
+                      bool insert);
+
+/* The cheap part of `trn_asset_check`. */
+trn_status trn_target_check(trn_context *context, const trn_edit_target *target);
+
+/* A layer's instances in the chunks that hold any of a rect, in working memory. They have no `attr`. */
+trn_status trn_instances_near(trn_context *context, const trn_edit_target *target, size_t layer,
+                              trn_rect rect, trn_spliced **found, size_t *count);
+
+/* An instance's position in samples. Returns whether that is within the rect. */
+bool trn_instance_within(const trn_grid *grid, const uint16_t pos[3], trn_rect rect, double at[2]);
+
+/* The height of the view's triangles at a position in samples, and their slope. */
+double trn_ground_under(const trn_view *view, const double at[2], double slope[2]);
+
+/* `trn_map_store` for heights, after which the instances there are as far above the ground as before. */
+trn_status trn_heights_store(trn_context *context, trn_editor *editor, const trn_edit_target *target,
+                             trn_rect rect, const float *heights);
+
+#endif

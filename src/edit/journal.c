@@ -1,0 +1,167 @@
+/* Copies of tiles from before their first change, and the records that are made of them.
+ *
+ * A record holds, for each tile that differs, its `place` and then each of its rows: one byte for where the
+ * difference starts, one for its length, and those bytes. */
+#include "edit/difference.h"
+#include "edit/editor.h"
+
+enum { TILE = 32, WIDEST_SAMPLE = 6, TILE_BYTES = TILE * TILE * WIDEST_SAMPLE };
+
+typedef struct place {
+  int32_t map;
+  trn_rect rect;
+} place;
+
+enum { ENTRY_BYTES = sizeof(place) + (size_t)2 * TILE + TILE_BYTES };
+
+typedef struct trn_kept_tile {
+  struct trn_kept_tile *next;
+  place place;
+  _Alignas(float) uint8_t bytes[];
+} kept_tile;
+
+static trn_span span_of(const trn_map *map, trn_rect rect) {
+  return trn_rect_span(rect, map->resolution, map->channels);
+}
+
+static trn_status keep(trn_context *context, trn_editor *editor, const trn_map *map, trn_rect rect) {
+  int32_t across = trn_divide_up(map->resolution[TRN_X], TILE);
+  uint8_t **kept = &editor->kept[map->id];
+  if (!*kept) {
+    size_t count = (size_t)across * (size_t)trn_divide_up(map->resolution[TRN_Z], TILE);
+    TRN_TRY(trn_allocate(context, count, 1, kept));
+    memset(*kept, 0, count);
+  }
+  for (int32_t z = rect.z0 / TILE; z <= rect.z1 / TILE; z++) {
+    for (int32_t x = rect.x0 / TILE; x <= rect.x1 / TILE; x++) {
+      if ((*kept)[z * across + x]) continue;
+      trn_rect own = {x * TILE, z * TILE, x * TILE + TILE - 1, z * TILE + TILE - 1};
+      own = trn_rect_shared(own, trn_rect_whole(map->resolution));
+      kept_tile *tile;
+      TRN_TRY(trn_allocate(context, 1, sizeof *tile + trn_rect_samples(own) * map->sample_bytes, &tile));
+      *tile = (kept_tile){editor->tiles, {map->id, own}};
+      context->host.read(context, map->array, span_of(map, own), tile->bytes);
+      editor->tiles = tile;
+      (*kept)[z * across + x] = 1;
+    }
+  }
+  return TRN_OK;
+}
+
+trn_status trn_map_store(trn_context *context, trn_editor *editor, const trn_map *map, trn_rect rect,
+                         const void *values) {
+  trn_mark mark = context->scratch;
+  const uint8_t *old, *fresh = values;
+  TRN_TRY(trn_map_load(context, map, rect, &old));
+  size_t size = map->sample_bytes, pitch = trn_rect_width(rect) * size;
+  trn_rect changed = {INT32_MAX, INT32_MAX, -1, -1};
+  for (int32_t z = rect.z0; z <= rect.z1; z++, old += pitch, fresh += pitch) {
+    size_t first, count = trn_bytes_differing(old, fresh, pitch, &first);
+    if (count == 0) continue;
+    changed = (trn_rect){trn_min(changed.x0, rect.x0 + (int32_t)(first / size)), trn_min(changed.z0, z),
+                         trn_max(changed.x1, rect.x0 + (int32_t)((first + count - 1) / size)), z};
+  }
+  trn_scratch_rewind(context, mark);
+  if (changed.z1 < 0) return TRN_OK;
+  TRN_TRY(keep(context, editor, map, changed));
+  trn_span span = span_of(map, changed);
+  span.core_stride = trn_rect_width(rect) * map->channels;
+  size_t start = (size_t)(changed.z0 - rect.z0) * pitch + (size_t)(changed.x0 - rect.x0) * size;
+  context->host.write(context, map->array, span, (const uint8_t *)values + start);
+  if (map->id < TRN_MAPS) trn_editor_report(editor, map->id, changed);
+  return TRN_OK;
+}
+
+static void forget(trn_context *context, trn_editor *editor) {
+  while (editor->tiles) {
+    kept_tile *tile = editor->tiles;
+    editor->tiles = tile->next;
+    trn_release(context, tile);
+  }
+  for (size_t id = 0; id < TRN_MAPS + TRN_MAX_LAYERS; id++) trn_release(context, editor->kept[id]);
+  trn_release(context, editor->halo);
+  memset((void *)editor->kept, 0, sizeof editor->kept);
+  editor->halo = NULL;
+}
+
+void trn_editor_destroy(trn_context *context, trn_editor *editor) {
+  forget(context, editor);
+  trn_release(context, editor);
+}
+
+static trn_status find(trn_context *context, const trn_asset *asset, const place *at, trn_map *map) {
+  TRN_TRY(trn_map_of(context, asset, at->map, map));
+  return trn_rect_check(context, at->rect, map->resolution);
+}
+
+/* Adds to `*length` what the kept tiles come to, and writes them if the record is there to take them. */
+static trn_status boil_down(trn_context *context, const trn_editor *editor, const trn_asset *asset,
+                            trn_array record, size_t *length) {
+  _Alignas(float) uint8_t now[TILE_BYTES], entry[ENTRY_BYTES];
+  for (const kept_tile *tile = editor->tiles; tile; tile = tile->next) {
+    trn_map map;
+    TRN_TRY(find(context, asset, &tile->place, &map));
+    trn_span span = span_of(&map, tile->place.rect);
+    context->host.read(context, map.array, span, now);
+    size_t pitch = trn_rect_width(tile->place.rect) * map.sample_bytes, used = sizeof(place);
+    memcpy(entry, &tile->place, used);
+    for (size_t at = 0; at < span.rows * pitch; at += pitch) {
+      size_t first, count = trn_bytes_differing(tile->bytes + at, now + at, pitch, &first);
+      entry[used++] = (uint8_t)first;
+      entry[used++] = (uint8_t)count;
+      if (record.handle) memcpy(entry + used, tile->bytes + at + first, count);
+      used += count;
+    }
+    if (used == sizeof(place) + 2 * span.rows) continue;
+    if (record.handle) trn_array_write(context, record, *length, used, entry);
+    *length += used;
+  }
+  return TRN_OK;
+}
+
+trn_status trn_editor_seal(trn_context *context, trn_editor *editor, const trn_asset *asset,
+                           trn_array *record) {
+  size_t length = 0, written = 0;
+  *record = (trn_array){0};
+  TRN_TRY(boil_down(context, editor, asset, *record, &length));
+  if (length > 0) {
+    TRN_TRY(trn_array_create(context, TRN_U8, length, record));
+    TRN_TRY(boil_down(context, editor, asset, *record, &written));
+  }
+  forget(context, editor);
+  return TRN_OK;
+}
+
+trn_status trn_editor_revert(trn_context *context, trn_editor *editor, const trn_asset *asset) {
+  for (const kept_tile *tile = editor->tiles; tile; tile = tile->next) {
+    trn_map map;
+    TRN_TRY(find(context, asset, &tile->place, &map));
+    context->host.write(context, map.array, span_of(&map, tile->place.rect), tile->bytes);
+  }
+  forget(context, editor);
+  return TRN_OK;
+}
+
+trn_status trn_record_swap(trn_context *context, const trn_asset *asset, trn_array record) {
+  _Alignas(float) uint8_t now[TILE_BYTES], entry[ENTRY_BYTES], spare[TILE * WIDEST_SAMPLE];
+  for (size_t done = 0, used; done < record.length; done += used) {
+    trn_array_read(context, record, done, trn_min_size(record.length - done, sizeof entry), entry);
+    place where;
+    trn_map map;
+    memcpy(&where, entry, used = sizeof where);
+    TRN_TRY(find(context, asset, &where, &map));
+    trn_span span = span_of(&map, where.rect);
+    context->host.read(context, map.array, span, now);
+    size_t pitch = trn_rect_width(where.rect) * map.sample_bytes;
+    for (uint8_t *row = now; row < now + span.rows * pitch; row += pitch) {
+      size_t first = entry[used++], count = entry[used++];
+      memcpy(spare, row + first, count);
+      memcpy(row + first, entry + used, count);
+      memcpy(entry + used, spare, count);
+      used += count;
+    }
+    context->host.write(context, map.array, span, now);
+    trn_array_write(context, record, done, used, entry);
+  }
+  return TRN_OK;
+}

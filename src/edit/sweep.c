@@ -1,0 +1,88 @@
+/* A tool over a whole area, in parts of a few milliseconds. The result does not show where they meet. */
+#include "edit/work.h"
+
+enum { BAND_SAMPLES = 1 << 16, RAIN_TILE = 257, MOST_DROPLETS = 8192 };
+
+/* For each sample, at full strength. */
+static const double DROPLETS = 1;
+
+/* Every tile has one shower before any has its next, and a droplet may run on into the tiles round its own.
+ */
+static void choose_shower(trn_work *work, trn_sweep *sweep) {
+  trn_rect area = work->area;
+  int32_t width = (int32_t)trn_rect_width(area), rows = (int32_t)trn_rect_rows(area);
+  int32_t across = trn_divide_up(width, RAIN_TILE), down = trn_divide_up(rows, RAIN_TILE);
+  trn_default(&work->brush.droplets, ceil(DROPLETS * work->amount * width * rows));
+  double droplets = floor(work->brush.droplets);
+  sweep->parts = across * down * trn_max((int32_t)ceil(droplets / (across * down * MOST_DROPLETS)), 1);
+  work->brush.droplets =
+      floor(droplets * (sweep->done + 1) / sweep->parts) - floor(droplets * sweep->done / sweep->parts);
+  int32_t x = sweep->done % across, z = sweep->done / across % down;
+  work->rain = (trn_rect){area.x0 + width * x / across, area.z0 + rows * z / down,
+                          area.x0 + width * (x + 1) / across - 1, area.z0 + rows * (z + 1) / down - 1};
+  work->rect = trn_rect_shared(trn_rect_grow(work->rain, work->grid->resolution, TRN_DROPLET_LIFE + 3), area);
+}
+
+static void choose_band(trn_work *work, trn_sweep *sweep) {
+  trn_tool tool = work->brush.tool;
+  trn_rect area = work->area;
+  int32_t rows = trn_max(BAND_SAMPLES / (int32_t)trn_rect_width(area), 4 * work->margin);
+  /* A hole is spanned in one piece. */
+  if (tool == TRN_FILL_HOLE) rows = TRN_MAX_SIDE;
+  int32_t bands = trn_divide_up((int32_t)trn_rect_rows(area), rows);
+  sweep->parts = bands * (sweep->passes ? sweep->passes : tool == TRN_THERMAL ? 16 : 1);
+  area.z0 += sweep->done % bands * rows;
+  area.z1 = trn_min(area.z1, area.z0 + rows - 1);
+  work->rect = area;
+}
+
+/* Shows a band the rows above it as they were before this pass, and keeps its own last rows for the next. */
+static trn_status pass_halo(const trn_work *work) {
+  trn_editor *editor = work->editor;
+  const trn_view *view = &work->view;
+  size_t count = view->stride * (size_t)work->margin;
+  if (work->rect.z0 > work->area.z0 && editor->halo)
+    memcpy(view->heights, editor->halo, count * sizeof(float));
+  trn_release(work->context, editor->halo);
+  editor->halo = NULL;
+  if (work->rect.z1 == work->area.z1) return TRN_OK;
+  TRN_TRY(trn_allocate(work->context, count, sizeof(float), &editor->halo));
+  memcpy(editor->halo, view->heights + trn_work_samples(work) - 2 * count, count * sizeof(float));
+  return TRN_OK;
+}
+
+trn_status trn_editor_sweep(trn_context *context, trn_editor *editor, trn_edit_target *target,
+                            const trn_brush *brush, trn_sweep *sweep) {
+  trn_work work;
+  TRN_TRY(trn_work_begin(context, editor, target, brush, &work));
+  const trn_grid *grid = work.grid;
+  trn_rect area = work.area = sweep->area;
+  TRN_TRY(trn_rect_check(context, area, grid->resolution));
+  if (brush->tool == TRN_RAMP)
+    return TRN_FAIL(context, TRN_INVALID_ARGUMENT, "A ramp needs a brush. Use apply.");
+  if (sweep->passes < 0 || sweep->passes > TRN_MAX_PASSES) {
+    return TRN_FAIL(context, TRN_LIMIT_EXCEEDED, "passes must be from 1 to %d, but is %d.", TRN_MAX_PASSES,
+                    sweep->passes);
+  }
+  sweep->parts = 0;
+  if (trn_rect_is_empty(area)) return TRN_OK;
+  work.sweeping = true;
+  work.salt = trn_random_at(brush->seed, (uint32_t)sweep->done, 1);
+  int32_t width = trn_max(area.x1 - area.x0, 1), depth = trn_max(area.z1 - area.z0, 1);
+  work.outline = (trn_outline){
+      {(area.x0 + area.x1) / 2.0, (area.z0 + area.z1) / 2.0}, {2.0 / width, 0}, {0, 2.0 / depth}};
+  if (sweep->done == 0) {
+    TRN_TRY(trn_work_level(&work, trn_grid_to_local(grid, TRN_X, work.outline.center[TRN_X]),
+                           trn_grid_to_local(grid, TRN_Z, work.outline.center[TRN_Z]), &editor->sweep_level));
+  }
+  trn_default(&work.brush.level, editor->sweep_level);
+  trn_work_scale(&work, width * trn_grid_step(grid, TRN_X) / 16, 0);
+  if (brush->tool == TRN_ERODE)
+    choose_shower(&work, sweep);
+  else
+    choose_band(&work, sweep);
+  sweep->done++;
+  TRN_TRY(trn_work_load(&work));
+  if (brush->tool < TRN_ERODE) TRN_TRY(pass_halo(&work));
+  return trn_work_run(&work);
+}

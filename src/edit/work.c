@@ -1,0 +1,166 @@
+#include "edit/work.h"
+
+#include "base/portable_math.h"
+#include "edit/instances.h"
+#include "edit/settle.h"
+
+double trn_random(uint32_t *state) {
+  return trn_scramble(*state += 0x9E3779B9) * 0x1p-32;
+}
+
+uint32_t trn_random_at(uint32_t seed, uint32_t x, uint32_t z) {
+  return trn_scramble(trn_scramble(trn_scramble(seed) + x) + z);
+}
+
+trn_brush trn_brush_defaults(trn_tool tool) {
+  trn_brush brush = {.tool = tool,
+                     .blend = tool == TRN_STAMP ? TRN_ADD : TRN_REPLACE,
+                     .ground = tool == TRN_SCATTER ? TRN_DRY_GROUND : TRN_ANY_GROUND,
+                     .square = tool == TRN_STAMP};
+  for (size_t i = 0; i < TRN_BRUSH_NUMBER_COUNT; i++) brush.numbers[i] = NAN;
+  return brush;
+}
+
+static trn_status check_numbers(trn_context *context, const trn_brush *brush) {
+#define RANGE(member, name, low, high) {name, low, high},
+  static const struct {
+    char name[16];
+    double low, high;
+  } ranges[] = {TRN_BRUSH_NUMBERS(RANGE)};
+#undef RANGE
+  for (size_t i = 0; i < TRN_BRUSH_NUMBER_COUNT; i++) {
+    double value = brush->numbers[i];
+    if (!(value < ranges[i].low || value > ranges[i].high)) continue;
+    return TRN_FAIL(context, TRN_INVALID_ARGUMENT, "%s must be from %g to %g, but is %g.", ranges[i].name,
+                    ranges[i].low, ranges[i].high, value);
+  }
+  if (brush->height_min > brush->height_max || brush->slope_min > brush->slope_max) {
+    return TRN_FAIL(context, TRN_INVALID_ARGUMENT,
+                    "No ground fits where: its heightMin or slopeMin is above the maximum.");
+  }
+  return TRN_OK;
+}
+
+static trn_status check_index(trn_context *context, const trn_asset *asset, const trn_brush *brush) {
+  trn_tool tool = brush->tool;
+  size_t count = tool == TRN_PAINT_BIOME ? asset->biome_count : tool >= TRN_SCATTER ? asset->layer_count : 1;
+  if (tool == TRN_PAINT_WEIGHTS)
+    count = asset->surface ? trn_min_size(asset->surface->layer_count, TRN_WEIGHED_LAYERS) : 0;
+  int32_t least = tool == TRN_PAINT_WEIGHTS || tool == TRN_ERASE ? -1 : 0;
+  if (brush->index >= least && brush->index < (int32_t)count) return TRN_OK;
+  return TRN_FAIL(context, TRN_OUT_OF_RANGE, "%s must be one of the first %zu, but is number %d.",
+                  tool == TRN_PAINT_BIOME ? "biome" : "layer", count, brush->index);
+}
+
+trn_status trn_work_begin(trn_context *context, trn_editor *editor, trn_edit_target *target,
+                          const trn_brush *brush, trn_work *work) {
+  TRN_TRY(trn_target_check(context, target));
+  TRN_TRY(check_numbers(context, brush));
+  TRN_TRY(check_index(context, &target->asset, brush));
+  *work = (trn_work){context, editor, target, &target->asset.field.grid, *brush};
+  trn_brush *own = &work->brush;
+  trn_tool tool = own->tool;
+  if (own->image.heights.handle || tool == TRN_STAMP) TRN_TRY(trn_field_check(context, &own->image));
+  if (tool >= TRN_PAINT_BIOME && tool <= TRN_FILL_HOLE) own->falloff = 0;
+#define AT(member) offsetof(trn_brush, member) / sizeof(double)
+  static const struct {
+    uint8_t number;
+    double value;
+  } defaults[] = {{AT(pressure), 1},    {AT(strength), 1},    {AT(rotation), 0}, {AT(sharpness), 0.6},
+                  {AT(octaves), 4},     {AT(variation), 0.1}, {AT(align), 0},    {AT(talus_degrees), 35},
+                  {AT(offset), 0},      {AT(red), 1},         {AT(green), 1},    {AT(blue), 1},
+                  {AT(scale_min), 0.8}, {AT(scale_max), 1.2}, {AT(yaw_min), 0},  {AT(yaw_max), TRN_TURN}};
+#undef AT
+  for (size_t i = 0; i < sizeof defaults / sizeof *defaults; i++)
+    trn_default(&own->numbers[defaults[i].number], defaults[i].value);
+  trn_default(&own->falloff, tool <= TRN_NOISE ? 1 : 0.5);
+  trn_default(&own->spacing, tool == TRN_STAMP ? 1 : 0.25);
+  trn_default(&own->step, work->grid->height / 16);
+  return TRN_OK;
+}
+
+int32_t trn_smooth_reach(const trn_work *work, trn_axis axis) {
+  return (int32_t)trn_lesser(trn_greater(work->brush.reach / trn_grid_step(work->grid, axis) + 0.5, 1), 32);
+}
+
+void trn_work_scale(trn_work *work, double noise_size, double reach) {
+  trn_brush *brush = &work->brush;
+  trn_default(&brush->size, noise_size);
+  trn_default(&brush->reach, reach);
+  work->amount = brush->strength * brush->pressure;
+  if (brush->tool > TRN_STAMP) work->amount = trn_lesser(work->amount, 1);
+  /* A droplet's footprint, or the slope beside `rect`, needs three. */
+  work->margin = 3;
+  for (trn_axis axis = TRN_X; axis <= TRN_Z && brush->tool == TRN_SMOOTH; axis++)
+    work->margin = trn_max(work->margin, trn_smooth_reach(work, axis));
+}
+
+trn_status trn_work_level(const trn_work *work, double x, double z, double *level) {
+  TRN_TRY(trn_sample_height(work->context, &work->target->asset.field, x, z, level));
+  *level = work->grid->base + *level * work->grid->height;
+  return TRN_OK;
+}
+
+trn_status trn_work_load(trn_work *work) {
+  const trn_field *field = &work->target->asset.field;
+  trn_context *context = work->context;
+  trn_rect rect = work->rect;
+  int32_t margin = work->margin;
+  trn_view *view = &work->view;
+  *view = (trn_view){field->grid, {rect.x0 - margin, rect.z0 - margin, rect.x1 + margin, rect.z1 + margin}};
+  view->stride = trn_rect_width(view->rect);
+  size_t samples = trn_work_samples(work);
+  TRN_TRY(TRN_SCRATCH(context, view->heights, samples));
+  if (field->holes.handle) TRN_TRY(TRN_SCRATCH_ZERO(context, view->holes, samples));
+  /* All ones is a NaN. */
+  memset(view->heights, 0xFF, samples * sizeof(float));
+  TRN_TRY(trn_view_fill(context, field, trn_rect_grow(rect, field->grid.resolution, margin), view));
+  if (view->holes && !trn_any_nonzero(view->holes, samples)) view->holes = NULL;
+  for (size_t i = 0; view->holes && i < samples; i++) {
+    if (view->holes[i]) view->heights[i] = NAN;
+  }
+  return TRN_OK;
+}
+
+static trn_status store_result(const trn_work *work) {
+  trn_map map;
+  float *heights;
+  trn_rect rect = work->rect;
+  TRN_TRY(trn_map_of(work->context, &work->target->asset, TRN_HEIGHTS, &map));
+  TRN_TRY(trn_map_load(work->context, &map, rect, &heights));
+  size_t width = trn_rect_width(rect);
+  for (int32_t z = rect.z0; z <= rect.z1; z++) {
+    size_t at = trn_view_index(&work->view, rect.x0, z);
+    trn_settle(work->editor, work->grid, work->view.heights + at, work->result + at, width,
+               heights + (size_t)(z - rect.z0) * width);
+  }
+  return trn_heights_store(work->context, work->editor, work->target, rect, heights);
+}
+
+trn_status trn_work_run(trn_work *work) {
+  trn_tool tool = work->brush.tool;
+  TRN_TRY(trn_cover_prepare(work));
+  if (tool >= TRN_SCATTER) return tool == TRN_SCATTER ? trn_scatter(work) : trn_erase(work);
+  TRN_TRY(TRN_SCRATCH_ZERO(work->context, work->cover, trn_work_samples(work)));
+  trn_cover_fill(work);
+  if (tool >= TRN_PAINT_COLOR) return tool == TRN_FILL_HOLE ? trn_fill_holes(work) : trn_paint_map(work);
+  TRN_TRY(TRN_SCRATCH(work->context, work->result, trn_work_samples(work)));
+  memcpy(work->result, work->view.heights, trn_work_samples(work) * sizeof(float));
+  switch (tool) {
+  case TRN_NOISE:
+    trn_roughen(work);
+    break;
+  case TRN_SMOOTH:
+    TRN_TRY(trn_smooth(work));
+    break;
+  case TRN_THERMAL:
+    TRN_TRY(trn_slide(work));
+    break;
+  case TRN_ERODE:
+    trn_erode(work);
+    break;
+  default:
+    trn_sculpt(work);
+  }
+  return store_result(work);
+}

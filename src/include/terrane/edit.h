@@ -1,0 +1,150 @@
+/* Editing an asset in place: brushes, strokes, and what it takes to undo them. docs/editing.md describes each
+ * tool.
+ *
+ * An editor copies each small tile of a map before its first change. `trn_editor_seal` boils those copies
+ * down to a record, which `trn_record_swap` undoes and redoes. The caller keeps the records, in order.
+ *
+ * Positions and lengths are local metres. A call that fails may have done a part of its work, which
+ * `trn_editor_changes` reports and `trn_editor_revert` takes back like any other. */
+#ifndef TERRANE_EDIT_H
+#define TERRANE_EDIT_H
+
+#include "terrane/asset.h"
+
+typedef enum trn_tool {
+  TRN_RAISE,
+  TRN_LOWER,
+  TRN_NOISE,
+  TRN_STAMP,
+  TRN_FLATTEN,
+  TRN_RAMP,
+  TRN_TERRACE,
+  TRN_SMOOTH,
+  TRN_THERMAL,
+  TRN_ERODE,
+  TRN_PAINT_COLOR,
+  TRN_PAINT_WEIGHTS,
+  TRN_PAINT_BIOME,
+  TRN_PAINT_WATER,
+  TRN_DRY,
+  TRN_CUT_HOLE,
+  TRN_FILL_HOLE,
+  TRN_SCATTER,
+  TRN_ERASE,
+} trn_tool;
+
+/* How ground meets a tool's target. The last two are for stamps only. */
+typedef enum trn_blend { TRN_REPLACE, TRN_ONLY_RAISE, TRN_ONLY_LOWER, TRN_ADD, TRN_SUBTRACT } trn_blend;
+typedef enum trn_wetness { TRN_ANY_GROUND, TRN_DRY_GROUND, TRN_WET_GROUND } trn_wetness;
+
+/* What can be edited in place. Map TRN_MAPS + i is the `pos` of layer i. */
+enum { TRN_HEIGHTS, TRN_HOLES, TRN_COLORS, TRN_BIOME, TRN_WATER, TRN_WEIGHTS, TRN_MAPS };
+
+enum {
+  TRN_MAX_DABS = 100000, /* in one move of a brush */
+  TRN_MAX_PASSES = 10000,
+};
+
+/* A brush's numbers: the member, its name for users, and its range. */
+// clang-format off
+#define TRN_BRUSH_NUMBERS(X) \
+  X(x, "x", -1e13, 1e13) X(z, "z", -1e13, 1e13) X(radius, "radius", 1e-9, 1e13) X(pressure, "pressure", 0, 1) \
+  X(strength, "strength", 0, 1e13) X(falloff, "falloff", 0, 1) X(spacing, "spacing", 0.01, 1e6) \
+  X(rotation, "rotation", -1e6, 1e6) X(reach, "reach", 0, 1e13) X(level, "level", -1e13, 1e13) \
+  X(from_level, "fromLevel", -1e13, 1e13) X(step, "step", 1e-9, 1e13) X(sharpness, "sharpness", 0, 1) \
+  X(size, "size", 1e-9, 1e13) X(octaves, "octaves", 1, 12) X(droplets, "droplets", 0, 1e9) \
+  X(talus_degrees, "talusDegrees", 0, 89) X(gap, "gap", 1e-9, 1e13) X(variation, "variation", 0, 1) \
+  X(align, "align", 0, 1) X(offset, "offset", -1e13, 1e13) \
+  X(height_min, "heightMin", -1e13, 1e13) X(height_max, "heightMax", -1e13, 1e13) \
+  X(slope_min, "slopeMin", 0, 1) X(slope_max, "slopeMax", 0, 1) \
+  X(from_x, "from", -1e13, 1e13) X(from_z, "from", -1e13, 1e13) \
+  X(red, "color", 0, 2) X(green, "color", 0, 2) X(blue, "color", 0, 2) \
+  X(scale_min, "scale", 0, 7.97) X(scale_max, "scale", 0, 7.97) \
+  X(yaw_min, "yaw", -1e6, 1e6) X(yaw_max, "yaw", -1e6, 1e6)
+// clang-format on
+
+#define TRN_BRUSH_MEMBER(member, name, low, high) double member;
+#define TRN_BRUSH_ONE(member, name, low, high) +1 // NOLINT(bugprone-macro-parentheses): a term of a sum
+enum { TRN_BRUSH_NUMBER_COUNT = 0 TRN_BRUSH_NUMBERS(TRN_BRUSH_ONE) };
+
+typedef struct trn_brush {
+  /* NaN asks for the default. A stroke needs `x`, `z` and `radius`, and TRN_SCATTER needs `gap`. */
+  union {
+    struct {
+      TRN_BRUSH_NUMBERS(TRN_BRUSH_MEMBER)
+    };
+    double numbers[TRN_BRUSH_NUMBER_COUNT];
+  };
+  trn_tool tool;
+  trn_blend blend;
+  trn_wetness ground;
+  /* The biome, surface layer or scattered layer. -1 is the automatic bands, or every scattered layer. */
+  int32_t index;
+  uint32_t seed;
+  bool square, jump;
+  trn_array biomes; /* U8, nonzero for each of the TRN_MAX_BIOMES to work in; optional */
+  trn_field image;  /* optional but for TRN_STAMP */
+} trn_brush;
+
+trn_brush trn_brush_defaults(trn_tool tool);
+
+/* What is edited. A tool that paints needs its map to be there. TRN_SCATTER and TRN_ERASE give a layer a new
+ * `pos` and `attr`, and leave the old ones as they were; see `trn_instances_between`. */
+typedef struct trn_edit_target {
+  trn_asset asset;
+  const trn_array *runs; /* `trn_layer_runs` of each layer */
+} trn_edit_target;
+
+typedef struct trn_editor trn_editor;
+
+trn_status trn_editor_create(trn_context *context, trn_editor **editor);
+void trn_editor_destroy(trn_context *context, trn_editor *editor);
+
+/* The next `trn_editor_stroke` begins a stroke. */
+void trn_editor_lift(trn_editor *editor);
+/* Moves the stroke towards the brush as far as its next dab, and makes that. Call it again while `*more`. */
+trn_status trn_editor_stroke(trn_context *context, trn_editor *editor, trn_edit_target *target,
+                             const trn_brush *brush, bool *more);
+
+/* A tool used evenly on an area. Begin with `done` at 0, and call until it is `parts`. */
+typedef struct trn_sweep {
+  trn_rect area;
+  int32_t passes; /* of TRN_SMOOTH and TRN_THERMAL; 0 for the default */
+  int32_t done, parts;
+} trn_sweep;
+
+trn_status trn_editor_sweep(trn_context *context, trn_editor *editor, trn_edit_target *target,
+                            const trn_brush *brush, trn_sweep *sweep);
+
+/* Copies in each of `maps` that is there: the values of `rect`, row by row. All are checked first. */
+trn_status trn_editor_write(trn_context *context, trn_editor *editor, trn_edit_target *target, trn_rect rect,
+                            const trn_array maps[TRN_MAPS]);
+
+typedef struct trn_changes {
+  uint32_t maps;       /* bit i for map i, and bit TRN_MAPS for any instances */
+  trn_rect rect;       /* of samples; it means nothing without `maps` */
+  double below, above; /* metres by which heights would have left their range */
+} trn_changes;
+
+/* What has changed since the last call of this function. */
+trn_changes trn_editor_changes(trn_editor *editor);
+
+/* Each deals with all that was changed in place since the last call of either. The record is U8, and has no
+ * handle if nothing differs. Reverting allocates nothing. */
+trn_status trn_editor_seal(trn_context *context, trn_editor *editor, const trn_asset *asset,
+                           trn_array *record);
+trn_status trn_editor_revert(trn_context *context, trn_editor *editor, const trn_asset *asset);
+/* Exchanges the bytes in a record with the asset's. It allocates nothing. */
+trn_status trn_record_swap(trn_context *context, const trn_asset *asset, trn_array record);
+
+/* The instances that `more` has and `fewer` lacks, which are otherwise the same, as an opaque U8 array. */
+trn_status trn_instances_between(trn_context *context, const trn_layer *fewer, const trn_layer *more,
+                                 trn_array *splice);
+/* Turns one of those two layers into the other, with a new `pos` and `attr`. */
+trn_status trn_instances_splice(trn_context *context, trn_layer *layer, trn_array splice, bool insert);
+
+/* Gives the asset another range, and new heights, water, sea level and `pos` that keep their metres.
+ * TRN_VALUE_OUT_OF_RANGE if any would not fit. */
+trn_status trn_asset_set_range(trn_context *context, trn_asset *asset, double base, double height);
+
+#endif

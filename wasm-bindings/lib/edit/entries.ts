@@ -1,0 +1,139 @@
+/** The parts of a step of the history. */
+import type { PackedInstances, TerrainAsset } from "../asset/types.js";
+import { instancesArgs, readInstances } from "../asset/values.js";
+import { call } from "../runtime/call.js";
+import { blankMap, holderOf, terrainArgs, type MapName } from "./maps.js";
+import type { EditableTerrain } from "./types.js";
+
+export interface Entry {
+  /** The most that it holds, whether done or undone. */
+  readonly bytes: number;
+  /** Undoes it if it is done, and redoes it if not. A failure changes nothing. */
+  flip(asset: EditableTerrain): void;
+}
+
+/** A rough price of the objects round the bytes. */
+const OVERHEAD = 128;
+
+/** Flips the entries in the order given, or else none of them. */
+export function flipAll(entries: readonly Entry[], asset: EditableTerrain): void {
+  let done = 0;
+  try {
+    for (const entry of entries) {
+      entry.flip(asset);
+      done++;
+    }
+  } catch (error) {
+    for (const entry of entries.slice(0, done).reverse()) entry.flip(asset);
+    throw error;
+  }
+}
+
+/** Samples and instances that were changed in place. */
+export function recordEntry(record: Uint8Array): Entry {
+  return {
+    bytes: OVERHEAD + record.length,
+    flip: (asset) => void call("record_swap", [...terrainArgs(asset), record]),
+  };
+}
+
+/** Instances that were added to a layer, or else taken from it. */
+export function spliceEntry(index: number, before: PackedInstances, after: PackedInstances): Entry {
+  const present = after.count > before.count;
+  const layers = present ? [before, after] : [after, before];
+  const splice = call(
+    "instances_between",
+    layers.flatMap((layer) => instancesArgs(layer, "layer")),
+  ).array<Uint8Array>();
+  return splicing(index, splice, present);
+}
+
+/** Apart from its maker, so that it keeps neither layer's arrays alive. */
+function splicing(index: number, splice: Uint8Array, present: boolean): Entry {
+  return {
+    bytes: OVERHEAD + splice.length,
+    flip(asset) {
+      const layer = asset.layers?.[index] as PackedInstances;
+      const args = [...instancesArgs(layer, `layers[${index}]`), splice, !present];
+      Object.assign(layer, readInstances(call("instances_splice", args)));
+      present = !present;
+    },
+  };
+}
+
+/** Exchanges an object's properties with `values`. One that is undefined there is deleted. */
+function exchange(holder: object, values: Record<string, unknown>): void {
+  for (const [key, value] of Object.entries(values)) {
+    values[key] = Reflect.get(holder, key);
+    if (value === undefined) Reflect.deleteProperty(holder, key);
+    else Reflect.set(holder, key, value);
+  }
+}
+
+/** Gives the asset a map that it lacks. While it is undone, it holds none. Not yet done. */
+export function blankEntry(name: MapName): Entry {
+  let absent: Record<string, unknown> | undefined;
+  return {
+    bytes: OVERHEAD,
+    flip(asset) {
+      const values = absent ?? { [name]: blankMap(asset, name) };
+      exchange(holderOf(asset, name) as object, values);
+      absent = absent ? undefined : values;
+    },
+  };
+}
+
+function arraysIn(value: unknown, found = new Set<ArrayBufferView>()): Set<ArrayBufferView> {
+  if (ArrayBuffer.isView(value)) return found.add(value);
+  if (typeof value === "object" && value !== null)
+    for (const part of Object.values(value)) arraysIn(part, found);
+  return found;
+}
+
+function bytesOnlyIn(own: Set<ArrayBufferView>, other: Set<ArrayBufferView>): number {
+  return [...own].reduce((total, values) => total + (other.has(values) ? 0 : values.byteLength), 0);
+}
+
+type Fields = Partial<TerrainAsset>;
+type Twins = [live: object, held: object, key: string];
+
+/**
+ * Old and new layers or surfaces may share arrays that other entries replace, such as `pos`. Whichever comes back into
+ * the asset must take those over from its twin.
+ */
+function twinsOf(old: Fields, fresh: Fields): Twins[] {
+  const twins: Twins[] = [];
+  if (old.surface?.weights && old.surface.weights === fresh.surface?.weights)
+    twins.push([old.surface, fresh.surface, "weights"]);
+  for (const layer of fresh.layers ?? []) {
+    const twin = old.layers?.find(({ pos }) => pos === layer.pos);
+    if (twin) twins.push([twin, layer, "pos"], [twin, layer, "attr"]);
+  }
+  return twins;
+}
+
+/** Replaces fields of the asset, and deletes those that are undefined. Not yet done. */
+export function fieldsEntry(asset: EditableTerrain, fields: Fields): Entry {
+  const held = { ...fields };
+  const old = Object.fromEntries(Object.keys(held).map((key) => [key, Reflect.get(asset, key)]));
+  const [before, after] = [arraysIn(old), arraysIn(held)];
+  return exchanging(
+    held,
+    twinsOf(old, held),
+    Math.max(bytesOnlyIn(before, after), bytesOnlyIn(after, before)),
+  );
+}
+
+function exchanging(held: Fields, twins: Twins[], bytes: number): Entry {
+  return {
+    bytes: OVERHEAD + bytes,
+    flip(asset) {
+      for (const pair of twins) {
+        const [live, other, key] = pair;
+        Reflect.set(other, key, Reflect.get(live, key));
+        [pair[0], pair[1]] = [other, live];
+      }
+      exchange(asset, held);
+    },
+  };
+}

@@ -1,0 +1,46 @@
+/** The finished steps, within a budget. */
+import { flipAll, type Entry } from "./entries.js";
+import type { EditableTerrain, EditChange } from "./types.js";
+
+export interface Step {
+  label: string;
+  entries: Entry[];
+  change: EditChange;
+}
+
+function bytesOf(step: Step): number {
+  return step.entries.reduce((total, entry) => total + entry.bytes, 0);
+}
+
+export class History {
+  /** In each, the last is the next to be flipped. */
+  readonly undo: Step[] = [];
+  readonly redo: Step[] = [];
+  bytes = 0;
+  readonly #budget: number;
+
+  constructor(budget: number) {
+    this.#budget = budget;
+  }
+
+  push(step: Step): void {
+    for (const undone of this.redo.splice(0)) this.bytes -= bytesOf(undone);
+    this.undo.push(step);
+    this.bytes += bytesOf(step);
+    while (this.bytes > this.#budget) this.bytes -= bytesOf(this.undo.shift() as Step);
+  }
+
+  /** Returns the step, if there was one. */
+  travel(way: "undo" | "redo", asset: EditableTerrain): Step | undefined {
+    const step = this[way].at(-1);
+    if (!step) return undefined;
+    flipAll(way === "undo" ? [...step.entries].reverse() : step.entries, asset);
+    this[way].pop();
+    this[way === "undo" ? "redo" : "undo"].push(step);
+    return step;
+  }
+
+  clear(): void {
+    this.undo.length = this.redo.length = this.bytes = 0;
+  }
+}
