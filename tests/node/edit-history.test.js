@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { createEditor, memoryUsage, packTerrain, TerrainQuery } from "terrane";
 import { near, rejectsCode, throwsCode } from "../support/assert.js";
 import { changedSamples, EVERY_TOOL, flat, hills, TREE, wooded } from "../support/editing.js";
-import { randomSource } from "../support/random.js";
+import { seeded } from "../support/random.js";
 
 const dab = { tool: "raise", x: 0, z: 0, radius: 6 };
 
@@ -43,15 +43,14 @@ for (const tool of EVERY_TOOL) {
 
 test("any sequence of edits can be walked back and forth through the very same states", async () => {
   for (const seed of [1, 2, 3]) {
-    const random = randomSource(seed);
+    const random = seeded(seed);
     const asset = wooded();
     const editor = createEditor(asset);
-    const pick = (items) => items[random.integer(0, items.length - 1)];
     const brush = () =>
-      editor.apply({ ...pick(EVERY_TOOL), x: 60 * random() - 30, z: 40 * random() - 20, radius: 14 });
+      editor.apply({ ...random.pick(EVERY_TOOL), x: 60 * random() - 30, z: 40 * random() - 20, radius: 14 });
     const edits = [
       ...Array(8).fill(brush),
-      () => editor.applyAll(pick(EVERY_TOOL.filter(({ tool }) => tool !== "ramp"))),
+      () => editor.applyAll(random.pick(EVERY_TOOL.filter(({ tool }) => tool !== "ramp"))),
       () => editor.updateLayer(0, { fade: 100 * random() }),
       () => editor.set({ layers: asset.layers.map((layer) => ({ ...layer })) }),
       () => editor.set({ surface: { ...asset.surface } }),
@@ -65,7 +64,7 @@ test("any sequence of edits can be walked back and forth through the very same s
     const states = [structuredClone(asset)];
     for (let step = 0; step < 25; step++) {
       editor.begin(`step ${step}`);
-      for (let i = random.integer(1, 4); i > 0; i--) await pick(edits)();
+      for (let i = random.integer(1, 4); i > 0; i--) await random.pick(edits)();
       editor.end();
       if (editor.undoLabel === `step ${step}`) states.push(structuredClone(asset));
     }
@@ -81,7 +80,7 @@ test("any sequence of edits can be walked back and forth through the very same s
 });
 
 test("100 small strokes on a 4097² terrain hold kilobytes each, and undo restores every bit", () => {
-  const random = randomSource(15);
+  const random = seeded(15);
   const asset = flat(4097);
   for (let i = 0; i < asset.heights.length; i++) asset.heights[i] = 0.25 + (i % 1009) / 4001;
   const before = Buffer.from(asset.heights.slice().buffer);

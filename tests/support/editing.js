@@ -1,6 +1,6 @@
 /** Terrains and brushes for the editor's tests. Samples are a metre apart, and the range is 100 m. */
 import { makeTerrainAsset } from "terrane";
-import { randomSource } from "./random.js";
+import { seeded } from "./random.js";
 
 export const TREE = {
   positions: Float32Array.of(-1, 0, 0, 1, 0, 0, 0, 4, 0),
@@ -26,7 +26,7 @@ export function hills(columns, rows = columns) {
 
 /** Hills with a hole, a pond, a surface and 200 trees. */
 export function wooded() {
-  const [field, random] = [hills(65, 49), randomSource(4)];
+  const [field, random] = [hills(65, 49), seeded(4)];
   const tree = () => [64 * random() - 32, 50, 48 * random() - 24, 1, 0, 1, 1, 1, 0, 0];
   const map = (Type, value) => Type.from(field.heights, (_, i) => value(i % 65, Math.floor(i / 65)));
   return makeTerrainAsset({
@@ -40,7 +40,9 @@ export function wooded() {
 }
 
 export const EVERY_TOOL = [
-  ...["raise", "lower", "smooth", "flatten", "ramp", "terrace", "noise", "erode", "thermal"].map((tool) => ({ tool })),
+  ...["raise", "lower", "smooth", "flatten", "ramp", "terrace", "noise", "erode", "thermal"].map((tool) => ({
+    tool,
+  })),
   ...["dry", "hole", "fill", "erase"].map((tool) => ({ tool })),
   { tool: "stamp", image: hills(9, 7), strength: 3 },
   { tool: "color", color: [2, 1, 0], strength: 0.3 },
