@@ -1,7 +1,7 @@
 #include "planet/zoom_lattice.h"
 
 /* Seen from outside, with rows that run east and columns that run south wherever those are defined. */
-const int8_t TRN_ZOOM_FACES[TRN_FACES][3][3] = {
+const double TRN_ZOOM_FACES[TRN_FACES][3][3] = {
     {{0, 0, -1}, {0, -1, 0}, {1, 0, 0}}, {{0, 0, 1}, {0, -1, 0}, {-1, 0, 0}},
     {{1, 0, 0}, {0, 0, 1}, {0, 1, 0}},   {{1, 0, 0}, {0, 0, -1}, {0, -1, 0}},
     {{1, 0, 0}, {0, -1, 0}, {0, 0, 1}},  {{-1, 0, 0}, {0, -1, 0}, {0, 0, -1}},
@@ -12,7 +12,7 @@ double trn_zoom_half_face(int32_t level) {
 }
 
 void trn_lattice_to_planet(int32_t face, const double local[3], double vector[3]) {
-  const int8_t(*axes)[3] = TRN_ZOOM_FACES[face];
+  const double(*axes)[3] = TRN_ZOOM_FACES[face];
   for (int i = 0; i < 3; i++)
     vector[i] = local[0] * axes[0][i] + local[1] * axes[1][i] + local[2] * axes[2][i];
 }
@@ -29,7 +29,7 @@ static double split(const double vector[3], trn_lattice_point *point) {
   if (fabs(vector[2]) > fabs(vector[major])) major = 2;
   point->face = 2 * (int32_t)major + (vector[major] < 0);
   for (int axis = 0; axis < 2; axis++) {
-    const int8_t *along = TRN_ZOOM_FACES[point->face][axis];
+    const double *along = TRN_ZOOM_FACES[point->face][axis];
     point->at[axis] = vector[0] * along[0] + vector[1] * along[1] + vector[2] * along[2];
   }
   return fabs(vector[major]);
@@ -60,14 +60,16 @@ trn_lattice_point trn_lattice_fold(const trn_zoom_frame *frame, int32_t column, 
   return point;
 }
 
-/* Folding stretches nothing, so samples whose ends are as far apart as they can be lie on a straight line. */
+/* A sample on a crease is a run by itself, as it may be another face's than those on either side. */
 trn_lattice_run trn_lattice_run_from(const trn_zoom_frame *frame, int32_t column, int32_t row) {
-  trn_lattice_run run = {trn_lattice_fold(frame, column, row), .count = TRN_ZOOM_SIDE - column};
-  for (;; run.count /= 2) {
-    run.last = trn_lattice_fold(frame, column + run.count - 1, row);
-    double x = run.last.at[0] - run.first.at[0], z = run.last.at[1] - run.first.at[1], length = fabs(x + z);
-    /* A row that goes right round the cube also ends where it began. */
-    bool gathered = length == 0 && (frame->x + column) * (frame->x + column + run.count - 1) >= 0;
-    if (run.last.face == run.first.face && x * z == 0 && (gathered || length == run.count - 1)) return run;
+  double half = trn_zoom_half_face(frame->level), x = frame->x + column, z = fabs(frame->z + row);
+  double creases[] = {half, trn_greater(z, half), 3 * half, 4 * half, 4 * half - z},
+         count = TRN_ZOOM_SIDE - column;
+  for (int i = 0; i < 10; i++) {
+    double ahead = (i & 1 ? creases[i / 2] : -creases[i / 2]) - x;
+    if (ahead >= 0) count = trn_lesser(trn_greater(ahead, 1), count);
   }
+  trn_lattice_point first = trn_lattice_fold(frame, column, row);
+  return (trn_lattice_run){
+      first, count > 1 ? trn_lattice_fold(frame, column + (int32_t)count - 1, row) : first, (int32_t)count};
 }

@@ -31,7 +31,8 @@ void trn_lattice_to_planet(int32_t face, const double local[3], double vector[3]
 
 /* `half` is the level's `trn_zoom_half_face`. */
 void trn_lattice_direction(double half, trn_lattice_point point, double direction[3]);
-/* On the face that the direction passes through; on an edge, the first of those that meet there. */
+/* On the face that a direction of any length passes through; on an edge, the first of those that meet there.
+ */
 trn_lattice_point trn_lattice_locate(double half, const double direction[3]);
 
 /* The lattice point that a sample of a map shows. */

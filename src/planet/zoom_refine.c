@@ -50,7 +50,7 @@ static trn_zoom_octave octave_of(const trn_zoom_world *world, int32_t level, int
                             .contrast = (float)traits[CONTRAST]};
   double frequency = world->circumference / TRN_TURN / wavelength;
   for (int i = 0; i < 3; i++) {
-    const int8_t *along = TRN_ZOOM_FACES[face][i];
+    const double *along = TRN_ZOOM_FACES[face][i];
     double parts[3];
     for (int axis = 0; axis < 3; axis++)
       parts[axis] =

@@ -14,7 +14,8 @@ static trn_status check_frame(trn_context *context, const trn_zoom_frame *frame)
                : TRN_FAIL(context, TRN_OUT_OF_RANGE, "The map's level and frame are not those of any map.");
 }
 
-/* With one sample more on each side, for slopes. */
+/* With one sample more on each side, for slopes; and past the edge of a face, the three that the next level
+ * needs. */
 static trn_status fill_sheet(trn_context *context, const trn_zoom *zoom, const trn_zoom_frame *frame,
                              trn_sheet *sheet, trn_sheet **kept) {
   *sheet = (trn_sheet){frame->level};
@@ -23,6 +24,14 @@ static trn_status fill_sheet(trn_context *context, const trn_zoom *zoom, const t
     trn_sheet_want(sheet, run.first, 1);
     trn_sheet_want(sheet, run.last, 1);
     i += run.count;
+  }
+  double half = trn_zoom_half_face(frame->level);
+  for (trn_patch *patch = sheet->patches; patch < sheet->patches + TRN_FACES; patch++) {
+    for (int axis = 0; axis < 2; axis++) {
+      if (patch->wanted.low[axis] <= -half) patch->wanted.low[axis] = -half - 3;
+      if (patch->wanted.high[axis] >= half) patch->wanted.high[axis] = half + 3;
+    }
+    patch->stored = patch->wanted;
   }
   return trn_sheet_fill(context, zoom, sheet, kept);
 }

@@ -46,28 +46,36 @@ static void borrow(const trn_patch *from, const double at[2], trn_patch *to, ptr
 
 typedef enum border_job { PLAN, FILL_BEYOND, FILL_EDGES } border_job;
 
+/* Along a border, the samples' sources lie in order, so only those at its ends need planning. */
+static double next_to_visit(const trn_lattice_rect *rect, int axis, double at, double half, border_job job) {
+  bool skips = job == PLAN && fabs(at) < half;
+  return skips ? trn_greater(trn_lesser(rect->high[axis], half - 1), at + 1) : at + 1;
+}
+
 /* Visits the wanted samples that are another face's. Those on an edge belong to the first face that has them,
  * and are filled last, so that those beyond the edges read the same whichever else are wanted. */
 static void visit_borders(trn_sheet *sheet, border_job job) {
-  double half = trn_zoom_half_face(sheet->level), direction[3];
+  double half = trn_zoom_half_face(sheet->level);
   for (int32_t face = 0; face < TRN_FACES; face++) {
     trn_patch *patch = &sheet->patches[face];
     const trn_lattice_rect *rect = &patch->wanted;
-    for (int64_t z = (int64_t)rect->low[1]; rect->used && z <= (int64_t)rect->high[1]; z++) {
-      for (int64_t x = (int64_t)rect->low[0]; x <= (int64_t)rect->high[0]; x++) {
-        trn_lattice_point point = {face, {(double)x, (double)z}};
-        double farthest = trn_greater(fabs(point.at[0]), fabs(point.at[1]));
-        if (farthest < half) x = (int64_t)half - 1;
+    for (double z = rect->low[1]; rect->used && z <= rect->high[1];
+         z = next_to_visit(rect, 1, z, half, job)) {
+      double local[3] = {0, trn_lattice_tangent(z / half), 1}, vector[3];
+      for (double x = rect->low[0]; x <= rect->high[0]; x = next_to_visit(rect, 0, x, half, job)) {
+        double farthest = trn_greater(fabs(x), fabs(z));
+        if (farthest < half) x = half - 1;
         if (farthest < half || job == (farthest == half ? FILL_BEYOND : FILL_EDGES)) continue;
-        trn_lattice_direction(half, point, direction);
-        trn_lattice_point source = trn_lattice_locate(half, direction);
+        local[0] = trn_lattice_tangent(x / half);
+        trn_lattice_to_planet(face, local, vector);
+        trn_lattice_point source = trn_lattice_locate(half, vector);
         /* Rounding makes a point that both lattices have exactly that. */
         for (int axis = 0; axis < 2; axis++) source.at[axis] = floor(source.at[axis] * 256 + 0.5) / 256;
         trn_patch *owner = &sheet->patches[source.face];
         if (job == PLAN)
           include(&owner->stored, source.at, 0);
         else
-          borrow(owner, source.at, patch, trn_patch_index(patch, point.at[0], point.at[1]));
+          borrow(owner, source.at, patch, trn_patch_index(patch, x, z));
       }
     }
   }

@@ -51,7 +51,7 @@ typedef struct trn_zoom_map {
 } trn_zoom_map;
 
 /* A face's axes: along a row, down a column, and outwards. */
-extern const int8_t TRN_ZOOM_FACES[6][3][3];
+extern const double TRN_ZOOM_FACES[6][3][3];
 
 /* Cells from the centre of a face to its edge. */
 double trn_zoom_half_face(int32_t level);
