@@ -3,7 +3,8 @@ import { HexLook } from "./hex-look.js";
 import type { Look } from "./look.js";
 import { SmoothLook } from "./smooth-look.js";
 import type { PlanetView } from "./view.js";
+import { ZoomLook } from "./zoom/look.js";
 
 export function makeLooks(view: PlanetView): [Look, ...Look[]] {
-  return [new HexLook(view), new SmoothLook(view)];
+  return [new HexLook(view), new SmoothLook(view), new ZoomLook(view)];
 }
