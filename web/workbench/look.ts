@@ -26,10 +26,19 @@ export class Look {
 
   /** Shows a new terrain with its own colours and sea. A view that measures is kept, for comparing terrains. */
   suit(terrain: Terrain): void {
+    this.suitSea(terrain);
+    if (this.view.value.outdoors) this.view.value = terrain.colored && terrain.source ? layers : landscape;
+  }
+
+  /** Leaves a view that measures, as those show neither water nor instances. */
+  goOutdoors(): void {
+    if (!this.view.value.outdoors) this.view.value = layers;
+  }
+
+  suitSea(terrain: Terrain): void {
     const { min, max } = terrain.home;
     const sea = terrain.seaLevel ?? (min.y < 0 && max.y > 0 ? 0 : null);
     this.water.value = sea !== null;
     this.seaLevel.value = sea ?? Number((min.y + (max.y - min.y) / 500).toPrecision(5));
-    if (this.view.value.outdoors) this.view.value = terrain.colored && terrain.source ? layers : landscape;
   }
 }

@@ -1,11 +1,13 @@
 /** The workbench's entry: it puts each panel in its place. */
 import { init } from "terrane";
 import { cameraTools } from "./panels/camera-tools.js";
+import { clippingNotice } from "./panels/clipping.js";
 import { detailPanel } from "./panels/detail.js";
 import { acceptDrops } from "./panels/drop.js";
 import { environmentPanel } from "./panels/environment.js";
 import { findingsPanel } from "./panels/findings.js";
 import { helpButton } from "./panels/help.js";
+import { historyButtons } from "./panels/history.js";
 import { importPanel } from "./panels/import.js";
 import { legend } from "./panels/legend.js";
 import { busyNotice, problemCard, problemNotice } from "./panels/notices.js";
@@ -28,11 +30,11 @@ try {
   const workbench = new Workbench(byId("canvas") as HTMLCanvasElement);
   workbench.toolbox.fill(TOOLS);
   const places = {
-    bar: [sidebarButton, helpButton],
+    bar: [historyButtons, sidebarButton, helpButton],
     palette: [palette],
     tools: [cameraTools, viewTools],
     overlays: [legend],
-    notices: [busyNotice, taskNotice, problemNotice],
+    notices: [busyNotice, taskNotice, clippingNotice, problemNotice],
     panels: [toolPanel, terrainPanel, importPanel, tilesPanel, findingsPanel, environmentPanel, detailPanel],
     status: [readout, statistics],
   };

@@ -1,18 +1,20 @@
 /** Joins the open terrain, the camera and the scene. Panels and tools are given this. */
-import { TerraneError } from "terrane";
+import { TerraneError, type Editor } from "terrane";
 import { Navigation } from "./cameras/navigation.js";
-import { Editing } from "./edit/editing.js";
+import { BrushSize } from "./edit/brush-size.js";
+import { Editing, LAYOUT, touches } from "./edit/editing.js";
 import { Strokes } from "./edit/strokes.js";
 import { Toolbox } from "./edit/toolbox.js";
 import { Look } from "./look.js";
 import { Opener, type Opened } from "./open/opener.js";
-import { placeRing } from "./scene/marks.js";
+import { markLimits, placeRing } from "./scene/marks.js";
 import { TerrainScene } from "./scene/terrain-scene.js";
 import { Viewport } from "./scene/viewport.js";
 import { Signal, watchAll } from "./signal.js";
 import { Tasks } from "./tasks.js";
 import type { Change, Terrain } from "./terrain/terrain.js";
 import { Shortcuts } from "./ui/shortcuts.js";
+import { outdateBiomes } from "./views/biomes.js";
 
 /** Milliseconds. While tiles arrive, they are drawn and surveyed in batches, lest that starve their loading. */
 const BATCH_DELAY = 400;
@@ -23,6 +25,7 @@ export class Workbench {
   readonly scene = new TerrainScene(this.look);
   readonly shortcuts = new Shortcuts();
   readonly editing = new Editing(this.opener.opened);
+  readonly brushSize = new BrushSize(this.editing);
   readonly toolbox = new Toolbox(this);
   readonly tasks = new Tasks(this.report.bind(this));
   readonly strokes: Strokes;
@@ -47,6 +50,10 @@ export class Workbench {
     });
     this.strokes = new Strokes(this);
     this.#followEdits();
+    // Its result would be for a terrain that is on its way out.
+    opener.busy.watch((name) => {
+      if (name !== undefined) this.tasks.cancel();
+    });
     const settings = [
       look.view,
       look.pixelError,
@@ -79,6 +86,21 @@ export class Workbench {
     this.canvas.ariaBusy = "true";
   };
 
+  /** Whether the terrain may be edited now. */
+  get idle(): boolean {
+    return !this.strokes.active.value && !this.tasks.current.value && !this.editing.busy;
+  }
+
+  /** Makes one step of the history, or else says why not and changes nothing. */
+  change(label: string, work: (editor: Editor) => void): void {
+    if (!this.idle) return;
+    try {
+      this.editing.step(label, work);
+    } catch (error) {
+      this.report(`${label} failed`, error);
+    }
+  }
+
   goHome(): void {
     this.navigation.rig.sea = this.look.sea;
     this.navigation.rig.goHome(this.#aspect);
@@ -98,11 +120,25 @@ export class Workbench {
   #followEdits(): void {
     const { editing, scene } = this;
     editing.edit.watch((edit) => {
-      if (edit?.changed.some((part) => part === "heights" || part === "holes")) scene.resurvey(edit.rect);
+      const { terrain } = editing;
+      if (!edit || !terrain) return;
+      if (touches(edit, LAYOUT)) {
+        terrain.measure();
+        scene.show(terrain);
+        this.navigation.rig.follow(terrain);
+      } else if (touches(edit, ["heights", "holes"])) {
+        scene.resurvey(edit.rect);
+      }
+      if (touches(edit, ["seaLevel"])) this.look.suitSea(terrain);
+      if (touches(edit, ["biome"])) outdateBiomes(edit.rect);
       this.redraw();
     });
     editing.revision.watch((revision) => {
       if (revision > 0) scene.fitRange();
+      this.redraw();
+    });
+    editing.clipped.watch((clipped) => {
+      markLimits(editing.asset, clipped);
       this.redraw();
     });
     this.strokes.contact.watch(() => {

@@ -3,6 +3,7 @@ import { Vector2, Vector3 } from "three";
 import { Signal } from "../signal.js";
 import { isTyping } from "../ui/shortcuts.js";
 import { fly } from "./fly.js";
+import { Glide } from "./glide.js";
 import type { CameraMode } from "./mode.js";
 import { orbit } from "./orbit.js";
 import { Rig } from "./rig.js";
@@ -51,6 +52,7 @@ export class Navigation {
   /** Pressed since the last frame, so that a tap between two frames counts. */
   readonly #tapped = new Set<string>();
   #hurried = false;
+  #glide: Glide | undefined;
 
   constructor(canvas: HTMLCanvasElement, onMove: () => void) {
     this.#canvas = canvas;
@@ -64,6 +66,12 @@ export class Navigation {
     return [...this.#pointers.values()].some(({ type }) => type === "pen");
   }
 
+  /** Flies to where the camera looks at a point. Any gesture takes over. */
+  glideTo(target: Vector3, distance: number, pitch: number): void {
+    this.#glide = new Glide(this.rig, { target, distance, pitch });
+    this.#onMove();
+  }
+
   inView({ x, y }: { x: number; y: number }): Vector2 {
     const { left, top, width, height } = this.#canvas.getBoundingClientRect();
     return new Vector2((2 * (x - left)) / width - 1, 1 - (2 * (y - top)) / height);
@@ -72,6 +80,7 @@ export class Navigation {
   #listenToPointers(): void {
     const canvas = this.#canvas;
     canvas.addEventListener("pointerdown", (event) => {
+      this.#glide = undefined;
       canvas.setPointerCapture(event.pointerId);
       const place = new Vector2(event.x, event.y);
       this.#pointers.set(event.pointerId, { place, type: event.pointerType, role: this.#roleOf(event) });
@@ -98,6 +107,7 @@ export class Navigation {
     });
     const onWheel = (event: WheelEvent): void => {
       event.preventDefault();
+      this.#glide = undefined;
       // A pinch on a touchpad comes as small steps with Ctrl.
       const pixels = event.deltaY * (WHEEL_UNITS[event.deltaMode] ?? 1) * (event.ctrlKey ? 5 : 1);
       this.mode.value.zoom(this.rig, Math.exp(Math.min(Math.max(pixels / 600, -1), 1)), this.inView(event));
@@ -168,17 +178,18 @@ export class Navigation {
     });
   }
 
-  /** Moves by the keys that are held, and says whether any still is. */
+  /** Moves by the keys that are held, or along a glide, and says whether there is more to come. */
   step(seconds: number): boolean {
     const isDown = (code = ""): number => Number(this.#held.has(code) || this.#tapped.has(code));
     const axis = (keys: string[], index: number): number =>
       isDown(keys[2 * index]) - isDown(keys[2 * index + 1]);
     const move = new Vector3(axis(MOVE_KEYS, 0), axis(MOVE_KEYS, 1), axis(MOVE_KEYS, 2));
     const turn = new Vector2(axis(TURN_KEYS, 0), axis(TURN_KEYS, 1));
+    if (this.#tapped.size > 0 || this.#glide?.step(seconds) === false) this.#glide = undefined;
     this.#tapped.clear();
     if (move.lengthSq() > 0)
       this.mode.value.move(this.rig, move.setLength(seconds * (this.#hurried ? HURRY : 1)));
     if (turn.lengthSq() > 0) this.mode.value.turn(this.rig, turn.multiplyScalar(seconds * KEY_TURN));
-    return this.#held.size > 0;
+    return this.#held.size > 0 || this.#glide !== undefined;
   }
 }

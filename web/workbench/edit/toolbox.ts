@@ -1,7 +1,9 @@
 /** The tools, and which of them the pointer holds. */
 import { Signal } from "../signal.js";
-import type { Tool, ToolMaker } from "../tools/tool.js";
+import type { Dial, Tool, ToolMaker } from "../tools/tool.js";
 import type { Workbench } from "../workbench.js";
+
+const DIAL_KEYS = { radius: ["[", "]"], strength: ["{", "}"], rotation: [",", "."] };
 
 export class Toolbox {
   readonly chosen = new Signal<Tool | undefined>(undefined);
@@ -28,6 +30,8 @@ export class Toolbox {
       };
       shortcuts.add(key, sharing.map(({ name }) => name).join(", "), next, "Tools");
     }
+    for (const [dial, keys] of Object.entries(DIAL_KEYS) as [Dial, string[]][])
+      shortcuts.addPair(keys, `Brush ${dial}`, (steps) => this.chosen.value?.adjust?.(dial, steps), "Editing");
     opener.opened.watch(() => {
       const { value } = this.chosen;
       this.choose(value && this.offers(value) ? value : this.#all[0]);

@@ -1,5 +1,6 @@
 /** The jobs that jobs.ts runs. */
 import { makeLandscape } from "../../../wasm-bindings/cli/shared/landscapes.js";
+import { check, reshape } from "../edit/jobs.js";
 import { encode } from "../project/encode.js";
 import { decode, type Made } from "./decode.js";
 import type { Recipe } from "./recipe.js";
@@ -10,6 +11,6 @@ function generate({ recipe: { landscape, seed, changes } }: { recipe: Recipe }):
   return { asset: makeLandscape(landscape, { ...changes, seed }), notes: [], isHeightmap: false };
 }
 
-export const JOBS = { decode, generate, encode, unzip };
+export const JOBS = { decode, generate, encode, unzip, reshape, check };
 
 serve(JOBS);

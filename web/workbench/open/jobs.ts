@@ -1,4 +1,5 @@
 /** Work that would freeze the page. Each job has a worker of its own, so it can be cancelled, and its memory goes with it. */
+import type { Progress } from "../tasks.js";
 import type { JOBS } from "./job-worker.js";
 import { Remote } from "./remote.js";
 
@@ -8,9 +9,11 @@ type Jobs = typeof JOBS;
 export async function runJob<Kind extends keyof Jobs>(
   job: { kind: Kind } & Parameters<Jobs[Kind]>[0],
   signal: AbortSignal,
+  onProgress?: Progress,
 ): Promise<Awaited<ReturnType<Jobs[Kind]>>> {
   signal.throwIfAborted();
   const remote = new Remote<Jobs>(new URL("./job-worker.js", import.meta.url));
+  remote.onProgress = onProgress;
   const stop = (): void => {
     remote.stop(signal.reason as Error);
   };

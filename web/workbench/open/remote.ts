@@ -1,13 +1,16 @@
 /** Calls from the page to functions in a worker, with their results and their errors. */
 import { init, TerraneError, type ErrorCode } from "terrane";
+import type { Progress } from "../tasks.js";
 
-type Service = Record<string, (request: never) => unknown>;
+type Service = Record<string, (request: never, progress: Progress) => unknown>;
 
 /** An error loses its code when it is posted. */
-type Reply = { result: unknown } | { failure: { code?: ErrorCode; message: string } };
+type Reply = { share: number } | { result: unknown } | { failure: { code?: ErrorCode; message: string } };
 
 /** The page's end. Requests are answered in the order in which they were made. */
 export class Remote<Offered extends Service> {
+  /** Hears how far the request in hand has come. */
+  onProgress: Progress | undefined;
   readonly #worker: Worker;
   readonly #waiting: { resolve(result: unknown): void; reject(error: Error): void }[] = [];
   #stopped: Error | undefined;
@@ -18,6 +21,7 @@ export class Remote<Offered extends Service> {
       this.stop(new Error("The workbench's worker could not run. Is its server still there?"));
     };
     this.#worker.onmessage = ({ data }: MessageEvent<Reply>) => {
+      if ("share" in data) return this.onProgress?.(data.share);
       const asker = this.#waiting.shift();
       if ("result" in data) asker?.resolve(data.result);
       else if (data.failure.code) asker?.reject(new TerraneError(data.failure.code, data.failure.message));
@@ -61,7 +65,9 @@ export function serve(service: Service): void {
     turn = turn.then(async () => {
       try {
         await init();
-        const result = await service[name]?.(request);
+        const result = await service[name]?.(request, (share) => {
+ postMessage({ share } satisfies Reply);
+});
         postMessage({ result } satisfies Reply, { transfer: [...new Set(buffersIn(result))] });
       } catch (error) {
         const code = error instanceof TerraneError ? error.code : undefined;

@@ -1,9 +1,8 @@
 /** Sun, haze and sea. */
 import { checkbox, numberField, panel, slider } from "../ui/controls.js";
 import { element } from "../ui/dom.js";
+import { degrees } from "../ui/format.js";
 import type { Workbench } from "../workbench.js";
-
-const degrees = (value: number): string => `${value}°`;
 
 export function environmentPanel({ look }: Workbench): HTMLElement {
   const seaLevel = numberField("Sea level, m", look.seaLevel);

@@ -2,6 +2,7 @@
 import { validate, type Finding, type Validation } from "terrane/validate";
 import { Vector3 } from "three";
 import { parseImportTexts } from "../open/import-options.js";
+import { runJob } from "../open/jobs.js";
 import { withPlainPaths } from "../open/local-files.js";
 import { tileWorkers } from "../open/workers.js";
 import { button, panel } from "../ui/controls.js";
@@ -12,13 +13,11 @@ const LISTED_FINDINGS = 200;
 /** The camera's distance from a finding, as a share of the first view's span, and its pitch in radians. */
 const [NEARNESS, PITCH] = [0.25, -0.8];
 
-function flyTo({ terrain, navigation: { rig }, redraw }: Workbench, [x, z]: [number, number]): void {
+function flyTo({ terrain, navigation }: Workbench, [x, z]: [number, number]): void {
   if (!terrain) return;
   // A stream has no heights there until the camera has come.
   const y = terrain.ground.heightAt(x, z) ?? terrain.bounds.getCenter(new Vector3()).y;
-  rig.pitch = PITCH;
-  rig.lookAt(new Vector3(x, y, z), NEARNESS * terrain.home.getSize(new Vector3()).length());
-  redraw();
+  navigation.glideTo(new Vector3(x, y, z), NEARNESS * terrain.home.getSize(new Vector3()).length(), PITCH);
 }
 
 function item(workbench: Workbench, { severity, code, message, file = "", position }: Finding): HTMLElement {
@@ -37,13 +36,23 @@ function item(workbench: Workbench, { severity, code, message, file = "", positi
     "li",
     { className: severity },
     fly ?? element("b", {}, heading),
-    element("p", {}, `${name}: ${withPlainPaths(message)}`),
+    element("p", {}, name && `${name}: `, withPlainPaths(message)),
   );
 }
 
 function verdictOf({ valid, counts }: Validation): string {
   const tally = `Errors: ${counts.error}. Warnings: ${counts.warning}.`;
   return `${valid ? "Valid" : "Not valid"}. ${tally}`;
+}
+
+/** Of the file while the terrain is still that, and otherwise of the .terrane file that it would be exported as. */
+async function judge({ opener, editing }: Workbench, signal: AbortSignal): Promise<Validation | undefined> {
+  const [opened, { asset }] = [opener.opened.value, editing];
+  const source = editing.revision.value === 0 && opened?.terrain.source;
+  if (!source) return asset && runJob({ kind: "check", asset, maxIssues: LISTED_FINDINGS }, signal);
+  const heightmap = parseImportTexts(opened.import?.texts ?? {});
+  const { url, fetch } = source;
+  return validate(url, { fetch, signal, heightmap, maxIssues: LISTED_FINDINGS, ...tileWorkers() });
 }
 
 export function findingsPanel(workbench: Workbench): HTMLElement {
@@ -56,23 +65,12 @@ export function findingsPanel(workbench: Workbench): HTMLElement {
   };
 
   async function run(): Promise<void> {
-    const opened = workbench.opener.opened.value;
-    const source = opened?.terrain.source;
-    if (!source) return;
     attempt.abort();
     const { signal } = (attempt = new AbortController());
     show("Validating…");
     try {
-      const heightmap = parseImportTexts(opened.import?.texts ?? {});
-      const options = {
-        fetch: source.fetch,
-        signal,
-        heightmap,
-        maxIssues: LISTED_FINDINGS,
-        ...tileWorkers(),
-      };
-      const result = await validate(source.url, options);
-      if (!signal.aborted) show(verdictOf(result), result.issues);
+      const result = await judge(workbench, signal);
+      if (result && !signal.aborted) show(verdictOf(result), result.issues);
     } catch (error) {
       if (!signal.aborted) show(`It could not be validated: ${(error as Error).message}`);
     }
@@ -88,8 +86,11 @@ export function findingsPanel(workbench: Workbench): HTMLElement {
   workbench.opener.opened.watch((opened) => {
     attempt.abort();
     show("");
-    // What was generated has no file to check.
-    made.hidden = !opened?.terrain.source;
+    made.hidden = !opened;
+  });
+  workbench.editing.revision.watch(() => {
+    attempt.abort();
+    if (verdict.textContent) verdict.textContent = "It has been edited since. Validate it again.";
   });
   return made;
 }

@@ -23,7 +23,7 @@ function showLegend({ caption, ramp, swatches = [] }: Legend): Child[] {
 export function legend(workbench: Workbench): HTMLElement {
   const { look, scene, opener } = workbench;
   const card = element("div", { id: "legend", className: "card", role: "note", ariaLabel: "Legend" });
-  watchAll([look.view, scene.range, opener.opened], () => {
+  watchAll([look.view, scene.range, opener.opened, workbench.editing.revision], () => {
     const content = workbench.terrain && look.view.value.legend(scene.range.value, workbench.terrain);
     card.hidden = !content;
     if (content) fill(card, ...showLegend(content));

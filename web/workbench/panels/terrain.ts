@@ -1,11 +1,12 @@
 /** What is open, and the notes that came with it. */
+import { watchAll } from "../signal.js";
 import { panel, shortList, terms } from "../ui/controls.js";
 import { element, fill } from "../ui/dom.js";
 import type { Workbench } from "../workbench.js";
 
 const LISTED_NOTES = 20;
 
-export function terrainPanel({ opener, frames }: Workbench): HTMLElement {
+export function terrainPanel({ opener, frames, editing }: Workbench): HTMLElement {
   const name = element("h2", { id: "name" }, "Nothing is open");
   const facts = element("dl", { id: "facts" });
   const notes = element("div", { id: "notes", role: "status" });
@@ -19,8 +20,10 @@ export function terrainPanel({ opener, frames }: Workbench): HTMLElement {
     if (!opened) return;
     name.textContent = opened.terrain.name;
     document.title = `${opened.terrain.name} · Terrane`;
-    fill(facts, ...terms(opened.terrain.facts));
     listNotes();
+  });
+  watchAll([opener.opened, editing.revision], () => {
+    fill(facts, ...terms(opener.opened.value?.terrain.facts ?? []));
   });
   // A stream's notes come with its tiles.
   frames.watch(() => {

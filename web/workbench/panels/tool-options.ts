@@ -3,8 +3,8 @@ import { panel } from "../ui/controls.js";
 import { element, fill } from "../ui/dom.js";
 import type { Workbench } from "../workbench.js";
 
-export function toolPanel({ toolbox }: Workbench): HTMLElement {
-  const [hint, place] = [element("p", { className: "hint" }), element("div", { className: "options" })];
+export function toolPanel({ toolbox, tasks }: Workbench): HTMLElement {
+  const [hint, place] = [element("p", { className: "hint" }), element("fieldset", { className: "options" })];
   const made = panel("tool", "", hint, place);
   toolbox.chosen.watch((tool) => {
     made.hidden = !tool?.options.hasChildNodes();
@@ -14,5 +14,6 @@ export function toolPanel({ toolbox }: Workbench): HTMLElement {
     fill(place, tool.options);
     made.parentElement?.scrollTo(0, 0);
   });
+  tasks.current.watch((task) => (place.disabled = task !== undefined));
   return made;
 }

@@ -1,4 +1,5 @@
 /** What tools draw on the ground. It is part of the ground's shader, so it lies on whatever triangles are drawn. */
+import type { EditChange, Heightfield } from "terrane";
 import { Vector2, Vector3, Vector4, type Texture } from "three";
 import type { Contact, Ring } from "../tools/tool.js";
 
@@ -49,6 +50,16 @@ vec4 withLimits(vec4 pixel, float y) {
   return vec4(mix(pixel.rgb, vec3(1.0, 0.3, 0.22), 0.35 + 0.4 * stripe), 1.0);
 }
 `;
+
+/** Hatches the ground that lies at an end of the height range, if an edit has run into that end. */
+export function markLimits(field: Heightfield | undefined, clipped: EditChange["clipped"]): void {
+  const { base = 0, height = 1 } = field ?? {};
+  const margin = height / 4096;
+  markUniforms.unmarkedHeights.value.set(
+    clipped?.below ? base + margin : -1e30,
+    clipped?.above ? base + height - margin : 1e30,
+  );
+}
 
 export function placeRing(eye: Vector3, at: Contact | undefined, ring: Ring | undefined): void {
   const { ringCenter, ringStart, ringShape, ringPicture } = markUniforms;

@@ -37,7 +37,12 @@ export interface Ring {
   picture?: { texture: Texture; rotation: number };
 }
 
+/** What the keyboard turns up and down. */
+export type Dial = "radius" | "strength" | "rotation";
+
 export interface History {
+  readonly undoLabel?: string | null;
+  readonly redoLabel?: string | null;
   readonly canUndo: boolean;
   readonly canRedo: boolean;
   undo(): unknown;
@@ -60,6 +65,7 @@ export interface Tool {
   enter?(): void;
   leave?(): void;
   ring?(): Ring;
+  adjust?(dial: Dial, steps: number): void;
   /** What the pointer's ray is cast on. Default: the terrain's ground. */
   ground?(): Terrain["ground"] | undefined;
   /** Without it, the pointer stays the camera's. */

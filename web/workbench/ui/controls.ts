@@ -1,5 +1,5 @@
 /** Labelled controls. All are the browser's own, so they work from the keyboard and with screen readers. */
-import type { Signal } from "../signal.js";
+import { watchAll, type Signal } from "../signal.js";
 import { element, type Child } from "./dom.js";
 
 export function button(label: string, onclick: () => void, title = ""): HTMLButtonElement {
@@ -38,6 +38,68 @@ export function slider(
     shown.textContent = input.ariaValueText = format(value);
   });
   return field(label, input, shown);
+}
+
+export type Span = readonly [min: number, max: number];
+
+/** For a value that spans orders of magnitude. */
+export function logSlider(
+  label: string,
+  signal: Signal<number>,
+  span: Signal<Span>,
+  format: (value: number) => string,
+): HTMLLabelElement {
+  const input = element("input", { type: "range", min: "0", max: "100" });
+  const shown = element("span", { className: "value", ariaHidden: "true" });
+  input.oninput = () => {
+    const [min, max] = span.value;
+    signal.value = Number((min * (max / min) ** (input.valueAsNumber / 100)).toPrecision(3));
+  };
+  watchAll([signal, span], () => {
+    const [min, max] = span.value;
+    input.value = String(Math.round((100 * Math.log(signal.value / min)) / Math.log(max / min)));
+    shown.textContent = input.ariaValueText = format(signal.value);
+  });
+  return field(label, input, shown);
+}
+
+/** It changes once the number is whole, by Enter or by leaving it. Empty is undefined. */
+export function optionalNumber(
+  label: string,
+  signal: Signal<number | undefined>,
+  placeholder: string,
+): HTMLLabelElement {
+  const input = element("input", { type: "number", step: "any", placeholder });
+  input.onchange = () => (signal.value = Number.isFinite(input.valueAsNumber) ? input.valueAsNumber : undefined);
+  signal.watch((value) => (input.value = value === undefined ? "" : String(Number(value.toPrecision(7)))));
+  return field(label, input);
+}
+
+/** @param signal sRGB, as "#rrggbb". */
+export function colorField(label: string, signal: Signal<string>): HTMLLabelElement {
+  const input = element("input", { type: "color" });
+  input.onchange = () => (signal.value = input.value);
+  signal.watch((value) => (input.value = value));
+  return field(label, input);
+}
+
+export function fileButton(label: string, accept: string, take: (file: File) => void): HTMLButtonElement {
+  const input = element("input", { type: "file", accept });
+  input.onchange = () => {
+    const file = input.files?.[0];
+    input.value = "";
+    if (file) take(file);
+  };
+  return button(label, input.click.bind(input));
+}
+
+/** Controls that are folded away at first. */
+export function fold(title: string, ...children: Child[]): HTMLDetailsElement {
+  return element("details", { className: "fold" }, element("summary", {}, title), element("div", {}, ...children));
+}
+
+export function row(...children: Child[]): HTMLElement {
+  return element("div", { className: "row" }, ...children);
 }
 
 export function numberField(label: string, signal: Signal<number>): HTMLLabelElement {

@@ -19,6 +19,14 @@ export function length(value: number): string {
   return `${fixed(value, 0, size >= 100 ? 0 : size >= 10 ? 1 : size >= 0.1 ? 2 : 6)} m`;
 }
 
+export function percent(share: number): string {
+  return `${Math.round(100 * share)}%`;
+}
+
+export function degrees(value: number): string {
+  return `${Math.round(value)}°`;
+}
+
 export function megabytes(bytes: number): string {
   return `${fixed(bytes / 1e6, 1)} MB`;
 }

@@ -1,16 +1,34 @@
-/** Single keys that do something. The help overlay lists what is registered here. */
+/** Keys that do something. The help overlay lists what is registered here. */
 export interface Shortcut {
-  key: string;
+  keys: readonly string[];
   does: string;
   /** Its heading in the help. */
   topic: string;
-  run(): void;
+  /** Whether it goes on while the key is held. */
+  repeats: boolean;
+  /** @param index Of the key that was pressed. */
+  run(index: number): void;
+}
+
+function isInField({ target }: KeyboardEvent): boolean {
+  const owners = "input:not([type=range], [type=radio], [type=checkbox], [type=color]), textarea, dialog";
+  return target instanceof Element && target.closest(owners) !== null;
 }
 
 /** Whether a key belongs to a text field, a dialog or the browser. */
-export function isTyping({ target, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
-  const owners = "input:not([type=range], [type=radio], [type=checkbox]), select, textarea, dialog";
-  return ctrlKey || metaKey || altKey || (target instanceof Element && target.closest(owners) !== null);
+export function isTyping(event: KeyboardEvent): boolean {
+  // Many layouts have their brackets under AltGr or Option.
+  const isChord = (event.ctrlKey || event.metaKey || event.altKey) && !"[]{}".includes(event.key);
+  return isChord || event.target instanceof HTMLSelectElement || isInField(event);
+}
+
+function nameOf(event: KeyboardEvent): string | undefined {
+  const { key, code, ctrlKey, metaKey, altKey, shiftKey } = event;
+  // On a layout without Latin letters, a letter's key goes by its place.
+  const character = /^[^ -~]$/.test(key) && code.startsWith("Key") ? code.slice(3) : key.toUpperCase();
+  if ((ctrlKey || metaKey) && !altKey)
+    return isInField(event) ? undefined : `Ctrl+${shiftKey ? "Shift+" : ""}${character}`;
+  return isTyping(event) ? undefined : character;
 }
 
 export class Shortcuts {
@@ -18,15 +36,24 @@ export class Shortcuts {
 
   constructor() {
     addEventListener("keydown", (event) => {
-      const shortcut = this.all.find(({ key }) => key === event.key.toUpperCase());
-      if (!shortcut || event.repeat || isTyping(event)) return;
+      const name = nameOf(event) ?? "";
+      const shortcut = this.all.find(({ keys }) => keys.includes(name));
+      if (!shortcut) return;
       event.preventDefault();
-      shortcut.run();
+      if (shortcut.repeats || !event.repeat) shortcut.run(shortcut.keys.indexOf(name));
     });
   }
 
-  /** @param key A character, in upper case. */
-  add(key: string, does: string, run: () => void, topic = "View"): void {
-    this.all.push({ key, does, topic, run });
+  /** @param keys Characters in upper case, any of which may follow "Ctrl+" or "Ctrl+Shift+". ⌘ counts as Ctrl. */
+  add(keys: string | readonly string[], does: string, run: () => void, topic = "View"): void {
+    this.all.push({ keys: [keys].flat(), does, topic, repeats: false, run });
+  }
+
+  /** @param keys For a step down, and a step up. */
+  addPair(keys: readonly string[], does: string, turn: (steps: number) => void, topic: string): void {
+    const run = (index: number): void => {
+      turn(2 * index - 1);
+    };
+    this.all.push({ keys, does, topic, repeats: true, run });
   }
 }

@@ -1,3 +1,4 @@
+import { biomes } from "./biomes.js";
 import { contours } from "./contours.js";
 import { landscape } from "./landscape.js";
 import { layers } from "./layers.js";
@@ -7,4 +8,4 @@ import { slope } from "./slope.js";
 import { wireframe } from "./wireframe.js";
 
 /** In the order of their keys, from 1. */
-export const VIEWS = [landscape, layers, relief, slope, contours, wireframe, lod];
+export const VIEWS = [landscape, layers, relief, slope, contours, wireframe, lod, biomes];

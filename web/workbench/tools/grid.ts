@@ -1,0 +1,128 @@
+/** The terrain as a whole: its height range, its size and its samples. */
+import type { Editor, RegridOptions, TerrainAsset } from "terrane";
+import { button, field, row } from "../ui/controls.js";
+import { element, type Child } from "../ui/dom.js";
+import type { Workbench } from "../workbench.js";
+import type { ToolMaker } from "./tool.js";
+
+/** Of the ground's relief: the room that a fitted range leaves above and below it. */
+const MARGIN = 0.1;
+
+interface Section<Name extends string> {
+  title: string;
+  /** Each with its label, and its value in an asset. */
+  fields: Record<Name, [label: string, read: (asset: TerrainAsset) => number]>;
+  /** The buttons' labels, which also name the steps. The first is Enter's. */
+  actions: Record<string, (editor: Editor, values: Record<Name, number>) => unknown>;
+}
+
+function section<Name extends string>(workbench: Workbench, { title, fields, actions }: Section<Name>): HTMLElement {
+  const rows = (Object.keys(fields) as Name[]).map((name) => {
+    const [label, read] = fields[name];
+    return { name, label, read, input: element("input", { type: "number", step: "any", required: true }) };
+  });
+  workbench.editing.settled.watch((settled) => {
+    if (settled) for (const { input, read } of rows) input.value = input.defaultValue = String(Number(read(settled.asset).toPrecision(7)));
+  });
+  const buttons: Child[] = Object.keys(actions).map((label) => element("button", { value: label }, label));
+  const made = element(
+    "form",
+    { className: "stack", ariaLabel: title },
+    element("h3", {}, title),
+    ...rows.map(({ label, input }) => field(label, input)),
+    row(...buttons),
+  );
+  made.onsubmit = (event) => {
+    event.preventDefault();
+    const { value: label } = event.submitter as HTMLButtonElement;
+    workbench.change(label, (editor) => {
+      // What was left alone keeps the digits that are not shown.
+      const values = rows.map(({ name, input, read }) => [
+        name,
+        input.value === input.defaultValue ? read(editor.asset) : input.valueAsNumber,
+      ]);
+      actions[label]?.(editor, Object.fromEntries(values) as Record<Name, number>);
+    });
+  };
+  return made;
+}
+
+function regrid({ opener }: Workbench, editor: Editor, options: RegridOptions): void {
+  editor.regrid({
+    ...options,
+    onNote: ({ message }) => (opener.problem.value = { title: "Not all of it could be kept", message: `${message} Undo brings it back.` }),
+  });
+}
+
+/** Adds samples to the sides whose numbers are positive, and crops the others. */
+function moveEdges({ resolution, resolutionZ = resolution }: TerrainAsset, sides: number[]): RegridOptions {
+  const [north = 0, south = 0, west = 0, east = 0] = sides.map((side) => Math.max(-side, 0));
+  return {
+    crop: { x0: west, z0: north, x1: resolution - 1 - east, z1: resolutionZ - 1 - south },
+    pad: sides.map((side) => Math.max(side, 0)) as [number, number, number, number],
+  };
+}
+
+export const grid: ToolMaker = (workbench) => {
+  const range = section(workbench, {
+    title: "Height range",
+    fields: {
+      bottom: ["Bottom, m", ({ base = 0 }) => base],
+      top: ["Top, m", ({ base = 0, height }) => base + height],
+    },
+    actions: {
+      "Set range": (editor, { bottom, top }) => editor.setRange({ base: bottom, height: top - bottom }),
+      Stretch: (editor, { bottom, top }) => editor.set({ base: bottom, height: top - bottom }),
+      Fit(editor) {
+        const { bounds, seaLevel } = workbench.terrain ?? {};
+        if (!bounds) return;
+        const [low, high] = [Math.min(bounds.min.y, seaLevel ?? Infinity), Math.max(bounds.max.y, seaLevel ?? -Infinity)];
+        const room = MARGIN * (high - low) || 1;
+        const base = Math.floor(low - room);
+        editor.setRange({ base, height: Math.ceil(high + room) - base });
+      },
+    },
+  });
+  const size = section(workbench, {
+    title: "Size",
+    fields: { x: ["Width, m", ({ size }) => size], z: ["Depth, m", ({ size, sizeZ = size }) => sizeZ] },
+    actions: { Resize: (editor, { x, z }) => editor.set({ size: x, sizeZ: z }) },
+  });
+  const samples = section(workbench, {
+    title: "Samples",
+    fields: {
+      x: ["Columns", ({ resolution }) => resolution],
+      z: ["Rows", ({ resolution, resolutionZ = resolution }) => resolutionZ],
+    },
+    actions: {
+      Resample(editor, { x, z }) {
+        regrid(workbench, editor, { resolution: [x, z] });
+      },
+    },
+  });
+  const none = (): number => 0;
+  const edges = section(workbench, {
+    title: "Samples to add, or with − to crop",
+    fields: { north: ["North", none], south: ["South", none], west: ["West", none], east: ["East", none] },
+    actions: {
+      "Move edges"(editor, { north, south, west, east }) {
+        regrid(workbench, editor, moveEdges(editor.asset, [north, south, west, east]));
+      },
+    },
+  });
+  const mirror = (label: string, options: RegridOptions): HTMLElement =>
+    button(label, () => {
+      workbench.change(label, (editor) => {
+        regrid(workbench, editor, options);
+      });
+    });
+  const mirrors = row(mirror("Mirror east–west", { flipX: true }), mirror("Mirror north–south", { flipZ: true }));
+  return {
+    name: "Grid",
+    group: "Terrain",
+    key: "G",
+    icon: "M4 4h16v16H4zM4 9.300h16M4 14.700h16M9.3 4v16M14.7 4v16",
+    hint: "The ground must stay within the height range. Set range keeps its heights; Stretch scales them.",
+    options: element("div", {}, range, size, samples, edges, mirrors),
+  };
+};

@@ -1,0 +1,22 @@
+/** A slider of metres, whose range follows the open terrain. */
+import type { TerrainAsset } from "terrane";
+import { MathUtils } from "three";
+import { Signal } from "../signal.js";
+import { logSlider, type Span } from "../ui/controls.js";
+import { length } from "../ui/format.js";
+import type { Workbench } from "../workbench.js";
+
+export function lengthSlider(
+  { editing }: Workbench,
+  label: string,
+  suit: (asset: TerrainAsset) => [least: number, first: number, most: number],
+): { metres: Signal<number>; control: HTMLElement } {
+  const [metres, span] = [new Signal(1), new Signal<Span>([1, 2])];
+  editing.settled.watch((settled) => {
+    if (!settled) return;
+    const [least, first, most] = suit(settled.asset);
+    span.value = [least, most];
+    metres.value = MathUtils.clamp(settled.isNew ? Number(first.toPrecision(2)) : metres.value, least, most);
+  });
+  return { metres, control: logSlider(label, metres, span, length) };
+}

@@ -1,0 +1,51 @@
+import { coverAll } from "../../edit/whole.js";
+import { button, form, row } from "../../ui/controls.js";
+import { element } from "../../ui/dom.js";
+import { Gallery, swatch, type Exhibit } from "../../ui/gallery.js";
+import { biomeColor, biomes } from "../../views/biomes.js";
+import { brushTool } from "../brush.js";
+import { Rules } from "../rules.js";
+import type { ToolMaker } from "../tool.js";
+
+export const biome: ToolMaker = (workbench) => {
+  const { editing, look } = workbench;
+  const [gallery, rules] = [new Gallery<Exhibit>("Biome"), new Rules(workbench)];
+  /** They enter the asset when they are first painted. */
+  const offered = new Set(["forest", "meadow", "marsh"]);
+  const list = (chosen?: string): void => {
+    const own = editing.asset?.biomeNames ?? [];
+    // The first is the unpainted ground's.
+    const names = [...new Set([...own.slice(1), ...offered])].filter((name) => name !== own[0]);
+    gallery.show(names.map((name) => ({ name, picture: swatch(biomeColor(name)) })), chosen);
+  };
+  editing.settled.watch(() => {
+    list();
+  });
+  const newName = element("input", { type: "text", placeholder: "New biome", ariaLabel: "New biome", required: true });
+  const add = (): void => {
+    const name = newName.value.trim();
+    if (name) offered.add(name);
+    list(name);
+    newName.value = "";
+  };
+  const tool = (erases = false) =>
+    ({ tool: "biome", biome: erases ? 0 : (gallery.chosen.value?.name ?? 0), where: rules.where }) as const;
+  let viewBefore = look.view.value;
+  return brushTool(workbench, {
+    name: "Biome",
+    group: "Paint",
+    key: "C",
+    icon: "M3 4h18v16H3zM3 13c4-3 6 1 9-1s1-5 3-8M12 12c2 2 3 5 2 8",
+    hint: "Marks named regions, for your game to ask about and for scattering to keep to.",
+    ways: ["Paint", "Unpaint"],
+    above: [gallery.element, form(add, row(newName, element("button", {}, "Add")))],
+    below: [rules.element, button("Paint the whole terrain", () => void coverAll(workbench, "Painting", () => tool()))],
+    enter() {
+      [viewBefore, look.view.value] = [look.view.value, biomes];
+    },
+    leave() {
+      if (look.view.value === biomes) look.view.value = viewBefore;
+    },
+    use: ({ inverted }) => tool(inverted),
+  });
+};

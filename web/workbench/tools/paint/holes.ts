@@ -1,0 +1,40 @@
+import { TerrainQuery } from "terrane";
+import { coverAll } from "../../edit/whole.js";
+import { button } from "../../ui/controls.js";
+import { brushTool } from "../brush.js";
+import type { Tool, ToolMaker } from "../tool.js";
+
+export const holes: ToolMaker = (workbench): Tool => {
+  const { editing } = workbench;
+  const fillAll = button("Fill every hole", () => void coverAll(workbench, "Filling holes", () => ({ tool: "fill" })));
+  /** The ground as if it had no holes, or the pointer could not be put on one. */
+  let unbroken: TerrainQuery | undefined;
+  const forget = (): void => {
+    unbroken?.dispose();
+    unbroken = undefined;
+  };
+  editing.settled.watch((settled) => {
+    fillAll.disabled = !settled?.asset.holes;
+    forget();
+  });
+  const tool = brushTool(workbench, {
+    name: "Holes",
+    group: "Paint",
+    key: "H",
+    icon: "M2 19 6 5h12l4 14zM8 12a4 2.5 0 1 0 8 0 4 2.5 0 1 0-8 0",
+    hint: "Cuts the ground away, as for a cave's mouth. Filling brings it back, and spans gaps in a survey.",
+    ways: ["Cut", "Fill"],
+    below: [fillAll],
+    leave: forget,
+    use: ({ inverted }) => ({ tool: inverted ? "fill" : "hole" }),
+  });
+  return {
+    ...tool,
+    ground() {
+      const { asset } = editing;
+      // On its own copy of the heights, as queries of one array share their holes.
+      if (asset?.holes) unbroken ??= new TerrainQuery({ ...asset, heights: asset.heights.slice(), holes: undefined });
+      return unbroken;
+    },
+  };
+};

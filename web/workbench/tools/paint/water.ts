@@ -1,0 +1,45 @@
+/** Lakes by brush, and the asset's sea. */
+import { Signal } from "../../signal.js";
+import { optionalNumber } from "../../ui/controls.js";
+import type { Workbench } from "../../workbench.js";
+import { brushTool } from "../brush.js";
+import type { ToolMaker } from "../tool.js";
+
+function seaField(workbench: Workbench): HTMLElement {
+  const { editing } = workbench;
+  const sea = new Signal<number | undefined>(undefined);
+  const show = (): void => void (sea.value = editing.terrain?.seaLevel ?? undefined);
+  editing.settled.watch(show);
+  const made = optionalNumber("Sea, m", sea, "no sea");
+  made.onchange = () => {
+    workbench.change("Setting the sea", (editor) => {
+      const { base = 0, height } = editor.asset;
+      const seaLevel = sea.value === undefined ? -1 : (sea.value - base) / height;
+      if (sea.value !== undefined && !(seaLevel >= 0 && seaLevel <= 1))
+        throw new Error(
+          `Expected a level within the height range, ${base} m to ${base + height} m, but found ${sea.value} m. Widen the range under Grid first.`,
+        );
+      editor.set({ seaLevel });
+    });
+    show();
+  };
+  return made;
+}
+
+export const water: ToolMaker = (workbench) => {
+  const level = new Signal<number | undefined>(undefined);
+  workbench.opener.opened.watch(() => (level.value = undefined));
+  return brushTool(workbench, {
+    name: "Water",
+    group: "Paint",
+    key: "U",
+    icon: "M3 7c3-3 6 3 9 0s6 3 9 0M3 12.500c3-3 6 3 9 0s6 3 9 0M3 18c3-3 6 3 9 0s6 3 9 0",
+    hint: "Begin on the shore, and brush over the hollow: it fills to that height.",
+    ways: ["Flood", "Dry"],
+    below: [optionalNumber("Lake, m", level, "where it begins"), seaField(workbench)],
+    enter: () => {
+      workbench.look.goOutdoors();
+    },
+    use: ({ inverted }) => (inverted ? { tool: "dry" } : { tool: "water", level: level.value }),
+  });
+};

@@ -1,0 +1,75 @@
+/** Controls that limit a tool to some heights, slopes or biome. */
+import type { EditRules } from "terrane";
+import { MathUtils } from "three";
+import { Signal, watchAll } from "../signal.js";
+import { field, fold, optionalNumber, slider } from "../ui/controls.js";
+import { element, fill } from "../ui/dom.js";
+import { degrees } from "../ui/format.js";
+import type { Workbench } from "../workbench.js";
+
+const UPRIGHT = 90;
+
+type Limits = Pick<EditRules, "heightMin" | "heightMax" | "slopeMin" | "slopeMax">;
+
+/** Heights and slopes as people state them, in metres and degrees. */
+export class Band {
+  readonly lowest = new Signal<number | undefined>(undefined);
+  readonly highest = new Signal<number | undefined>(undefined);
+  readonly gentlest = new Signal(0);
+  readonly steepest = new Signal(UPRIGHT);
+  readonly controls = [
+    optionalNumber("Above, m", this.lowest, "any height"),
+    optionalNumber("Below, m", this.highest, "any height"),
+    slider("Slope from", this.gentlest, [0, UPRIGHT, 1], degrees),
+    slider("Slope up to", this.steepest, [0, UPRIGHT, 1], degrees),
+  ];
+
+  /** Only those that limit anything. */
+  get limits(): Limits {
+    const slope = (angle: number): number => 1 - Math.cos(angle * MathUtils.DEG2RAD);
+    const [{ lowest, highest }, gentlest, steepest] = [this, this.gentlest.value, this.steepest.value];
+    return {
+      ...(lowest.value !== undefined && { heightMin: lowest.value }),
+      ...(highest.value !== undefined && { heightMax: highest.value }),
+      ...(gentlest > 0 && { slopeMin: slope(gentlest) }),
+      ...(steepest < UPRIGHT && { slopeMax: slope(steepest) }),
+    };
+  }
+
+  set limits({ heightMin, heightMax, slopeMin = 0, slopeMax = 1 }: Limits) {
+    const angle = (slope: number): number => Math.acos(MathUtils.clamp(1 - slope, 0, 1)) * MathUtils.RAD2DEG;
+    [this.lowest.value, this.highest.value] = [heightMin, heightMax];
+    [this.gentlest.value, this.steepest.value] = [angle(slopeMin), angle(slopeMax)];
+  }
+}
+
+export class Rules {
+  readonly band = new Band();
+  readonly element: HTMLElement;
+  readonly #biome = element("select");
+
+  constructor({ editing }: Workbench) {
+    const { band } = this;
+    const biomeField = field("Biome", this.#biome);
+    this.element = fold("Only where", ...band.controls, biomeField);
+    // They hold while they are folded away, and that must be seen.
+    const count = (): void => {
+      const stated = Object.keys(this.where).length;
+      fill(this.element.firstElementChild as Element, "Only where", stated > 0 && element("b", {}, `${stated} set`));
+    };
+    this.#biome.onchange = count;
+    watchAll([band.lowest, band.highest, band.gentlest, band.steepest], count);
+    editing.settled.watch((settled) => {
+      const [names, chosen] = [settled?.asset.biomeNames ?? [], this.#biome.value];
+      const options = names.map((name) => element("option", { value: name, selected: name === chosen }, name));
+      fill(this.#biome, element("option", { value: "" }, "any"), ...options);
+      biomeField.hidden = names.length === 0;
+      if (settled?.isNew) band.lowest.value = band.highest.value = undefined;
+      count();
+    });
+  }
+
+  get where(): EditRules {
+    return { ...this.band.limits, ...(this.#biome.value !== "" && { biomes: [this.#biome.value] }) };
+  }
+}

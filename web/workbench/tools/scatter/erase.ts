@@ -1,0 +1,35 @@
+import { button, field } from "../../ui/controls.js";
+import { element, fill } from "../../ui/dom.js";
+import { count } from "../../ui/format.js";
+import { coverAll } from "../../edit/whole.js";
+import { brushTool } from "../brush.js";
+import { Rules } from "../rules.js";
+import type { ToolMaker } from "../tool.js";
+
+export const erase: ToolMaker = (workbench) => {
+  const [which, rules] = [element("select"), new Rules(workbench)];
+  workbench.editing.settled.watch((settled) => {
+    const chosen = settled?.isNew ? 0 : which.selectedIndex;
+    const names = settled?.asset.layers.map((layer) => `${layer.name} (${count(layer.count)})`) ?? [];
+    fill(which, ...["everything", ...names].map((name) => element("option", {}, name)));
+    which.selectedIndex = chosen > 0 && chosen <= names.length ? chosen : 0;
+  });
+  const tool = () =>
+    ({ tool: "erase", layer: which.selectedIndex > 0 ? which.selectedIndex - 1 : undefined, where: rules.where }) as const;
+  return brushTool(workbench, {
+    name: "Erase",
+    group: "Objects",
+    key: "X",
+    icon: "M9 20h12M9 20l-5.5-5.500L14 4l7 7-9 9M8 10l7 7",
+    hint: "Takes scattered objects away. A weaker brush thins them out.",
+    strength: 1,
+    falloff: 0.2,
+    flows: true,
+    above: [field("Erase", which)],
+    below: [rules.element, button("Erase from the whole terrain", () => void coverAll(workbench, "Erasing", tool))],
+    enter: () => {
+      workbench.look.goOutdoors();
+    },
+    use: ({ strength }) => ({ ...tool(), strength, seed: workbench.editing.revision.value }),
+  });
+};

@@ -1,0 +1,148 @@
+/** Sets instances down, by brush or wherever the rules allow. */
+import { gridStep, type Editor, type MeshData, type Tool as EditorTool } from "terrane";
+import { MathUtils } from "three";
+import { coverAll } from "../../edit/whole.js";
+import { Signal } from "../../signal.js";
+import { button, fileButton, logSlider, slider, type Span } from "../../ui/controls.js";
+import { element } from "../../ui/dom.js";
+import { count, length, percent } from "../../ui/format.js";
+import { Gallery, type Exhibit } from "../../ui/gallery.js";
+import type { Workbench } from "../../workbench.js";
+import { brushTool } from "../brush.js";
+import { Rules } from "../rules.js";
+import type { Tool, ToolMaker } from "../tool.js";
+import { portrait } from "./portrait.js";
+import { builtInPrototypes, prototypeOf, type Prototype } from "./prototypes.js";
+
+type Choice = Exhibit & Prototype;
+
+/** An instance's scale is stored in steps of 1/32, up to 7.97. */
+const SCALES: Span = [0.125, 5];
+const SPREAD = 0.3;
+
+/** Each prototype has its own, which are kept while another is in hand. */
+class Settings {
+  readonly element: HTMLElement;
+  readonly #workbench: Workbench;
+  readonly #rules: Rules;
+  readonly #gap: Signal<number>;
+  readonly #scale = new Signal(1);
+  readonly #align: Signal<number>;
+
+  constructor(workbench: Workbench, { gap, align, steepest }: Prototype) {
+    this.#workbench = workbench;
+    this.#rules = new Rules(workbench);
+    this.#rules.band.steepest.value = steepest;
+    this.#gap = new Signal(gap);
+    this.#align = new Signal(align);
+    const gaps = new Signal<Span>([gap / 4, gap * 100]);
+    // At their own size and spacing, things would be too small to see on a coarse grid, and too many to hold.
+    const suit = (step: number): void => {
+      this.#scale.value = MathUtils.clamp(Math.round(step / 3) / 2, 1, SCALES[1]);
+      this.#gap.value = Number(Math.max(gap * this.#scale.value, 0.75 * step).toPrecision(2));
+      gaps.value = [gap / 4, 30 * this.#gap.value];
+    };
+    const { editing } = workbench;
+    if (editing.asset) suit(gridStep(editing.asset));
+    editing.settled.watch((settled) => {
+      if (settled?.isNew) suit(gridStep(settled.asset));
+    });
+    this.element = element(
+      "div",
+      { className: "stack" },
+      logSlider("Spacing", this.#gap, gaps, length),
+      logSlider("Size", this.#scale, new Signal(SCALES), percent),
+      slider("Lean", this.#align, [0, 1, 0.05], percent),
+      this.#rules.element,
+    );
+  }
+
+  tool(layer: string): EditorTool {
+    const { look, editing } = this.#workbench;
+    const [scale, { where }] = [this.#scale.value, this.#rules];
+    // A sea may be shown that the asset does not have.
+    if (look.water.value) where.heightMin ??= look.seaLevel.value;
+    return {
+      tool: "scatter",
+      layer,
+      where,
+      gap: this.#gap.value,
+      scale: [scale * (1 - SPREAD), scale * (1 + SPREAD)],
+      align: this.#align.value,
+      variation: 0.25,
+      seed: editing.revision.value,
+    };
+  }
+}
+
+export const scatter: ToolMaker = (workbench): Tool => {
+  const { editing, tasks, toolbox } = workbench;
+  const gallery = new Gallery<Choice>("Prototype");
+  const [place, tally] = [element("div"), element("p", { className: "hint", id: "tally" })];
+  const offered = new Map<string, Prototype>();
+  const portraits = new WeakMap<MeshData, HTMLElement>();
+  const settings = new Map<string, Settings>();
+  const layerOf = (name?: string) => editing.asset?.layers.find((layer) => layer.name === name);
+
+  /** A layer of the terrain's own takes the place of a prototype of its name. */
+  const list = (chosen?: string): void => {
+    const all = new Map(offered);
+    for (const layer of editing.asset?.layers ?? [])
+      all.set(layer.name, { ...(offered.get(layer.name) ?? prototypeOf(layer)), layer });
+    const choices = [...all].map(([name, prototype]) => {
+      const { proto } = prototype.layer;
+      const picture = portraits.get(proto) ?? portrait(proto);
+      portraits.set(proto, picture);
+      return { ...prototype, name, picture };
+    });
+    gallery.show(choices, chosen);
+  };
+  gallery.chosen.watch((choice) => {
+    if (!choice) return;
+    const own = settings.get(choice.name) ?? new Settings(workbench, choice);
+    settings.set(choice.name, own);
+    if (own.element.parentNode !== place) place.replaceChildren(own.element);
+    tally.textContent = `${choice.name}: ${count(layerOf(choice.name)?.count ?? 0)} on the terrain.`;
+  });
+
+  const prepare = (editor: Editor): EditorTool => {
+    const { name, layer } = gallery.chosen.value as Choice;
+    if (!layerOf(name)) editor.addLayer(layer);
+    return (settings.get(name) as Settings).tool(name);
+  };
+  const load = (file: File): void =>
+    void tasks.run(`Reading ${file.name}`, async () => {
+      const model = await (await import("./model.js")).readModel(file);
+      const stem = model.layer.name;
+      for (let n = 2; offered.has(model.layer.name) || layerOf(model.layer.name); n++) model.layer.name = `${stem} ${n}`;
+      offered.set(model.layer.name, model);
+      list(model.layer.name);
+    });
+
+  const tool = brushTool(workbench, {
+    name: "Scatter",
+    group: "Objects",
+    key: "X",
+    icon: "M9 21v-4M3 17 9 3l6 14zM18 21v-3M16.5 18H22l-4-9-2 4.5",
+    hint: "Plants trees, rocks or your own model, never closer than their spacing. Ctrl takes them away.",
+    strength: 0.6,
+    falloff: 0.4,
+    flows: true,
+    above: [gallery.element, fileButton("Add a GLB model…", ".glb", load)],
+    below: [place, button("Scatter over the whole terrain", () => void coverAll(workbench, "Scattering", prepare)), tally],
+    enter() {
+      if (offered.size === 0) for (const each of builtInPrototypes()) offered.set(each.layer.name, each);
+      list();
+      workbench.look.goOutdoors();
+    },
+    use({ editor, strength, inverted }) {
+      const name = gallery.chosen.value?.name;
+      if (!inverted) return { ...prepare(editor), strength };
+      return layerOf(name) ? { tool: "erase", layer: name, strength } : { tool: "erase", strength: 0 };
+    },
+  });
+  editing.settled.watch(() => {
+    if (toolbox.chosen.value === tool) list();
+  });
+  return tool;
+};

@@ -1,0 +1,27 @@
+import { reshapeAll } from "../../edit/whole.js";
+import { Signal } from "../../signal.js";
+import { button, slider } from "../../ui/controls.js";
+import { percent } from "../../ui/format.js";
+import { brushTool, SCULPT } from "../brush.js";
+import type { ToolMaker } from "../tool.js";
+
+export const erode: ToolMaker = (workbench) => {
+  const rain = new Signal(0.5);
+  // Other drops each time, or they would all deepen the same few channels.
+  const tool = (strength: number) => ({ tool: "erode", strength, seed: workbench.editing.revision.value }) as const;
+  return brushTool(workbench, {
+    name: "Erode",
+    group: SCULPT,
+    key: "Y",
+    icon: "M2 21l7-11 3 5 2-3 8 9M17 2.500c1.5 2 2.5 3.2 2.5 4.500a2.5 2.5 0 0 1-5 0c0-1.3 1-2.5 2.5-4.5",
+    hint: "Rain carves gullies, and leaves what it carries in the valleys.",
+    strength: 0.5,
+    falloff: 0.6,
+    flows: true,
+    below: [
+      slider("Rain on all", rain, [0.05, 1, 0.05], percent),
+      button("Erode the whole terrain", () => void reshapeAll(workbench, "Eroding", tool(rain.value))),
+    ],
+    use: ({ strength }) => tool(strength),
+  });
+};

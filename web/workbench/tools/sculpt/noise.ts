@@ -1,0 +1,36 @@
+import { gridStep } from "terrane";
+import { reshapeAll } from "../../edit/whole.js";
+import { button } from "../../ui/controls.js";
+import { brushTool, SCULPT } from "../brush.js";
+import { lengthSlider } from "../lengths.js";
+import type { ToolMaker } from "../tool.js";
+
+/** The height of bumps over their width: in one dab at full strength, and on the whole terrain. */
+const [DAB_RELIEF, WHOLE_RELIEF] = [0.05, 0.04];
+
+export const noise: ToolMaker = (workbench) => {
+  const bumps = lengthSlider(workbench, "Bump size", (asset) => {
+    const step = gridStep(asset);
+    return [2 * step, 24 * step, 256 * step];
+  });
+  const tool = (relief: number) => {
+    const size = bumps.metres.value;
+    const strength = relief * Math.min(size, workbench.editing.asset?.height ?? size);
+    return { tool: "noise", size, strength, octaves: 5 } as const;
+  };
+  return brushTool(workbench, {
+    name: "Roughen",
+    group: SCULPT,
+    key: "N",
+    icon: "m2 16 3-5 2 4 3-9 3 11 2-7 3 6 2-4 2 2",
+    hint: "Adds natural bumps to ground that is too even.",
+    strength: 0.4,
+    falloff: 1,
+    flows: true,
+    below: [
+      bumps.control,
+      button("Roughen the whole terrain", () => void reshapeAll(workbench, "Roughening", tool(WHOLE_RELIEF))),
+    ],
+    use: ({ strength }) => tool(strength * DAB_RELIEF),
+  });
+};

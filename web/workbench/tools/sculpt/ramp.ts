@@ -1,0 +1,26 @@
+import { Signal } from "../../signal.js";
+import { brushTool, SCULPT } from "../brush.js";
+import type { Contact, Tool, ToolMaker } from "../tool.js";
+import { earthworkField, type Earthwork } from "./flatten.js";
+
+export const ramp: ToolMaker = (workbench): Tool => {
+  const mode = new Signal<Earthwork>("both");
+  let from: Contact | undefined;
+  workbench.strokes.active.watch((active) => {
+    if (!active) from = undefined;
+  });
+  const tool = brushTool(workbench, {
+    name: "Ramp",
+    group: SCULPT,
+    key: "L",
+    icon: "M2 19h4L18 7h4M6 19h16V7",
+    hint: "Drag from one end to the other, for an even slope such as a road's.",
+    falloff: 0.6,
+    below: [earthworkField(mode)],
+    use({ at }) {
+      from = at;
+      return { tool: "ramp", mode: mode.value };
+    },
+  });
+  return { ...tool, ring: () => ({ ...tool.ring(), from }) };
+};

@@ -1,0 +1,18 @@
+import { reshapeAll } from "../../edit/whole.js";
+import { button } from "../../ui/controls.js";
+import { brushTool, SCULPT } from "../brush.js";
+import type { ToolMaker } from "../tool.js";
+
+export const smooth: ToolMaker = (workbench) =>
+  brushTool(workbench, {
+    name: "Smooth",
+    group: SCULPT,
+    key: "M",
+    icon: "m3 9 3-4 3 4 3-5 3 5 3-3 3 3M3 18c3-4 6-4 9-1.5s6 2.5 9-1.5",
+    hint: "Evens out bumps and steps. A larger brush evens out larger ones.",
+    strength: 0.5,
+    falloff: 0.7,
+    flows: true,
+    below: [button("Smooth the whole terrain", () => void reshapeAll(workbench, "Smoothing", { tool: "smooth" }))],
+    use: ({ strength }) => ({ tool: "smooth", strength }),
+  });

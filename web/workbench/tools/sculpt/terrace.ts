@@ -1,0 +1,29 @@
+import { reshapeAll } from "../../edit/whole.js";
+import { Signal } from "../../signal.js";
+import { button, slider } from "../../ui/controls.js";
+import { percent } from "../../ui/format.js";
+import { brushTool, SCULPT } from "../brush.js";
+import { lengthSlider } from "../lengths.js";
+import type { ToolMaker } from "../tool.js";
+
+export const terrace: ToolMaker = (workbench) => {
+  const step = lengthSlider(workbench, "Step", ({ height }) => [height / 500, height / 25, height / 4]);
+  const sharpness = new Signal(0.6);
+  const tool = () => ({ tool: "terrace", step: step.metres.value, sharpness: sharpness.value }) as const;
+  return brushTool(workbench, {
+    name: "Terrace",
+    group: SCULPT,
+    key: "T",
+    icon: "M2 20h5v-5h5v-5h5V5h5",
+    hint: "Cuts slopes into steps.",
+    strength: 0.4,
+    falloff: 0.5,
+    flows: true,
+    below: [
+      step.control,
+      slider("Level part", sharpness, [0, 1, 0.01], percent),
+      button("Terrace the whole terrain", () => void reshapeAll(workbench, "Terracing", tool())),
+    ],
+    use: ({ strength }) => ({ ...tool(), strength }),
+  });
+};

@@ -1,0 +1,26 @@
+import { reshapeAll } from "../../edit/whole.js";
+import { Signal } from "../../signal.js";
+import { button, slider } from "../../ui/controls.js";
+import { degrees } from "../../ui/format.js";
+import { brushTool, SCULPT } from "../brush.js";
+import type { ToolMaker } from "../tool.js";
+
+export const thermal: ToolMaker = (workbench) => {
+  const talus = new Signal(35);
+  const tool = () => ({ tool: "thermal", talusDegrees: talus.value }) as const;
+  return brushTool(workbench, {
+    name: "Crumble",
+    group: SCULPT,
+    key: "Y",
+    icon: "M2 5h6v7l12 8h2M12 7h.1M15 11h.1M17 7.500h.1M19 14h.1",
+    hint: "Thermal erosion: ground that is too steep slides down, and lies as scree.",
+    strength: 0.7,
+    falloff: 0.5,
+    flows: true,
+    below: [
+      slider("Steepest", talus, [1, 80, 1], degrees),
+      button("Crumble the whole terrain", () => void reshapeAll(workbench, "Crumbling", tool())),
+    ],
+    use: ({ strength }) => ({ ...tool(), strength }),
+  });
+};
