@@ -222,7 +222,7 @@ describe("the workbench's scene", needsBrowser, () => {
     assert.ok(await page.getByRole("radio", { name: "Relief" }).isChecked());
 
     await page.locator("canvas").press("?");
-    assert.match(await page.getByRole("dialog").textContent(), /W A S D.*5Contours view/);
+    assert.match(await page.getByRole("dialog").textContent(), /WASD.*5Contours view/);
     await page.keyboard.press("Escape");
     assert.equal(await page.getByRole("dialog").count(), 0);
   });

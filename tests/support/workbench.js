@@ -1,5 +1,6 @@
 /** The workbench in Chromium, as `terrane view` serves it, used as a person uses it. */
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { PNG } from "pngjs";
 import { launchBrowser } from "./browser.js";
@@ -59,6 +60,22 @@ class WorkbenchPage {
     await this.page.mouse.down({ button });
     await this.page.mouse.move(...(await this.place(...to)));
     await this.page.mouse.up({ button });
+  }
+
+  async choose(tool) {
+    await this.page.locator("#palette").getByRole("radio", { name: tool, exact: true }).check();
+  }
+
+  async stroke(from, to = from) {
+    await this.drag(from, to);
+    await this.settle();
+  }
+
+  /** Of the open terrain, as a .terrane file. */
+  async bytes() {
+    const path = await this.export("Terrane");
+    await this.page.keyboard.press("Escape");
+    return readFileSync(path);
   }
 
   async showOpen() {

@@ -27,7 +27,7 @@ export class Look {
   /** Shows a new terrain with its own colours and sea. A view that measures is kept, for comparing terrains. */
   suit(terrain: Terrain): void {
     this.suitSea(terrain);
-    if (this.view.value.outdoors) this.view.value = terrain.colored && terrain.source ? layers : landscape;
+    if (this.view.value.outdoors) this.view.value = terrain.colored ? layers : landscape;
   }
 
   /** Leaves a view that measures, as those show neither water nor instances. */

@@ -1,5 +1,4 @@
 /** The workbench's entry: it puts each panel in its place. */
-import { init } from "terrane";
 import { cameraTools } from "./panels/camera-tools.js";
 import { clippingNotice } from "./panels/clipping.js";
 import { detailPanel } from "./panels/detail.js";
@@ -10,7 +9,7 @@ import { helpButton } from "./panels/help.js";
 import { historyButtons } from "./panels/history.js";
 import { importPanel } from "./panels/import.js";
 import { legend } from "./panels/legend.js";
-import { busyNotice, problemCard, problemNotice } from "./panels/notices.js";
+import { busyNotice, problemNotice } from "./panels/notices.js";
 import { palette } from "./panels/palette.js";
 import { readout } from "./panels/readout.js";
 import { sidebarButton } from "./panels/sidebar.js";
@@ -21,13 +20,13 @@ import { tilesPanel } from "./panels/tiles.js";
 import { toolPanel } from "./panels/tool-options.js";
 import { viewTools } from "./panels/view-tools.js";
 import { startProject } from "./project/index.js";
+import { start } from "./start.js";
 import { TOOLS } from "./tools/index.js";
 import { byId } from "./ui/dom.js";
 import { Workbench } from "./workbench.js";
 
-try {
-  await init();
-  const workbench = new Workbench(byId("canvas") as HTMLCanvasElement);
+await start(async (canvas) => {
+  const workbench = new Workbench(canvas);
   workbench.toolbox.fill(TOOLS);
   const places = {
     bar: [historyButtons, sidebarButton, helpButton],
@@ -41,7 +40,4 @@ try {
   for (const [id, parts] of Object.entries(places)) byId(id).append(...parts.map((part) => part(workbench)));
   acceptDrops(workbench);
   await startProject(workbench);
-} catch (error) {
-  const message = `It needs WebGL 2 and WebAssembly with SIMD. ${(error as Error).message}`;
-  byId("notices").append(problemCard({ title: "The workbench could not start", message }));
-}
+});

@@ -1,6 +1,7 @@
 /** Turns the mouse, pens, fingers and held keys into a camera mode's gestures. */
 import { Vector2, Vector3 } from "three";
 import { Signal } from "../signal.js";
+import { inView, wheelZoom } from "../ui/pointer.js";
 import { isTyping } from "../ui/shortcuts.js";
 import { fly } from "./fly.js";
 import { Glide } from "./glide.js";
@@ -22,8 +23,6 @@ const ZOOM_KEYS = new Map([
 /** Heights of the view, each second. */
 const KEY_TURN = 0.5;
 const HURRY = 4;
-/** Pixels in each of a wheel's units: pixels, lines and pages. */
-const WHEEL_UNITS = [1, 30, 400];
 
 /** The height of the view that is dragged for each radian by which two fingers twist. */
 const TWIST = 1 / 3;
@@ -72,9 +71,8 @@ export class Navigation {
     this.#onMove();
   }
 
-  inView({ x, y }: { x: number; y: number }): Vector2 {
-    const { left, top, width, height } = this.#canvas.getBoundingClientRect();
-    return new Vector2((2 * (x - left)) / width - 1, 1 - (2 * (y - top)) / height);
+  inView(place: { x: number; y: number }): Vector2 {
+    return inView(this.#canvas, place);
   }
 
   #listenToPointers(): void {
@@ -108,9 +106,7 @@ export class Navigation {
     const onWheel = (event: WheelEvent): void => {
       event.preventDefault();
       this.#glide = undefined;
-      // A pinch on a touchpad comes as small steps with Ctrl.
-      const pixels = event.deltaY * (WHEEL_UNITS[event.deltaMode] ?? 1) * (event.ctrlKey ? 5 : 1);
-      this.mode.value.zoom(this.rig, Math.exp(Math.min(Math.max(pixels / 600, -1), 1)), this.inView(event));
+      this.mode.value.zoom(this.rig, wheelZoom(event), this.inView(event));
       this.#onMove();
     };
     canvas.addEventListener("wheel", onWheel, { passive: false });

@@ -18,7 +18,7 @@ const GESTURES: Row[] = [
   ["Camera", ["Two fingers"], "Pan, zoom and turn"],
   ["Camera", ["Three fingers"], "Orbit"],
   ["With a brush", ["Drag", "Enter"], "Use it; a pen sets its strength"],
-  ["With a brush", ["Ctrl"], "The opposite; also a pen's eraser"],
+  ["With a brush", ["Ctrl"], "The opposite, as a pen's eraser"],
   ["With a brush", ["Shift"], "Smooth, while sculpting"],
   ["With a brush", ["Esc"], "Take back the stroke in hand"],
   ["With a brush", ["Right drag"], "Orbit; also Alt and drag"],

@@ -2,6 +2,7 @@
 import type { TerrainObjectOptions } from "terrane/three";
 import { DoubleSide, type ShaderMaterial, type ShaderMaterialParameters } from "three";
 import type { View } from "../views/view.js";
+import { INSTANCE_SHADOWS } from "./instance-shadows.js";
 import { OUTDOORS } from "./outdoors.js";
 import { sharedMaterial } from "./uniforms.js";
 
@@ -48,7 +49,7 @@ export function meshMaterial(shader: string, parameters: ShaderMaterialParameter
   });
 }
 
-const groundShader = ({ shader, outdoors }: View): string => /* glsl */ `
+const groundShader = ({ shader, outdoors }: View): string => /* glsl */ `${INSTANCE_SHADOWS}
 struct Ground {
   float y;
   vec3 normal;
@@ -75,7 +76,7 @@ void main() {
   vec3 color = paint(ground);
   gl_FragColor = ${
     outdoors
-      ? "finish(color * daylight(ground.normal, sunlight.x, ground.openness), vOffset, vHeight)"
+      ? "finish(color * daylight(ground.normal, sunlight.x * pastInstances(vOffset), ground.openness), vOffset, vHeight)"
       : "encode(color)"
   };
   gl_FragColor = withRing(withLimits(gl_FragColor, vHeight), vOffset);
@@ -113,15 +114,16 @@ void main() {
   vec3 normal = normalize(gl_FrontFacing ? vNormal : -vNormal);
   gl_FragColor = finish(0.7 * vTint * daylight(normal, sunlightAt(vOffset).x, 0.9), vOffset, vHeight);
 }`;
-const plainInstance = meshMaterial(INSTANCE, { side: DoubleSide });
-const coloredInstance = meshMaterial(INSTANCE, { side: DoubleSide, vertexColors: true });
+const instances = [false, true].flatMap((vertexColors) =>
+  [false, true].map((castsShadow) => meshMaterial(INSTANCE, { side: DoubleSide, vertexColors, userData: { castsShadow } })),
+);
 
 export const assetMaterials: TerrainObjectOptions = {
   waterMaterial: lake,
-  layerMaterial: ({ proto }) => (proto.colors ? coloredInstance : plainInstance),
+  layerMaterial: ({ proto, castShadow }) => instances[2 * Number(Boolean(proto.colors)) + Number(castShadow)],
 };
 
 /** The views that measure show the bare ground. */
 export function showScenery(outdoors: boolean): void {
-  for (const material of [lake, plainInstance, coloredInstance]) material.visible = outdoors;
+  for (const material of [lake, ...instances]) material.visible = outdoors;
 }

@@ -15,6 +15,7 @@ import { groundMeshes } from "../terrain/meshes.js";
 import type { Terrain } from "../terrain/terrain.js";
 import type { HeightRange } from "../views/view.js";
 import { setAtmosphere } from "./atmosphere.js";
+import { castInstanceShadows } from "./instance-shadows.js";
 import { groundMaterial, showScenery } from "./materials.js";
 import { bakeNoise, PATTERN_PERIOD } from "./noise.js";
 import { Plinth } from "./plinth.js";
@@ -156,6 +157,7 @@ export class TerrainScene {
     showScenery((sky.visible = this.#plinth.outdoors = view.outdoors));
     backdrop.visible = !view.outdoors;
 
+    castInstanceShadows(renderer, terrain.object, camera);
     renderer.clear();
     renderer.render(this.#scene, camera);
     if (!view.overlay) return;

@@ -34,14 +34,16 @@ export const uniforms = {
   reliefMap: uniform<Texture | null>(null),
   horizonMap: uniform<Texture | null>(null),
   noiseMap: uniform<Texture | null>(null),
+  hasShadows: uniform(false),
+  shadowMap: uniform<Texture | null>(null),
 };
 
 const DECLARATIONS = /* glsl */ `
 uniform vec3 sunDirection, sunColor, zenithColor, horizonColor;
 uniform float hazeDensity, hazeHeight, datum, grain, pixelAngle, surveyExact;
-uniform bool hasSea;
+uniform bool hasSea, hasShadows;
 uniform vec2 heightRange, eyeInPattern, eyeInSurvey, surveyStep;
-uniform highp sampler2D heightMap;
+uniform highp sampler2D heightMap, shadowMap;
 uniform sampler2D reliefMap, horizonMap, noiseMap;
 `;
 

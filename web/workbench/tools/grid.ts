@@ -116,11 +116,10 @@ export const grid: ToolMaker = (workbench) => {
         regrid(workbench, editor, options);
       });
     });
-  const mirrors = row(mirror("Mirror east–west", { flipX: true }), mirror("Mirror north–south", { flipZ: true }));
+  const mirrors = row(mirror("Flip east–west", { flipX: true }), mirror("Flip north–south", { flipZ: true }));
   return {
     name: "Grid",
     group: "Terrain",
-    key: "G",
     icon: "M4 4h16v16H4zM4 9.300h16M4 14.700h16M9.3 4v16M14.7 4v16",
     hint: "The ground must stay within the height range. Set range keeps its heights; Stretch scales them.",
     options: element("div", {}, range, size, samples, edges, mirrors),

@@ -26,7 +26,7 @@ const PROFILES: Record<string, Profile> = {
 };
 
 function shaped(name: string, profile: Profile): Heightfield {
-  const shape = { size: 2000, height: 700, featureSize: 800, ridges: 0.9, erosion: 0.8, island: 0, seaLevel: 0 };
+  const shape = { size: 2000, height: 700, featureSize: 800, ridges: 0.9, erosion: 0.8, island: 0, seaLevel: 0.01 };
   const ground = generateHeightfield({ ...shape, seed: name, resolution: SAMPLES }).heights;
   const place = (index: number): number => (2 * index) / (SAMPLES - 1) - 1;
   const heights = ground.map((rough, i) => {
