@@ -8,8 +8,13 @@ import { launchWorkbench } from "../support/workbench.js";
 
 const SIDE = 65;
 /** Ripples on a plane that rises from 40 m in the west to 60 m in the east, in a range of 100 m. */
-const heights = Float32Array.from({ length: SIDE ** 2 }, (_, i) => 0.4 + (0.2 * (i % SIDE)) / 64 + 0.01 * Math.sin(i));
-const FILE = Buffer.from(packTerrain(makeTerrainAsset({ resolution: SIDE, size: 128, height: 100, heights })));
+const heights = Float32Array.from(
+  { length: SIDE ** 2 },
+  (_, i) => 0.4 + (0.2 * (i % SIDE)) / 64 + 0.01 * Math.sin(i),
+);
+const FILE = Buffer.from(
+  packTerrain(makeTerrainAsset({ resolution: SIDE, size: 128, height: 100, heights })),
+);
 const ORIGINAL = unpackTerrain(FILE);
 const [LEFT, MIDDLE, RIGHT] = [0.4, 0.5, 0.6].map((across) => [across, 0.5]);
 
@@ -18,7 +23,8 @@ describe("the workbench's tools", needsBrowser, () => {
   const asset = async () => unpackTerrain(await bench.bytes());
   const press = (name) => page.getByRole("button", { name, exact: true }).click();
   const lastStep = () => page.getByRole("button", { name: "Undo" }).getAttribute("title");
-  const gain = (edited, { x, z }) => new TerrainQuery(edited).heightAt(x, z) - new TerrainQuery(ORIGINAL).heightAt(x, z);
+  const gain = (edited, { x, z }) =>
+    new TerrainQuery(edited).heightAt(x, z) - new TerrainQuery(ORIGINAL).heightAt(x, z);
 
   async function pick(button, name) {
     const chooser = page.waitForEvent("filechooser");
@@ -32,7 +38,12 @@ describe("the workbench's tools", needsBrowser, () => {
       "sail.glb": glbModel(),
       "packed.glb": glbModel({ extensionsRequired: ["KHR_draco_mesh_compression"] }),
     };
-    bench = await launchWorkbench({ files, words: ["slope.terrane"], hasTouch: true, reducedMotion: "reduce" });
+    bench = await launchWorkbench({
+      files,
+      words: ["slope.terrane"],
+      hasTouch: true,
+      reducedMotion: "reduce",
+    });
     page = bench.page;
     session = await page.context().newCDPSession(page);
     // The quickest view to draw.
@@ -46,7 +57,18 @@ describe("the workbench's tools", needsBrowser, () => {
   });
 
   test("each brush makes one step of its name, and undoing them all gives the file back", async () => {
-    const sculpting = ["Raise", "Lower", "Roughen", "Stamp", "Erode", "Crumble", "Smooth", "Terrace", "Ramp", "Flatten"];
+    const sculpting = [
+      "Raise",
+      "Lower",
+      "Roughen",
+      "Stamp",
+      "Erode",
+      "Crumble",
+      "Smooth",
+      "Terrace",
+      "Ramp",
+      "Flatten",
+    ];
     const names = [...sculpting, "Biome", "Colour", "Layers", "Scatter", "Erase", "Water", "Holes"];
     for (const name of names) {
       await bench.choose(name);
@@ -79,8 +101,15 @@ describe("the workbench's tools", needsBrowser, () => {
 
   test("a pen's pressure scales a dab, one finger paints, and two move the camera", async () => {
     await bench.choose("Raise");
-    const places = [await bench.pointAt(...LEFT), await bench.pointAt(...RIGHT), await bench.pointAt(...MIDDLE)];
-    for (const [where, force] of [[LEFT, 0.25], [RIGHT, 1]]) {
+    const places = [
+      await bench.pointAt(...LEFT),
+      await bench.pointAt(...RIGHT),
+      await bench.pointAt(...MIDDLE),
+    ];
+    for (const [where, force] of [
+      [LEFT, 0.25],
+      [RIGHT, 1],
+    ]) {
       const [x, y] = await bench.place(...where);
       const pen = { x, y, button: "left", pointerType: "pen", clickCount: 1 };
       // Sent together, so that the pen does not rest.
@@ -97,7 +126,10 @@ describe("the workbench's tools", needsBrowser, () => {
 
     const eye = await bench.eye();
     const touch = (type, ...offsets) =>
-      session.send("Input.dispatchTouchEvent", { type, touchPoints: offsets.map((by, id) => ({ x: x + by, y, id })) });
+      session.send("Input.dispatchTouchEvent", {
+        type,
+        touchPoints: offsets.map((by, id) => ({ x: x + by, y, id })),
+      });
     await touch("touchStart", -20);
     await touch("touchStart", -20, 20);
     await touch("touchMove", -60, 60);
@@ -177,9 +209,15 @@ describe("the workbench's tools", needsBrowser, () => {
 
     const [{ name, proto, count, pos }] = (await asset()).layers;
     assert.equal(name, "sail");
-    assert.deepEqual(Array.from(proto.positions, (value) => value + 0), [0, 0, 1, 2, 0, 1, 0, 4, 1, 0, 0, 0, -2, 0, 0, 0, 4, 0]);
+    assert.deepEqual(
+      Array.from(proto.positions, (value) => value + 0),
+      [0, 0, 1, 2, 0, 1, 0, 4, 1, 0, 0, 0, -2, 0, 0, 0, 4, 0],
+    );
     assert.deepEqual([...proto.indices], [0, 1, 2, 3, 5, 4]);
-    assert.deepEqual(Array.from(proto.colors.subarray(0, 9), (value) => Number(value.toFixed(1))), [0.5, 0, 0, 0.5, 0, 0, 0, 0, 1]);
+    assert.deepEqual(
+      Array.from(proto.colors.subarray(0, 9), (value) => Number(value.toFixed(1))),
+      [0.5, 0, 0, 0.5, 0, 0, 0, 0, 1],
+    );
     assert.ok(count > 50, `${count} instances`);
     for (let i = 0; i < count; i++) assert.ok(pos[3 * i + 1] / 65535 > 0.515);
   });

@@ -21,7 +21,9 @@ export function glbModel(changes = {}) {
       { mesh: 0, scale: [-1, 1, 1] },
     ],
     meshes: [{ primitives: [{ attributes: { POSITION: 0, TEXCOORD_0: 1 }, material: 0 }] }],
-    materials: [{ pbrMetallicRoughness: { baseColorTexture: { index: 0 }, baseColorFactor: [0.5, 1, 1, 1] } }],
+    materials: [
+      { pbrMetallicRoughness: { baseColorTexture: { index: 0 }, baseColorFactor: [0.5, 1, 1, 1] } },
+    ],
     textures: [{ source: 0 }],
     images: [{ bufferView: 2, mimeType: "image/png" }],
     accessors: [
@@ -39,5 +41,13 @@ export function glbModel(changes = {}) {
   const json = padded(Buffer.from(JSON.stringify(document)), " ");
   const words = (...values) => Buffer.from(Uint32Array.from(values).buffer);
   const head = [Buffer.from("glTF"), words(2, 28 + json.length + data.length)];
-  return Buffer.concat([...head, words(json.length), Buffer.from("JSON"), json, words(data.length), Buffer.from("BIN\0"), data]);
+  return Buffer.concat([
+    ...head,
+    words(json.length),
+    Buffer.from("JSON"),
+    json,
+    words(data.length),
+    Buffer.from("BIN\0"),
+    data,
+  ]);
 }

@@ -27,7 +27,10 @@ export class Glide {
     const [from, to] = [this.#from, this.#to];
     const share = MathUtils.smoothstep((this.#elapsed += seconds), 0, SECONDS);
     this.#rig.pitch = MathUtils.lerp(from.pitch, to.pitch, share);
-    this.#rig.lookAt(from.target.clone().lerp(to.target, share), MathUtils.lerp(from.distance, to.distance, share));
+    this.#rig.lookAt(
+      from.target.clone().lerp(to.target, share),
+      MathUtils.lerp(from.distance, to.distance, share),
+    );
     return share < 1;
   }
 }

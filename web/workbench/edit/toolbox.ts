@@ -31,7 +31,12 @@ export class Toolbox {
       shortcuts.add(key, sharing.map(({ name }) => name).join(", "), next, "Tools");
     }
     for (const [dial, keys] of Object.entries(DIAL_KEYS) as [Dial, string[]][])
-      shortcuts.addPair(keys, `Brush ${dial}`, (steps) => this.chosen.value?.adjust?.(dial, steps), "Editing");
+      shortcuts.addPair(
+        keys,
+        `Brush ${dial}`,
+        (steps) => this.chosen.value?.adjust?.(dial, steps),
+        "Editing",
+      );
     opener.opened.watch(() => {
       const { value } = this.chosen;
       this.choose(value && this.offers(value) ? value : this.#all[0]);

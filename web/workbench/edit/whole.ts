@@ -4,7 +4,12 @@ import { runJob } from "../open/jobs.js";
 import type { Workbench } from "../workbench.js";
 
 /** The heights are worked out in a worker, and come back as one step. */
-export async function reshapeAll(workbench: Workbench, title: string, tool: Tool, passes?: number): Promise<void> {
+export async function reshapeAll(
+  workbench: Workbench,
+  title: string,
+  tool: Tool,
+  passes?: number,
+): Promise<void> {
   const { editing, tasks } = workbench;
   if (!editing.asset || !workbench.idle) return;
   const asset = { ...editing.asset, layers: [], colors: null, surface: undefined, soil: undefined };
@@ -22,7 +27,11 @@ export async function reshapeAll(workbench: Workbench, title: string, tool: Tool
  * Paint and instances are quick, so they are laid on in slices between frames.
  * @param prepare Adds what the tool needs to the asset, in the same step.
  */
-export async function coverAll(workbench: Workbench, title: string, prepare: (editor: Editor) => Tool): Promise<void> {
+export async function coverAll(
+  workbench: Workbench,
+  title: string,
+  prepare: (editor: Editor) => Tool,
+): Promise<void> {
   const { editor } = workbench.editing;
   if (!editor || !workbench.idle) return;
   await workbench.tasks.run(title, async (signal, onProgress) => {

@@ -66,8 +66,8 @@ export function serve(service: Service): void {
       try {
         await init();
         const result = await service[name]?.(request, (share) => {
- postMessage({ share } satisfies Reply);
-});
+          postMessage({ share } satisfies Reply);
+        });
         postMessage({ result } satisfies Reply, { transfer: [...new Set(buffersIn(result))] });
       } catch (error) {
         const code = error instanceof TerraneError ? error.code : undefined;

@@ -12,7 +12,8 @@ function widen(workbench: Workbench): void {
   const { editor, clipped, repeat } = workbench.editing;
   if (!editor || !clipped.value || !workbench.idle) return;
   const { base = 0, height } = editor.asset;
-  const room = (excess: number): number => (excess > 0 ? Math.ceil(Math.max(2 * excess, HEADROOM * height)) : 0);
+  const room = (excess: number): number =>
+    excess > 0 ? Math.ceil(Math.max(2 * excess, HEADROOM * height)) : 0;
   const [below, above] = [room(clipped.value.below), room(clipped.value.above)];
   const again = editor.canUndo ? repeat : undefined;
   if (again) editor.undo();

@@ -115,7 +115,9 @@ void main() {
   gl_FragColor = finish(0.7 * vTint * daylight(normal, sunlightAt(vOffset).x, 0.9), vOffset, vHeight);
 }`;
 const instances = [false, true].flatMap((vertexColors) =>
-  [false, true].map((castsShadow) => meshMaterial(INSTANCE, { side: DoubleSide, vertexColors, userData: { castsShadow } })),
+  [false, true].map((castsShadow) =>
+    meshMaterial(INSTANCE, { side: DoubleSide, vertexColors, userData: { castsShadow } }),
+  ),
 );
 
 export const assetMaterials: TerrainObjectOptions = {

@@ -23,7 +23,10 @@ export interface Use {
   at: Contact;
 }
 
-export interface BrushSpec extends Pick<Tool, "name" | "group" | "key" | "icon" | "hint" | "enter" | "leave"> {
+export interface BrushSpec extends Pick<
+  Tool,
+  "name" | "group" | "key" | "icon" | "hint" | "enter" | "leave"
+> {
   /** The first values of their sliders. A tool that has no degrees has neither. */
   strength?: number;
   falloff?: number;
@@ -87,13 +90,16 @@ function startStroke(workbench: Workbench, spec: BrushSpec, use: Use, falloff: n
     move,
     rest: smooths || spec.flows ? rest : undefined,
     end() {
-      if (editor.end()) editing.repeat = repeat;
+      if (editor.end()?.changed.length) editing.repeat = repeat;
     },
     cancel: () => void editor.cancel(),
   };
 }
 
-export function brushTool(workbench: Workbench, spec: BrushSpec): Tool & Required<Pick<Tool, "ring" | "adjust">> {
+export function brushTool(
+  workbench: Workbench,
+  spec: BrushSpec,
+): Tool & Required<Pick<Tool, "ring" | "adjust">> {
   const { brushSize, editing, redraw } = workbench;
   const [strength, falloff] = [new Signal(spec.strength ?? 1), new Signal(spec.falloff ?? 0)];
   const ways = (spec.ways ?? []).map((name) => ({ name }));

@@ -16,13 +16,18 @@ interface Section<Name extends string> {
   actions: Record<string, (editor: Editor, values: Record<Name, number>) => unknown>;
 }
 
-function section<Name extends string>(workbench: Workbench, { title, fields, actions }: Section<Name>): HTMLElement {
+function section<Name extends string>(
+  workbench: Workbench,
+  { title, fields, actions }: Section<Name>,
+): HTMLElement {
   const rows = (Object.keys(fields) as Name[]).map((name) => {
     const [label, read] = fields[name];
     return { name, label, read, input: element("input", { type: "number", step: "any", required: true }) };
   });
   workbench.editing.settled.watch((settled) => {
-    if (settled) for (const { input, read } of rows) input.value = input.defaultValue = String(Number(read(settled.asset).toPrecision(7)));
+    if (settled)
+      for (const { input, read } of rows)
+        input.value = input.defaultValue = String(Number(read(settled.asset).toPrecision(7)));
   });
   const buttons: Child[] = Object.keys(actions).map((label) => element("button", { value: label }, label));
   const made = element(
@@ -50,7 +55,11 @@ function section<Name extends string>(workbench: Workbench, { title, fields, act
 function regrid({ opener }: Workbench, editor: Editor, options: RegridOptions): void {
   editor.regrid({
     ...options,
-    onNote: ({ message }) => (opener.problem.value = { title: "Not all of it could be kept", message: `${message} Undo brings it back.` }),
+    onNote: ({ message }) =>
+      (opener.problem.value = {
+        title: "Not all of it could be kept",
+        message: `${message} Undo brings it back.`,
+      }),
   });
 }
 
@@ -76,7 +85,10 @@ export const grid: ToolMaker = (workbench) => {
       Fit(editor) {
         const { bounds, seaLevel } = workbench.terrain ?? {};
         if (!bounds) return;
-        const [low, high] = [Math.min(bounds.min.y, seaLevel ?? Infinity), Math.max(bounds.max.y, seaLevel ?? -Infinity)];
+        const [low, high] = [
+          Math.min(bounds.min.y, seaLevel ?? Infinity),
+          Math.max(bounds.max.y, seaLevel ?? -Infinity),
+        ];
         const room = MARGIN * (high - low) || 1;
         const base = Math.floor(low - room);
         editor.setRange({ base, height: Math.ceil(high + room) - base });

@@ -55,13 +55,19 @@ export class Rules {
     // They hold while they are folded away, and that must be seen.
     const count = (): void => {
       const stated = Object.keys(this.where).length;
-      fill(this.element.firstElementChild as Element, "Only where", stated > 0 && element("b", {}, `${stated} set`));
+      fill(
+        this.element.firstElementChild as Element,
+        "Only where",
+        stated > 0 && element("b", {}, `${stated} set`),
+      );
     };
     this.#biome.onchange = count;
     watchAll([band.lowest, band.highest, band.gentlest, band.steepest], count);
     editing.settled.watch((settled) => {
       const [names, chosen] = [settled?.asset.biomeNames ?? [], this.#biome.value];
-      const options = names.map((name) => element("option", { value: name, selected: name === chosen }, name));
+      const options = names.map((name) =>
+        element("option", { value: name, selected: name === chosen }, name),
+      );
       fill(this.#biome, element("option", { value: "" }, "any"), ...options);
       biomeField.hidden = names.length === 0;
       if (settled?.isNew) band.lowest.value = band.highest.value = undefined;

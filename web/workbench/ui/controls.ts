@@ -70,7 +70,8 @@ export function optionalNumber(
   placeholder: string,
 ): HTMLLabelElement {
   const input = element("input", { type: "number", step: "any", placeholder });
-  input.onchange = () => (signal.value = Number.isFinite(input.valueAsNumber) ? input.valueAsNumber : undefined);
+  input.onchange = () =>
+    (signal.value = Number.isFinite(input.valueAsNumber) ? input.valueAsNumber : undefined);
   signal.watch((value) => (input.value = value === undefined ? "" : String(Number(value.toPrecision(7)))));
   return field(label, input);
 }
@@ -95,7 +96,12 @@ export function fileButton(label: string, accept: string, take: (file: File) => 
 
 /** Controls that are folded away at first. */
 export function fold(title: string, ...children: Child[]): HTMLDetailsElement {
-  return element("details", { className: "fold" }, element("summary", {}, title), element("div", {}, ...children));
+  return element(
+    "details",
+    { className: "fold" },
+    element("summary", {}, title),
+    element("div", {}, ...children),
+  );
 }
 
 export function row(...children: Child[]): HTMLElement {

@@ -30,7 +30,11 @@ export class Gallery<T extends Exhibit> {
     const chosen = kept ?? items[place] ?? items[0];
     const hadFocus = this.element.contains(document.activeElement);
     const labels = items.map((item) => {
-      const input = element("input", { type: "radio", name: this.element.ariaLabel ?? "", checked: item === chosen });
+      const input = element("input", {
+        type: "radio",
+        name: this.element.ariaLabel ?? "",
+        checked: item === chosen,
+      });
       input.onchange = () => (this.chosen.value = item);
       return element("label", { title: item.name }, input, item.picture, element("span", {}, item.name));
     });

@@ -24,7 +24,8 @@ export function biomeColor(name: string): string {
   return KNOWN.get(name) ?? `#${new Color().setHSL(hue, 0.55, 0.58, SRGBColorSpace).getHexString()}`;
 }
 
-const colorsOf = (names: readonly string[]): string[] => names.map((name, i) => (i > 0 ? biomeColor(name) : UNPAINTED));
+const colorsOf = (names: readonly string[]): string[] =>
+  names.map((name, i) => (i > 0 ? biomeColor(name) : UNPAINTED));
 
 export function outdateBiomes({ z0, z1 }: Rect): void {
   if (shown) [shown.first, shown.last] = [Math.min(shown.first, z0), Math.max(shown.last, z1)];
@@ -66,7 +67,10 @@ export const biomes: View = {
     const colors = colorsOf(asset?.biome ? asset.biomeNames : [""]);
     const { data } = biomeColors.value.image as { data: Uint8Array };
     for (const [index, color] of colors.entries())
-      data.set([1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16)), 4 * index);
+      data.set(
+        [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16)),
+        4 * index,
+      );
     biomeColors.value.needsUpdate = true;
   },
   legend(_, terrain) {

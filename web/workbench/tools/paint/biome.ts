@@ -16,12 +16,20 @@ export const biome: ToolMaker = (workbench) => {
     const own = editing.asset?.biomeNames ?? [];
     // The first is the unpainted ground's.
     const names = [...new Set([...own.slice(1), ...offered])].filter((name) => name !== own[0]);
-    gallery.show(names.map((name) => ({ name, picture: swatch(biomeColor(name)) })), chosen);
+    gallery.show(
+      names.map((name) => ({ name, picture: swatch(biomeColor(name)) })),
+      chosen,
+    );
   };
   editing.settled.watch(() => {
     list();
   });
-  const newName = element("input", { type: "text", placeholder: "New biome", ariaLabel: "New biome", required: true });
+  const newName = element("input", {
+    type: "text",
+    placeholder: "New biome",
+    ariaLabel: "New biome",
+    required: true,
+  });
   const add = (): void => {
     const name = newName.value.trim();
     if (name) offered.add(name);
@@ -39,7 +47,10 @@ export const biome: ToolMaker = (workbench) => {
     hint: "Marks named regions, for your game to ask about and for scattering to keep to.",
     ways: ["Paint", "Unpaint"],
     above: [gallery.element, form(add, row(newName, element("button", {}, "Add")))],
-    below: [rules.element, button("Paint the whole terrain", () => void coverAll(workbench, "Painting", () => tool()))],
+    below: [
+      rules.element,
+      button("Paint the whole terrain", () => void coverAll(workbench, "Painting", () => tool())),
+    ],
     enter() {
       [viewBefore, look.view.value] = [look.view.value, biomes];
     },

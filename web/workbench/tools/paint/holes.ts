@@ -6,7 +6,10 @@ import type { Tool, ToolMaker } from "../tool.js";
 
 export const holes: ToolMaker = (workbench): Tool => {
   const { editing } = workbench;
-  const fillAll = button("Fill every hole", () => void coverAll(workbench, "Filling holes", () => ({ tool: "fill" })));
+  const fillAll = button(
+    "Fill every hole",
+    () => void coverAll(workbench, "Filling holes", () => ({ tool: "fill" })),
+  );
   /** The ground as if it had no holes, or the pointer could not be put on one. */
   let unbroken: TerrainQuery | undefined;
   const forget = (): void => {
@@ -33,7 +36,8 @@ export const holes: ToolMaker = (workbench): Tool => {
     ground() {
       const { asset } = editing;
       // On its own copy of the heights, as queries of one array share their holes.
-      if (asset?.holes) unbroken ??= new TerrainQuery({ ...asset, heights: asset.heights.slice(), holes: undefined });
+      if (asset?.holes)
+        unbroken ??= new TerrainQuery({ ...asset, heights: asset.heights.slice(), holes: undefined });
       return unbroken;
     },
   };

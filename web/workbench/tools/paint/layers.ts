@@ -28,24 +28,38 @@ function layersOf({ terrain, look }: Workbench): Surface["layers"] {
   const relief = Math.max(max.y - shore, (max.x - min.x) / 100);
   const layers = landscapeOf("island").layers((share) => Number((shore + 1.4 * share * relief).toFixed(2)));
   const nowhere = { heightMax: Math.floor(min.y - relief - 0.2 * Math.abs(min.y)) };
-  return layers.map((layer) => (layer.name === "sand" && !look.water.value ? { ...layer, auto: nowhere } : layer));
+  return layers.map((layer) =>
+    layer.name === "sand" && !look.water.value ? { ...layer, auto: nowhere } : layer,
+  );
 }
 
 function layerEditor(workbench: Workbench, chosen: Signal<Choice | undefined>): HTMLElement {
   const [name, color, band] = [element("input", { type: "text" }), new Signal("#000000"), new Band()];
   const about = element("p", { className: "hint" }, "Where nothing is painted, it covers this ground:");
-  const made = fold("Edit this layer", field("Name", name), colorField("Colour", color), about, ...band.controls);
+  const made = fold(
+    "Edit this layer",
+    field("Name", name),
+    colorField("Colour", color),
+    about,
+    ...band.controls,
+  );
   chosen.watch((choice) => {
     if (!choice) return;
     [name.value, color.value, band.limits] = [choice.name, layerColor(choice.layer), choice.layer.auto ?? {}];
   });
   made.onchange = () => {
     const { limits } = band;
-    const fields = { name: name.value, color: color.value, auto: Object.keys(limits).length > 0 ? limits : undefined };
+    const fields = {
+      name: name.value,
+      color: color.value,
+      auto: Object.keys(limits).length > 0 ? limits : undefined,
+    };
     const layers = layersOf(workbench).map((layer, index) =>
       index === chosen.value?.index ? { ...layer, ...fields } : layer,
     );
-    workbench.change("Editing a layer", (editor) => editor.set({ surface: { ...editor.asset.surface, layers } }));
+    workbench.change("Editing a layer", (editor) =>
+      editor.set({ surface: { ...editor.asset.surface, layers } }),
+    );
   };
   return made;
 }
@@ -55,12 +69,23 @@ export const layers: ToolMaker = (workbench) => {
   const isChosen = (): boolean => workbench.toolbox.chosen.value === tool;
   const list = (): void => {
     const paintable = layersOf(workbench).slice(0, PAINTABLE);
-    gallery.show(paintable.map((layer, index) => ({ name: layer.name, picture: swatch(layerColor(layer)), index, layer })));
+    gallery.show(
+      paintable.map((layer, index) => ({
+        name: layer.name,
+        picture: swatch(layerColor(layer)),
+        index,
+        layer,
+      })),
+    );
   };
   const prepare = (editor: Editor, erases = false) => {
     if (!editor.asset.surface?.layers.length) editor.set({ surface: { layers: layersOf(workbench) } });
     workbench.look.view.value = layersView;
-    return { tool: "weights", layer: erases ? null : (gallery.chosen.value?.index ?? 0), where: rules.where } as const;
+    return {
+      tool: "weights",
+      layer: erases ? null : (gallery.chosen.value?.index ?? 0),
+      where: rules.where,
+    } as const;
   };
   const tool = brushTool(workbench, {
     name: "Layers",

@@ -15,7 +15,11 @@ export const erase: ToolMaker = (workbench) => {
     which.selectedIndex = chosen > 0 && chosen <= names.length ? chosen : 0;
   });
   const tool = () =>
-    ({ tool: "erase", layer: which.selectedIndex > 0 ? which.selectedIndex - 1 : undefined, where: rules.where }) as const;
+    ({
+      tool: "erase",
+      layer: which.selectedIndex > 0 ? which.selectedIndex - 1 : undefined,
+      where: rules.where,
+    }) as const;
   return brushTool(workbench, {
     name: "Erase",
     group: "Objects",
@@ -26,7 +30,10 @@ export const erase: ToolMaker = (workbench) => {
     falloff: 0.2,
     flows: true,
     above: [field("Erase", which)],
-    below: [rules.element, button("Erase from the whole terrain", () => void coverAll(workbench, "Erasing", tool))],
+    below: [
+      rules.element,
+      button("Erase from the whole terrain", () => void coverAll(workbench, "Erasing", tool)),
+    ],
     enter: () => {
       workbench.look.goOutdoors();
     },

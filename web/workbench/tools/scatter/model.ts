@@ -39,7 +39,9 @@ async function embeddedTexture(parser: GLTFParser, index: number): Promise<Textu
   const { images, textures } = parser.json as Document;
   const view = images?.[textures?.[index]?.source ?? -1]?.bufferView;
   if (view === undefined) return new Texture();
-  const bitmap = await createImageBitmap(new Blob([(await parser.getDependency("bufferView", view)) as ArrayBuffer]));
+  const bitmap = await createImageBitmap(
+    new Blob([(await parser.getDependency("bufferView", view)) as ArrayBuffer]),
+  );
   const [width, height] = [Math.min(bitmap.width, TEXELS), Math.min(bitmap.height, TEXELS)];
   const context = new OffscreenCanvas(width, height).getContext("2d");
   context?.drawImage(bitmap, 0, 0, width, height);
@@ -55,7 +57,10 @@ function texel(map: Texture, uv: Vector2): Color {
   const wrap = (share: number, size: number): number =>
     share === 1 ? size - 1 : Math.floor((share - Math.floor(share)) * size);
   const at = 4 * (wrap(y, image.height) * image.width + wrap(x, image.width));
-  return new Color().fromArray(image.data, at).multiplyScalar(1 / 255).convertSRGBToLinear();
+  return new Color()
+    .fromArray(image.data, at)
+    .multiplyScalar(1 / 255)
+    .convertSRGBToLinear();
 }
 
 function append(built: Built, { geometry, material }: Part, matrix: Matrix4): void {
@@ -80,7 +85,9 @@ function append(built: Built, { geometry, material }: Part, matrix: Matrix4): vo
 
 function placesOf(part: Part): Matrix4[] {
   if (!(part instanceof InstancedMesh)) return [part.matrixWorld];
-  return Array.from({ length: part.count }, (_, i) => part.getMatrixAt(i, new Matrix4()).premultiply(part.matrixWorld));
+  return Array.from({ length: part.count }, (_, i) =>
+    part.getMatrixAt(i, new Matrix4()).premultiply(part.matrixWorld),
+  );
 }
 
 function parse(bytes: ArrayBuffer): Promise<GLTF> {

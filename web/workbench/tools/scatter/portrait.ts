@@ -16,7 +16,8 @@ export function portrait({ positions, indices, colors }: MeshData): HTMLCanvasEl
     const own = Array.from(indices.subarray(3 * face, 3 * face + 3));
     const corners = own.map((index) => new Vector3().fromArray(positions, 3 * index).applyEuler(TURN));
     const color = new Color(0, 0, 0);
-    for (const index of own) color.add(colors ? new Color().fromArray(colors, 3 * index) : new Color(0.5, 0.5, 0.5));
+    for (const index of own)
+      color.add(colors ? new Color().fromArray(colors, 3 * index) : new Color(0.5, 0.5, 0.5));
     for (const corner of corners) box.expandByPoint(corner);
     const normal = Triangle.getNormal(...(corners as [Vector3, Vector3, Vector3]), new Vector3());
     color.multiplyScalar(0.25 + 0.45 * Math.max(Math.sign(normal.z) * normal.dot(LIGHT), 0));
@@ -27,7 +28,8 @@ export function portrait({ positions, indices, colors }: MeshData): HTMLCanvasEl
   for (const { corners, color } of faces.sort((a, b) => a.depth - b.depth)) {
     context.fillStyle = context.strokeStyle = color.getStyle();
     context.beginPath();
-    for (const { x, y } of corners) context.lineTo(SIDE / 2 + scale * (x - center.x), SIDE / 2 - scale * (y - center.y));
+    for (const { x, y } of corners)
+      context.lineTo(SIDE / 2 + scale * (x - center.x), SIDE / 2 - scale * (y - center.y));
     context.fill();
   }
   return canvas;

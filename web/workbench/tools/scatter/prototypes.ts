@@ -41,9 +41,21 @@ function palm(): Prototype {
   const model = new Modeller().cone([0, -1, 0], [1.9, 14, 0], 0.45, 4, ["#6b5238", "#b09468"]);
   model.cone([1.3, 9.5, 0], [1.9, 14, 0], 0.5, 3, ["#4f7f30", "#7fae44"]);
   for (let i = 0; i < 9; i++)
-    model.leaf([1.6, 11.6, 0], i * GOLDEN_ANGLE, 1.6, [2.3, 1.5 - 0.17 * i], [5, 0.6 - 0.4 * i], ["#3a6e2c", "#86b648"]);
+    model.leaf(
+      [1.6, 11.6, 0],
+      i * GOLDEN_ANGLE,
+      1.6,
+      [2.3, 1.5 - 0.17 * i],
+      [5, 0.6 - 0.4 * i],
+      ["#3a6e2c", "#86b648"],
+    );
   const collider = { kind: "cylinder", radius: 0.45, height: 8 } as const;
-  return { layer: { name: "Palm", proto: model.mesh(), collider, doubleSided: true }, gap: 10, align: 0, steepest: 22 };
+  return {
+    layer: { name: "Palm", proto: model.mesh(), collider, doubleSided: true },
+    gap: 10,
+    align: 0,
+    steepest: 22,
+  };
 }
 
 function bush(): Prototype {
@@ -53,7 +65,10 @@ function bush(): Prototype {
 
 function rock(): Prototype {
   const stone: Shades = ["#5c5852", "#aaa59b"];
-  const proto = new Modeller().lump([0, 0.6, 0], [2.2, 1.7, 1.7], stone).lump([1.9, 0.1, 1], [1.1, 0.8, 1], stone).mesh();
+  const proto = new Modeller()
+    .lump([0, 0.6, 0], [2.2, 1.7, 1.7], stone)
+    .lump([1.9, 0.1, 1], [1.1, 0.8, 1], stone)
+    .mesh();
   const collider = { kind: "cylinder", radius: 1.8, height: 2 } as const;
   return { layer: { name: "Rock", proto, collider }, gap: 14, align: 1, steepest: 55 };
 }

@@ -114,7 +114,8 @@ export const scatter: ToolMaker = (workbench): Tool => {
     void tasks.run(`Reading ${file.name}`, async () => {
       const model = await (await import("./model.js")).readModel(file);
       const stem = model.layer.name;
-      for (let n = 2; offered.has(model.layer.name) || layerOf(model.layer.name); n++) model.layer.name = `${stem} ${n}`;
+      for (let n = 2; offered.has(model.layer.name) || layerOf(model.layer.name); n++)
+        model.layer.name = `${stem} ${n}`;
       offered.set(model.layer.name, model);
       list(model.layer.name);
     });
@@ -129,7 +130,11 @@ export const scatter: ToolMaker = (workbench): Tool => {
     falloff: 0.4,
     flows: true,
     above: [gallery.element, fileButton("Add a GLB model…", ".glb", load)],
-    below: [place, button("Scatter over the whole terrain", () => void coverAll(workbench, "Scattering", prepare)), tally],
+    below: [
+      place,
+      button("Scatter over the whole terrain", () => void coverAll(workbench, "Scattering", prepare)),
+      tally,
+    ],
     enter() {
       if (offered.size === 0) for (const each of builtInPrototypes()) offered.set(each.layer.name, each);
       list();

@@ -37,10 +37,16 @@ export class Modeller {
   cone(base: Point, tip: Point, radius: number, sides: number, shades: Shades): this {
     const rim = (side: number): Vector3 => {
       const angle = base[1] + (2 * Math.PI * (side % sides)) / sides;
-      const point = new Vector3(radius * Math.cos(angle), 0, -radius * Math.sin(angle)).add(new Vector3(...base));
+      const point = new Vector3(radius * Math.cos(angle), 0, -radius * Math.sin(angle)).add(
+        new Vector3(...base),
+      );
       return point.setY(point.y + 0.1 * radius * wobble(point));
     };
-    const corners = Array.from({ length: sides }, (_, side) => [rim(side), rim(side + 1), new Vector3(...tip)]);
+    const corners = Array.from({ length: sides }, (_, side) => [
+      rim(side),
+      rim(side + 1),
+      new Vector3(...tip),
+    ]);
     return this.faces(corners.flat(), shades);
   }
 
@@ -50,13 +56,23 @@ export class Modeller {
     const corners = Array.from({ length: ball.count }, (_, i) => {
       const corner = new Vector3().fromBufferAttribute(ball, i);
       const dent = 1 + 0.2 * wobble(corner.clone().multiplyScalar(7).round());
-      return corner.multiplyScalar(dent).multiply(new Vector3(...radii)).add(new Vector3(...center));
+      return corner
+        .multiplyScalar(dent)
+        .multiply(new Vector3(...radii))
+        .add(new Vector3(...center));
     });
     return this.faces(corners, shades);
   }
 
   /** A leaf that leaves `root` at a bearing in radians. Its widest part and its tip are each `[out, up]` from there. */
-  leaf(root: Point, bearing: number, width: number, middle: [number, number], tip: [number, number], shades: Shades): this {
+  leaf(
+    root: Point,
+    bearing: number,
+    width: number,
+    middle: [number, number],
+    tip: [number, number],
+    shades: Shades,
+  ): this {
     const at = ([out, up]: [number, number], aside = 0): Vector3 =>
       new Vector3(out, up, aside).applyAxisAngle(new Vector3(0, 1, 0), bearing).add(new Vector3(...root));
     const [left, right] = [at(middle, -width / 2), at(middle, width / 2)];

@@ -8,7 +8,8 @@ import type { ToolMaker } from "../tool.js";
 export const erode: ToolMaker = (workbench) => {
   const rain = new Signal(0.5);
   // Other drops each time, or they would all deepen the same few channels.
-  const tool = (strength: number) => ({ tool: "erode", strength, seed: workbench.editing.revision.value }) as const;
+  const tool = (strength: number) =>
+    ({ tool: "erode", strength, seed: workbench.editing.revision.value }) as const;
   return brushTool(workbench, {
     name: "Erode",
     group: SCULPT,

@@ -13,6 +13,8 @@ export const smooth: ToolMaker = (workbench) =>
     strength: 0.5,
     falloff: 0.7,
     flows: true,
-    below: [button("Smooth the whole terrain", () => void reshapeAll(workbench, "Smoothing", { tool: "smooth" }))],
+    below: [
+      button("Smooth the whole terrain", () => void reshapeAll(workbench, "Smoothing", { tool: "smooth" })),
+    ],
     use: ({ strength }) => ({ tool: "smooth", strength }),
   });

@@ -20,13 +20,23 @@ const PROFILES: Record<string, Profile> = {
     within(away, 0.45, 1),
   Mesa: (away, rough) => {
     const edge = away + 0.5 * (0.4 - rough);
-    return (0.55 * within(edge, 0.44, 0.52) + 0.4 * within(edge, 0.35, 0.9) + 0.05 * rough) * within(away, 0.8, 1);
+    return (
+      (0.55 * within(edge, 0.44, 0.52) + 0.4 * within(edge, 0.35, 0.9) + 0.05 * rough) * within(away, 0.8, 1)
+    );
   },
   Crater: (away, rough) => Math.exp(-7 * Math.hypot(away - 0.5, 0.03)) * (0.5 + rough) * within(away, 0.7, 1),
 };
 
 function shaped(name: string, profile: Profile): Heightfield {
-  const shape = { size: 2000, height: 700, featureSize: 800, ridges: 0.9, erosion: 0.8, island: 0, seaLevel: 0.01 };
+  const shape = {
+    size: 2000,
+    height: 700,
+    featureSize: 800,
+    ridges: 0.9,
+    erosion: 0.8,
+    island: 0,
+    seaLevel: 0.01,
+  };
   const ground = generateHeightfield({ ...shape, seed: name, resolution: SAMPLES }).heights;
   const place = (index: number): number => (2 * index) / (SAMPLES - 1) - 1;
   const heights = ground.map((rough, i) => {
@@ -40,7 +50,11 @@ function shaped(name: string, profile: Profile): Heightfield {
 export class StampImage {
   readonly name: string;
   readonly field: Heightfield;
-  readonly picture = element("canvas", { width: PICTURE_SAMPLES, height: PICTURE_SAMPLES, ariaHidden: "true" });
+  readonly picture = element("canvas", {
+    width: PICTURE_SAMPLES,
+    height: PICTURE_SAMPLES,
+    ariaHidden: "true",
+  });
   /** For the ring. It is square, with the image in its middle. */
   readonly texture: Texture;
 
@@ -49,8 +63,19 @@ export class StampImage {
     this.field = field;
     const { resolution, resolutionZ = resolution, heights, holes } = field;
     const scale = (PICTURE_SAMPLES - 1) / (Math.max(resolution, resolutionZ) - 1);
-    const [columns, rows] = [resolution, resolutionZ].map((count) => Math.ceil((count - 1) * scale) + 1) as [number, number];
-    const plain = { resolution, resolutionZ, heights, holes, size: columns, sizeZ: rows, height: PICTURE_SAMPLES / 3 };
+    const [columns, rows] = [resolution, resolutionZ].map((count) => Math.ceil((count - 1) * scale) + 1) as [
+      number,
+      number,
+    ];
+    const plain = {
+      resolution,
+      resolutionZ,
+      heights,
+      holes,
+      size: columns,
+      sizeZ: rows,
+      height: PICTURE_SAMPLES / 3,
+    };
     const small = regridTerrain(plain, { resolution: [columns, rows] });
     const [left, top] = [(PICTURE_SAMPLES - columns) >> 1, (PICTURE_SAMPLES - rows) >> 1];
 

@@ -65,8 +65,10 @@ export const stamp: ToolMaker = (workbench): Tool => {
       return { ...tool.ring(), picture: texture && { texture, rotation: radians() } };
     },
     adjust(dial, steps) {
-      if (dial === "rotation") rotation.value = MathUtils.euclideanModulo(rotation.value + KEY_TURN * steps, 360);
-      else if (dial === "strength") tallness.value = MathUtils.clamp(tallness.value + 0.05 * steps, 0.02, 1.5);
+      if (dial === "rotation")
+        rotation.value = MathUtils.euclideanModulo(rotation.value + KEY_TURN * steps, 360);
+      else if (dial === "strength")
+        tallness.value = MathUtils.clamp(tallness.value + 0.05 * steps, 0.02, 1.5);
       else tool.adjust(dial, steps);
     },
   };
