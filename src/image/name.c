@@ -45,6 +45,11 @@ bool trn_name_hgt_corner(const char *name, double corner[2]) {
   return false;
 }
 
+int32_t trn_map_tile_cells(int32_t side) {
+  int32_t inner = 1 << trn_floor_log2((uint32_t)side);
+  return side - inner > 4 ? side : inner;
+}
+
 bool trn_name_map_tile(const char *name, const int32_t resolution[2], trn_georeference *where) {
   enum { Y, X, ZOOM };
   double numbers[3];
@@ -58,9 +63,7 @@ bool trn_name_map_tile(const char *name, const int32_t resolution[2], trn_georef
   }
   double tiles = numbers[ZOOM] <= DEEPEST_ZOOM ? (double)(1 << (int)numbers[ZOOM]) : 0;
   if (!(numbers[X] < tiles && numbers[Y] < tiles) || resolution[TRN_X] != resolution[TRN_Z]) return false;
-  /* A tile of 2^n pixels may have a border of its neighbours' round it; one of 2^n + 1 shares its edges. */
-  int32_t inner = 1 << trn_floor_log2((uint32_t)resolution[TRN_X]);
-  if (resolution[TRN_X] - inner > 4) inner = resolution[TRN_X];
+  int32_t inner = trn_map_tile_cells(resolution[TRN_X]);
   double equator = TRN_TURN * TRN_EARTH_RADIUS, side = equator / tiles, step = side / inner,
          border = (resolution[TRN_X] - inner) * step / 2;
   *where =

@@ -14,4 +14,8 @@ bool trn_name_hgt_corner(const char *name, double corner[2]);
 /* Where the pixels lie, if the name ends in a map tile's z/x/y. */
 bool trn_name_map_tile(const char *name, const int32_t resolution[2], trn_georeference *where);
 
+/* The steps across a map tile's square. A tile of 2^n pixels may have a border of its neighbours' round it;
+ * one of 2^n + 1 shares its edges. */
+int32_t trn_map_tile_cells(int32_t side);
+
 #endif

@@ -7,9 +7,6 @@
 
 enum { WEST, SOUTH, EAST, NORTH };
 
-/* Of WGS 84. */
-static const double ECCENTRICITY_SQUARED = 0.0066943799901413165;
-
 double trn_unit_metres(trn_unit unit) {
   return unit == TRN_FOOT ? 0.3048 : unit == TRN_US_FOOT ? 1200.0 / 3937 : 1;
 }
@@ -75,10 +72,10 @@ static void ground_scale(trn_unit unit, bool is_mercator, double northing, doubl
   if (unit == TRN_DEGREE) {
     double sine, cosine;
     trn_sine_cosine(northing / 360, &sine, &cosine);
-    double bulge = 1 - ECCENTRICITY_SQUARED * sine * sine,
+    double bulge = 1 - TRN_ECCENTRICITY_SQUARED * sine * sine,
            normal = TRN_EARTH_RADIUS * (TRN_TURN / 360) / sqrt(bulge);
     metres[0] = normal * cosine;
-    metres[1] = normal * (1 - ECCENTRICITY_SQUARED) / bulge;
+    metres[1] = normal * (1 - TRN_ECCENTRICITY_SQUARED) / bulge;
   } else if (is_mercator) {
     /* The cosine of the latitude is 1 / cosh(angle). */
     double angle = northing / TRN_EARTH_RADIUS, cosh_series = 1;

@@ -9,6 +9,7 @@
 #define TRN_WEB_MERCATOR ((trn_text){"EPSG:3857", 9})
 /* Of WGS 84 at the equator, and of Web Mercator's sphere, in metres. */
 #define TRN_EARTH_RADIUS 6378137.0
+#define TRN_ECCENTRICITY_SQUARED 0.0066943799901413165
 
 /* Of a unit of length. */
 double trn_unit_metres(trn_unit unit);

@@ -25,3 +25,8 @@ CALL(map_squares) {
   give_numbers(squares, 4);
   return TRN_OK;
 }
+
+CALL(map_metres) {
+  give_number(TRN_EQUATOR * trn_mercator_scale(take_number()));
+  return TRN_OK;
+}

@@ -34,8 +34,9 @@ export function checkBounds(value: unknown): GeoBounds {
   throw new TerraneError("out_of_range", message);
 }
 
-export function checkLatitude(lat: number, name: string): number {
-  if (Math.abs(lat) <= 90) return lat;
+export function checkLonLat(value: unknown, name: string): Pair {
+  const [lon, lat] = numbers(value, name, 2) as Pair;
+  if (Math.abs(lat) <= 90) return [wrapLongitude(lon % 360), lat];
   const message = `${name} must have a latitude from -90 to 90, but has ${lat}. Longitude comes first.`;
   throw new TerraneError("out_of_range", message);
 }
@@ -59,6 +60,13 @@ export function middleOf(bounds: GeoBounds): Pair {
 export function tilesIn(rect: MapRect, zoom: number): MapRect {
   const squares = call("map_squares", [...rect, 2 ** zoom]);
   return [...squares.pair(), ...squares.pair()];
+}
+
+/** The same, but with a column twice where the rect begins in it, and ends in it a turn later. */
+export function squaresIn(rect: MapRect, level: number): MapRect {
+  const [west, north, east, south] = tilesIn(rect, level);
+  const side = 2 ** level;
+  return [west, north, rect[2] > 1 && rect[2] * side > west + side ? west + side : east, south];
 }
 
 export function wrapColumn(x: number, zoom: number): number {

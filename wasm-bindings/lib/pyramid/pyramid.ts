@@ -11,8 +11,10 @@ import type { GeoBounds, PyramidInfo, PyramidLocation, PyramidOptions } from "./
 
 // prettier-ignore
 export const PYRAMID_OPTIONS = [
-  ...SOURCE_OPTIONS, "encoding", "scheme", "min", "max", "minZoom", "maxZoom", "bounds", "maxConcurrentLoads",
+  ...SOURCE_OPTIONS, "encoding", "scheme", "min", "max", "nodata", "minZoom", "maxZoom", "bounds", "maxConcurrentLoads",
 ] as const;
+
+export const CONCURRENT_LOADS = 6;
 
 export interface Pyramid {
   supply: Supply;
@@ -67,7 +69,11 @@ function infoOf({ kind, url, stated }: Store, given: Stated): PyramidInfo {
 export async function findPyramid(location: PyramidLocation, settings: PyramidOptions): Promise<Pyramid> {
   const signal = checkSourceOptions(settings);
   const given = overrides(settings);
-  const supply = new Supply(settings, within(settings.maxConcurrentLoads ?? 6, "maxConcurrentLoads", 1, 256));
+  if (settings.nodata != null) finite(settings.nodata, "nodata");
+  const supply = new Supply(
+    settings,
+    within(settings.maxConcurrentLoads ?? CONCURRENT_LOADS, "maxConcurrentLoads", 1, 256),
+  );
   try {
     await abortable(init(), signal);
     const store = await abortable(new Finder(supply, given).open(location), signal);

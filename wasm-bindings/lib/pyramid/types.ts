@@ -13,6 +13,9 @@ export type PyramidEncoding = "terrain-rgb" | "terrarium" | "png16";
 /** Degrees. Across the date line, `west` is the greater. */
 export type GeoBounds = [west: number, south: number, east: number, north: number];
 
+/** Degrees. */
+export type LonLat = readonly [lon: number, lat: number];
+
 /** In the XYZ scheme, where y counts from the north, whichever scheme the files are in. */
 export type TileAddress = [z: number, x: number, y: number];
 
@@ -26,6 +29,8 @@ export interface PyramidOptions extends TileSourceOptions {
   min?: number;
   /** PNG16: metres at white. */
   max?: number;
+  /** Metres in an RGB encoding, or a PNG16 code, that stand for no data; null if none do. Default: guessed. */
+  nodata?: number | null;
   minZoom?: number;
   /** Up to 26. */
   maxZoom?: number;

@@ -2,12 +2,12 @@
 import { TerraneError } from "../error.js";
 import { core } from "../loader.js";
 import { call, Results, type Outcome } from "../runtime/call.js";
-import { Events, shielded } from "../runtime/events.js";
 import type { Argument } from "../runtime/host.js";
 import { gridArgs, meshArgs, readMesh } from "../runtime/values.js";
 import { surfaceArgs } from "../surface/values.js";
 import type { Heightfield } from "../types.js";
 import type { Task } from "../workers/pool.js";
+import { Engine, statusOf } from "./engine.js";
 import type { TileKind, TileSource } from "./source.js";
 import { arraysOf, Spares } from "./spares.js";
 import type { ResidentTile, StreamEvents, StreamStats, TileFailure } from "./stream-types.js";
@@ -49,47 +49,26 @@ function createStream({ descriptor, grid, hasSplats }: TileSource, maxBytes: num
   ]).number();
 }
 
-function statusOf({ code }: TerraneError): TileFailure["status"] {
-  if (code === "not_found") return "missing";
-  return ["network_error", "io_error", "worker_failed", "out_of_memory"].includes(code)
-    ? "unreachable"
-    : "invalid";
-}
-
 function inGridOrder<T extends { x: number; z: number }>(items: (T | undefined)[]): T[] {
   return items.filter((item) => item !== undefined).sort((a, b) => a.z - b.z || a.x - b.x);
 }
 
-export class Residency {
+export class Residency extends Engine<StreamEvents> {
   readonly address: number;
-  readonly events = new Events<StreamEvents>(["load", "evict", "mesh", "lod", "error"]);
-  /** Called once, when it is freed. */
-  onFree: (() => void) | undefined;
   readonly #source: TileSource;
   readonly #gridArgs: Argument[];
   readonly #entries = new Map<number, Entry>();
-  readonly #awaitingIdle: (() => void)[] = [];
   #spares: Spares | undefined;
   #loading = 0;
   /** Meshing on this thread is done with a window at once, so one serves all. */
   #window: Float32Array | null = null;
 
   constructor(source: TileSource, maxBytes: number, reuseMeshes: boolean) {
+    super(source, ["load", "evict", "mesh", "lod", "error"]);
     this.address = createStream(source, maxBytes);
     this.#source = source;
     if (reuseMeshes) this.#spares = new Spares();
     this.#gridArgs = gridArgs(source.grid);
-    const { onNote } = source;
-    source.onNote = (note) => {
-      shielded(() => onNote?.(note));
-    };
-    source.fetcher.onRoom = () => {
-      this.plan();
-    };
-    source.pool.supply = () => this.#nextMesh();
-    source.pool.onRest = () => {
-      this.#checkIdle();
-    };
   }
 
   get resident(): ResidentTile[] {
@@ -132,7 +111,7 @@ export class Residency {
     for (const request of abandoned) request?.abort();
     for (const [entry, signal] of started) void this.#load(entry, signal);
     this.events.flush();
-    this.#checkIdle();
+    this.checkIdle();
   }
 
   #add(slot: number, x: number, z: number): [Entry, AbortSignal] {
@@ -200,7 +179,7 @@ export class Residency {
     if (this.#isCurrent(entry)) this.plan();
   }
 
-  #nextMesh(): Task | undefined {
+  protected nextTask(): Task | undefined {
     const entry = this.#entries.get(core().exports.stream_next_mesh(this.address));
     if (!entry) return undefined;
     let results: Results;
@@ -266,30 +245,17 @@ export class Residency {
     this.plan();
   }
 
-  idle(): Promise<void> {
-    return new Promise((resolve) => {
-      this.#awaitingIdle.push(resolve);
-      this.#checkIdle();
-    });
-  }
-
   /** With room for a request and none loading, the last plan found nothing to ask for. */
-  #checkIdle(): void {
-    if (this.#awaitingIdle.length === 0) return;
+  protected get isIdle(): boolean {
     const { fetcher, pool } = this.#source;
-    if (this.#loading > 0 || fetcher.room === 0 || !pool.resting) return;
-    for (const resolve of this.#awaitingIdle.splice(0)) resolve();
+    return this.#loading === 0 && fetcher.room > 0 && pool.resting;
   }
 
-  free(): void {
+  protected release(): (AbortController | undefined)[] {
     const abandoned = [...this.#entries.values()].map((entry) => this.#drop(entry));
-    this.#source.dispose();
     call("stream_destroy", [this.address]);
     this.#window = null;
     this.#spares = undefined;
-    this.onFree?.();
-    for (const request of abandoned) request?.abort();
-    for (const resolve of this.#awaitingIdle.splice(0)) resolve();
-    this.events.flush();
+    return abandoned;
   }
 }

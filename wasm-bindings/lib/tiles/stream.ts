@@ -1,14 +1,14 @@
 /** A tiled terrain that follows a camera. */
-import { whenAborted } from "../io/request.js";
 import { core } from "../loader.js";
 import { castRay, hitVector, NORMAL } from "../query/hits.js";
 import type { RayHit } from "../query/query.js";
-import { finite, flag, object, options, refuse } from "../runtime/checks.js";
-import { Disposable, Lifetime } from "../runtime/handle.js";
+import { finite, flag, object, options } from "../runtime/checks.js";
+import { Lifetime } from "../runtime/handle.js";
 import type { Vec3 } from "../types.js";
+import { checkBudget, Stream } from "./engine.js";
 import { Residency } from "./residency.js";
 import { TileSource } from "./source.js";
-import type { ResidentTile, StreamEvents, StreamOptions, StreamStats, TileFailure } from "./stream-types.js";
+import type { StreamEvents, StreamOptions } from "./stream-types.js";
 import { SOURCE_OPTIONS } from "./supply.js";
 import type { Descriptor } from "./types.js";
 
@@ -16,7 +16,7 @@ import type { Descriptor } from "./types.js";
  * Keeps the tiles round a camera in memory, within the descriptor's budgets, and answers queries on them in world
  * metres. `openTerrain` makes one.
  */
-export class TerrainStream extends Disposable {
+export class TerrainStream extends Stream<StreamEvents> {
   /** With its defaults filled in. Changing it has no effect. */
   readonly descriptor: Descriptor;
   /** Of the descriptor, after any redirects. */
@@ -26,15 +26,12 @@ export class TerrainStream extends Disposable {
 
   /** @internal */
   constructor(source: TileSource, residency: Residency, signal: AbortSignal | undefined) {
-    super();
+    const lifetime = new Lifetime("TerrainStream", residency);
+    super(lifetime, signal);
     this.descriptor = structuredClone(source.descriptor);
     this.#metersPerUnit = source.descriptor.metersPerUnit ?? 1;
     this.url = source.url.href;
-    this.#lifetime = new Lifetime("TerrainStream", residency);
-    if (!signal) return;
-    residency.onFree = whenAborted(signal, () => {
-      this.dispose();
-    });
+    this.#lifetime = lifetime;
   }
 
   /** Moves the camera. Nothing loads before the first call. Only x and z count. */
@@ -43,40 +40,6 @@ export class TerrainStream extends Disposable {
     const residency = this.#lifetime.resource;
     core().exports.stream_look(residency.address, finite(x, "camera.x"), finite(z, "camera.z"));
     residency.plan();
-  }
-
-  /** Resolves when each wanted tile has its final mesh or has failed, or when the stream is disposed of. */
-  async idle(): Promise<void> {
-    await this.#lifetime.resource.idle();
-  }
-
-  /** The tiles that have a mesh, by z and then x. */
-  get resident(): ResidentTile[] {
-    return this.#lifetime.resource.resident;
-  }
-
-  /** The failures within `unloadRadius`, by z and then x. */
-  get failed(): TileFailure[] {
-    return this.#lifetime.resource.failed;
-  }
-
-  get stats(): StreamStats {
-    return this.#lifetime.resource.stats;
-  }
-
-  /** Whether `dispose` has been called, or the signal aborted. */
-  get disposed(): boolean {
-    return this.#lifetime.ended;
-  }
-
-  /** Adds a listener, and returns the function that removes it. */
-  on<Type extends keyof StreamEvents>(type: Type, listener: (event: StreamEvents[Type]) => void): () => void {
-    return this.#lifetime.resource.events.on(type, listener);
-  }
-
-  /** Asks again for the tiles in `failed`, as when the network is back. */
-  retry(): void {
-    this.#lifetime.resource.retry();
   }
 
   /** The world y of the full-resolution triangles, whatever the level drawn. Null where no tile is in memory. */
@@ -115,11 +78,6 @@ export class TerrainStream extends Disposable {
   fromProjected(x: number, z: number): [x: number, z: number] {
     return [finite(x, "x") * this.#metersPerUnit, finite(z, "z") * this.#metersPerUnit];
   }
-
-  /** Aborts its requests, evicts every tile and stops its workers. Safe to repeat. */
-  dispose(): void {
-    this.#lifetime.dispose();
-  }
 }
 
 /**
@@ -130,14 +88,13 @@ export async function openTerrain(
   urlOrPath: string | URL,
   settings: StreamOptions = {},
 ): Promise<TerrainStream> {
-  const {
-    maxResidentBytes = 2 ** 30,
-    reuseMeshes = false,
-    signal,
-  } = options(settings, [...SOURCE_OPTIONS, "maxResidentBytes", "reuseMeshes"]);
+  const { reuseMeshes = false, signal } = options(settings, [
+    ...SOURCE_OPTIONS,
+    "maxResidentBytes",
+    "reuseMeshes",
+  ]);
   flag(reuseMeshes, "reuseMeshes");
-  if (typeof maxResidentBytes !== "number" || !(maxResidentBytes > 0))
-    refuse(maxResidentBytes, "maxResidentBytes", "a number above 0");
+  const maxResidentBytes = checkBudget(settings.maxResidentBytes);
   const source = await TileSource.open(urlOrPath, settings);
   try {
     return new TerrainStream(source, new Residency(source, maxResidentBytes, reuseMeshes), signal);

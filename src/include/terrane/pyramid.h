@@ -1,0 +1,64 @@
+/* The surface that a pyramid's tiles make, and the grids and meshes that are taken from it.
+ *
+ * A tile of 2^n + 1 samples a side has them on its edges. One of 2^n + 2 or 2^n + 4 has a border of its
+ * neighbours' pixels. Any other has its samples at the centres of its pixels. The surface is the triangles
+ * between the samples, which run on into the neighbours. Where there is none, the last slope goes on.
+ *
+ * A place is given in shares of a tile, 0 to 1 from its north-west corner. */
+#ifndef TERRANE_PYRAMID_H
+#define TERRANE_PYRAMID_H
+
+#include "terrane/mesh.h"
+
+typedef struct trn_map_tile trn_map_tile;
+
+/* Copies a field's heights, at 4 bytes a sample. `cells` is the number of steps across the tile's square.
+ * TRN_PYRAMID_INVALID unless it is square. The caller destroys it. */
+trn_status trn_map_tile_create(trn_context *context, const trn_field *field, trn_map_tile **tile,
+                               int32_t *cells);
+void trn_map_tile_destroy(trn_context *context, trn_map_tile *tile);
+
+typedef struct trn_map_block {
+  const trn_map_tile *tiles[9]; /* row by row; all but the middle one may be NULL */
+  uint32_t lacked;              /* gains the bit of each NULL one that would have been read */
+} trn_map_block;
+
+/* Metres at a place in the middle tile, or less than half a tile from it. NaN in a hole. */
+double trn_map_height(trn_map_block *block, double x, double y);
+
+/* How many of the F64 longitudes and latitudes from the pair `first` on lie in the same tile, of `side` x
+ * `side`, and which that is. */
+size_t trn_map_run(trn_context *context, trn_array points, size_t first, double side, double tile[2]);
+/* Sets the F64 heights of such a run, given a block round `tile`, which may be an ancestor of the run's. */
+void trn_map_heights(trn_context *context, trn_map_block *block, double side, const double tile[2],
+                     trn_array points, size_t first, size_t count, trn_array heights);
+
+/* A regular grid of samples of the surface. */
+typedef struct trn_swatch {
+  int32_t resolution[2];
+  double low, high;  /* metres; `low` is the greater if all is a hole */
+  trn_array heights; /* F32, 0 to 1 from `low` to `high`; NaN in a hole */
+} trn_swatch;
+
+/* Samples from `start` on, `step` apart, at the swatch's resolution. Those outside `kept` are holes. `error`
+ * is optional: the most metres by which the surface leaves the middle of a side of the grid's triangles. */
+trn_status trn_swatch_take(trn_context *context, trn_map_block *block, const double start[2], double step,
+                           trn_rect kept, trn_swatch *swatch, double *error);
+
+/* Writes the samples that are no holes into a field that has a mask and a range that holds theirs. The first
+ * goes to the sample `at`, and those off the grid are left out. */
+trn_status trn_swatch_paste(trn_context *context, const trn_swatch *swatch, const int32_t at[2],
+                            const trn_field *field);
+
+/* A patch is a square swatch whose outer ring serves only for normals. `size` is metres across the rest. */
+trn_status trn_swatch_mesh(trn_context *context, const trn_swatch *patch, double size, const double skirts[4],
+                           trn_mesh *mesh);
+
+/* The most metres by which a patch's edge lies above its neighbour's, and below it. The neighbour has the
+ * same resolution. The edge covers the part of the neighbour's that begins at the share `from` and is `share`
+ * long.
+ */
+trn_status trn_swatch_gaps(trn_context *context, const trn_swatch *patch, trn_edge edge,
+                           const trn_swatch *neighbor, double from, double share, double gaps[2]);
+
+#endif

@@ -1,0 +1,190 @@
+/** A pyramid's decoded tiles, in the core's memory. */
+import { TerraneError } from "../error.js";
+import { importArgs } from "../import/options.js";
+import { abortable } from "../io/request.js";
+import { call, Results } from "../runtime/call.js";
+import { fieldArgs, readField } from "../runtime/values.js";
+import { statusOf } from "../tiles/engine.js";
+import { settleEncoding } from "./encoding.js";
+import { squaresIn, toMapRect, wrapColumn, type MapRect } from "./geography.js";
+import type { Pyramid } from "./pyramid.js";
+import { DEEPEST_ZOOM } from "./store.js";
+import type { PyramidFailure } from "./stream-types.js";
+import type { TileAddress } from "./types.js";
+
+export interface MapTile {
+  readonly address: TileAddress;
+  /** Never rejects. */
+  settled: Promise<void>;
+  /** Set until it has samples, has failed or is dropped. */
+  loading?: AbortController;
+  samples?: { pointer: number; side: number; cells: number; low: number; high: number };
+  failure?: PyramidFailure;
+  /** The queries that need it. */
+  pins: number;
+}
+
+export type LoadedTile = MapTile & Required<Pick<MapTile, "samples">>;
+
+export const isLoaded = (tile: MapTile | undefined): tile is LoadedTile => tile?.samples !== undefined;
+
+export const bytesOf = ({ samples }: MapTile): number => 4 * (samples?.side ?? 0) ** 2;
+
+export const keyOf = ([z, x, y]: TileAddress): number => 4 ** z + y * 2 ** z + wrapColumn(x, z);
+
+export function ancestorOf([z, x, y]: TileAddress, zoom: number): TileAddress {
+  return [zoom, Math.floor(x / 2 ** (z - zoom)), Math.floor(y / 2 ** (z - zoom))];
+}
+
+/** In the order of a block's tiles in the core. */
+function blockRound([z, x, y]: TileAddress): TileAddress[] {
+  return Array.from({ length: 9 }, (_, i) => [z, x + (i % 3) - 1, y + Math.floor(i / 3) - 1]);
+}
+
+/** Columns may run on round the world. */
+export class TileCache {
+  readonly pyramid: Pyramid;
+  /** Where there may be tiles. */
+  readonly rect: MapRect;
+  readonly maxZoom: number;
+  /** Called when a tile has come or failed. */
+  onSettle: ((tile: MapTile) => void) | undefined;
+  budget = { tiles: 64, bytes: 256 << 20 };
+  /** Keys of the tiles that a stream holds on to. */
+  wanted: ReadonlySet<number> = new Set();
+  readonly #nodata: number | null | undefined;
+  /** The one that was used longest ago comes first. */
+  readonly #tiles = new Map<number, MapTile>();
+  readonly #extents: MapRect[] = [];
+  readonly #noted = new Set<string>();
+
+  constructor(pyramid: Pyramid, nodata: number | null | undefined) {
+    this.pyramid = pyramid;
+    this.rect = toMapRect(pyramid.info.coverage);
+    this.maxZoom = pyramid.info.maxZoom ?? DEEPEST_ZOOM;
+    this.#nodata = nodata;
+  }
+
+  get all(): MapTile[] {
+    return [...this.#tiles.values()];
+  }
+
+  /** The first and last column and row of the squares that overlap `rect`. */
+  extent(level: number): MapRect {
+    return (this.#extents[level] ??= squaresIn(this.rect, level));
+  }
+
+  covers([z, x, y]: TileAddress): boolean {
+    const [west, north, east, south] = this.extent(z);
+    return y >= north && y <= south && wrapColumn(x - west, z) <= east - west;
+  }
+
+  get(address: TileAddress): MapTile | undefined {
+    return this.covers(address) ? this.#tiles.get(keyOf(address)) : undefined;
+  }
+
+  /** The core's pointers to a tile and to those round it. */
+  block({ address }: LoadedTile): number[] {
+    return blockRound(address).map((each) => this.get(each)?.samples?.pointer ?? 0);
+  }
+
+  /** @param lacked Bits for a block's tiles. */
+  neighbors({ address }: MapTile, lacked: number): TileAddress[] {
+    return lacked ? blockRound(address).filter((each, i) => (lacked >> i) & 1 && this.covers(each)) : [];
+  }
+
+  /** Starts to load it, unless it is here. */
+  request([z, x, y]: TileAddress): MapTile {
+    const key = keyOf([z, x, y]);
+    let tile = this.#tiles.get(key);
+    if (!tile) {
+      const loading = new AbortController();
+      const made: MapTile = {
+        address: [z, wrapColumn(x, z), y],
+        loading,
+        pins: 0,
+        settled: Promise.resolve(),
+      };
+      // The user's fetch runs only once the caller's state is whole.
+      made.settled = made.settled.then(() => this.#load(made, loading.signal));
+      tile = made;
+    }
+    this.#tiles.delete(key);
+    this.#tiles.set(key, tile);
+    return tile;
+  }
+
+  async #load(tile: MapTile, signal: AbortSignal): Promise<void> {
+    const { store, supply, info } = this.pyramid;
+    const name = store.nameOf(...tile.address);
+    try {
+      const bytes = await abortable(store.read(tile.address, signal), signal);
+      if (!bytes) throw new TerraneError("not_found", `There is no tile at ${name}.`);
+      const format = settleEncoding(info, bytes, name, supply.onNote);
+      const range = format === "png" ? { min: info.min, max: info.max } : {};
+      const args = [...importArgs({ format, ...range, size: 1, nodata: this.#nodata }), bytes];
+      const decoding = supply.decode(name, { name: "heightmap_read", args, spent: [bytes] }, signal);
+      const { results, notes } = await abortable(decoding, signal);
+      if (!tile.loading) return;
+      tile.samples = place(new Results(results), name);
+      for (const note of notes) {
+        if (this.#noted.has(note.code)) continue;
+        this.#noted.add(note.code);
+        supply.onNote?.(note);
+      }
+    } catch (caught) {
+      if (!tile.loading) return;
+      const error = caught as TerraneError;
+      tile.failure = { tile: [...tile.address], status: statusOf(error), url: name, error };
+    }
+    if (!tile.loading) return;
+    tile.loading = undefined;
+    this.onSettle?.(tile);
+  }
+
+  /** Returns its request, if it has one, for the caller to abort. */
+  drop(tile: MapTile): AbortController | undefined {
+    const { loading, samples, address } = tile;
+    if (samples) call("map_tile_destroy", [samples.pointer]);
+    tile.loading = tile.samples = undefined;
+    this.#tiles.delete(keyOf(address));
+    return loading;
+  }
+
+  /** Of the tiles that nothing needs, drops those that are loading, and those that the budget has no room for. */
+  trim(): void {
+    let bytes = this.all.reduce((sum, tile) => sum + bytesOf(tile), 0);
+    const abandoned = [];
+    for (const [key, tile] of this.#tiles) {
+      if (tile.pins > 0 || this.wanted.has(key)) continue;
+      const isOver = bytes > this.budget.bytes || this.#tiles.size > this.budget.tiles;
+      if (!isOver && !tile.loading && tile.failure?.status !== "unreachable") continue;
+      bytes -= bytesOf(tile);
+      abandoned.push(this.drop(tile));
+    }
+    for (const request of abandoned) request?.abort();
+  }
+
+  /** Returns the requests for the caller to abort. */
+  clear(): (AbortController | undefined)[] {
+    this.onSettle = undefined;
+    return this.all.map((tile) => this.drop(tile));
+  }
+
+  dispose(): void {
+    for (const request of this.clear()) request?.abort();
+    this.pyramid.supply.dispose();
+  }
+}
+
+function place(decoded: Results, name: string): MapTile["samples"] {
+  const field = readField(decoded);
+  const { resolution: side, base: low = 0, height } = field;
+  try {
+    const [pointer, cells] = call("map_tile_create", fieldArgs(field)).pair();
+    return { pointer, side, cells, low, high: low + height };
+  } catch (error) {
+    const { code, message } = error as TerraneError;
+    throw new TerraneError(code, `${name}: ${message}`);
+  }
+}

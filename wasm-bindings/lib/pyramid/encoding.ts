@@ -1,0 +1,42 @@
+/** How a pyramid's tiles are to be read. */
+import { TerraneError } from "../error.js";
+import { detectFormat } from "../import/heightmap.js";
+import type { NoteOptions } from "../types.js";
+import type { PyramidInfo } from "./types.js";
+
+/**
+ * The format to read a tile as. The first tile that shows an encoding sets it in `info`, for all.
+ * @returns For what is no image, any: its reader will say what it is.
+ */
+export function settleEncoding(
+  info: PyramidInfo,
+  tile: Uint8Array,
+  name: string,
+  onNote: NoteOptions["onNote"],
+): "terrain-rgb" | "terrarium" | "png" {
+  const hasRange = info.min !== undefined && info.max !== undefined;
+  if (!info.encoding) {
+    const found = detectFormat(tile, { name });
+    if (found === "terrain-rgb" || found === "terrarium") {
+      info.encoding = found;
+      const message = `The pyramid states no encoding, so it was read as ${found}, which ${name} shows.`;
+      onNote?.({ code: "format_guessed", message: `${message} Set encoding to change that.` });
+    } else if (found !== "png" && found !== "webp") {
+      return "terrain-rgb";
+    } else if (hasRange) {
+      info.encoding = "png16";
+    } else {
+      throw new TerraneError(
+        "ambiguous_input",
+        `The pyramid states no encoding, and ${name} shows neither Terrain-RGB nor Terrarium. Set encoding, or ` +
+          "for grey tiles min and max.",
+      );
+    }
+  }
+  if (info.encoding !== "png16") return info.encoding;
+  if (hasRange) return "png";
+  throw new TerraneError(
+    "ambiguous_input",
+    "PNG16 tiles need min and max: the metres at black and at white.",
+  );
+}

@@ -1,0 +1,38 @@
+/** World metres for a pyramid: Web Mercator, scaled to be true at an origin. */
+import { call } from "../runtime/call.js";
+import { toDegrees, toMap, WORLD, wrapLongitude, type MapRect, type Pair } from "./geography.js";
+
+/** Along the map's side, at the scale of a map y. */
+export const metresAt = (y: number): number => call("map_metres", [y]).number();
+
+export class Frame {
+  /** Along the map's side. */
+  readonly metres: number;
+  readonly #middle: number;
+  readonly #origin: Pair;
+
+  /** @param rect A longitude counts as the turn round the world that is nearest to it. */
+  constructor([west, , east]: MapRect, [lon, lat]: Pair) {
+    this.#middle = (west + east) / 2;
+    this.#origin = this.#toMap(lon, Math.min(Math.max(lat, WORLD[1]), WORLD[3]));
+    this.metres = metresAt(this.#origin[1]);
+  }
+
+  #toMap(lon: number, lat: number): Pair {
+    const [x, y] = toMap(lon, lat);
+    return [Math.abs(x - this.#middle) > 0.5 ? x - Math.round(x - this.#middle) : x, y];
+  }
+
+  fromMap(x: number, y: number): Pair {
+    return [(x - this.#origin[0]) * this.metres, (y - this.#origin[1]) * this.metres];
+  }
+
+  toWorld(lon: number, lat: number): Pair {
+    return this.fromMap(...this.#toMap(lon, lat));
+  }
+
+  toLonLat(x: number, z: number): Pair {
+    const [lon, lat] = toDegrees(this.#origin[0] + x / this.metres, this.#origin[1] + z / this.metres);
+    return [wrapLongitude(lon), lat];
+  }
+}

@@ -1,0 +1,178 @@
+/** Finds the tile that has the heights of a square, loading what that takes. */
+import { TerraneError } from "../error.js";
+import { aborted, whenAborted } from "../io/request.js";
+import { checkSignal } from "../tiles/supply.js";
+import { ancestorOf, isLoaded, TileCache, type LoadedTile, type MapTile } from "./cache.js";
+import { tilesIn, toMap, type Pair } from "./geography.js";
+import { findPyramid } from "./pyramid.js";
+import type { PyramidLocation, PyramidOptions, TileAddress } from "./types.js";
+
+/** Of one zoom, that are tried for a first tile. */
+const MOST_PROBES = 9;
+/** Each listens to the signal, and Node warns of more than ten listeners. */
+const AHEAD = 8;
+
+/** Holds tiles in the cache until it is released. */
+export class Lookup {
+  readonly #cache: TileCache;
+  readonly #signal: AbortSignal;
+  readonly #pinned: MapTile[] = [];
+  /** Resolves when the signal is aborted. */
+  readonly #abort: Promise<void>;
+  #stopListening: (() => void) | undefined;
+
+  private constructor(cache: TileCache, signal: AbortSignal) {
+    this.#abort = new Promise((resolve) => (this.#stopListening = whenAborted(signal, resolve)));
+    this.#cache = cache;
+    this.#signal = signal;
+  }
+
+  static async run<T>(
+    cache: TileCache,
+    signal: AbortSignal,
+    work: (lookup: Lookup) => Promise<T>,
+  ): Promise<T> {
+    const lookup = new Lookup(cache, signal);
+    try {
+      return await work(lookup);
+    } finally {
+      lookup.#stopListening?.();
+      for (const tile of lookup.#pinned) tile.pins--;
+      cache.trim();
+    }
+  }
+
+  #check(): void {
+    for (const signal of [this.#signal, this.#cache.pyramid.supply.life])
+      if (signal.aborted) throw aborted(signal);
+  }
+
+  /** Undefined if there is none. Any other failure is thrown. */
+  async tile(address: TileAddress): Promise<LoadedTile | undefined> {
+    this.#check();
+    if (!this.#cache.covers(address)) return undefined;
+    const tile = this.#cache.request(address);
+    tile.pins++;
+    this.#pinned.push(tile);
+    await Promise.race([tile.settled, this.#abort]);
+    this.#check();
+    if (tile.failure && tile.failure.status !== "missing") throw tile.failure.error;
+    return isLoaded(tile) ? tile : undefined;
+  }
+
+  /** That tile, or its nearest ancestor. Where the deepest zoom is not known, the first that is missing ends the search. */
+  async nearest(address: TileAddress): Promise<LoadedTile | undefined> {
+    const { minZoom, maxZoom } = this.#cache.pyramid.info;
+    let found: LoadedTile | undefined;
+    if (!this.#cache.covers(address)) return undefined;
+    for (let step = 0; step <= address[0] - minZoom; step++) {
+      const tile = await this.tile(
+        ancestorOf(address, maxZoom === undefined ? minZoom + step : address[0] - step),
+      );
+      found = tile ?? found;
+      if (maxZoom === undefined ? !tile : tile) break;
+    }
+    return found;
+  }
+
+  /** Reads from a tile, and again each time that there are more of the neighbours that it lacked. */
+  async read<T extends { lacked: number }>(tile: LoadedTile, take: (block: number[]) => T): Promise<T> {
+    for (;;) {
+      this.#check();
+      const result = take(this.#cache.block(tile));
+      const found = await Promise.all(
+        this.#cache.neighbors(tile, result.lacked).map((each) => this.tile(each)),
+      );
+      if (!found.some(Boolean)) return result;
+    }
+  }
+}
+
+/** Runs `work` on each item, a few at a time. The first failure ends it. */
+export async function forEachAhead<T>(items: Iterable<T>, work: (item: T) => Promise<void>): Promise<void> {
+  const queue = items[Symbol.iterator]();
+  let hasFailed = false;
+  async function serve(): Promise<void> {
+    try {
+      for (let next; !hasFailed && !(next = queue.next()).done;) await work(next.value);
+    } catch (error) {
+      hasFailed = true;
+      throw error;
+    }
+  }
+  await Promise.all(Array.from({ length: AHEAD }, serve));
+}
+
+export function addressAt([lon, lat]: Readonly<Pair>, zoom: number): TileAddress {
+  const point = toMap(lon, lat);
+  const [x, y] = tilesIn([...point, ...point], zoom);
+  return [zoom, x, y];
+}
+
+/** The deepest zoom that is stated, or else that has a tile at a point. */
+export async function deepestZoom(
+  cache: TileCache,
+  point: Readonly<Pair>,
+  signal: AbortSignal,
+): Promise<number> {
+  const { minZoom, maxZoom } = cache.pyramid.info;
+  if (maxZoom !== undefined) return maxZoom;
+  const tile = await Lookup.run(cache, signal, (lookup) => lookup.nearest(addressAt(point, cache.maxZoom)));
+  return tile?.address[0] ?? minZoom;
+}
+
+/** The tiles most likely to be there: at each zoom, that under the centre and then, where they are few, the others. */
+async function* candidates(cache: TileCache, signal: AbortSignal): AsyncGenerator<TileAddress> {
+  const { info, store } = cache.pyramid;
+  for (let zoom = info.minZoom; zoom <= cache.maxZoom; zoom++) {
+    const [west, north, east, south] = cache.extent(zoom);
+    yield addressAt(info.center, zoom);
+    if (store.list) yield* store.list(signal, zoom);
+    else if ((east - west + 1) * (south - north + 1) <= MOST_PROBES)
+      for (let y = north; y <= south; y++) for (let x = west; x <= east; x++) yield [zoom, x, y];
+  }
+}
+
+export interface Opened {
+  cache: TileCache;
+  /** Of the first tile, which the others are expected to be like. */
+  first: Omit<LoadedTile["samples"], "pointer">;
+}
+
+async function findFirst(cache: TileCache, signal: AbortSignal): Promise<Opened["first"]> {
+  const { info, store } = cache.pyramid;
+  const faults: TerraneError[] = [];
+  let lowest: number | undefined;
+  for await (const address of candidates(cache, signal)) {
+    try {
+      const first = await Lookup.run(cache, signal, async (lookup) => (await lookup.tile(address))?.samples);
+      if (!first) continue;
+      Object.assign(info, { minZoom: lowest ?? address[0], tileSize: first.side });
+      return first;
+    } catch (error) {
+      if (signal.aborted) throw error;
+      lowest ??= address[0];
+      faults.push(error as TerraneError);
+      if (faults.length === MOST_PROBES || (error as TerraneError).code === "network_error") break;
+    }
+  }
+  const tried = store.nameOf(...addressAt(info.center, info.minZoom));
+  const message = `Found no tile from zoom ${info.minZoom} to ${cache.maxZoom}, such as ${tried}.`;
+  throw (
+    faults[0] ??
+    new TerraneError("not_found", `${message} Set bounds to where the tiles are, or check scheme.`)
+  );
+}
+
+/** Opens a pyramid and reads one tile, which settles `encoding`, `tileSize` and `minZoom`. The caller disposes of the cache. */
+export async function openCache(location: PyramidLocation, settings: PyramidOptions): Promise<Opened> {
+  const signal = checkSignal(settings.signal);
+  const cache = new TileCache(await findPyramid(location, settings), settings.nodata);
+  try {
+    await cache.pyramid.supply.startWorkers(settings, signal);
+    return { cache, first: await findFirst(cache, signal) };
+  } catch (error) {
+    cache.dispose();
+    throw error;
+  }
+}

@@ -1,0 +1,188 @@
+/**
+ * Chooses the squares of a pyramid to draw. Each is a patch of 64 x 64 cells, sampled from one tile. Cells of half a pixel
+ * have both the pixels' centres and the tiles' edges on their corners, so there a patch is the tile's surface exactly.
+ */
+import { TerraneError } from "../error.js";
+import { ancestorOf, isLoaded, keyOf, type LoadedTile } from "./cache.js";
+import type { Frame } from "./frame.js";
+import type { Opened } from "./lookup.js";
+import type { Swatch } from "./swatch.js";
+import type { TileAddress } from "./types.js";
+
+export const PATCH_CELLS = 64;
+/** Its swatch, field and mesh with skirts, and a query's copy. */
+export const PATCH_BYTES = 256 << 10;
+/** A deeper tile may show what this one cannot, so a patch is taken to stray by at least this share of a cell. */
+const LEAST_ERROR = 1 / 4;
+/** A square that is split stays so down to this share of the allowed error, so a wavering camera rebuilds nothing. */
+const HYSTERESIS = 0.8;
+
+export interface Patch extends Swatch {
+  source: LoadedTile;
+}
+
+export interface Square {
+  /** Its level, column and row. Columns run on past the date line. */
+  readonly address: TileAddress;
+  readonly parent?: Square;
+  children?: Square[];
+  /** The tile that it should be sampled from. Null where there is none, and undefined until that is known. */
+  source?: LoadedTile | null;
+  patch?: Patch;
+  /** There was no memory for it. */
+  broken?: boolean;
+}
+
+export interface Viewer {
+  position: [x: number, y: number, z: number];
+  /** Metres that span the allowed error: at a distance of one metre, and at any distance. */
+  perMetre: number;
+  fixed: number;
+}
+
+export interface Budget {
+  tiles: number;
+  bytes: number;
+}
+
+/** Most urgent first. */
+export interface Plan {
+  wanted: Map<number, TileAddress>;
+  due: Square[];
+  patches: number;
+}
+
+export class Quadtree {
+  readonly roots: Square[] = [];
+  readonly #opened: Opened;
+  readonly #frame: Frame;
+  readonly #budget: Budget;
+  readonly #tileBytes: number;
+  /** The levels from a tile down to the patches whose cells are its pixels. */
+  readonly #lead: number;
+  readonly #minZoom: number;
+
+  constructor(opened: Opened, frame: Frame, budget: Budget) {
+    const { cache, first } = opened;
+    this.#opened = opened;
+    this.#frame = frame;
+    this.#budget = budget;
+    this.#tileBytes = 4 * first.side ** 2;
+    this.#lead = Math.max(Math.round(Math.log2(first.cells / PATCH_CELLS)), 0);
+    this.#minZoom = cache.pyramid.info.minZoom;
+    const least = 4 * (this.#tileBytes + PATCH_BYTES);
+    if (budget.bytes < least) {
+      const message = `maxResidentBytes must hold four tiles and their meshes, ${least} bytes, but is ${budget.bytes}.`;
+      throw new TerraneError("limit_exceeded", message);
+    }
+    for (let x = 0; x <= cache.extent(0)[2]; x++) this.roots.push({ address: [0, x, 0] });
+  }
+
+  /** Squares above the lowest zoom only lead to those that have tiles. */
+  #tileOf(address: TileAddress): TileAddress | undefined {
+    const zoom = Math.min(Math.max(address[0] - this.#lead, this.#minZoom), this.#opened.cache.maxZoom);
+    return address[0] < zoom ? undefined : ancestorOf(address, zoom);
+  }
+
+  #childrenOf(parent: Square): Square[] {
+    const [level, column, row] = parent.address;
+    const [west, north, east, south] = this.#opened.cache.extent(level + 1);
+    return [0, 1, 2, 3]
+      .map((i): TileAddress => [level + 1, 2 * column + (i & 1), 2 * row + (i >> 1)])
+      .filter(([, x, y]) => x >= west && x <= east && y >= north && y <= south)
+      .map((address) => ({ address, parent }));
+  }
+
+  #isStale({ patch, source, broken }: Square): boolean {
+    if (!source || broken) return false;
+    const { cache } = this.#opened;
+    return (
+      patch?.source !== source ||
+      cache.neighbors(source, patch.lacked).some((each) => isLoaded(cache.get(each)))
+    );
+  }
+
+  /** Whether smaller squares could show more. Nothing below a missing tile is asked for. */
+  #hasDetail({ address: [level] }: Square, { source: { address, samples } }: Patch): boolean {
+    const hasOwnTile = address[0] >= level - this.#lead;
+    if (hasOwnTile && address[0] < this.#opened.cache.maxZoom) return true;
+    const cellsAPixel = (samples.side - samples.cells) % 2 ? 1 : 2;
+    return PATCH_CELLS * 2 ** (level - address[0]) < cellsAPixel * samples.cells;
+  }
+
+  /** Its error as a multiple of what is allowed. */
+  #urgency({ address: [level, column, row], patch }: Square, { position, perMetre, fixed }: Viewer): number {
+    const size = this.#frame.metres / 2 ** level;
+    const [west, north] = this.#frame.fromMap(column / 2 ** level, row / 2 ** level);
+    const { low, high } = patch && patch.low <= patch.high ? patch : this.#opened.first;
+    const [x, y, z] = position;
+    const distance = Math.hypot(
+      Math.max(west - x, x - west - size, 0),
+      Math.max(low - y, y - high, 0),
+      Math.max(north - z, z - north - size, 0),
+    );
+    return Math.max(patch?.error ?? 0, (LEAST_ERROR * size) / PATCH_CELLS) / (distance * perMetre + fixed);
+  }
+
+  /** Splits the squares with the greatest errors on screen, until none is too great or the budget is spent. */
+  refine(viewer: Viewer): Plan {
+    const { cache } = this.#opened;
+    const plan: Plan = { wanted: new Map(), due: [], patches: 0 };
+    const queue: [urgency: number, Square][] = [];
+    const admit = (square: Square): void => {
+      const address = this.#tileOf(square.address);
+      if (address) {
+        const tile = cache.get(address);
+        plan.wanted.set(keyOf(address), address);
+        plan.patches++;
+        square.source = isLoaded(tile) ? tile : tile?.failure && (square.parent?.source ?? null);
+        if (this.#isStale(square)) plan.due.push(square);
+      }
+      const urgency = this.#urgency(square, viewer);
+      const { patch, children } = square;
+      const isCoarse = patch && urgency > (children ? HYSTERESIS : 1) && this.#hasDetail(square, patch);
+      if (address && !isCoarse) square.children = undefined;
+      else insert(queue, [urgency, square]);
+    };
+    this.roots.forEach(admit);
+    for (let next; (next = queue.pop());) {
+      const [, square] = next;
+      const children = square.children ?? this.#childrenOf(square);
+      square.children = this.#fits(plan, children) ? children : undefined;
+      square.children?.forEach(admit);
+    }
+    return plan;
+  }
+
+  #fits({ wanted, patches }: Plan, children: Square[]): boolean {
+    const keys = children
+      .map(({ address }) => this.#tileOf(address))
+      .flatMap((tile) => (tile ? keyOf(tile) : []));
+    const tiles = wanted.size + new Set(keys.filter((key) => !wanted.has(key))).size;
+    // Without room for a tile, the squares above the lowest zoom lead nowhere.
+    const spare = keys.length > 0 ? 0 : 4;
+    const bytes = (tiles + spare) * this.#tileBytes + (patches + keys.length + spare) * PATCH_BYTES;
+    return tiles + spare <= this.#budget.tiles && bytes <= this.#budget.bytes;
+  }
+
+  /** A square is drawn until all its children can be. */
+  drawable(squares = this.roots, found: Square[] = []): Square[] {
+    for (const square of squares) {
+      const { children, patch } = square;
+      if (children && (!patch || children.every((child) => child.patch))) this.drawable(children, found);
+      else if (patch) found.push(square);
+    }
+    return found;
+  }
+}
+
+/** Keeps the greatest last. */
+function insert<T extends [number, unknown]>(queue: T[], item: T): void {
+  let [low, high] = [0, queue.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((queue[middle] as T)[0] < item[0]) low = middle + 1;
+    else high = middle;
+  }
+  queue.splice(low, 0, item);
+}

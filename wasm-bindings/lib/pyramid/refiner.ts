@@ -1,0 +1,206 @@
+/** Carries out a quadtree's plans: loads tiles, samples patches, and tells the listeners what to draw. */
+import { TerraneError } from "../error.js";
+import { TerrainQuery } from "../query/query.js";
+import { Results } from "../runtime/call.js";
+import { Engine, statusOf } from "../tiles/engine.js";
+import type { StreamStats } from "../tiles/stream-types.js";
+import type { Task } from "../workers/pool.js";
+import { ancestorOf, bytesOf, isLoaded, keyOf } from "./cache.js";
+import type { Frame } from "./frame.js";
+import type { Opened } from "./lookup.js";
+import { Drawn, PATCH_RESOLUTION, samplingArgs } from "./patches.js";
+import { PATCH_BYTES, Quadtree, type Budget, type Plan, type Square, type Viewer } from "./quadtree.js";
+import type { PyramidEvents, PyramidFailure, PyramidPatch } from "./stream-types.js";
+import { hasGround, readSwatch } from "./swatch.js";
+import type { TileAddress } from "./types.js";
+
+interface Shown {
+  drawn: Drawn;
+  resident?: PyramidPatch;
+}
+
+export class Refiner extends Engine<PyramidEvents> {
+  readonly opened: Opened;
+  /** On the patches that are drawn. */
+  readonly query: TerrainQuery;
+  readonly #frame: Frame;
+  readonly #budget: Budget;
+  /** Tiles that may be under way, with those that wait for a retry or a worker. */
+  readonly #mostLoading: number;
+  readonly #tree: Quadtree;
+  readonly #shown = new Map<Square, Shown>();
+  readonly #broken = new Map<Square, PyramidFailure>();
+  #viewer: Viewer | undefined;
+  #plan: Plan = { wanted: new Map(), due: [], patches: 0 };
+  /** Wanted tiles that have neither come nor failed. */
+  #awaited = 0;
+  #version = 0;
+
+  constructor(opened: Opened, frame: Frame, budget: Budget, concurrentLoads: number) {
+    const { cache } = opened;
+    super(cache.pyramid.supply, ["load", "evict", "mesh", "error"]);
+    this.opened = opened;
+    this.#frame = frame;
+    this.#budget = budget;
+    this.#mostLoading = 3 * concurrentLoads;
+    this.#tree = new Quadtree(opened, frame, budget);
+    this.query = new TerrainQuery(
+      () => this.resident.map(({ heightfield }) => ({ asset: heightfield })),
+      () => this.#version,
+    );
+    cache.budget = budget;
+    cache.onSettle = ({ address, failure }) => {
+      if (failure && this.#plan.wanted.has(keyOf(address))) this.events.queue("error", failure);
+      this.plan();
+    };
+  }
+
+  get resident(): PyramidPatch[] {
+    return [...this.#shown.values()]
+      .flatMap(({ resident }) => resident ?? [])
+      .sort((a, b) => a.level - b.level || a.z - b.z || a.x - b.x);
+  }
+
+  get failed(): PyramidFailure[] {
+    const tiles = [...this.#plan.wanted.values()].flatMap(
+      (each) => this.opened.cache.get(each)?.failure ?? [],
+    );
+    return [...tiles, ...this.#broken.values()];
+  }
+
+  get stats(): StreamStats {
+    const { all, pyramid } = this.opened.cache;
+    const { resident } = this;
+    return {
+      resident: resident.length,
+      loading: all.filter(({ loading }) => loading).length,
+      triangles: resident.reduce((sum, { mesh }) => sum + mesh.indices.length / 3, 0),
+      bytes: all.reduce((sum, tile) => sum + bytesOf(tile), this.#plan.patches * PATCH_BYTES),
+      workers: pyramid.supply.pool.workers,
+    };
+  }
+
+  look(viewer: Viewer): void {
+    if (JSON.stringify(viewer) === JSON.stringify(this.#viewer)) return;
+    this.#viewer = viewer;
+    this.plan();
+  }
+
+  plan(): void {
+    if (!this.#viewer) return;
+    const { cache } = this.opened;
+    const { fetcher, pool } = cache.pyramid.supply;
+    const { wanted, due, patches } = (this.#plan = this.#tree.refine(this.#viewer));
+    this.#show(this.#tree.drawable().filter(({ patch }) => patch && hasGround(patch)));
+    cache.wanted = new Set(wanted.keys());
+    cache.budget = { ...this.#budget, bytes: this.#budget.bytes - patches * PATCH_BYTES };
+    const loading = cache.all.filter((tile) => tile.loading && wanted.has(keyOf(tile.address))).length;
+    const absent = [...wanted.values()].filter((address) => !cache.get(address));
+    this.#awaited = loading + absent.length;
+    const room = Math.max(Math.min(fetcher.room, this.#mostLoading - loading), 0);
+    for (const address of absent.slice(0, room)) cache.request(address);
+    if (due.length > 0) pool.wake();
+    cache.trim();
+    this.events.flush();
+    this.checkIdle();
+  }
+
+  protected nextTask(): Task | undefined {
+    const square = this.#plan.due.shift();
+    if (!square) return undefined;
+    const { source } = square;
+    if (!source || !isLoaded(source)) return this.nextTask();
+    return {
+      name: "swatch_take",
+      args: samplingArgs(this.opened.cache, square, source),
+      here: true,
+      settle: (outcome) => {
+        if (outcome instanceof TerraneError) this.#break(square, source.address, outcome);
+        else square.patch = { ...readSwatch(new Results(outcome.results), PATCH_RESOLUTION), source };
+        if (this.#plan.due.length === 0) this.plan();
+      },
+    };
+  }
+
+  /** Its parent is drawn in its place. */
+  #break(square: Square, tile: TileAddress, error: TerraneError): void {
+    const url = this.opened.cache.pyramid.store.nameOf(...tile);
+    const failure = { tile: [...tile] as TileAddress, status: statusOf(error), url, error };
+    Object.assign(square, { broken: true, patch: undefined });
+    this.#broken.set(square, failure);
+    this.events.queue("error", failure);
+  }
+
+  #show(squares: Square[]): void {
+    const shown = this.#shown;
+    const isShown = (square: Square): boolean => shown.get(square)?.drawn.patch === square.patch;
+    if (squares.length === shown.size && squares.every(isShown)) return;
+    this.#version++;
+    const kept = new Set(squares);
+    for (const [square, { resident }] of shown) {
+      if (kept.has(square)) continue;
+      if (resident) this.events.queue("evict", resident);
+      shown.delete(square);
+    }
+    for (const square of squares) {
+      const { address, patch } = square;
+      if (patch && !isShown(square))
+        shown.set(square, { ...shown.get(square), drawn: new Drawn(address, patch, this.#frame) });
+    }
+    this.#forEachShown(({ drawn }) => {
+      drawn.closeGaps((address) => this.#drawnOver(address));
+    });
+    this.#forEachShown((entry) => {
+      if (!entry.drawn.needsMesh) return;
+      const type = entry.resident ? "mesh" : "load";
+      const built = entry.drawn.build();
+      this.events.queue(type, (entry.resident = Object.assign(entry.resident ?? {}, built)));
+    });
+  }
+
+  #forEachShown(work: (entry: Shown) => void): void {
+    for (const [square, entry] of this.#shown) {
+      try {
+        work(entry);
+      } catch (error) {
+        if (!square.broken) this.#break(square, entry.drawn.patch.source.address, error as TerraneError);
+      }
+    }
+  }
+
+  #drawnOver(address: TileAddress): Drawn | undefined {
+    let squares: Square[] | undefined = this.#tree.roots;
+    for (let level = 0; squares && level <= address[0]; level++) {
+      const [, x, y] = ancestorOf(address, level);
+      const square: Square | undefined = squares.find(
+        (each) => each.address[1] === x && each.address[2] === y,
+      );
+      const found = square && this.#shown.get(square);
+      if (found) return found.drawn;
+      squares = square?.children;
+    }
+    return undefined;
+  }
+
+  retry(): void {
+    const { cache } = this.opened;
+    for (const tile of cache.all) if (tile.failure) cache.drop(tile);
+    for (const square of this.#broken.keys()) square.broken = false;
+    this.#broken.clear();
+    this.plan();
+  }
+
+  protected get isIdle(): boolean {
+    return (
+      this.#awaited === 0 && this.#plan.due.length === 0 && this.opened.cache.pyramid.supply.pool.resting
+    );
+  }
+
+  protected release(): (AbortController | undefined)[] {
+    this.#viewer = undefined;
+    this.#show([]);
+    this.#plan.due.length = this.#tree.roots.length = 0;
+    this.query.dispose();
+    return this.opened.cache.clear();
+  }
+}

@@ -1,0 +1,201 @@
+/** One zoom of a pyramid as one heightfield. */
+import { TerraneError } from "../error.js";
+import { call } from "../runtime/call.js";
+import { callback, options } from "../runtime/checks.js";
+import { checkSignal } from "../tiles/supply.js";
+import type { Heightfield, Note } from "../types.js";
+import { ancestorOf } from "./cache.js";
+import { Frame, metresAt } from "./frame.js";
+import { checkLonLat, middleOf, squaresIn, toMapRect, type MapRect, type Pair } from "./geography.js";
+import { deepestZoom, forEachAhead, Lookup, openCache, type Opened } from "./lookup.js";
+import { PYRAMID_OPTIONS, within } from "./pyramid.js";
+import { readSwatch, toField, type Swatch } from "./swatch.js";
+import type { LonLat, PyramidLocation, PyramidOptions, TileAddress } from "./types.js";
+
+/** Options of `loadPyramid`. `bounds` also crops the result. */
+export interface PyramidStitchOptions extends PyramidOptions {
+  /** Default: the deepest that keeps to `maxResolution`, or else the lowest. */
+  zoom?: number;
+  /** Samples a side, for choosing a zoom. Default: 4097. */
+  maxResolution?: number;
+  /** Where world (0, 0) lies, and where a metre is true. Default: the middle of the bounds. */
+  origin?: LonLat;
+  /** Called after each tile. */
+  onProgress?: (done: number, total: number) => void;
+}
+
+const MOST_SIDE = 16385;
+const MOST_SAMPLES = 2 ** 27 + 2 ** 15;
+const CHUNK_RES = 129;
+
+/** Sample i of a zoom lies `i + phase` steps from the map's edge. */
+class Lattice {
+  readonly zoom: number;
+  readonly cells: number;
+  readonly phase: number;
+  readonly tiles: MapRect;
+  /** The samples that cover the bounds, as far as their tiles go. */
+  readonly first: Pair;
+  readonly size: Pair;
+
+  constructor(rect: MapRect, zoom: number, { side, cells }: Opened["first"]) {
+    this.zoom = zoom;
+    this.cells = cells;
+    this.phase = (side - cells) % 2 ? 0 : 0.5;
+    this.tiles = squaresIn(rect, zoom);
+    const along = (from: number, to: number, firstTile: number, lastTile: number): Pair => {
+      const [start, end] = [firstTile * cells, lastTile * cells + this.own - 1];
+      const first = Math.min(Math.max(Math.floor(from * this.steps - this.phase), start), end - 1);
+      return [first, Math.max(Math.min(Math.ceil(to * this.steps - this.phase), end) - first + 1, 2)];
+    };
+    const [x, width] = along(rect[0], rect[2], this.tiles[0], this.tiles[2]);
+    const [y, rows] = along(rect[1], rect[3], this.tiles[1], this.tiles[3]);
+    this.first = [x, y];
+    this.size = [width, rows];
+  }
+
+  /** Across the map. */
+  get steps(): number {
+    return this.cells * 2 ** this.zoom;
+  }
+
+  /** Samples along a tile's square. */
+  get own(): number {
+    return this.cells + (this.phase ? 0 : 1);
+  }
+
+  /** From the first sample to the last. */
+  get rect(): MapRect {
+    const [[x, y], [width, rows]] = [this.first, this.size];
+    return [x, y, x + width - 1, y + rows - 1].map((i) => (i + this.phase) / this.steps) as MapRect;
+  }
+
+  addresses(): TileAddress[] {
+    const [west, north, east, south] = this.tiles;
+    const columns = east - west + 1;
+    return Array.from({ length: columns * (south - north + 1) }, (_, i) => [
+      this.zoom,
+      west + (i % columns),
+      north + Math.floor(i / columns),
+    ]);
+  }
+
+  /** The part of a tile's samples that is wanted, from that tile or from an ancestor at `zoom`. */
+  take(block: number[], address: TileAddress, zoom: number): Swatch & { at: Pair } {
+    const [, column, row] = ancestorOf(address, zoom);
+    const steps = this.cells * 2 ** (this.zoom - zoom);
+    const along = (axis: 0 | 1, tile: number, source: number): [at: number, count: number, start: number] => {
+      const from = Math.max(tile * this.cells, this.first[axis]);
+      const end = Math.min(tile * this.cells + this.own, this.first[axis] + this.size[axis]);
+      return [from - this.first[axis], end - from, (from - source * steps + this.phase) / steps];
+    };
+    const [[x, width, left], [y, rows, top]] = [along(0, address[1], column), along(1, address[2], row)];
+    const results = call("swatch_take", [
+      ...block,
+      width,
+      rows,
+      left,
+      top,
+      1 / steps,
+      0,
+      0,
+      width,
+      rows,
+      false,
+    ]);
+    return { ...readSwatch(results, [width, rows]), at: [x, y] };
+  }
+}
+
+async function chooseLattice(
+  { cache, first }: Opened,
+  { zoom, maxResolution = 4097 }: PyramidStitchOptions,
+  signal: AbortSignal,
+): Promise<Lattice> {
+  const { bounds, minZoom, center } = cache.pyramid.info;
+  const at = (level: number): Lattice => new Lattice(toMapRect(bounds), level, first);
+  let lattice = at(
+    zoom === undefined
+      ? await deepestZoom(cache, center, signal)
+      : within(zoom, "zoom", minZoom, cache.maxZoom),
+  );
+  while (zoom === undefined && lattice.zoom > minZoom && Math.max(...lattice.size) > maxResolution)
+    lattice = at(lattice.zoom - 1);
+  const [width, rows] = lattice.size;
+  if (Math.max(width, rows) <= MOST_SIDE && width * rows <= MOST_SAMPLES) return lattice;
+  throw new TerraneError(
+    "limit_exceeded",
+    `A heightfield may have ${MOST_SIDE} samples a side and ${MOST_SAMPLES} in all, but zoom ${lattice.zoom} makes ` +
+      `${width} x ${rows}. Set bounds to take a part, or a lower zoom.`,
+  );
+}
+
+async function stitch(opened: Opened, settings: PyramidStitchOptions): Promise<Heightfield> {
+  const { cache } = opened;
+  const { info, store, supply } = cache.pyramid;
+  const signal = checkSignal(settings.signal);
+  const lattice = await chooseLattice(opened, settings, signal);
+  const addresses = lattice.addresses();
+  const pieces: { swatch: Swatch; at: Pair; zoom: number }[] = [];
+  let done = 0;
+  await forEachAhead(addresses, (address) =>
+    Lookup.run(cache, signal, async (lookup) => {
+      const tile = (await lookup.tile(address)) ?? (await lookup.nearest(address));
+      if (tile) {
+        const [zoom] = tile.address;
+        const swatch = await lookup.read(tile, (block) => lattice.take(block, address, zoom));
+        pieces.push({ swatch, at: swatch.at, zoom });
+      }
+      done++;
+      settings.onProgress?.(done, addresses.length);
+    }),
+  );
+  const total = `${addresses.length} tiles of zoom ${lattice.zoom}`;
+  if (pieces.length === 0)
+    throw new TerraneError("not_found", `None of the ${total} within the bounds is there, in ${store.url}.`);
+  const missing = addresses.length - pieces.filter(({ zoom }) => zoom === lattice.zoom).length;
+  if (missing > 0) {
+    const holes = addresses.length - pieces.length;
+    const message = `Of the ${total}, ${missing} are not there: ${missing - holes} come from lower zooms, and ${holes} are holes.`;
+    supply.onNote?.({ code: "tile_missing", message });
+  }
+  // Shared edges go to the deeper tile, and then to the later one, whichever came first.
+  pieces.sort((a, b) => a.zoom - b.zoom || a.at[1] - b.at[1] || a.at[0] - b.at[0]);
+  const [west, north, east, south] = lattice.rect;
+  const frame = new Frame(lattice.rect, checkLonLat(settings.origin ?? middleOf(info.bounds), "origin"));
+  const equator = metresAt(0.5);
+  const bounds = [west - 0.5, 0.5 - south, east - 0.5, 0.5 - north].map(
+    (share) => share * equator,
+  ) as MapRect;
+  return {
+    ...toField(lattice.size, frame.metres / lattice.steps, pieces),
+    chunkRes: CHUNK_RES,
+    origin: frame.fromMap(west, north),
+    geo: { crs: "EPSG:3857", bounds },
+  };
+}
+
+/**
+ * Reads one zoom of a pyramid into a heightfield whose samples are the tiles' own. A tile that is not there is taken from
+ * its nearest ancestor, with a note; any other failure is an error. It calls `init()` if that has not been done.
+ */
+export async function loadPyramid(
+  location: PyramidLocation,
+  settings: PyramidStitchOptions = {},
+): Promise<Heightfield> {
+  const known = [...PYRAMID_OPTIONS, "zoom", "maxResolution", "origin", "onProgress"] as const;
+  const { maxResolution, origin, onProgress, onNote } = options(settings, known);
+  if (maxResolution !== undefined) within(maxResolution, "maxResolution", 2, MOST_SIDE);
+  if (origin !== undefined) checkLonLat(origin, "origin");
+  if (onProgress !== undefined) callback(onProgress, "onProgress");
+  if (onNote !== undefined) callback(onNote, "onNote");
+  const notes: Note[] = [];
+  const opened = await openCache(location, { ...settings, onNote: (note) => notes.push(note) });
+  try {
+    const field = await stitch(opened, settings);
+    for (const note of notes) onNote?.(note);
+    return field;
+  } finally {
+    opened.cache.dispose();
+  }
+}

@@ -1,0 +1,144 @@
+/** A tile pyramid that follows a camera. */
+import { TerraneError } from "../error.js";
+import type { RayHit } from "../query/query.js";
+import { finite, object, options } from "../runtime/checks.js";
+import { Lifetime } from "../runtime/handle.js";
+import { checkBudget, Stream } from "../tiles/engine.js";
+import type { Vec3 } from "../types.js";
+import { elevationInMemory, elevations, lineOfSight, positive, profile } from "./elevations.js";
+import { Frame } from "./frame.js";
+import { checkLonLat, type Pair } from "./geography.js";
+import { openCache } from "./lookup.js";
+import { CONCURRENT_LOADS, PYRAMID_OPTIONS, within } from "./pyramid.js";
+import { Refiner } from "./refiner.js";
+import type {
+  ElevationOptions,
+  ElevationProfile,
+  ProfileOptions,
+  PyramidCamera,
+  PyramidEvents,
+  PyramidStreamOptions,
+  Sight,
+  SightOptions,
+} from "./stream-types.js";
+import type { LonLat, PyramidEncoding, PyramidInfo, PyramidLocation } from "./types.js";
+
+const MOST_RESIDENT_TILES = 4096;
+
+function checkPoint(lon: number, lat: number): Pair {
+  return checkLonLat([finite(lon, "lon"), finite(lat, "lat")], "The point");
+}
+
+/** Metres from the bottom of a view to its top, at a distance of one metre. */
+function spreadOf(fov: number): number {
+  if (positive(fov, "camera.fov") < 180) return 2 * Math.tan((fov * Math.PI) / 360);
+  throw new TerraneError("out_of_range", `camera.fov must be under 180 degrees, but is ${fov}.`);
+}
+
+/**
+ * Keeps the patches of a pyramid that a camera needs, and answers questions about its heights. `openPyramid` makes one.
+ * Its world is Web Mercator, in metres that are true at `origin`.
+ */
+export class PyramidStream extends Stream<PyramidEvents> {
+  /** With what its first tile showed. Changing it has no effect. */
+  readonly info: PyramidInfo & { encoding: PyramidEncoding; tileSize: number };
+  /** Where world (0, 0) lies. */
+  readonly origin: LonLat;
+  /** Pixels by which the drawn ground may stray from the true one, from the next `update` on. */
+  pixelError = 2;
+  readonly #lifetime: Lifetime<Refiner>;
+  readonly #frame: Frame;
+
+  /** @internal */
+  constructor(refiner: Refiner, frame: Frame, origin: LonLat, signal: AbortSignal | undefined) {
+    const lifetime = new Lifetime("PyramidStream", refiner);
+    super(lifetime, signal);
+    this.info = structuredClone(refiner.opened.cache.pyramid.info) as PyramidStream["info"];
+    this.origin = origin;
+    this.#lifetime = lifetime;
+    this.#frame = frame;
+  }
+
+  /** Moves the camera. Nothing is drawn before the first call. */
+  update(camera: PyramidCamera): void {
+    const { x, y, z, fov = 60, span, viewHeight = 1080 } = object(camera, "camera");
+    const share = positive(this.pixelError, "pixelError") / positive(viewHeight, "camera.viewHeight");
+    this.#lifetime.resource.look({
+      position: [finite(x, "camera.x"), finite(y, "camera.y"), finite(z, "camera.z")],
+      perMetre: span === undefined ? share * spreadOf(fov) : 0,
+      fixed: span === undefined ? 0 : share * positive(span, "camera.span"),
+    });
+  }
+
+  toWorld(lon: number, lat: number): [x: number, z: number] {
+    return this.#frame.toWorld(...checkPoint(lon, lat));
+  }
+
+  toLonLat(x: number, z: number): [lon: number, lat: number] {
+    return this.#frame.toLonLat(finite(x, "x"), finite(z, "z"));
+  }
+
+  /** The world y of the triangles that are drawn. Null where there are none. */
+  heightAt(x: number, z: number): number | null {
+    return this.#lifetime.resource.query.heightAt(x, z);
+  }
+
+  /** The unit normal of the triangle there. */
+  normalAt(x: number, z: number): Vec3 | null {
+    return this.#lifetime.resource.query.normalAt(x, z);
+  }
+
+  /** The nearest point at which a ray meets the triangles that are drawn, from above or below. */
+  raycast(origin: ArrayLike<number>, direction: ArrayLike<number>, maxDistance = Infinity): RayHit | null {
+    return this.#lifetime.resource.query.raycast(origin, direction, maxDistance);
+  }
+
+  /** Metres, from the deepest tile that is in memory. Null where there is none, or a hole. */
+  elevationAt(lon: number, lat: number): number | null {
+    return elevationInMemory(this.#lifetime.resource.opened, checkPoint(lon, lat));
+  }
+
+  /** Metres at each point, or NaN. It loads the tiles that it needs, wherever the camera is. */
+  async elevations(points: readonly LonLat[], settings: ElevationOptions = {}): Promise<Float64Array> {
+    return elevations(this.#lifetime.resource.opened, points, settings);
+  }
+
+  /** The ground along the great circles from point to point. Each point is among its samples. */
+  async profile(line: readonly LonLat[], settings: ProfileOptions = {}): Promise<ElevationProfile> {
+    return profile(this.#lifetime.resource.opened, line, settings);
+  }
+
+  /** Over the curve of the Earth. Null if there is no ground at either end. A hole hides nothing. */
+  async lineOfSight(observer: LonLat, target: LonLat, settings: SightOptions = {}): Promise<Sight | null> {
+    return lineOfSight(this.#lifetime.resource.opened, observer, target, settings);
+  }
+}
+
+/** Opens a pyramid for streaming, and reads one tile. It calls `init()` if that has not been done. */
+export async function openPyramid(
+  location: PyramidLocation,
+  settings: PyramidStreamOptions = {},
+): Promise<PyramidStream> {
+  const known = [...PYRAMID_OPTIONS, "maxResidentBytes", "maxResidentTiles", "pixelError", "origin"] as const;
+  const {
+    maxResidentTiles = 256,
+    pixelError = 2,
+    maxConcurrentLoads = CONCURRENT_LOADS,
+  } = options(settings, known);
+  const budget = {
+    bytes: checkBudget(settings.maxResidentBytes),
+    tiles: within(maxResidentTiles, "maxResidentTiles", 4, MOST_RESIDENT_TILES),
+  };
+  positive(pixelError, "pixelError");
+  const given = settings.origin === undefined ? undefined : checkLonLat(settings.origin, "origin");
+  const opened = await openCache(location, settings);
+  try {
+    const origin: Pair = given ?? [...opened.cache.pyramid.info.center];
+    const frame = new Frame(opened.cache.rect, origin);
+    const refiner = new Refiner(opened, frame, budget, maxConcurrentLoads);
+    return Object.assign(new PyramidStream(refiner, frame, origin, settings.signal), { pixelError });
+  } catch (error) {
+    opened.cache.dispose();
+    throw error;
+  }
+}
