@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import * as terrane from "terrane";
+import * as planet from "terrane/planet";
 import * as soil from "terrane/soil";
 
 const root = new URL("../../", import.meta.url);
@@ -23,7 +24,7 @@ for (const { name, text } of pages) {
     .filter(
       (code) =>
         code.includes("console.log") &&
-        !/from "(?!terrane(\/soil)?")/.test(code) &&
+        !/from "(?!terrane(\/soil|\/planet)?")/.test(code) &&
         code.startsWith("import"),
     );
   for (const [index, code] of programs.entries()) {
@@ -60,7 +61,7 @@ test("every link between pages leads somewhere", () => {
 test("the manual names every export, and the README every page", () => {
   const manual = pages.map(({ text }) => text).join("\n");
   assert.deepEqual(
-    Object.keys({ ...terrane, ...soil }).filter((name) => !new RegExp(`\\b${name}\\b`).test(manual)),
+    Object.keys({ ...terrane, ...soil, ...planet }).filter((name) => !new RegExp(`\\b${name}\\b`).test(manual)),
     [],
   );
   assert.deepEqual(

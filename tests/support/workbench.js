@@ -153,7 +153,7 @@ class WorkbenchPage {
 }
 
 /** @param context Has `after`, as a test has. */
-async function openWorkbench(context, browser, { files = {}, words = [], ...options } = {}) {
+async function openWorkbench(context, browser, { files = {}, words = [], path = "", ...options } = {}) {
   const folder = folderOf(context, files);
   const { url, stderr } = await startView(context, [...words, "--port", "0"], { cwd: folder });
   assert.ok(url, stderr());
@@ -163,7 +163,7 @@ async function openWorkbench(context, browser, { files = {}, words = [], ...opti
   profile.setDefaultTimeout(120_000);
   const page = await profile.newPage();
   const workbench = new WorkbenchPage(page, folder);
-  await page.goto(url);
+  await page.goto(url + path);
   await workbench.settle();
   return workbench;
 }

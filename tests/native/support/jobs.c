@@ -3,6 +3,7 @@
 #include "support/check.h"
 #include "support/inputs.h"
 #include "support/pngs.h"
+#include "terrane/body.h"
 #include "terrane/descriptor.h"
 #include "terrane/export.h"
 #include "terrane/fill.h"
@@ -164,13 +165,36 @@ static trn_status cut_tile(trn_context *context, const inputs *given) {
                         &(trn_array){0});
 }
 
+static trn_status use_body(trn_context *context, const trn_body *body) {
+  trn_array grey = trn_native_array(TRN_F32, (float[]){0.5F, 0.5F, 0.5F}, 3), faces[TRN_CUBE_FACES];
+  TRN_TRY(trn_body_copy_tiles(context, body, &(trn_body_tiles){{0}}));
+  for (int smooth = 0; smooth < 2; smooth++) {
+    trn_mesh made = {0};
+    TRN_TRY(trn_body_mesh(context, body, &(trn_body_style){smooth, true, 0, 40, {grey, grey, grey}}, &made));
+    TRN_TRY(trn_glb_write_mesh(context, (trn_text){"a", 1}, &made, &(trn_array){0}));
+  }
+  TRN_TRY(trn_body_cube(context, body, 3, TRN_U8, faces));
+  return trn_body_map(context, body, 6, &(trn_image16){0}, (double[2]){0});
+}
+
+static trn_status make_body(trn_context *context, const inputs *given) {
+  (void)given;
+  trn_body_settings settings = trn_body_defaults();
+  trn_body *body;
+  settings.subdivisions = 2;
+  TRN_TRY(trn_body_create(context, &settings, &body));
+  trn_status status = use_body(context, body);
+  trn_body_destroy(context, body);
+  return status;
+}
+
 static const struct {
   const char *name;
   trn_status (*run)(trn_context *context, const inputs *given);
 } JOBS[] = {{"decode", decode},    {"read", read_heightmap}, {"encode", encode}, {"pack", pack},
             {"unpack", unpack},    {"mesh", mesh},           {"query", query},   {"glb", write_glb},
             {"descriptor", parse}, {"stream", stream},       {"regrid", regrid}, {"export", export},
-            {"tile", cut_tile}};
+            {"tile", cut_tile}, {"body", make_body}};
 
 static inputs make_inputs(trn_context *context) {
   /* The image is noise, so that its file outgrows the room that a writer starts with. */

@@ -34,8 +34,10 @@ vec4 lit(vec3 color, vec3 normal, float wet) {
   vec3 up = normalize(vPlace), toEye = normalize(cameraPosition - vPlace);
   float day = smoothstep(-0.25, 0.25, dot(up, sun)), slant = 1.0 - max(dot(up, toEye), 0.0);
   float direct = max(dot(normal, sun), 0.0) * day;
-  float glint = pow(max(dot(normal, normalize(sun + toEye)), 0.0), 90.0) * wet;
-  vec3 planet = color * (vec3(1.05, 1.0, 0.92) * direct + vec3(0.16, 0.19, 0.25) * (0.3 + 0.7 * day)) + 0.12 * glint;
+  float glint = pow(max(dot(normal, normalize(sun + toEye)), 0.0), 220.0) * wet;
+  // Walls get light from the ground before them.
+  float fill = (0.3 + 0.7 * day) * (2.6 - 1.6 * dot(normal, up));
+  vec3 planet = color * (vec3(1.05, 1.0, 0.92) * direct + vec3(0.17, 0.19, 0.24) * fill) + vec3(0.08, 0.13, 0.15) * glint;
   planet = mix(planet, air * 0.7 * day, 0.6 * pow(slant, 3.5));
   vec3 star = color * mix(vec3(1.25), vec3(0.9, 0.4, 0.2), slant * slant);
   return linearToOutputTexel(vec4(mix(planet, star, shine), 1.0));
