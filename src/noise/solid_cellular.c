@@ -26,7 +26,8 @@ TRN_KERNEL void add_layer(const trn_batch *batch, trn_solid_lattice lattice, flo
       weight = v_max_f32(weight, v_zero());
       weight = v_mul_f32(weight, weight);
       weight = v_mul_f32(weight, weight);
-      /* The keys themselves are a sequence of low discrepancy, so even a few cells have their share of high ones. */
+      /* The keys themselves are a sequence of low discrepancy, so even a few cells have their share of high
+       * ones. */
       v128 high = v_less_f32(trn_solid_random(cube_key, 0), v_f32((2 * HIGH_SHARE - 1) * 0x1p31F));
       levels = v_add_f32(levels, v_select(high, weight, v_sub_f32(v_zero(), weight)));
       weights = v_add_f32(weights, weight);

@@ -30,7 +30,8 @@ trn_status trn_noise_profile_check(trn_context *context, const trn_noise_profile
 /* Moves the batch's points, one axis at a time and ever more finely, so that the cells' borders wind like
  * coasts. None of that depends on the relief's settings, so a name always has the same continents. */
 static void add_continents(const trn_noise_profile *profile, trn_batch *batch, float *sums) {
-  trn_solid_layer cells = trn_solid_first(profile->seed, CONTINENT_STREAM, CELLS_TO_A_RADIUS * profile->continent_scale),
+  trn_solid_layer cells = trn_solid_first(profile->seed, CONTINENT_STREAM,
+                                          CELLS_TO_A_RADIUS * profile->continent_scale),
                   bend = cells;
   for (int turn = 0; turn < 6; turn++) {
     trn_solid_advance(&bend, 1.5);

@@ -25,11 +25,23 @@ export function agreement(options, maskSize) {
   const body = createBody(options);
   const { size, faces } = body.oceanMask(maskSize);
   body.dispose();
-  const mask = new three.CubeTexture(faces.map((face) => new three.DataTexture(face, size, size, three.RedFormat)));
-  Object.assign(mask, { format: three.RedFormat, minFilter: three.LinearFilter, generateMipmaps: false, unpackAlignment: 1, needsUpdate: true });
+  const mask = new three.CubeTexture(
+    faces.map((face) => new three.DataTexture(face, size, size, three.RedFormat)),
+  );
+  Object.assign(mask, {
+    format: three.RedFormat,
+    minFilter: three.LinearFilter,
+    generateMipmaps: false,
+    unpackAlignment: 1,
+    needsUpdate: true,
+  });
   const points = new three.Points(
     new three.BufferGeometry().setAttribute("position", new three.BufferAttribute(body.centers, 3)),
-    new three.ShaderMaterial({ uniforms: { mask: { value: mask } }, vertexShader: VERTEX, fragmentShader: FRAGMENT }),
+    new three.ShaderMaterial({
+      uniforms: { mask: { value: mask } },
+      vertexShader: VERTEX,
+      fragmentShader: FRAGMENT,
+    }),
   );
   const [target, pixels] = [new three.WebGLRenderTarget(SIDE, SIDE), new Uint8Array(4 * SIDE * SIDE)];
   renderer.setRenderTarget(target);

@@ -10,7 +10,17 @@ test("in a shader, the ocean mask agrees with 99% of the tiles or more", needsBr
   for (const [options, size] of [
     [{ liquidCoverage: 0.5 }, 61],
     [EARTHLIKE, 256],
-    [{ ...EARTHLIKE, noiseOctaves: 8, noiseRidge: 0.7, noisePower: 3, continentScale: 3, reliefFlatness: 0.8 }, undefined],
+    [
+      {
+        ...EARTHLIKE,
+        noiseOctaves: 8,
+        noiseRidge: 0.7,
+        noisePower: 3,
+        continentScale: 3,
+        reliefFlatness: 0.8,
+      },
+      undefined,
+    ],
   ]) {
     const share = await probe("agreement", options, size);
     context.diagnostic(`${(100 * share).toFixed(2)}% at a size of ${size ?? "512, the default"}`);

@@ -61,7 +61,9 @@ describe("the workbench's planet page", needsBrowser, () => {
     body.dig(peak, 2);
     assert.deepEqual(await download("Export GLB"), ["Zoë-b.glb", body.toGlb({ sea: true })]);
     const [, png] = await download("Export PNG");
-    assert.ok(Buffer.from(decodePng16(png).samples.buffer).equals(Buffer.from(body.noiseMap().samples.buffer)));
+    assert.ok(
+      Buffer.from(decodePng16(png).samples.buffer).equals(Buffer.from(body.noiseMap().samples.buffer)),
+    );
   });
 
   test("both looks show sea where the body has it, and follow the sliders", async (context) => {
@@ -70,7 +72,10 @@ describe("the workbench's planet page", needsBrowser, () => {
     const middleIsSea = async () => isSea((await workbench.picture()).at(0.5, 0.5));
     for (const look of ["Hexes", "Smooth"]) {
       await page.getByRole("radio", { name: look }).check();
-      for (const [coverage, expected] of [["0.5", true], ["0", false]]) {
+      for (const [coverage, expected] of [
+        ["0.5", true],
+        ["0", false],
+      ]) {
         await page.getByRole("slider", { name: "Sea" }).fill(coverage);
         assert.equal(await middleIsSea(), expected, `${look} with a coverage of ${coverage}`);
       }
@@ -78,17 +83,29 @@ describe("the workbench's planet page", needsBrowser, () => {
   });
 
   test("the address keeps the world and the view, and nonsense in it is ignored", async (context) => {
-    await visit(bodyFor(context, OPTIONS), 9, { noiseOctaves: "many", bandCount: 1e9, kind: "Cheese", edge: -1, lat: 400 });
-    const values = () => Promise.all(["Name", "Octaves", "Bands", "Ridges"].map((name) => page.getByLabel(name).inputValue()));
+    await visit(bodyFor(context, OPTIONS), 9, {
+      noiseOctaves: "many",
+      bandCount: 1e9,
+      kind: "Cheese",
+      edge: -1,
+      lat: 400,
+    });
+    const values = () =>
+      Promise.all(["Name", "Octaves", "Bands", "Ridges"].map((name) => page.getByLabel(name).inputValue()));
     assert.deepEqual(await values(), [OPTIONS.name, "6", "64", "0"]);
     await page.getByLabel("Ridges").fill("0.25");
     const [, , edge] = await workbench.numbers("#place");
     await page.locator("#canvas").press("-");
     const place = await workbench.numbers("#place");
     near([place[0], place[2]], [90, 2 * edge], 0.2);
-    await page.waitForURL((url) => url.searchParams.get("noiseRidge") === "0.25" && url.searchParams.get("edge") > 1999 * edge);
+    await page.waitForURL(
+      (url) => url.searchParams.get("noiseRidge") === "0.25" && url.searchParams.get("edge") > 1999 * edge,
+    );
     await page.reload();
-    assert.deepEqual([await workbench.numbers("#place"), await values()], [place, [OPTIONS.name, "6", "64", "0.25"]]);
+    assert.deepEqual(
+      [await workbench.numbers("#place"), await values()],
+      [place, [OPTIONS.name, "6", "64", "0.25"]],
+    );
   });
 
   test("it and the terrain page link to each other", async () => {

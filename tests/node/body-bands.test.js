@@ -30,16 +30,25 @@ test("tiles are ranked by their noise and dealt out evenly, and the lowest are s
     const noise = noiseOf(body);
     const order = tilesOf(body).sort((a, b) => noise[a] - noise[b] || a - b);
     const bands = order.map((tile) => body.bands[tile]);
-    assert.deepEqual(bands, bands.toSorted((a, b) => a - b));
+    assert.deepEqual(
+      bands,
+      bands.toSorted((a, b) => a - b),
+    );
     const counts = new Uint32Array(options.bandCount);
     for (const band of bands) counts[band]++;
-    assert.equal(counts.reduce((sum, count) => sum + count), body.tileCount);
+    assert.equal(
+      counts.reduce((sum, count) => sum + count),
+      body.tileCount,
+    );
     assert.ok(Math.max(...counts) - Math.min(...counts) <= 1);
     for (const band of new Set(bands))
       assert.equal(body.bandToNoiseThreshold(band), noise[order[bands.lastIndexOf(band)]]);
 
     const wet = Math.round(options.liquidCoverage * body.tileCount);
-    assert.deepEqual(order.map((tile) => body.submerged[tile]), order.map((_, rank) => Number(rank < wet)));
+    assert.deepEqual(
+      order.map((tile) => body.submerged[tile]),
+      order.map((_, rank) => Number(rank < wet)),
+    );
     assert.equal(body.seaThreshold, noise[order[wet - 1]] ?? -Infinity);
     assert.equal(body.seaRadius, body.bandRadius(bands[wet - 1] ?? 0));
     assert.deepEqual(body.noiseRange, [Math.min(...noise), Math.max(...noise)]);
@@ -50,7 +59,10 @@ test("tiles with equal noise are ranked by index", (context) => {
   const body = bodyFor(context, { subdivisions: 2, bandCount: 42, noiseScale: 1e-30, liquidCoverage: 0.5 });
   assert.equal(new Set(noiseOf(body)).size, 1);
   assert.deepEqual([...body.bands], tilesOf(body));
-  assert.deepEqual([...body.submerged], tilesOf(body).map((tile) => Number(tile < 21)));
+  assert.deepEqual(
+    [...body.submerged],
+    tilesOf(body).map((tile) => Number(tile < 21)),
+  );
 });
 
 test("the power reshapes every noise value, and moves no band or coast", (context) => {
@@ -69,7 +81,8 @@ test("the power reshapes every noise value, and moves no band or coast", (contex
       const actual = readings(reshaped);
       readings(plain).forEach((value, i) => {
         const expected = Math.sign(value) * Math.abs(value) ** noisePower;
-        if (actual[i] !== expected) near(actual[i], expected, Math.min(1e-7 * Math.abs(expected), 1e30) + 1e-44);
+        if (actual[i] !== expected)
+          near(actual[i], expected, Math.min(1e-7 * Math.abs(expected), 1e30) + 1e-44);
       });
     }
   }
@@ -81,7 +94,10 @@ test("flatness draws each band to the top by its formula, and leaves the sea alo
     for (const reliefFlatness of [0, 0.1, 0.25, 0.5, 0.85, 1]) {
       const flat = bodyFor(context, { ...SMALL, bandCount, reliefFlatness });
       const top = bandCount - 1;
-      assert.deepEqual(flat.bands, plain.bands.map((band) => Math.round(top - (1 - reliefFlatness) * (top - band))));
+      assert.deepEqual(
+        flat.bands,
+        plain.bands.map((band) => Math.round(top - (1 - reliefFlatness) * (top - band))),
+      );
       assert.deepEqual([flat.submerged, flat.seaThreshold], [plain.submerged, plain.seaThreshold]);
     }
   }
@@ -90,8 +106,14 @@ test("flatness draws each band to the top by its formula, and leaves the sea alo
 test("digging lowers one tile, as far as band 0, even on a body that is all plateau", (context) => {
   const body = bodyFor(context, { ...SMALL, reliefFlatness: 1 });
   const submerged = body.submerged.slice();
-  assert.deepEqual([body.dig(5), body.dig(5, 0), body.dig(5, 9), body.dig(5, 2 ** 31 - 1), body.dig(5)], [14, 14, 5, 0, 0]);
-  assert.deepEqual([...body.bands], tilesOf(body).map((tile) => (tile === 5 ? 0 : 15)));
+  assert.deepEqual(
+    [body.dig(5), body.dig(5, 0), body.dig(5, 9), body.dig(5, 2 ** 31 - 1), body.dig(5)],
+    [14, 14, 5, 0, 0],
+  );
+  assert.deepEqual(
+    [...body.bands],
+    tilesOf(body).map((tile) => (tile === 5 ? 0 : 15)),
+  );
   assert.deepEqual(body.submerged, submerged);
 });
 
@@ -119,7 +141,10 @@ test("what is left out has its documented default", (context) => {
   const facts = (body) => [body.bands, body.submerged, body.noiseRange, body.bandRadius(0), body.radius];
   // The last three of the profile's defaults show only with octaves and continents.
   for (const given of [undefined, { noiseOctaves: 3, continentAmount: 0.5 }])
-    assert.deepEqual(facts(bodyFor(context, given)), facts(bodyFor(context, { ...profile, ...rest, ...given })));
+    assert.deepEqual(
+      facts(bodyFor(context, given)),
+      facts(bodyFor(context, { ...profile, ...rest, ...given })),
+    );
 });
 
 test("a body's arrays outlive it, and writing to them changes nothing", () => {

@@ -39,14 +39,26 @@ test("an option outside its range is refused by name, and nothing leaks", () => 
 test("at the ends of the ranges, alone or all at once, every result is finite", (context) => {
   const busy = { subdivisions: 2, noiseOctaves: 3, continentAmount: 0.5, liquidCoverage: 0.5 };
   const ends = [0, 1].map((end) => Object.entries(RANGES).map(([name, values]) => [name, values[end]]));
-  const cases = [...ends.flat().map((entry) => [entry]), ...ends].map((entries) => Object.fromEntries(entries));
+  const cases = [...ends.flat().map((entry) => [entry]), ...ends].map((entries) =>
+    Object.fromEntries(entries),
+  );
   for (const options of cases) {
     const body = bodyFor(context, { ...busy, ...options });
     body.dig(3, 1e5);
-    const meshes = ["prisms", "smooth"].flatMap((style) => [false, true].map((sea) => body.mesh({ style, sea })));
+    const meshes = ["prisms", "smooth"].flatMap((style) =>
+      [false, true].map((sea) => body.mesh({ style, sea })),
+    );
     const { min, max } = body.noiseMap(8);
-    const results = [...meshes.flatMap(({ positions, normals, colors }) => [positions, normals, colors]), body.noiseRange, [min, max], ...body.noiseCube(2).faces];
-    assert.ok(results.every((values) => values.every(Number.isFinite)), JSON.stringify(options));
+    const results = [
+      ...meshes.flatMap(({ positions, normals, colors }) => [positions, normals, colors]),
+      body.noiseRange,
+      [min, max],
+      ...body.noiseCube(2).faces,
+    ];
+    assert.ok(
+      results.every((values) => values.every(Number.isFinite)),
+      JSON.stringify(options),
+    );
   }
 });
 
@@ -56,13 +68,22 @@ test("each method refuses what it cannot use, and leaves the body as it was", (c
   const palette = (changes) => () => body.mesh({ palette: { ...BODY_PALETTES.ice, ...changes } });
   const refusals = {
     out_of_range: [
-      ...["neighbors", "corners", "dig"].flatMap((method) => [() => body[method](-1), () => body[method](42)]),
+      ...["neighbors", "corners", "dig"].flatMap((method) => [
+        () => body[method](-1),
+        () => body[method](42),
+      ]),
       () => body.bandRadius(16),
       () => body.bandToNoiseThreshold(-1),
-      ...[[-1, 3], [3, 3], [0, 43]].map((tiles) => () => body.mesh({ tiles })),
+      ...[
+        [-1, 3],
+        [3, 3],
+        [0, 43],
+      ].map((tiles) => () => body.mesh({ tiles })),
     ],
     invalid_argument: [
-      ...["noiseAt", "tileAt"].flatMap((method) => [[0, 0, 0], [NaN, 1, 0], [1, 2], [[1, 0, 0]]].map((words) => () => body[method](...words))),
+      ...["noiseAt", "tileAt"].flatMap((method) =>
+        [[0, 0, 0], [NaN, 1, 0], [1, 2], [[1, 0, 0]]].map((words) => () => body[method](...words)),
+      ),
       () => body.neighbors(0.5),
       () => body.dig(1, -1),
       () => body.dig(1, NaN),
@@ -94,6 +115,12 @@ test("dispose frees everything, may be repeated, and ends the body's use", () =>
   body.dispose();
   body.dispose();
   assert.equal(memoryUsage().liveBytes, before);
-  for (const call of [() => body.noiseAt(1, 0, 0), () => body.tileAt(1, 0, 0), () => body.dig(0), () => body.mesh(), () => body.oceanMask()])
+  for (const call of [
+    () => body.noiseAt(1, 0, 0),
+    () => body.tileAt(1, 0, 0),
+    () => body.dig(0),
+    () => body.mesh(),
+    () => body.oceanMask(),
+  ])
     throwsCode(call, "disposed");
 });

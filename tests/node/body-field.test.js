@@ -21,26 +21,43 @@ test("simplex noise fills ±1 evenly about 0, and another name's is unrelated", 
 });
 
 test("the field has no step: its second differences shrink with the square of the spacing", () => {
-  const line = Float32Array.from({ length: 3 * 20000 }, (_, i) => 1e-3 * Math.floor(i / 3) * [0.6, 0.64, -0.48][i % 3]);
+  const line = Float32Array.from(
+    { length: 3 * 20000 },
+    (_, i) => 1e-3 * Math.floor(i / 3) * [0.6, 0.64, -0.48][i % 3],
+  );
   const values = sampleNoise(line, { continentAmount: 1, noiseOctaves: 2 });
-  const bend = (by) => Math.max(...values.subarray(2 * by).map((last, i) => Math.abs(values[i] - 2 * values[i + by] + last)));
+  const bend = (by) =>
+    Math.max(...values.subarray(2 * by).map((last, i) => Math.abs(values[i] - 2 * values[i + by] + last)));
   assert.ok(bend(1) < bend(4) / 10, `${bend(1)} and ${bend(4)}`);
 });
 
 test("fBm is its octaves, each at its frequency, weighted by the persistence and divided by the weights' sum", () => {
   // With a persistence of 1, the running sums give each octave alone.
-  const sums = [1, 2, 3, 4].map((count) => sample({ noiseOctaves: count, noisePersistence: 1 }).map((value) => value * count));
+  const sums = [1, 2, 3, 4].map((count) =>
+    sample({ noiseOctaves: count, noisePersistence: 1 }).map((value) => value * count),
+  );
   const octaves = sums.map((sum, k) => sum.map((value, i) => value - (sums[k - 1]?.[i] ?? 0)));
   const weights = [1, 0.4, 0.16, 0.064];
-  const expected = octaves[0].map((_, i) => octaves.reduce((sum, each, k) => sum + weights[k] * each[i], 0) / 1.624);
+  const expected = octaves[0].map(
+    (_, i) => octaves.reduce((sum, each, k) => sum + weights[k] * each[i], 0) / 1.624,
+  );
   near(sample({ noiseOctaves: 4, noisePersistence: 0.4 }), expected, 2e-6);
 
   const second = (noiseScale, noiseLacunarity) => {
     const first = sample({ noiseScale });
-    return sample({ noiseScale, noiseLacunarity, noiseOctaves: 2, noisePersistence: 1 }).map((value, i) => 2 * value - first[i]);
+    return sample({ noiseScale, noiseLacunarity, noiseOctaves: 2, noisePersistence: 1 }).map(
+      (value, i) => 2 * value - first[i],
+    );
   };
   near(second(2, 3), second(1.5, 4), 2e-6);
-  near(sample({ noiseScale: 3 }), sampleNoise(POINTS.map((value) => 2 * value), { name: "Terra", noiseScale: 1.5 }), 0);
+  near(
+    sample({ noiseScale: 3 }),
+    sampleNoise(
+      POINTS.map((value) => 2 * value),
+      { name: "Terra", noiseScale: 1.5 },
+    ),
+    0,
+  );
 });
 
 test("the ridge mix comes first, then the continents, which depend on the name alone, and the power last", () => {
@@ -63,7 +80,10 @@ test("a value depends on its own point alone, and is the body's noise in that di
     near(body.noiseAt(...times(triple(POINTS, i), 6e6)), values[i], 1e-4);
   }
   const into = new Float32Array(10);
-  const few = sampleNoise(Float32Array.of(NaN, 0, 0, ...triple(POINTS, 0), 0, Infinity, 0), { ...profile, into });
+  const few = sampleNoise(Float32Array.of(NaN, 0, 0, ...triple(POINTS, 0), 0, Infinity, 0), {
+    ...profile,
+    into,
+  });
   assert.deepEqual([few.buffer, ...few], [into.buffer, NaN, values[0], NaN]);
   assert.equal(sampleNoise(new Float32Array(0)).length, 0);
 });
@@ -93,13 +113,24 @@ test("continents gather the land into far fewer and larger masses, and their sca
   const links = linksOf(context);
   const survey = (options) => {
     const worlds = NAMES.map((name) => {
-      const { submerged } = bodyFor(context, { ...GRID, name, noiseOctaves: 4, liquidCoverage: 0.7, ...options });
+      const { submerged } = bodyFor(context, {
+        ...GRID,
+        name,
+        noiseOctaves: 4,
+        liquidCoverage: 0.7,
+        ...options,
+      });
       return masses(links, (tile) => !submerged[tile]);
     });
-    return { count: mean(worlds.map((sizes) => sizes.length)), largest: mean(worlds.map(([first]) => first)) };
+    return {
+      count: mean(worlds.map((sizes) => sizes.length)),
+      largest: mean(worlds.map(([first]) => first)),
+    };
   };
   const none = survey({});
-  const [few, some, many] = [1, 2, 3].map((continentScale) => survey({ continentAmount: 0.8, continentScale }));
+  const [few, some, many] = [1, 2, 3].map((continentScale) =>
+    survey({ continentAmount: 0.8, continentScale }),
+  );
   const figures = JSON.stringify({ none, few, some, many });
   context.diagnostic(figures);
   assert.ok(few.count < none.count / 2 && few.largest > 1.5 * none.largest, figures);
@@ -113,7 +144,9 @@ test("no trench parts two land cells: a sea of the mask is never a line", (conte
     const relief = sampleNoise(centers, { name });
     const mask = sampleNoise(centers, { name, continentAmount: 1 }).map((value, i) => value - relief[i]);
     // A mask that fell at every border would have tiles of sea between two that are well inland.
-    const isTrench = (tile) => mask[tile] < 0 && links[tile].some((one, i, ring) => mask[one] > 0.4 && mask[ring[(i + 3) % ring.length]] > 0.4);
+    const isTrench = (tile) =>
+      mask[tile] < 0 &&
+      links[tile].some((one, i, ring) => mask[one] > 0.4 && mask[ring[(i + 3) % ring.length]] > 0.4);
     assert.deepEqual([...links.keys()].filter(isTrench), []);
     assert.ok(mask.some((value) => value > 0.4) && mask.some((value) => value < 0));
   }

@@ -15,7 +15,11 @@ for (const f of [1, 2, 3, 4, 7]) {
     assert.deepEqual([body.centers.length, body.submerged.length], [3 * body.tileCount, body.tileCount]);
     const [shared, areas] = [new Map(), []];
     for (const tile of tilesOf(body)) {
-      const [center, neighbors, corners] = [triple(body.centers, tile), body.neighbors(tile), body.corners(tile)];
+      const [center, neighbors, corners] = [
+        triple(body.centers, tile),
+        body.neighbors(tile),
+        body.corners(tile),
+      ];
       near(Math.hypot(...center), 1, 1e-7);
       assert.equal(corners.length, neighbors.length);
       const wedges = corners.map((corner, i) => {
@@ -31,7 +35,11 @@ for (const f of [1, 2, 3, 4, 7]) {
       assert.ok(wedges.every((wedge) => wedge > 0));
       areas.push(wedges.reduce((sum, wedge) => sum + wedge));
     }
-    near(areas.reduce((sum, each) => sum + each), 4 * Math.PI, 1e-9);
+    near(
+      areas.reduce((sum, each) => sum + each),
+      4 * Math.PI,
+      1e-9,
+    );
     assert.ok(Math.max(...areas) < 1.5 * Math.min(...areas));
     assert.deepEqual([shared.size, new Set(shared.values())], [20 * f * f, new Set([3])]);
   });
@@ -41,11 +49,18 @@ test("the twelve pentagons are the vertices of an icosahedron, two of them the p
   const body = bodyFor(context, { subdivisions: 9 });
   const sides = tilesOf(body).map((tile) => body.neighbors(tile).length);
   const pentagons = tilesOf(body).filter((tile) => sides[tile] !== 6);
-  assert.deepEqual(pentagons.map((tile) => sides[tile]), Array(12).fill(5));
+  assert.deepEqual(
+    pentagons.map((tile) => sides[tile]),
+    Array(12).fill(5),
+  );
   const cosine = 1 / Math.sqrt(5);
   for (const tile of pentagons) {
     const cosines = pentagons.map((other) => dot(triple(body.centers, tile), triple(body.centers, other)));
-    near(cosines.sort((a, b) => a - b), [-1, ...Array(5).fill(-cosine), ...Array(5).fill(cosine), 1], 1e-6);
+    near(
+      cosines.sort((a, b) => a - b),
+      [-1, ...Array(5).fill(-cosine), ...Array(5).fill(cosine), 1],
+      1e-6,
+    );
   }
   near([...triple(body.centers, 0), ...triple(body.centers, body.tileCount - 1)], [0, 1, 0, 0, -1, 0], 0);
 });

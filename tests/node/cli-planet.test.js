@@ -27,14 +27,21 @@ const OPTIONS = {
 };
 const WORDS = [
   ...["--planet", "--seed", NAME],
-  ...Object.entries(OPTIONS).flatMap(([name, value]) => [`--${name.replace(/[A-Z]/, "-$&").toLowerCase()}`, String(value)]),
+  ...Object.entries(OPTIONS).flatMap(([name, value]) => [
+    `--${name.replace(/[A-Z]/, "-$&").toLowerCase()}`,
+    String(value),
+  ]),
 ];
 
 test("a planet's GLB passes the Khronos validator, and three.js reads the body's mesh from it", async (context) => {
   const { run, read } = commandFolder(context);
   for (const [words, options, style] of [
     [[], {}, { sea: true }],
-    [["--style", "smooth", "--sea-floor", "--palette", "ice"], {}, { style: "smooth", palette: BODY_PALETTES.ice }],
+    [
+      ["--style", "smooth", "--sea-floor", "--palette", "ice"],
+      {},
+      { style: "smooth", palette: BODY_PALETTES.ice },
+    ],
     [["--flat-surface"], { flatSurface: true }, { sea: true, palette: BODY_PALETTES.star }],
   ]) {
     const { status, stdout, stderr } = run("generate", "world.GLB", ...WORDS, ...words);
@@ -46,7 +53,10 @@ test("a planet's GLB passes the Khronos validator, and three.js reads the body's
     assert.ok(parser.json.nodes.some(({ name }) => name === NAME));
     const { attributes, index } = scene.getObjectByProperty("isMesh", true).geometry;
     const mesh = bodyFor(context, { name: NAME, ...OPTIONS, ...options }).mesh(style);
-    assert.deepEqual([attributes.position.array, attributes.normal.array, index.array], [mesh.positions, mesh.normals, mesh.indices]);
+    assert.deepEqual(
+      [attributes.position.array, attributes.normal.array, index.array],
+      [mesh.positions, mesh.normals, mesh.indices],
+    );
     near(attributes.color.array, mesh.colors, 1e-6);
   }
 });
@@ -57,9 +67,14 @@ test("a planet's PNG16 holds its noise, and the command says what the codes stan
   assert.equal(status, 0);
   const body = bodyFor(context, { name: NAME, ...OPTIONS });
   const map = body.noiseMap(64);
-  const { width, height, depth, color, data } = PNG.sync.read(Buffer.from(read("world.png")), { skipRescale: true });
+  const { width, height, depth, color, data } = PNG.sync.read(Buffer.from(read("world.png")), {
+    skipRescale: true,
+  });
   assert.deepEqual([width, height, depth, color], [64, 32, 16, false]);
-  assert.deepEqual(data.filter((_, i) => i % 4 === 0), map.samples);
+  assert.deepEqual(
+    data.filter((_, i) => i % 4 === 0),
+    map.samples,
+  );
   const [min, max, shore] = /values (\S+) and (\S+)\.\n.* code (\d+)/.exec(stdout).slice(1).map(Number);
   near([min, max, min + (shore / 65535) * (max - min)], [map.min, map.max, body.seaThreshold], 3e-5);
 });

@@ -61,7 +61,9 @@ test("every link between pages leads somewhere", () => {
 test("the manual names every export, and the README every page", () => {
   const manual = pages.map(({ text }) => text).join("\n");
   assert.deepEqual(
-    Object.keys({ ...terrane, ...soil, ...planet }).filter((name) => !new RegExp(`\\b${name}\\b`).test(manual)),
+    Object.keys({ ...terrane, ...soil, ...planet }).filter(
+      (name) => !new RegExp(`\\b${name}\\b`).test(manual),
+    ),
     [],
   );
   assert.deepEqual(

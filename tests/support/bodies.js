@@ -24,6 +24,8 @@ export function randomDirection(random) {
 export function distancesFrom({ centers, tileCount }, direction) {
   const [x, y, z] = unit(direction);
   return Float64Array.from({ length: tileCount }, (_, tile) =>
-    Math.sqrt((centers[3 * tile] - x) ** 2 + (centers[3 * tile + 1] - y) ** 2 + (centers[3 * tile + 2] - z) ** 2),
+    Math.sqrt(
+      (centers[3 * tile] - x) ** 2 + (centers[3 * tile + 1] - y) ** 2 + (centers[3 * tile + 2] - z) ** 2,
+    ),
   );
 }

@@ -10,7 +10,10 @@ export function optionsFrom(args: Arguments, flags: Record<string, Flag>): Recor
   };
   const given = Object.entries(flags).filter(([name]) => args.has(name));
   return Object.fromEntries(
-    given.map(([name, flag]) => [name.replace(/-(.)/, (_, letter: string) => letter.toUpperCase()), read(name, flag)]),
+    given.map(([name, flag]) => [
+      name.replace(/-(.)/, (_, letter: string) => letter.toUpperCase()),
+      read(name, flag),
+    ]),
   );
 }
 
@@ -19,6 +22,8 @@ export function asUsage<T>(generate: () => T): T {
   try {
     return generate();
   } catch (error) {
-    throw error instanceof TerraneError && error.code !== "out_of_memory" ? new UsageError(error.message) : error;
+    throw error instanceof TerraneError && error.code !== "out_of_memory"
+      ? new UsageError(error.message)
+      : error;
   }
 }

@@ -62,7 +62,9 @@ const WRITERS: Record<string, Writer> = {
           holds: `${map.width} x ${map.height} pixels, equirectangular`,
           unstated: [
             `Codes 0 and 65535 are the noise values ${map.min.toPrecision(9)} and ${map.max.toPrecision(9)}.`,
-            ...(Number.isFinite(shore) ? [`The shore is at code ${Math.min(Math.max(shore, 0), 65535)}.`] : []),
+            ...(Number.isFinite(shore)
+              ? [`The shore is at code ${Math.min(Math.max(shore, 0), 65535)}.`]
+              : []),
           ],
         };
       };

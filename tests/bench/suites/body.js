@@ -17,13 +17,24 @@ function build(subdivisions, continentAmount) {
 }
 
 export async function* rows() {
-  for (const [kind, amount] of [["no continents", 0], ["continents", 0.8]]) {
+  for (const [kind, amount] of [
+    ["no continents", 0],
+    ["continents", 0.8],
+  ]) {
     for (const subdivisions of [SMALL, LARGE]) {
       const wet = build(subdivisions, amount).submerged.reduce((sum, each) => sum + each, 0);
       agree("the submerged tiles", [wet], [Math.round(0.6 * tileCount(subdivisions))]);
     }
-    const { small, large } = await race({ small: () => build(SMALL, amount), large: () => build(LARGE, amount) }, { rounds: 7 });
-    yield { label: `100,002 tiles, ${kind}`, cells: { time: duration(small) }, ratio: small, must: atMost(100) };
+    const { small, large } = await race(
+      { small: () => build(SMALL, amount), large: () => build(LARGE, amount) },
+      { rounds: 7 },
+    );
+    yield {
+      label: `100,002 tiles, ${kind}`,
+      cells: { time: duration(small) },
+      ratio: small,
+      must: atMost(100),
+    };
     yield {
       label: `1,004,892 tiles, ${kind}: time a tile over that at 100,002`,
       cells: { time: duration(large) },
@@ -43,5 +54,6 @@ export async function* rows() {
     { rounds: 7 },
   );
   body.dispose();
-  for (const [label, time] of Object.entries(times)) yield { label, cells: { time: duration(time) }, ratio: time };
+  for (const [label, time] of Object.entries(times))
+    yield { label, cells: { time: duration(time) }, ratio: time };
 }

@@ -33,7 +33,8 @@ function fastNoiseLite(points, octaves, values) {
   noise.SetFractalType(octaves > 1 ? FastNoiseLite.FractalType.FBm : FastNoiseLite.FractalType.None);
   noise.SetFractalOctaves(octaves);
   return () => {
-    for (let i = 0; i < values.length; i++) values[i] = noise.GetNoise(points[3 * i], points[3 * i + 1], points[3 * i + 2]);
+    for (let i = 0; i < values.length; i++)
+      values[i] = noise.GetNoise(points[3 * i], points[3 * i + 1], points[3 * i + 2]);
     return values;
   };
 }
@@ -54,11 +55,22 @@ export async function* rows() {
     "in order": body.centers,
     scattered: Float32Array.from(Array.from(body.bands, () => randomDirection(random)).flat()),
   };
-  for (const [octaves, order] of [[1, "in order"], [6, "in order"], [6, "scattered"]]) {
+  for (const [octaves, order] of [
+    [1, "in order"],
+    [6, "in order"],
+    [6, "scattered"],
+  ]) {
     const makers = { terrane, "simplex-noise": simplexNoise, "fastnoise-lite": fastNoiseLite };
-    const contenders = mapValues(makers, (make) => make(orders[order], octaves, new Float32Array(body.tileCount)));
+    const contenders = mapValues(makers, (make) =>
+      make(orders[order], octaves, new Float32Array(body.tileCount)),
+    );
     const spreads = Object.values(contenders).map((run) => spread(run()));
-    agree("the spreads", spreads.map((each) => each / spreads[0]), [1, 1, 1], 0.4);
+    agree(
+      "the spreads",
+      spreads.map((each) => each / spreads[0]),
+      [1, 1, 1],
+      0.4,
+    );
     const times = await race(contenders, { rounds: 11 });
     yield {
       label: `${octaves} ${octaves > 1 ? "octaves" : "octave"}, ${order}`,

@@ -194,7 +194,7 @@ static const struct {
 } JOBS[] = {{"decode", decode},    {"read", read_heightmap}, {"encode", encode}, {"pack", pack},
             {"unpack", unpack},    {"mesh", mesh},           {"query", query},   {"glb", write_glb},
             {"descriptor", parse}, {"stream", stream},       {"regrid", regrid}, {"export", export},
-            {"tile", cut_tile}, {"body", make_body}};
+            {"tile", cut_tile},    {"body", make_body}};
 
 static inputs make_inputs(trn_context *context) {
   /* The image is noise, so that its file outgrows the room that a writer starts with. */

@@ -38,7 +38,9 @@ function landscape(args: Arguments): TerrainAsset {
   }
   const options: GenerateOptions = optionsFrom(args, { ...SEED_FLAG, ...LANDSCAPE_FLAGS });
   const name = args.choice("landscape", LANDSCAPE_NAMES);
-  return asUsage(() => (name ? makeLandscape(name, options) : makeTerrainAsset(generateHeightfield(options))));
+  return asUsage(() =>
+    name ? makeLandscape(name, options) : makeTerrainAsset(generateHeightfield(options)),
+  );
 }
 
 const TERRAIN_FLAGS: Record<string, Flag> = {
@@ -54,7 +56,8 @@ export const generate: Command = {
   run(args) {
     const isPlanet = args.has("planet");
     const stray = Object.keys(isPlanet ? TERRAIN_FLAGS : PLANET_FLAGS).find((name) => args.has(name));
-    if (stray) throw new UsageError(`--${stray} ${isPlanet ? "does nothing for a planet" : "needs --planet"}.`);
+    if (stray)
+      throw new UsageError(`--${stray} ${isPlanet ? "does nothing for a planet" : "needs --planet"}.`);
     if (isPlanet) savePlanet(args.operand(0), args);
     else prepareSave(args.operand(0), args)(landscape(args));
   },
