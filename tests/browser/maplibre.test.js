@@ -28,15 +28,15 @@ test("terrane/maplibre in MapLibre GL JS", needsBrowser, async (context) => {
   for (const [kind, encoding] of [["field"], ["file", "terrain-rgb"], ["descriptor"]]) {
     await context.test(`queryTerrainElevation agrees with the query, for a ${kind}`, async () => {
       const { ours, theirs } = await probe("terrain", kind, encoding);
-      // Half a pixel's shift would be 0.5 m or more.
-      near(theirs, ours, 0.1);
+      // The map rounds off the creases between triangles. A shift of half a pixel would be 0.5 m or more.
+      near(theirs, ours, 0.2);
     });
   }
 
   await context.test("an attached map follows a change", async () => {
     const { before, after } = await probe("edited");
     assert.ok(after.ours[0] - before.ours[0] > 300);
-    near(after.theirs, after.ours, 0.1);
+    near(after.theirs, after.ours, 0.2);
   });
 
   await context.test("a missing tile falls back on its parent, and a missing chunk is the fill", async () => {
