@@ -31,6 +31,13 @@ static int32_t unpadded(const trn_sheet *sheet, trn_axis axis) {
   return size;
 }
 
+void trn_sheet_set_leap(trn_sheet *sheet, const trn_probe *probe) {
+  const trn_gauge *gauge = &sheet->gauge;
+  double cell = gauge->in_metres ? gauge->step / trn_gauge_span(gauge, 1) : 0;
+  double leap = trn_greater(trn_greater(LEAST_LEAP, cell), MEAN_STEPS_A_LEAP * probe->step);
+  sheet->least_leap = (int32_t)trn_lesser(leap, TRN_TOP_CODE / 2.0);
+}
+
 trn_status trn_check_sheet(const trn_checker *checker, trn_sheet *sheet, trn_spread *spread) {
   const trn_gauge *gauge = &sheet->gauge;
   trn_sheet_measure(sheet);
@@ -44,9 +51,7 @@ trn_status trn_check_sheet(const trn_checker *checker, trn_sheet *sheet, trn_spr
   /* Noise would set off every other rule. */
   if (gauge->is_coded && trn_check_byte_order(checker, sheet, &probe)) return TRN_OK;
   if (gauge->is_coded) trn_check_levels(checker, sheet);
-  double cell = gauge->in_metres ? gauge->step / trn_gauge_span(gauge, 1) : 0;
-  double leap = trn_greater(trn_greater(LEAST_LEAP, cell), MEAN_STEPS_A_LEAP * probe.step);
-  sheet->least_leap = (int32_t)trn_lesser(leap, TRN_TOP_CODE / 2.0);
+  trn_sheet_set_leap(sheet, &probe);
   TRN_TRY(trn_check_voids(checker, sheet));
   trn_check_spikes(checker, sheet);
   trn_check_clipping(checker, sheet);

@@ -40,6 +40,9 @@ static inline double trn_gauge_height(const trn_gauge *gauge, double code) {
   (checker)->report(checker, &(trn_finding){TRN_CHECK_##name, {x, z}, {__VA_ARGS__}})
 #define TRN_REPORT(checker, name, ...) TRN_REPORT_AT(checker, name, -1, -1, __VA_ARGS__)
 
+/* Reports why a reader gave `status`, under `code`; or passes it on, if the file is not at fault. */
+trn_status trn_report_unread(const trn_checker *checker, trn_check code, trn_array file, trn_status status);
+
 /* Runs all the rules below. */
 trn_status trn_check_sheet(const trn_checker *checker, trn_sheet *sheet, trn_spread *spread);
 
@@ -55,6 +58,7 @@ typedef struct trn_probe {
 } trn_probe;
 
 trn_probe trn_sheet_probe(const trn_sheet *sheet);
+void trn_sheet_set_leap(trn_sheet *sheet, const trn_probe *probe);
 /* To within rounding. A ramp that was made by a formula has any step, and needs no precision. */
 bool trn_sheet_is_plane(const trn_sheet *sheet);
 

@@ -13,6 +13,13 @@ bool trn_check_pointer(const trn_checker *checker, trn_array file) {
   return true;
 }
 
+trn_status trn_report_unread(const trn_checker *checker, trn_check code, trn_array file, trn_status status) {
+  if (status == TRN_OUT_OF_MEMORY) return status;
+  if (!trn_check_pointer(checker, file))
+    checker->report(checker, &(trn_finding){code, {-1, -1}, .detail = checker->context->message});
+  return TRN_OK;
+}
+
 void trn_check_color_chunks(const trn_checker *checker, trn_array file) {
   /* By precedence. sRGB changes nothing, and overrides those after it. */
   static const char types[][5] = {"cICP", "iCCP", "sRGB", "gAMA", "cHRM"};
@@ -94,13 +101,8 @@ trn_status trn_check_tile(const trn_checker *checker, const trn_tile_rules *rule
   trn_status status = trn_png_open(context, file, &png);
   if (status == TRN_OK && !check_header(checker, rules, &png)) return TRN_OK;
   if (status == TRN_OK) status = trn_png_start(context, &png);
-  if (status == TRN_OUT_OF_MEMORY) return status;
-  if (status != TRN_OK) {
-    trn_check code = rules->is_splat ? TRN_CHECK_SPLAT_CORRUPT : TRN_CHECK_TILE_CORRUPT;
-    if (!trn_check_pointer(checker, file))
-      checker->report(checker, &(trn_finding){code, {-1, -1}, .detail = context->message});
-    return TRN_OK;
-  }
+  trn_check code = rules->is_splat ? TRN_CHECK_SPLAT_CORRUPT : TRN_CHECK_TILE_CORRUPT;
+  if (status != TRN_OK) return trn_report_unread(checker, code, file, status);
   if (png.critical[2].start > png.critical[0].end) trn_check_color_chunks(checker, file);
   if (rules->is_splat) {
     if (spread->low > 0 && has_blank(&png)) spread->low = 0;

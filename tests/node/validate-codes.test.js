@@ -7,7 +7,9 @@ import { makeTerrainAsset, packTerrain, terrainToJson } from "terrane";
 import { CHECKS, validate } from "terrane/validate";
 import { checkCodes } from "../../wasm-bindings/toolchain/generate.js";
 import { fieldOfCodes } from "../support/codes.js";
+import { blended, downs, mapTile, mapWorld, NE, painter, rgbPng } from "../support/map-worlds.js";
 import { RGB, RGBA, writePng } from "../support/png-writer.js";
+import { makeWebp } from "../support/webp.js";
 import {
   bare,
   codesIn,
@@ -70,6 +72,13 @@ function normalized(x, z) {
 const lake = (x, z) => Math.max(hills(x, z) - 20000, 0);
 const served = (gridSize) => () => validateServed(bare({ gridSize }), { allowMissing: true });
 
+const mapped = (settings) => (context) => validate(onDisk(context, mapWorld(settings)));
+const northEast = (content) => mapped({ files: { [NE]: content } });
+const reshaped = (change) => northEast(mapTile(NE, { metresAt: (u, v) => downs(u, v) + change(u, v) }));
+const webp = (lossy) => async (context) => northEast(await makeWebp(64, 64, painter(NE), { lossy }))(context);
+const blackened = (color) => northEast(rgbPng(64, (x, y) => (x > 8 && y > 60 ? color : painter(NE)(x, y))));
+const deeper = (files) => mapped({ depth: 2, files });
+
 /** Raises it; must not; what the message must say. */
 // prettier-ignore
 const CASES = {
@@ -109,6 +118,17 @@ const CASES = {
   asset_damaged: [file(packed.subarray(0, -9), "a.terrane"), file(packed, "a.terrane")],
   asset_invalid: [file('{ "format": "terrane/asset@1", "data": 1 }'), file(terrainToJson(field))],
   heightmap_invalid: [file(Buffer.alloc(14, 1), "a.r16"), file(Buffer.alloc(18, 1), "a.r16"), /width/],
+  pyramid_invalid: [mapped({ stated: { maxzoom: -1 } }), mapped({ stated: { maxzoom: "15" } }), /"maxzoom" must be/],
+  wrong_encoding: [mapped({ stated: { encoding: "terrarium" } }), mapped({ encoding: "terrarium" }), /^5 tiles.* are Terrain-RGB.*32 km too low.*"mapbox"/],
+  mixed_tile_sizes: [northEast(mapTile(NE, { size: 128 })), mapped({ stated: { tileSize: 32 } }), /is 128 pixels wide, against 64 in 4 others/],
+  tile_not_square: [northEast(written({ width: 5 })), mapped(), /5 x 33/],
+  not_heights: [northEast(rgbPng(64, (x, y) => [4 * x, 4 * x, y])), mapped({ metresAt: (u, v) => 18000 + downs(u, v) }), /0 to 252/],
+  lossy_tile: [webp(true), webp(false)],
+  channel_spikes: [northEast(blended(NE)), reshaped((u) => (u > 0.7 ? 3000 : 0)), /every 6553\.6 m/],
+  void_pixels: [blackened([0, 0, 0]), blackened([1, 134, 160]), /165 pixels .*\(9, 61\).* -10,000 m/],
+  tile_step: [reshaped((u) => (u < 0.53 ? 9 : 0)), reshaped((u, v) => (u < 0.53 && v < 0.1 ? 9 : 0)), /western border/],
+  parent_mismatch: [reshaped((u, v) => 40 * Math.sin(2 * Math.PI * u) ** 2 * Math.sin(2 * Math.PI * v)), reshaped((u) => Math.sin(200 * u)), /its parent, 14\/8710\/5744/],
+  parent_missing: [deeper({ [NE]: null }), northEast(null), /none at 15\/17421\/11488/],
   eight_bit_data: [heights((x, z) => 257 * (hills(x, z) >> 8)), heights((x, z) => 257 * (x + z)), /257 codes apart.*2\.57 m/],
   clipping: [heights((x, z) => Math.min(hills(x, z) + 25000, 65535)), heights((x, z) => (x > 40 ? 65535 : hills(x, z))), /655\.35 m/],
   range_wasted: [heights((x, z) => hills(x, z) >> 6, { height: { min: 0, max: 9000 } }), heights((x, z) => hills(x, z) >> 6, { height: { min: 0, max: 90 } }), /step of 0\.137 m/],

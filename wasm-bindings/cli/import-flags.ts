@@ -26,6 +26,9 @@ export const IMPORT_FLAGS: Record<string, Flag> = {
   "decimal-comma": { help: ".asc input: 1,234 has three decimals" },
   band: { value: "N", help: "GeoTIFF input: the band that holds the heights, from 1" },
   region: { value: "WxH+X+Z", help: "descriptor input: take W x H chunks, from chunk (X, Z) on" },
+  zoom: { value: "Z|FIRST-LAST", help: "pyramid input: the zoom to read, or those to choose from" },
+  window: { value: "W,S,E,N", help: "pyramid input: read only this part, in degrees" },
+  scheme: { value: "xyz|tms", help: "pyramid input: in tms, y counts from the south" },
 };
 
 export type ImportOptions = ReadHeightmapOptions & Pick<ReadGeoTiffOptions, "band">;

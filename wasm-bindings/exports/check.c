@@ -4,7 +4,7 @@
 #include "asset_values.h"
 #include "surface_values.h"
 
-#include "terrane/check.h"
+#include "terrane/check_map.h"
 
 static void give_finding(const trn_checker *checker __attribute__((unused)), const trn_finding *finding) {
   give_numbers((double[]){1, finding->code, finding->sample[TRN_X], finding->sample[TRN_Z]}, 4);
@@ -136,4 +136,27 @@ CALL(check_arrangement) {
     TRN_TRY(trn_array_load(context, take_array(), &suspects[i].rim));
   }
   return end_findings(trn_check_arrangement(CHECKER, resolution, suspects, count));
+}
+
+/* The glue numbers the encodings in this order. */
+static const trn_format ENCODINGS[] = {TRN_FORMAT_UNKNOWN, TRN_FORMAT_PNG, TRN_FORMAT_TERRAIN_RGB,
+                                       TRN_FORMAT_TERRARIUM};
+
+CALL(check_map_tile) {
+  double values[4];
+  take_numbers(values, 4);
+  trn_map_rules rules = {ENCODINGS[(int)values[0]], values[1], values[2], values[3]};
+  trn_map_digest digest;
+  TRN_TRY(end_findings(trn_check_map_tile(CHECKER, &rules, take_array(), &digest)));
+  int encoding = 0;
+  while (ENCODINGS[encoding] != digest.encoding) encoding++;
+  give_numbers((double[]){digest.size, encoding}, 2);
+  give_array(digest.strips);
+  return TRN_OK;
+}
+
+CALL(check_strips) {
+  trn_check code = (trn_check)take_int();
+  trn_array own = take_array(), other = take_array();
+  return end_findings(trn_check_strips(CHECKER, code, own, other, take_number()));
 }

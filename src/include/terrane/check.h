@@ -29,13 +29,13 @@
   X(SLOPE_BAND_ORDER, error, "A layer's `slopeMin` is above its `slopeMax`.") \
   X(NOTHING_FOUND, error, "A folder holds nothing to check.") \
   X(FILE_UNREADABLE, error, "A file or a folder could not be read or fetched.") \
-  X(UNKNOWN_FORMAT, error, "A file is not a descriptor, an asset or a heightmap.") \
+  X(UNKNOWN_FORMAT, error, "A file is not a descriptor, an asset, a heightmap or a pyramid.") \
   X(LIMIT_EXCEEDED, error, "A size is past one of Terrane's limits.") \
   X(LFS_POINTER, error, "A Git LFS pointer stands in place of a file.") \
   X(NAME_CASE, error, "A tile's name matches only in another letter case.") \
   X(TILE_URL, error, "A tile template makes no usable URL.") \
-  X(OUTSIDE_FOLDER, error, "A descriptor leads to files outside its own folder, which were not read.") \
-  X(NETWORK_FORBIDDEN, error, "A local descriptor names tiles on the network, which were not fetched.") \
+  X(OUTSIDE_FOLDER, error, "A descriptor or TileJSON leads to files outside its own folder, which were not read.") \
+  X(NETWORK_FORBIDDEN, error, "A local descriptor or TileJSON names tiles on the network, which were not fetched.") \
   X(TILE_MISSING, error, "A height tile is not there.") \
   X(TILE_CORRUPT, error, "A height tile is damaged, or is not a PNG.") \
   X(TILE_SIZE, error, "A height tile does not have `tileResolution` samples a side.") \
@@ -47,6 +47,11 @@
   X(ASSET_DAMAGED, error, "An asset ends early, or fails a checksum.") \
   X(ASSET_INVALID, error, "An asset contradicts itself or its format, or needs a later release.") \
   X(HEIGHTMAP_INVALID, error, "A heightmap is damaged, or cannot be read without an option.") \
+  X(PYRAMID_INVALID, error, "TileJSON or a PMTiles archive is broken.") \
+  X(WRONG_ENCODING, error, "Map tiles are in another encoding than is stated, or than the rest.") \
+  X(MIXED_TILE_SIZES, error, "A pyramid's tiles are not all of one size.") \
+  X(TILE_NOT_SQUARE, error, "A map tile is not a square of at least 2 pixels a side.") \
+  X(NOT_HEIGHTS, error, "A map tile's colours are a picture, and no encoding of heights.") \
   X(EIGHT_BIT_DATA, warning, "A 16-bit file holds 8-bit data.") \
   X(CLIPPING, warning, "Slopes are cut off flat at the top of the range, or at both ends.") \
   X(RANGE_WASTED, warning, "The heights use so little of the range that precision is lost.") \
@@ -60,18 +65,24 @@
   X(COLOR_CHUNK, warning, "A PNG has a gamma or a colour profile that a browser would apply.") \
   X(LAYER_NEVER_PAINTS, warning, "A surface layer cannot show, whatever the heights are.") \
   X(RESIDENT_CAP, warning, "`maxResidentTiles` is fewer than the tiles within `loadRadius`.") \
-  X(STRAY_TILE, warning, "A file is named like a tile, but the descriptor never asks for it.") \
+  X(STRAY_TILE, warning, "A file is named like a tile, but nothing would ask for it.") \
   X(INSTANCES_OFF_GROUND, warning, "Scattered instances are far above or below the ground.") \
   X(DUPLICATE_KEY, warning, "A key stands twice in one object of a descriptor.") \
-  X(TILES_UNCHECKED, warning, "A server gave nothing usable for so long that it was not asked for the rest.") \
+  X(TILES_UNCHECKED, warning, "Some tiles were not read: there are too many, or a server gave nothing usable.") \
+  X(LOSSY_TILE, warning, "A map tile is lossy WebP, which turns its heights into noise.") \
+  X(CHANNEL_SPIKES, warning, "A map tile has the spikes that resampling its colour channels leaves.") \
+  X(VOID_PIXELS, warning, "A map tile has black pixels for no data, which a map draws as a pit.") \
+  X(TILE_STEP, warning, "The ground steps along the border between two map tiles.") \
+  X(PARENT_MISMATCH, warning, "A map tile disagrees with its parent.") \
+  X(PARENT_MISSING, warning, "A map tile has no parent, so its ground vanishes as the map zooms out.") \
   X(LOD_UNREACHED, info, "A level of detail begins beyond the load radius, or has no distance band.") \
   X(TILES_ABSENT, info, "Tiles are missing where that is allowed.") \
   X(FLAT_FLOOR, info, "Slopes end flat at the bottom of the range, which is not 0 m: water, or clipping.") \
   X(LOW_PRECISION, info, "A heightmap has fewer than 16 bits a sample.") \
   X(READ_AS_GREY, info, "A heightmap is stored in colour, but its pixels are grey.") \
-  X(IMPORT_GUESS, info, "A heightmap's layout, byte order, encoding or unit was guessed.") \
+  X(IMPORT_GUESS, info, "A file's layout, byte order, encoding or unit was guessed.") \
   X(DEPRECATED_FORMAT, info, "A descriptor is molen/terrain@1.") \
-  X(DESCRIPTOR_ONLY, info, "A descriptor came as bytes, so its tiles could not be found.")
+  X(DESCRIPTOR_ONLY, info, "A descriptor or TileJSON came as bytes, so its tiles could not be found.")
 // clang-format on
 
 #define TRN_CHECK_ENUMERATOR(name, severity, meaning) TRN_CHECK_##name,

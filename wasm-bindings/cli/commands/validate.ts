@@ -4,6 +4,7 @@ import { UsageError, type Arguments, type Command, type Flag } from "../command.
 import { replaceFile } from "../files.js";
 import { IMPORT_FLAGS, importOptions, namingFlags } from "../import-flags.js";
 import { printable, printNote, warn } from "../output.js";
+import { pyramidOptions } from "../pyramid-flags.js";
 import { htmlReport } from "../report/html.js";
 import { mapOf, summaryOf, type Report } from "../report/report.js";
 import { sarifReport } from "../report/sarif.js";
@@ -65,6 +66,7 @@ function optionsOf(args: Arguments, format: (typeof FORMATS)[number]): ValidateO
     shard: shardOf(args.text("shard")),
     workers: jobs > 1 ? jobs : 0,
     heightmap: importOptions(args),
+    pyramid: pyramidOptions(args),
     overview: format === "html",
     onNote: printNote,
   };
@@ -81,7 +83,7 @@ function json(value: unknown): string {
 }
 
 export const validate: Command = {
-  summary: "Check descriptors with their tiles, assets, heightmaps and folders",
+  summary: "Check descriptors and pyramids with their tiles, assets, heightmaps and folders",
   operands: ["PATH..."],
   flags: {
     ...FLAGS,

@@ -18,7 +18,7 @@ function uriOf(file: string): string {
 }
 
 function resultOf(finding: Finding, ruleIndex: number): object {
-  const { code, severity, file = "", line, column, pointer, tile, sample, position, count } = finding;
+  const { code, severity, file = "", line, column, pointer, zoom, tile, sample, position, count } = finding;
   return {
     ruleId: code,
     ruleIndex,
@@ -34,7 +34,7 @@ function resultOf(finding: Finding, ruleIndex: number): object {
     ],
     // Readers hold it in 32 bits.
     occurrenceCount: count && Math.min(count, 2 ** 31 - 1),
-    properties: { pointer, tile, sample, position },
+    properties: { pointer, zoom, tile, sample, position },
   };
 }
 

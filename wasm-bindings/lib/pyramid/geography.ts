@@ -8,6 +8,8 @@ export type Pair = [number, number];
 /** Map points. It starts within the square, and across the date line runs on past 1. */
 export type MapRect = [west: number, north: number, east: number, south: number];
 
+/** Metres round it. */
+export const EQUATOR = 2 * Math.PI * 6378137;
 export const WORLD: Readonly<GeoBounds> = [-180, -85.0511287798066, 180, 85.0511287798066];
 
 export const toMap = (lon: number, lat: number): Pair => call("degrees_to_map", [lon, lat]).pair();

@@ -28,7 +28,7 @@ export function within(value: unknown, name: string, least: number, most: number
   throw new TerraneError("out_of_range", `${name} must be from ${least} to ${most}, but is ${whole}.`);
 }
 
-function overrides({ encoding, scheme, min, max, minZoom, maxZoom, bounds }: PyramidOptions): Stated {
+export function overrides({ encoding, scheme, min, max, minZoom, maxZoom, bounds }: PyramidOptions): Stated {
   if (encoding !== undefined) choice(encoding, "encoding", ["terrain-rgb", "terrarium", "png16"]);
   if (scheme !== undefined) choice(scheme, "scheme", ["xyz", "tms"]);
   for (const [name, metres] of Object.entries({ min, max })) if (metres !== undefined) finite(metres, name);

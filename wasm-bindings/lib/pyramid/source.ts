@@ -36,7 +36,9 @@ export class PyramidSource extends Disposable {
   /** A tile's file, or null if there is none. Requests that fail are tried again, as a stream's are. */
   async read(z: number, x: number, y: number): Promise<Uint8Array | null> {
     const { store, supply } = this.#lifetime.resource;
-    return abortable(store.read(checkAddress(z, x, y), supply.life), supply.life);
+    // Node warns of more than ten listeners on one signal.
+    const signal = AbortSignal.any([supply.life]);
+    return abortable(store.read(checkAddress(z, x, y), signal), signal);
   }
 
   /** A tile's path or URL, for messages. In an archive, that is the archive's with z/x/y after it. */

@@ -1,4 +1,4 @@
-/** Tells descriptors and assets from the other JSON of a project, which may quote them. */
+/** Tells descriptors, assets and the TileJSON of heights from the other JSON of a project, which may quote them. */
 import { decodeText } from "../runtime/text.js";
 import { MOST_DESCRIPTOR_BYTES } from "../tiles/limits.js";
 
@@ -20,11 +20,13 @@ function kindOf(format: unknown): "asset" | "descriptor" | undefined {
 }
 
 /** Undefined if it is not even JSON, and names neither format. */
-export function kindOfJson(bytes: Uint8Array): "asset" | "descriptor" | "other" | undefined {
+export function kindOfJson(bytes: Uint8Array): "asset" | "descriptor" | "pyramid" | "other" | undefined {
   const isLong = bytes.length > MOST_DESCRIPTOR_BYTES;
   const text = isLong ? asAscii(bytes.subarray(0, END)) + asAscii(bytes.subarray(-END)) : decodeText(bytes);
   try {
-    const { format, tiles } = Object(JSON.parse(text)) as Record<string, unknown>;
+    const { format, tiles, encoding } = Object(JSON.parse(text)) as Record<string, unknown>;
+    if (Array.isArray(tiles) && /^(mapbox|terrain-rgb|terrarium|png16)$/.test(String(encoding)))
+      return "pyramid";
     return kindOf(format) ?? ("heightUrl" in Object(tiles) ? "descriptor" : "other");
   } catch {
     return kindOf(/format["']?\s*:\s*["']((?:molen|terrane)[^"']*)/.exec(text)?.[1]?.replaceAll("\\", ""));

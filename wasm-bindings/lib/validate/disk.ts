@@ -1,4 +1,5 @@
 /** What the validator needs of a file system. Only its Node entry sets one. Paths are absolute. */
+import { system } from "../runtime/system.js";
 
 export interface Entry {
   name: string;
@@ -28,4 +29,12 @@ export let disk: Disk;
 
 export function useDisk(given: Disk): void {
   disk = given;
+}
+
+export function localPath(url: URL): string | undefined {
+  try {
+    return system && url.protocol === "file:" ? disk.pathOf(url) : undefined;
+  } catch {
+    return undefined;
+  }
 }

@@ -1,12 +1,16 @@
 /** Finds what there is to check in a folder. */
+import { METADATA_FILES } from "../pyramid/folder.js";
 import { MOST_DESCRIPTOR_BYTES } from "../tiles/limits.js";
 import { asAscii, kindOfJson } from "./content.js";
 import { disk } from "./disk.js";
 import type { Log } from "./log.js";
+import { isPyramidFolder, mayHoldHeights } from "./pyramid/find.js";
 import type { Run } from "./run.js";
 
 /** Half of them are the file's start. */
 const SNIFFED_BYTES = 2048;
+
+const isZoom = (name: string): boolean => /^\d\d?$/.test(name);
 
 export function logUnreadable(log: Log, path: string, cause: unknown): void {
   const { code = "an error" } = cause as { code?: string };
@@ -15,20 +19,24 @@ export function logUnreadable(log: Log, path: string, cause: unknown): void {
   });
 }
 
-/** Links are followed only to files, and never out of the folder. */
-function* filesIn(
+/** Links are followed only to files, and never out of the folder. A pyramid's folder stands for its files, with no name. */
+async function* filesIn(
   run: Run,
   log: Log,
   root: string,
   folder: string,
   way: string,
-): Generator<[string, string]> {
+): AsyncGenerator<[path: string, within?: string]> {
   let entries;
   try {
     entries = disk.list(folder);
   } catch (cause) {
     logUnreadable(log, folder, cause);
     return;
+  }
+  if (entries.some(({ name }) => isZoom(name)) && (await isPyramidFolder(folder, way === ""))) {
+    yield [folder];
+    entries = entries.filter(({ name }) => !isZoom(name) && !METADATA_FILES.includes(name));
   }
   for (const { name, kind } of entries) {
     const [path, within] = [disk.join(folder, name), way + name];
@@ -54,7 +62,7 @@ function isTerrain(path: string): boolean {
 }
 
 /** Images come last, when the caller has seen those that are tiles, so that they need not be opened here. */
-export function* terrainsIn(run: Run, log: Log, folder: string): Generator<string> {
+export async function* terrainsIn(run: Run, log: Log, folder: string): AsyncGenerator<string> {
   const later: [string, string][] = [];
   function* ifTerrain(path: string): Generator<string> {
     try {
@@ -65,8 +73,11 @@ export function* terrainsIn(run: Run, log: Log, folder: string): Generator<strin
     }
     yield path;
   }
-  for (const [path, within] of filesIn(run, log, disk.follow(folder)?.path ?? folder, folder, "")) {
-    if (/\.png$/i.test(path) || (run.includes(within, path) && !/\.json$/i.test(path)))
+  for await (const [path, within] of filesIn(run, log, disk.follow(folder)?.path ?? folder, folder, "")) {
+    if (within === undefined) yield path;
+    else if (/\.pmtiles$/i.test(path))
+      yield* run.includes(within, path) || (await mayHoldHeights(path)) ? [path] : [];
+    else if (/\.png$/i.test(path) || (run.includes(within, path) && !/\.json$/i.test(path)))
       later.push([path, within]);
     else yield* ifTerrain(path);
   }

@@ -3,14 +3,17 @@ import { TerraneError } from "../error.js";
 import { detectFormat } from "../import/heightmap.js";
 import { locate, show } from "../io/request.js";
 import { init } from "../loader.js";
+import { isArchive } from "../pyramid/archive.js";
 import { isBytes, refuse, toBytes } from "../runtime/checks.js";
 import { system } from "../runtime/system.js";
 import { kindOfJson } from "./content.js";
 import { judge } from "./core.js";
 import { checkDescriptor } from "./descriptor.js";
-import { disk } from "./disk.js";
+import { disk, localPath } from "./disk.js";
 import { terrainsIn } from "./folder.js";
 import { Log } from "./log.js";
+import { checkPyramid } from "./pyramid/check.js";
+import { isNamedPyramid } from "./pyramid/find.js";
 import { Run } from "./run.js";
 import { checkAsset, checkHeightmap } from "./single.js";
 import type { Finding, ValidateInput, ValidateOptions, Validation } from "./types.js";
@@ -21,14 +24,6 @@ export type { CheckedTerrain, Finding, ValidateInput, ValidateOptions, Validatio
 
 const SEVERITIES = ["error", "warning", "info"] as const;
 
-function localPath(url: URL): string | undefined {
-  try {
-    return system && url.protocol === "file:" ? disk.pathOf(url) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 async function checkBytes(run: Run, log: Log, logOnce: Log, bytes: Uint8Array, url?: URL): Promise<void> {
   const name = url ? url.pathname : (run.options.heightmap?.name ?? "");
   const verdicts = judge("check_file", [bytes]);
@@ -38,7 +33,8 @@ async function checkBytes(run: Run, log: Log, logOnce: Log, bytes: Uint8Array, u
   // A damaged file is best explained by the reader that its name points to.
   const format = found ?? /\.(terrane|json)$/i.exec(name)?.[1]?.toLowerCase();
   const isDescriptor = format === "descriptor" || (format === "json" && kindOfJson(bytes) !== "asset");
-  if (isDescriptor) await checkDescriptor(run, log, logOnce, bytes, url);
+  if (format === "tilejson" || isArchive(bytes)) await checkPyramid(run, log, logOnce, url ?? bytes);
+  else if (isDescriptor) await checkDescriptor(run, log, logOnce, bytes, url);
   else if (log !== logOnce) return;
   else if (format === "json" || format === "terrane") checkAsset(run, log, bytes, format === "json");
   else await checkHeightmap(run, log, bytes, name, found, url && localPath(url));
@@ -77,22 +73,26 @@ class Checker {
     if (path !== undefined) run.seen.add(path);
     const name = path === undefined ? url && show(url) : disk.show(path);
     const [log, logOnce] = this.#logs(name ?? run.options.heightmap?.name);
-    const file = url ? await run.read(url) : { bytes: source as Uint8Array, url };
-    if (file instanceof TerraneError) logOnce.refusal(file, "file_unreadable");
-    else await checkBytes(run, log, logOnce, file.bytes, file.url);
+    if (url && (isNamedPyramid(url) || system?.isFolder(url))) {
+      await checkPyramid(run, log, logOnce, url);
+    } else {
+      const file = url ? await run.read(url) : { bytes: source as Uint8Array, url };
+      if (file instanceof TerraneError) logOnce.refusal(file, "file_unreadable");
+      else await checkBytes(run, log, logOnce, file.bytes, file.url);
+    }
     this.#close(log, log === logOnce);
   }
 
   async #folder(path: string): Promise<void> {
     const [log, logOnce] = this.#logs(disk.show(path));
     let found = false;
-    for (const file of terrainsIn(this.#run, logOnce, path)) {
+    for await (const file of terrainsIn(this.#run, logOnce, path)) {
       found = true;
       await this.#file(disk.urlOf(file));
     }
     if (!found) {
       const remedy = 'To check loose heightmaps, set include (--include "*.png").';
-      logOnce.add("nothing_found", `The folder holds no descriptor and no asset. ${remedy}`);
+      logOnce.add("nothing_found", `The folder holds no descriptor, asset or pyramid. ${remedy}`);
     }
     this.#close(log, false);
   }
@@ -113,7 +113,7 @@ function summarize(all: Finding[], most: number): Validation {
 }
 
 /**
- * Checks descriptors with all their tiles, assets, heightmaps and, in Node, folders. Whatever is wrong with those is a
+ * Checks descriptors and pyramids with all their tiles, assets, heightmaps and, in Node, folders. Whatever is wrong with those is a
  * finding: it rejects only for a wrong argument, an abort or a lack of memory. It calls `init()` for you.
  */
 export async function validate(

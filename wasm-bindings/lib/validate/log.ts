@@ -12,6 +12,8 @@ const CHECK_OF = Object.fromEntries(CHECKS.map((check) => [check.code, check])) 
   (typeof CHECKS)[number]
 >;
 
+const SHARED_CODES = ["limit_exceeded", "unknown_format", "pyramid_invalid"] as const;
+
 export class Log {
   readonly terrain: CheckedTerrain;
   readonly #run: Run;
@@ -44,8 +46,8 @@ export class Log {
   /** What a reader threw, under its own code if that is also a finding's. */
   refusal(error: TerraneError, otherwise: CheckCode, place?: Place): void {
     if (error.code === "out_of_memory" || error.code === "aborted") throw error;
-    const isShared = error.code === "limit_exceeded" || error.code === "unknown_format";
-    this.add(isShared ? error.code : otherwise, error.message, place);
+    const shared = SHARED_CODES.find((code) => code === error.code);
+    this.add(shared ?? otherwise, error.message, place);
   }
 
   #push(code: CheckCode, message: string, place: Place): void {

@@ -4,6 +4,7 @@ import { CHECKS } from "../generated/checks.js";
 import { IMPORT_OPTIONS, importArgs } from "../import/options.js";
 import { Fetcher } from "../io/fetcher.js";
 import { abortable, aborted, whenAborted, type Download } from "../io/request.js";
+import { overrides } from "../pyramid/pyramid.js";
 import { callback, describe, flag, list, numbers, object, options, refuse } from "../runtime/checks.js";
 import { SOURCE_OPTIONS } from "../tiles/supply.js";
 import { checkPoolOptions, Pool } from "../workers/pool.js";
@@ -15,6 +16,7 @@ const HEIGHTMAP_OPTIONS = [
   ...IMPORT_OPTIONS.filter((name) => name !== "onNote"),
   ...(["format", "width", "sampleType", "byteOrder", "decimalComma", "band"] as const),
 ];
+const PYRAMID_OPTIONS = ["encoding", "scheme", "min", "max", "minZoom", "maxZoom", "bounds"] as const;
 const REQUESTS_AT_ONCE = 8;
 const MOST_FILE_BYTES = 2 ** 31 - 1;
 
@@ -60,7 +62,16 @@ export class Run {
   #pool: Promise<Pool> | undefined;
 
   constructor(given: ValidateOptions) {
-    const others = ["ignore", "maxIssues", "maxRepeats", "include", "exclude", "shard", "heightmap"] as const;
+    const others = [
+      "ignore",
+      "maxIssues",
+      "maxRepeats",
+      "include",
+      "exclude",
+      "shard",
+      "heightmap",
+      "pyramid",
+    ] as const;
     this.options = options(given, [...others, ...FLAGS, "onTerrain", ...SOURCE_OPTIONS]);
     const { ignore = [], maxIssues = 1000, maxRepeats = 20, include = [], exclude = [], signal } = given;
     for (const name of FLAGS) flag(given[name] ?? false, name);
@@ -70,6 +81,7 @@ export class Run {
       refuse(signal, "signal", "an AbortSignal");
     checkPoolOptions(given);
     importArgs(options(object(given.heightmap ?? {}, "heightmap"), HEIGHTMAP_OPTIONS));
+    overrides(options(object(given.pyramid ?? {}, "pyramid"), PYRAMID_OPTIONS));
     this.ignored = ignoredCodes(list(ignore, "ignore"));
     this.maxIssues = limit(maxIssues, "maxIssues");
     this.maxRepeats = limit(maxRepeats, "maxRepeats");

@@ -1,9 +1,10 @@
 import type { CheckCode } from "../generated/checks.js";
 import type { ReadHeightmapOptions } from "../import/options.js";
+import type { PyramidOptions } from "../pyramid/types.js";
 import type { TileSourceOptions } from "../tiles/supply.js";
 import type { Bytes, Heightfield, Issue } from "../types.js";
 
-/** A URL; in Node, the path of a file or a folder; or a file's bytes. */
+/** A URL or a pyramid's URL template; in Node, the path of a file or a folder; or a file's bytes. */
 export type ValidateInput = string | URL | Bytes;
 
 /** One thing that the validator found. */
@@ -11,7 +12,10 @@ export interface Finding extends Issue {
   code: CheckCode;
   /** A URL, or a path from the working directory with `/` between folders. */
   file?: string;
+  /** In a pyramid, its x and y in the XYZ scheme. */
   tile?: [x: number, z: number];
+  /** Of a pyramid's tile. */
+  zoom?: number;
   /** Of the tile or the file. */
   sample?: [x: number, z: number];
   /** In world metres. A terrain with no origin is centred on 0. */
@@ -61,6 +65,8 @@ export interface ValidateOptions extends TileSourceOptions {
   shard?: readonly [index: number, count: number];
   /** What is known about heightmaps, as `readHeightmap` and `readGeoTiff` take it. */
   heightmap?: Omit<ReadHeightmapOptions, "onNote"> & { band?: number };
+  /** What is known about pyramids. The zooms and the bounds choose the tiles that are checked. */
+  pyramid?: Pick<PyramidOptions, "encoding" | "scheme" | "min" | "max" | "minZoom" | "maxZoom" | "bounds">;
   onTerrain?: (terrain: CheckedTerrain) => void;
   /** Gives `onTerrain` the heights to draw a map from. */
   overview?: boolean;

@@ -99,6 +99,20 @@ const WORDINGS: Partial<Record<CheckCode, Wording>> = {
   color_chunk: (_, { detail }) =>
     `The PNG has the colour chunk ${detail}. Terrane ignores it, but a browser that loads the file as an image applies ` +
     "it, and changes the values. Save it without colour management.",
+  tile_not_square: ([width, height]) =>
+    `A map tile must be square and at least 2 pixels wide, but this one has ${width} x ${height}. Pad the tiles at the edge of the data.`,
+  not_heights: ([least, most]) =>
+    `Its reds run from ${least} to ${most}, but Earth's heights have 0 to 2 in Terrain-RGB and 85 to 163 in Terrarium. ` +
+    "Shading and photographs are no heights. For another planet's, state the encoding.",
+  lossy_tile: () =>
+    "It is lossy WebP, in which an error of one step in red is 256 m of Terrarium or 6,554 m of Terrain-RGB. " +
+    "Make it again from the heights, as PNG or lossless WebP.",
+  void_pixels: ([count, height], { at }) =>
+    `It has ${counted(count, "pixel")} of no data, as at ${at}. A map draws black at ${whole(height)} m, whatever its ` +
+    "alpha. Fill them before tiling, as `terrane tile` does.",
+  channel_spikes: ([count, worst, carry], { at, length }) =>
+    `At least ${whole(count)} spikes of up to ${length(worst)}, as at ${at}, line the contours at which a colour channel ` +
+    `carries, every ${length(carry)}. It was resized or warped as a picture: resample the heights, and encode them last.`,
   layer_never_paints: ([index, reason, cover], { gauge, layer, length }) => {
     const { base = 0, height = 0 } = gauge?.range ?? {};
     const causes = [

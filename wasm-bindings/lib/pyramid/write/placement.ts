@@ -3,9 +3,9 @@ import { TerraneError } from "../../error.js";
 import { describe, numbers, object, text } from "../../runtime/checks.js";
 import type { Geo, Rect } from "../../types.js";
 import type { Ground } from "./ground.js";
-import { EQUATOR, projectionOf, type Projection } from "./projection.js";
+import { projectionOf, type Projection } from "./projection.js";
 import type { MapTilerOptions } from "./types.js";
-import { toDegrees, toMap, type Pair } from "../geography.js";
+import { EQUATOR, toDegrees, toMap, type Pair } from "../geography.js";
 
 /** On the square. Across the antimeridian, `left` is below 0 or `right` above 1. */
 export type Box = [left: number, top: number, right: number, bottom: number];

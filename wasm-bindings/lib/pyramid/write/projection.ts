@@ -2,7 +2,7 @@
 import type { Converter } from "proj4";
 import { TerraneError } from "../../error.js";
 import { describe } from "../../runtime/checks.js";
-import { toDegrees, toMap, type Pair } from "../geography.js";
+import { EQUATOR, toDegrees, toMap, type Pair } from "../geography.js";
 
 /** Both give NaN for a point that has no counterpart. */
 export interface Projection {
@@ -11,9 +11,6 @@ export interface Projection {
   /** Longitudes run on past the antimeridian, and do not start again. */
   isEndless: boolean;
 }
-
-/** Metres round the equator. */
-export const EQUATOR = 2 * Math.PI * 6378137;
 
 const DEGREES: Projection = { fromMap: toDegrees, toMap, isEndless: true };
 const MERCATOR: Projection = {

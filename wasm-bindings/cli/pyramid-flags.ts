@@ -1,0 +1,38 @@
+/** The flags that say what a pyramid does not, and which part of it is wanted. */
+import type { GeoBounds, PyramidOptions } from "terrane";
+import { UsageError, type Arguments } from "./command.js";
+import { importOptions } from "./import-flags.js";
+
+/** Those of the import flags that no other input has a use for. */
+export const PYRAMID_ONLY = ["zoom", "window", "scheme"];
+
+const DEEPEST_ZOOM = 26;
+
+function zoomsOf(text: string | undefined): Pick<PyramidOptions, "minZoom" | "maxZoom"> {
+  if (text === undefined) return {};
+  const [, first, last = first] = /^(\d+)(?:-(\d+))?$/.exec(text) ?? [];
+  const [minZoom, maxZoom] = [Number(first), Number(last)];
+  if (minZoom <= maxZoom && maxZoom <= DEEPEST_ZOOM) return { minZoom, maxZoom };
+  throw new UsageError(`--zoom must be from 0 to ${DEEPEST_ZOOM}, as in 12 or 8-12, but is "${text}".`);
+}
+
+function windowOf(args: Arguments): GeoBounds | undefined {
+  const bounds = args.numbers("window", "W,S,E,N") as GeoBounds | undefined;
+  const [west, south, east, north] = bounds ?? [0, 0, 0, 0];
+  if (Math.max(Math.abs(west), Math.abs(east)) <= 360 && south >= -90 && south <= north && north <= 90)
+    return bounds;
+  throw new UsageError(`--window must be west, south, east and north in degrees, but is ${String(bounds)}.`);
+}
+
+export function pyramidOptions(
+  args: Arguments,
+): Pick<PyramidOptions, "encoding" | "scheme" | "min" | "max" | "minZoom" | "maxZoom" | "bounds"> {
+  const { format, min, max } = importOptions(args);
+  return {
+    encoding:
+      format === "png" ? "png16" : format === "terrain-rgb" || format === "terrarium" ? format : undefined,
+    scheme: args.choice("scheme", ["xyz", "tms"] as const),
+    ...{ min, max, bounds: windowOf(args) },
+    ...zoomsOf(args.text("zoom")),
+  };
+}

@@ -1,0 +1,186 @@
+/** Checks a pyramid: its metadata, each tile, and each against its neighbours and its parent. */
+import { TerraneError } from "../../error.js";
+import { isArchive } from "../../pyramid/archive.js";
+import { openPyramidSource, type PyramidSource } from "../../pyramid/source.js";
+import type { TileAddress } from "../../pyramid/types.js";
+import { judge } from "../core.js";
+import { disk, localPath } from "../disk.js";
+import type { Log } from "../log.js";
+import type { Run } from "../run.js";
+import { word } from "../wording.js";
+import { whole } from "../words.js";
+import { Census } from "./census.js";
+import { listTiles, logOrphans, logStrays, withinHome } from "./listing.js";
+import { childrenOf, depthFirst, keyOf, Scope, shareOf } from "./plan.js";
+import { Relatives } from "./relatives.js";
+import { Subject } from "./subject.js";
+import { checkInTurn } from "./tiles.js";
+
+const MOST_LOCAL_TILES = 2 ** 21;
+/** A pyramid on a server may be the whole Earth's, and someone else's. */
+const MOST_REQUESTS = 4096;
+/** In a row. */
+const MOST_UNREACHABLE = 32;
+const NARROW = "Choose a part with pyramid.bounds (--window) or pyramid.maxZoom (--zoom FIRST-LAST).";
+
+/** Gathers what the tiles show. */
+class Inspection {
+  readonly census = new Census();
+  /** Why no more should be asked for. */
+  stop: string | undefined;
+  readonly #subject: Subject;
+  readonly #relatives: Relatives;
+  #unreachable = 0;
+
+  constructor(subject: Subject, isComing: (address: TileAddress) => boolean) {
+    this.#subject = subject;
+    this.#relatives = new Relatives(subject, isComing);
+  }
+
+  /** Returns those that are there. */
+  async check(tiles: TileAddress[]): Promise<TileAddress[]> {
+    const subject = this.#subject;
+    const { log, source } = subject;
+    const found: TileAddress[] = [];
+    for await (const [address, tile] of checkInTurn(subject, tiles)) {
+      const prefix = source.info.kind === "pmtiles" ? `Tile ${keyOf(address)}: ` : "";
+      const failed = tile instanceof TerraneError;
+      this.#unreachable = failed && tile.code === "network_error" ? this.#unreachable + 1 : 0;
+      if (failed && subject.isOwn(address))
+        log.refusal(
+          new TerraneError(tile.code, prefix + tile.message),
+          "file_unreadable",
+          subject.placeOf(address),
+        );
+      if (this.#unreachable === MOST_UNREACHABLE) {
+        this.stop = `${MOST_UNREACHABLE} requests in a row failed, so none after ${keyOf(address)} was checked. Validate a local copy.`;
+        break;
+      }
+      if (!tile || failed) continue;
+      found.push(address);
+      this.census.add(tile);
+      this.#relatives.add(tile);
+      if (!subject.isOwn(address)) continue;
+      log.terrain.tiles++;
+      const gauge = { range: tile.range, step: 0, isCoded: false };
+      for (const verdict of tile.verdicts)
+        log.add(
+          verdict.code,
+          prefix + word(verdict, { gauge }),
+          subject.placeOf(address, verdict.sample, tile.size),
+        );
+    }
+    return found;
+  }
+}
+
+const tooMany = (most: number): string =>
+  `Only the first ${whole(most)} tiles were checked, from the lowest zoom on. ${NARROW}`;
+
+async function checkListed(subject: Subject, scope: Scope, most: number): Promise<Inspection> {
+  const { run, logOnce, source } = subject;
+  const listed = await listTiles(subject, scope, most);
+  if (listed.splice(most).length > 0) logOnce.add("tiles_unchecked", tooMany(most));
+  if (listed.length === 0) logNoTiles(subject, scope);
+  logStrays(subject, listed);
+  logOrphans(subject, listed, Math.max(scope.minZoom, source.info.minZoom));
+  const [own, needed] = shareOf(withinHome(subject, listed).sort(depthFirst), run.shard);
+  subject.own = own;
+  const coming = new Set(needed.map(keyOf));
+  const inspection = new Inspection(subject, (address) => coming.has(keyOf(address)));
+  await inspection.check(needed);
+  return inspection;
+}
+
+/** A server cannot be listed. It is asked for the lowest zoom, and then for the children of the tiles that it has. */
+async function checkByDescent(subject: Subject, chosen: Scope): Promise<Inspection> {
+  const { info } = subject.source;
+  const scope = new Scope({
+    minZoom: Math.max(chosen.minZoom, info.minZoom),
+    maxZoom: Math.min(chosen.maxZoom, info.maxZoom ?? Infinity),
+    bounds: subject.run.options.pyramid?.bounds ?? info.coverage,
+  });
+  const inspection = new Inspection(subject, (address) => scope.holds(address));
+  let tiles: TileAddress[] = [];
+  for (const address of scope.tilesAt(scope.minZoom)) if (tiles.push(address) > MOST_REQUESTS) break;
+  for (let room = MOST_REQUESTS; tiles.length > 0 && !inspection.stop;) {
+    const found = await inspection.check(tiles.slice(0, room));
+    if (tiles.length > room) inspection.stop ??= tooMany(MOST_REQUESTS);
+    room -= tiles.length;
+    tiles = found.flatMap(childrenOf).filter((address) => scope.holds(address));
+  }
+  if (subject.log.terrain.tiles + subject.log.terrain.issues.length === 0) logNoTiles(subject, scope);
+  return inspection;
+}
+
+function logNoTiles({ logOnce, source }: Subject, scope: Scope): void {
+  const remedy = source.listable
+    ? "Check the path of the tiles, and the zooms and bounds that were chosen."
+    : `The server has none at zoom ${scope.minZoom}. If they begin deeper, set pyramid.minZoom (--zoom FIRST-LAST) and pyramid.bounds (--window).`;
+  logOnce.add("tile_missing", `No tile of the pyramid was found. ${remedy}`);
+}
+
+async function checkSource(subject: Subject, isLocal: boolean): Promise<void> {
+  const { run, log, logOnce, source } = subject;
+  const scope = new Scope(run.options.pyramid ?? {});
+  // Listing a part of an archive on a server would read all its directories.
+  const isListed = source.listable && (isLocal || !run.options.pyramid?.bounds);
+  if (!isListed && log !== logOnce) return;
+  if (isLocal && !source.listable && !run.options.allowNetwork) {
+    const remedy =
+      "To fetch them, set allowNetwork (--allow-network); to check a local copy, name its folder.";
+    log.add("network_forbidden", `Its tiles are on the network. ${remedy}`, { pointer: "/tiles" });
+    return;
+  }
+  const most = isLocal ? MOST_LOCAL_TILES : MOST_REQUESTS;
+  const { census, stop } = await (isListed
+    ? checkListed(subject, scope, most)
+    : checkByDescent(subject, scope));
+  if (stop) log.add("tiles_unchecked", stop);
+  census.report(subject);
+}
+
+function logUnopened(log: Log, error: TerraneError, location: URL | Uint8Array): void {
+  const path = location instanceof URL && error.code === "unknown_format" ? localPath(location) : undefined;
+  const isFile = path !== undefined && disk.follow(path)?.kind === "file";
+  const [pointer] = isFile ? judge("check_file", [disk.readEnds(path, 256)]) : [];
+  if (pointer) log.add(pointer.code, word(pointer));
+  else log.refusal(error, error.code === "invalid_argument" ? "tile_url" : "file_unreadable");
+}
+
+/** @param location Of an archive or TileJSON, the bytes will do. */
+export async function checkPyramid(
+  run: Run,
+  log: Log,
+  logOnce: Log,
+  location: URL | Uint8Array,
+): Promise<void> {
+  if (location instanceof Uint8Array && !isArchive(location)) {
+    logOnce.add(
+      "descriptor_only",
+      "TileJSON was not checked, because its tiles lie beside it. Give its URL or path.",
+    );
+    return;
+  }
+  const { fetch, onNote, pyramid: { encoding, scheme, min, max } = {} } = run.options;
+  let source: PyramidSource | undefined;
+  try {
+    source = await openPyramidSource(location, {
+      encoding,
+      scheme,
+      min,
+      max,
+      fetch,
+      onNote,
+      signal: run.signal,
+    });
+    const isLocal = !(location instanceof URL) || location.protocol === "file:";
+    await checkSource(new Subject(run, log, logOnce, source), isLocal);
+  } catch (error) {
+    run.stopIfAborted();
+    if (!(error instanceof TerraneError)) throw error;
+    logUnopened(logOnce, error, location);
+  } finally {
+    source?.dispose();
+  }
+}

@@ -1,0 +1,32 @@
+/** Tells pyramids of heights from the other tiles of a project: photographs, shading and vectors. */
+import { TerraneError } from "../../error.js";
+import { tileSuffix } from "../../pyramid/folder.js";
+import { openPyramidSource } from "../../pyramid/source.js";
+import { isTemplate, templateOf } from "../../pyramid/template.js";
+import { disk, localPath } from "../disk.js";
+
+/** It is then never read whole. */
+export function isNamedPyramid(url: URL): boolean {
+  const path = localPath(url);
+  // A real file's path may have braces too.
+  return /\.pmtiles$/i.test(url.pathname) || (isTemplate(templateOf(url)) && !(path && disk.follow(path)));
+}
+
+/** Whether it states an encoding. One that is broken may, and passing over it would pass a check that never ran. */
+export async function mayHoldHeights(path: string): Promise<boolean> {
+  try {
+    const source = await openPyramidSource(disk.urlOf(path));
+    source.dispose();
+    return source.info.encoding !== undefined;
+  } catch (error) {
+    if (!(error instanceof TerraneError)) throw error;
+    return !/ holds \w+ tiles|vector tiles/.test(error.message);
+  }
+}
+
+/** @param isInput The user has named it, so it need state nothing. */
+export async function isPyramidFolder(folder: string, isInput: boolean): Promise<boolean> {
+  if (disk.follow(disk.join(folder, "terrain.json"))) return false;
+  const suffix = await tileSuffix(disk.urlOf(disk.join(folder, ""))).catch(() => undefined);
+  return suffix !== undefined && (isInput || mayHoldHeights(folder));
+}

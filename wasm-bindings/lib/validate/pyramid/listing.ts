@@ -1,0 +1,57 @@
+/** What is wrong with the tiles that a pyramid has, told from their addresses alone. */
+import type { TileAddress } from "../../pyramid/types.js";
+import { disk } from "../disk.js";
+import { counted } from "../words.js";
+import { keyOf, parentOf, Scope } from "./plan.js";
+import type { Subject } from "./subject.js";
+
+/** From the lowest zoom on, and one more than `most` if there are more. */
+export async function listTiles({ source }: Subject, scope: Scope, most: number): Promise<TileAddress[]> {
+  const tiles: TileAddress[] = [];
+  for (let zoom = scope.minZoom; zoom <= scope.maxZoom; zoom++) {
+    for await (const address of source.list(zoom))
+      if (scope.holds(address) && tiles.push(address) > most) return tiles;
+  }
+  return tiles;
+}
+
+/** Leaves out the files that may not be read, and keeps a folder's search from opening the rest again. */
+export function withinHome(subject: Subject, tiles: TileAddress[]): TileAddress[] {
+  const { run, logOnce, source, home } = subject;
+  if (home === undefined) return tiles;
+  return tiles.filter((address) => {
+    const path = source.nameOf(...address);
+    run.seen.add(path);
+    const real = disk.follow(path)?.path;
+    if (run.options.allowOutside === true || real === undefined || disk.namesTo(home, real)) return true;
+    const remedy = "Move the tiles into it, or set allowOutside (--allow-outside).";
+    logOnce.add("outside_folder", `Tile ${keyOf(address)} is outside the pyramid's folder. ${remedy}`);
+    return false;
+  });
+}
+
+/** A map asks for none outside the zooms and the bounds that are stated. Tilers often write a ring round the bounds. */
+export function logStrays(subject: Subject, tiles: TileAddress[]): void {
+  const { minZoom, maxZoom, coverage } = subject.source.info;
+  const stated = new Scope({ minZoom, maxZoom, bounds: coverage });
+  const strays = tiles.filter((address) => !stated.holds(address, 1));
+  const [first] = strays;
+  if (!first) return;
+  const isFlipped = strays.every(([z, x, y]) => stated.holds([z, x, 2 ** z - 1 - y], 1));
+  const remedy = isFlipped
+    ? `They would be inside with y counted from the other pole, so the scheme is not "${subject.source.info.scheme}".`
+    : "State wider ones, or remove the tiles.";
+  const message = `The stated zooms and bounds leave out ${counted(strays.length, "tile")}, such as ${keyOf(first)}. ${remedy}`;
+  subject.logOnce.add("stray_tile", message);
+}
+
+export function logOrphans(subject: Subject, tiles: TileAddress[], lowest: number): void {
+  const seen = new Set(tiles.map(keyOf));
+  for (const address of tiles) {
+    const parent = parentOf(address);
+    if (parent[0] < lowest || seen.has(keyOf(parent))) continue;
+    seen.add(keyOf(parent));
+    const message = `There is a tile ${keyOf(address)}, but none at ${keyOf(parent)}, so a map has a gap at that zoom. Make every zoom from the lowest.`;
+    subject.logOnce.add("parent_missing", message, subject.placeOf(parent));
+  }
+}

@@ -1,0 +1,56 @@
+/** A pyramid that is being checked. */
+import { EQUATOR, toDegrees } from "../../pyramid/geography.js";
+import type { PyramidSource } from "../../pyramid/source.js";
+import type { TileAddress } from "../../pyramid/types.js";
+import { disk, localPath } from "../disk.js";
+import type { Log, Place } from "../log.js";
+import type { Run } from "../run.js";
+import { keyOf } from "./plan.js";
+
+export class Subject {
+  readonly run: Run;
+  readonly log: Log;
+  readonly logOnce: Log;
+  readonly source: PyramidSource;
+  /** Whether its tiles are files of their own, on this machine. */
+  readonly isOnDisk: boolean;
+  /** The tiles that this shard answers for, unless that is all. */
+  own: Set<string> | undefined;
+
+  constructor(run: Run, log: Log, logOnce: Log, source: PyramidSource) {
+    this.run = run;
+    this.log = log;
+    this.logOnce = logOnce;
+    this.source = source;
+    this.isOnDisk = source.listable && source.info.kind !== "pmtiles";
+  }
+
+  isOwn(address: TileAddress): boolean {
+    return this.own?.has(keyOf(address)) ?? true;
+  }
+
+  /** Metres on the ground, through its middle. */
+  widthOf([z, , y]: TileAddress): number {
+    return (EQUATOR / 2 ** z) * Math.cos((toDegrees(0, (y + 0.5) / 2 ** z)[1] * Math.PI) / 180);
+  }
+
+  /** A tile in an archive is no file, so its findings are the archive's. */
+  placeOf(address: TileAddress, sample?: [number, number], size = 1): Place {
+    const [zoom, x, y] = address;
+    const name = this.source.nameOf(...address);
+    const [east, south] = sample?.map((index) => (index + 0.5) / size) ?? [];
+    const along = (tiles: number): number => (tiles / 2 ** zoom - 0.5) * EQUATOR;
+    return {
+      ...(this.source.info.kind !== "pmtiles" && { file: this.isOnDisk ? disk.show(name) : name }),
+      ...{ zoom, tile: [x, y], position: [along(x + (east ?? 0.5)), along(y + (south ?? 0.5))] },
+      ...(sample && { sample }),
+    };
+  }
+
+  /** The real path of the folder that its files must be in. A template is the user's own, and has none. */
+  get home(): string | undefined {
+    const { kind, url } = this.source.info;
+    const path = this.isOnDisk && kind !== "template" ? localPath(new URL(".", url)) : undefined;
+    return path && disk.follow(path)?.path;
+  }
+}
