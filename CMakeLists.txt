@@ -4,6 +4,7 @@ cmake_minimum_required(VERSION 3.18)
 project(terrane C)
 
 option(TERRANE_SANITIZE "Build natively with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(TERRANE_FUZZ "Build the libFuzzer targets, with clang, instead of the native tests" OFF)
 option(TERRANE_QUICK "Link the WebAssembly module without the optimiser" OFF)
 
 set(CMAKE_C_STANDARD 11)
@@ -24,6 +25,10 @@ set(warnings -Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla -Wno-missing-field
 include(wasm-bindings/toolchain/libraries.cmake)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
+if(TERRANE_FUZZ)
+  # No parser reaches these.
+  list(FILTER core_sources EXCLUDE REGEX "/src/(noise|planet|edit|check)/[^/]*$")
+endif()
 add_library(terrane_core STATIC ${core_sources})
 target_include_directories(terrane_core PUBLIC src/include PRIVATE src)
 target_compile_options(terrane_core PRIVATE ${warnings})
@@ -59,8 +64,20 @@ else()
   # Never built; it puts the shims in compile_commands.json for the linter and for editors.
   add_library(terrane OBJECT EXCLUDE_FROM_ALL ${export_sources})
 
-  enable_testing()
-  add_subdirectory(tests/native)
+  add_subdirectory(tests/fuzz)
+  if(TERRANE_FUZZ)
+    target_compile_options(terrane_core PRIVATE -fsanitize=fuzzer-no-link)
+    # Tracing every lane's comparisons teaches the fuzzer nothing, and takes most of its time.
+    foreach(source IN LISTS core_sources)
+      file(STRINGS ${source} hot REGEX "base/simd.h|TRN_KERNEL")
+      if(hot)
+        set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
+      endif()
+    endforeach()
+  else()
+    enable_testing()
+    add_subdirectory(tests/native)
+  endif()
 endif()
 target_compile_options(terrane PRIVATE ${warnings})
 target_link_libraries(terrane PRIVATE terrane_core)

@@ -1,8 +1,8 @@
 /** Finds Chromium for the browser tests, and installs it where that can be done. */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { debianMirror } from "./debian.js";
-import { isExecutable, packageTool, progress, run, SetupError, which } from "./shell.js";
+import { canInstallWithApt, installWithApt } from "./debian.js";
+import { isExecutable, packageTool, progress, SetupError, which } from "./shell.js";
 
 export const HOW_TO_GET_CHROMIUM =
   "Install Chromium or Chrome (on Debian: `sudo apt-get install chromium`; anywhere: " +
@@ -31,14 +31,6 @@ export async function findChromium() {
   return [chromium.executablePath()].find(isExecutable);
 }
 
-function installWithApt() {
-  progress("Installing Chromium with apt-get");
-  const apt = ["apt-get", "-o", "Acquire::http::Timeout=15", "-o", "DPkg::Lock::Timeout=60"];
-  const options = { env: { DEBIAN_FRONTEND: "noninteractive" }, quiet: true };
-  run([...apt, "update"], options);
-  run([...apt, "install", "--yes", "--no-install-recommends", "chromium"], options);
-}
-
 async function installWithPlaywright() {
   progress("Downloading Chromium with playwright-core");
   const [program = "", ...args] = packageTool("playwright-core", "install", "--no-shell", "chromium");
@@ -55,7 +47,7 @@ async function installWithPlaywright() {
 export async function provideChromium() {
   if (await findChromium()) return;
   try {
-    if (process.getuid?.() === 0 && debianMirror()) installWithApt();
+    if (canInstallWithApt()) installWithApt("chromium");
     else await installWithPlaywright();
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;

@@ -1,7 +1,7 @@
-/** Downloads Debian source tarballs through the machine's own mirror, without root and without touching apt's state. */
+/** Gets programs and source tarballs through the machine's own Debian mirror. */
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { run, which } from "./shell.js";
+import { progress, run, which } from "./shell.js";
 import { filesUnder } from "./stamps.js";
 
 const SUITE = "trixie";
@@ -17,7 +17,21 @@ export function debianMirror() {
     .find((word) => /^[a-z+]+:.*\/debian(\/|\.list)?$/.test(word));
 }
 
+export function canInstallWithApt() {
+  return process.getuid?.() === 0 && Boolean(debianMirror());
+}
+
+/** @param {...string} names */
+export function installWithApt(...names) {
+  progress(`Installing ${names.join(" and ")} with apt-get`);
+  const apt = ["apt-get", "-o", "Acquire::http::Timeout=15", "-o", "DPkg::Lock::Timeout=60"];
+  const options = { env: { DEBIAN_FRONTEND: "noninteractive" }, quiet: true };
+  run([...apt, "update"], options);
+  run([...apt, "install", "--yes", "--no-install-recommends", ...names], options);
+}
+
 /**
+ * Needs no root, and leaves apt's state alone.
  * @param {string} mirror
  * @param {string[]} names source packages
  * @param {string} folder receives the tarballs, and apt's private state

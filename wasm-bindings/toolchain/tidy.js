@@ -16,7 +16,7 @@ const SETTINGS = [
   "tests/native/CMakeLists.txt",
   "wasm-bindings/toolchain/sources.js",
 ];
-const INCLUDE_FOLDERS = ["src", "src/include", "tests/native"];
+const INCLUDE_FOLDERS = ["src", "src/include", "tests/native", "tests/fuzz"];
 
 /**
  * A source and the project's headers that it reaches.

@@ -15,8 +15,9 @@ void trying(const char *format, ...) {
 
 void fail(const char *file, int line, const char *expression, const char *detail) {
   (void)fprintf(stderr, "%s:%d: %s failed (%s) %s\n", file, line, expression, current, detail);
-  /* An orderly exit would bury this under a report of everything that the test had yet to free. */
-  _Exit(EXIT_FAILURE);
+  /* An orderly exit would bury this under a report of everything that the test had yet to free. It is also
+   * what makes a fuzzer keep its input. */
+  abort();
 }
 
 void skip(const char *reason) {

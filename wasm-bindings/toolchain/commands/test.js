@@ -5,6 +5,7 @@ import { join, relative } from "node:path";
 import { provideChromium } from "../chromium.js";
 import { configureNative } from "../cmake.js";
 import { buildPackage } from "../dist.js";
+import { buildFuzzers } from "../libfuzzer.js";
 import { installPackages } from "../packages.js";
 import { buildDir, root } from "../paths.js";
 import { main, progress, SetupError } from "../shell.js";
@@ -27,6 +28,7 @@ await main(async () => {
     progress("Compiling the core natively, with sanitizers");
     (await configureNative()).build();
   }
+  if (files.some((file) => file.startsWith("tests/fuzz"))) await buildFuzzers();
 
   const reporters = [
     ["spec", "stdout"],

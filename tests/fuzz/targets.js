@@ -1,0 +1,117 @@
+/** For each NAME.fuzz.c: the files to start from, words to splice in, and how the package reads such a file. */
+import * as terrane from "terrane";
+import { Terrain, SoilLibrary } from "terrane/soil";
+import { fullAsset } from "../support/assets.js";
+import { fieldOfCodes, RELIEFS } from "../support/codes.js";
+import { complete, minimal, mutate } from "../support/descriptors.js";
+import { roughField } from "../support/fields.js";
+import { bytesOf, colorOf, ENCODERS, gridOf, land } from "../support/imports.js";
+import * as png from "../support/png-writer.js";
+import { dig, strataOf } from "../support/soil.js";
+
+const utf16 = (text) => Buffer.from(`\ufeff${text}`, "utf16le");
+const reliefs = (random) => Object.values(RELIEFS).map((relief) => relief(random));
+
+function* pngs(random) {
+  const { GREY, RGB, INDEXED, GREY_ALPHA, RGBA, CHANNELS } = png;
+  const depths = { [GREY]: [1, 2, 4, 8, 16], [INDEXED]: [1, 2, 4, 8] };
+  for (const type of [GREY, RGB, INDEXED, GREY_ALPHA, RGBA]) {
+    for (const depth of depths[type] ?? [8, 16]) {
+      const grey = () => Array(CHANNELS[type]).fill(random.integer(0, 2 ** depth - 1));
+      const palette = Array.from({ length: 3 << Math.min(depth, 8) }, (_, i) => Math.floor(i / 3));
+      const chunks = [...(type === INDEXED ? [["PLTE", palette]] : []), ["tRNS", [0, 1]]];
+      yield png.writePng({ width: 9, height: 9, type, depth, pixelOf: grey, chunks, interlaced: true });
+      yield png.writePng({ width: random.integer(2, 9), height: 35, type, depth, pixelOf: grey, chunks });
+    }
+  }
+  for (const encode of Object.values(ENCODERS)) {
+    const pixelOf = (x, y) => colorOf(encode(900 * land(x, y)));
+    yield png.writePng({ width: 12, height: 12, type: RGB, depth: 8, pixelOf });
+  }
+  yield png.writePng({ width: 5, height: 5, pixelOf: (x, y) => x * y, idatBytes: 20 });
+  yield terrane.writeHeightmap(fullAsset(random, 6, 5), { format: "png" });
+}
+
+function* containers(random) {
+  yield terrane.packTerrain(fullAsset(random, 9, 5));
+  const { colors, biome, biomeNames, water, layers, surface, soil, holes, ...rest } = fullAsset(random, 3, 3);
+  const bare = { ...rest, biomeNames: [], layers: [], extraSections: [] };
+  for (const part of [{ colors }, { biome, biomeNames }, { water }, { layers }, { surface }, { soil, holes }])
+    yield terrane.packTerrain({ ...bare, ...part });
+  for (const relief of reliefs(random))
+    yield terrane.packTerrain(terrane.makeTerrainAsset(fieldOfCodes(33, 9, relief)));
+}
+
+function* blocks(random) {
+  for (const relief of reliefs(random)) {
+    for (const width of [3, 41, 130])
+      yield Buffer.concat([Buffer.of(width - 1, 7), bytesOf(gridOf(Uint16Array, width, 8, relief))]);
+  }
+}
+
+function* descriptors(random) {
+  yield JSON.stringify(minimal());
+  yield JSON.stringify({ ...minimal(), format: "molen/terrain@1" });
+  yield utf16(JSON.stringify(complete(), null, 1));
+  for (let i = 0; i < 12; i++) {
+    const document = complete();
+    if (i > 0) mutate(document, random);
+    yield JSON.stringify(document);
+  }
+}
+
+function* grids(random) {
+  const written = terrane.writeHeightmap(roughField(random, 4, 3, 0.2), { format: "asc" });
+  const text = Buffer.from(written).toString();
+  yield* [text, utf16(text), text.replaceAll(".", ","), text.replaceAll(/ +/g, ",").replaceAll("\n", "\r\n")];
+  yield "NCOLS 2\nNROWS 2\nxllcorner 11.5\nyllcorner 47\ncellsize 1e-3\nNODATA_value nan\n1 -nan 1.2D+03 -3.4e38\n";
+}
+
+function* rasters() {
+  for (const Type of [Uint8Array, Uint16Array, Int16Array, Float32Array]) {
+    const samples = gridOf(Type, 16, 16, (x, z) => 130 + 120 * land(x, z));
+    yield* [bytesOf(samples), bytesOf(samples, "big")];
+  }
+}
+
+function* soilTerrains() {
+  for (const waterTable of [1.5, (x, z) => Math.sin(x + z)]) {
+    const strata = strataOf({ rock: 2, clay: 1, sand: 0.5 });
+    const ground = new Terrain({
+      nx: 6,
+      nz: 5,
+      cell: 1,
+      tile: 4,
+      soils: new SoilLibrary(),
+      strata,
+      waterTable,
+    });
+    yield ground.toBytes();
+    ground.dump([4, 3], dig(ground, { box: [0, 0, 1, 1] }, 1.2).spoil);
+    ground.wet({ centre: [3, 1], radius: 1 }, 0.3);
+    ground.tunnel({ from: [0, 1, 2], to: [5, 1, 3], radius: 0.5, lined: true });
+    ground.addLayer(2, 3, "gravel", 9, true);
+    yield ground.toBytes();
+    ground.dispose();
+  }
+}
+
+const HEADER_WORDS = "xllcenter yllcentre dx dy byteorder nodata_value -1.#IND inf \u2212 \u00a0 e308 e-320";
+
+export const TARGETS = {
+  png: { seeds: pngs, words: "IDAT PLTE tRNS teRN IEND", read: terrane.readHeightmap },
+  container: { seeds: containers, read: terrane.unpackTerrain },
+  codec: { seeds: blocks },
+  descriptor: {
+    seeds: descriptors,
+    words: "true false null 1e999 1e-320 \\ud800 \\u0000 {x} {z} // [[[[[[[[ \u201c",
+    read: terrane.parseDescriptor,
+  },
+  asc: { seeds: grids, words: HEADER_WORDS, read: terrane.readHeightmap },
+  raw: {
+    seeds: rasters,
+    words: ".hgt .r32 S01W179 /1/2",
+    read: (bytes) => terrane.readHeightmap(bytes, { format: "raw" }),
+  },
+  soil: { seeds: soilTerrains, read: (bytes) => Terrain.fromBytes(bytes).dispose() },
+};
