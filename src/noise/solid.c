@@ -1,11 +1,21 @@
 /* Layers of solid noise: their seeds and lattices, and their sum. */
 #include "noise/solid.h"
 
+#include "base/simd.h"
 #include "noise/scramble.h"
 
 void trn_batch_load(trn_batch *batch, const float *points, size_t count) {
-  batch->count = trn_min_size(count, TRN_BATCH);
-  for (size_t i = 0; i < trn_round_up(batch->count, 4); i++) {
+  size_t i = 0, taken = batch->count = trn_min_size(count, TRN_BATCH);
+  /* Each load reaches into the next point. */
+  for (; i < taken && i + 4 < count; i += 4) {
+    const float *from = points + 3 * i;
+    v128 a = v_load(from), b = v_load(from + 3), c = v_load(from + 6), d = v_load(from + 9);
+    v128 ab = v_zip_low32(a, b), cd = v_zip_low32(c, d);
+    v_store(batch->coordinates[0] + i, v_zip_low64(ab, cd));
+    v_store(batch->coordinates[1] + i, v_zip_high64(ab, cd));
+    v_store(batch->coordinates[2] + i, v_zip_low64(v_zip_high32(a, b), v_zip_high32(c, d)));
+  }
+  for (; i < trn_round_up(taken, 4); i++) {
     const float *point = points + 3 * (i < count ? i : 0);
     for (int axis = 0; axis < 3; axis++) batch->coordinates[axis][i] = point[axis];
   }
