@@ -31,7 +31,7 @@ vec4 withRing(vec4 pixel, vec3 offset) {
   if (ringShape.zw != vec2(0.0)) {
     vec2 turned = mat2(ringShape.z, ringShape.w, -ringShape.w, ringShape.z) * place;
     float shade = textureLod(ringPicture, 0.5 + 0.5 * turned / radius, 0.0).r;
-    weight *= 2.6 * shade * (0.75 + 0.25 * cos(50.0 * shade));
+    weight *= 3.0 * sqrt(shade) * (0.7 + 0.3 * cos(50.0 * shade));
   }
   float perPixel = max(length(vec2(dFdx(away), dFdy(away))), 1e-20);
   // Across a silhouette the distance leaps, and a line would be drawn there.

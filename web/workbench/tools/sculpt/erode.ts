@@ -1,3 +1,4 @@
+import type { Tool } from "terrane";
 import { reshapeAll } from "../../edit/whole.js";
 import { Signal } from "../../signal.js";
 import { button, slider } from "../../ui/controls.js";
@@ -5,11 +6,18 @@ import { percent } from "../../ui/format.js";
 import { brushTool, SCULPT } from "../brush.js";
 import type { ToolMaker } from "../tool.js";
 
+/** Of the land's height. Rain leaves beaches and the sea bed alone. */
+const SHORE = 0.015;
+
 export const erode: ToolMaker = (workbench) => {
   const rain = new Signal(0.5);
-  // Other drops each time, or they would all deepen the same few channels.
-  const tool = (strength: number) =>
-    ({ tool: "erode", strength, seed: workbench.editing.revision.value }) as const;
+  const tool = (strength: number): Tool => {
+    const { editing, look, terrain } = workbench;
+    const [sea, top] = [look.seaLevel.value, terrain?.bounds.max.y ?? 0];
+    const where = look.water.value ? { heightMin: sea + SHORE * Math.max(top - sea, 0) } : undefined;
+    // Other drops each time, or they would all deepen the same few channels.
+    return { tool: "erode", strength, where, seed: editing.revision.value };
+  };
   return brushTool(workbench, {
     name: "Erode",
     group: SCULPT,

@@ -6,12 +6,12 @@ import { lengthSlider } from "../lengths.js";
 import type { ToolMaker } from "../tool.js";
 
 /** The height of bumps over their width: in one dab at full strength, and on the whole terrain. */
-const [DAB_RELIEF, WHOLE_RELIEF] = [0.05, 0.04];
+const [DAB_RELIEF, WHOLE_RELIEF] = [0.05, 0.07];
 
 export const noise: ToolMaker = (workbench) => {
   const bumps = lengthSlider(workbench, "Bump size", (asset) => {
     const step = gridStep(asset);
-    return [2 * step, 24 * step, 256 * step];
+    return [2 * step, 40 * step, 256 * step];
   });
   const tool = (relief: number) => {
     const size = bumps.metres.value;

@@ -35,10 +35,10 @@ export const stamp: ToolMaker = (workbench): Tool => {
       slider("Height", tallness, [0.02, 1.5, 0.01], percent),
       slider("Rotation", rotation, [0, 359, 1], degrees),
       select<Mode>("Blend", mode, [
-        ["add", "add to the ground"],
-        ["subtract", "press into the ground"],
-        ["max", "keep what is higher"],
-        ["replace", "replace the ground"],
+        ["add", "add"],
+        ["subtract", "press in"],
+        ["max", "keep the higher"],
+        ["replace", "replace"],
       ]),
     ],
     enter() {
