@@ -1,12 +1,15 @@
-/** `terrane tile` for web maps. */
+/** The command, with a pyramid as its output or its input. */
 import assert from "node:assert/strict";
 import { existsSync, readdirSync } from "node:fs";
 import { test } from "node:test";
 import { PMTiles } from "pmtiles";
-import { packTerrain } from "terrane";
+import { PNG } from "pngjs";
+import { packTerrain, unpackTerrain } from "terrane";
 import { near } from "../support/assert.js";
 import { commandFolder } from "../support/command.js";
 import { decodeTile, fieldOfShares, pixelsOf, ramp, tileAt } from "../support/map-tiles.js";
+import { downs, mapTile, mapWorld, NE } from "../support/map-worlds.js";
+import { under, writeFiles } from "../support/worlds.js";
 
 const field = fieldOfShares(65, ramp);
 const FILES = {
@@ -75,4 +78,65 @@ test("a wrong call names its flag, and writes nothing", (context) => {
     assert.equal(status, 2);
   }
   assert.deepEqual(names(), Object.keys(FILES));
+});
+
+function withPyramid(context, settings) {
+  const folder = commandFolder(context, FILES);
+  writeFiles(folder.path(""), under("dem", mapWorld(settings)));
+  return folder;
+}
+
+test("info, convert and preview read a pyramid", (context) => {
+  const { run, read } = withPyramid(context, { encoding: "terrarium", stated: { encoding: undefined } });
+  assert.match(
+    run("info", "dem").stdout,
+    /Terrarium tiles of 64 pixels[^]*14 to 15[^]*5: 1 at z14, 4 at z15[^]*128 x 128/,
+  );
+  const { pyramid, resolution } = JSON.parse(
+    run("info", "dem/{z}/{x}/{y}.png", "--json", "--zoom", "14").stdout,
+  );
+  assert.deepEqual([pyramid.kind, pyramid.tiles, resolution], ["template", { 14: 1, 15: 4 }, [64, 64]]);
+
+  assert.match(run("convert", "dem/tiles.json", "a.terrane").stderr, /read as terrarium.*Set --input-format/);
+  const { base, height, heights, geo } = unpackTerrain(read("a.terrane"));
+  assert.equal(geo.crs, "EPSG:3857");
+  for (const [i, share] of heights.entries())
+    near(base + height * share, downs(((i % 128) + 0.5) / 128, ((i >> 7) + 0.5) / 128), 0.005);
+
+  assert.equal(run("preview", "dem", "a.png").status, 0);
+  assert.equal(PNG.sync.read(Buffer.from(read("a.png"))).width, 128);
+});
+
+test("tile turns a pyramid into one of another encoding, pixel for pixel", (context) => {
+  const { run, read } = withPyramid(context);
+  assert.equal(
+    run("tile", "dem", "out", "--encoding", "terrarium", "--tile-size", "64", "--min-zoom", "15").status,
+    0,
+  );
+  near(decodeTile(read(`out/${NE}`), "terrarium"), decodeTile(read(`dem/${NE}`)), 1 / 400);
+});
+
+test("validate marks a pyramid's findings on a map, and its flags override what is stated", (context) => {
+  const { run } = withPyramid(context, {
+    files: { [NE]: mapTile(NE, { metresAt: (u, v) => downs(u, v) + 30 }) },
+  });
+  const { status, stdout } = run("validate", "dem", "--format", "html");
+  assert.equal(status, 0);
+  assert.match(stdout, /data:image\/png[^]*tile_step/);
+  const wrong = run("validate", "dem", "--input-format", "terrarium", "--zoom", "14");
+  assert.match(wrong.stdout, /^dem: error: Tile 14.8710.5744 is Terrain-RGB[^]*and 1 tile: 1 error/);
+  assert.equal(wrong.status, 1);
+});
+
+test("a flag that does not fit its input is refused", (context) => {
+  const { run } = withPyramid(context);
+  for (const [input, flags, message] of [
+    ["dem", ["--zoom", "3"], /--zoom must be from 14 to 15/],
+    ["dem", ["--size", "3"], /--size is not for a pyramid/],
+    ["plain.terrane", ["--zoom", "3"], /--zoom is only for a pyramid/],
+  ]) {
+    const { status, stderr } = run("convert", input, "a.png", ...flags);
+    assert.match(stderr, message);
+    assert.equal(status, 2);
+  }
 });

@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import {
   detectFormat,
+  isPyramid,
   loadHeightfield,
   makeTerrainAsset,
   readHeightmap,
@@ -12,13 +13,14 @@ import {
   unpackTerrain,
   type Heightfield,
   type Note,
-  type Rect,
   type TerrainAsset,
 } from "terrane";
 import { UsageError, type Arguments } from "./command.js";
 import { readFile } from "./files.js";
 import { flagOf, importOptions, namingFlags, type ImportOptions } from "./import-flags.js";
 import { startProgress } from "./progress.js";
+import { PYRAMID_ONLY } from "./pyramid-flags.js";
+import { locationOf, namingPyramidFlags, stitchPyramid } from "./pyramid-input.js";
 
 export { IMPORT_FLAGS } from "./import-flags.js";
 
@@ -52,18 +54,19 @@ async function readField(bytes: Uint8Array, format: string, given: ImportOptions
 }
 
 /** A run with fewer tiles than this is over in a moment. */
-const MANY_TILES = 1000;
+const MANY_TILES = { descriptor: 1000, pyramid: 100 };
 
-async function stitch(
-  path: string,
-  region: Rect | undefined,
-  onNote: (note: Note) => void,
-): Promise<Heightfield> {
+type OnProgress = (done: number, total: number) => void;
+
+async function stitching(
+  many: number,
+  load: (onProgress: OnProgress) => Promise<Heightfield>,
+): Promise<TerrainAsset> {
   let progress: ReturnType<typeof startProgress> | undefined;
-  const onProgress = (_: number, total: number): void => {
-    if (total >= MANY_TILES) (progress ??= startProgress("Stitching", total, "tiles")).advance();
-  };
-  return loadHeightfield(pathToFileURL(path), { region, onNote, onProgress }).finally(() => progress?.end());
+  const field = await load((_, total) => {
+    if (total >= many) (progress ??= startProgress("Stitching", total, "tiles")).advance();
+  }).finally(() => progress?.end());
+  return makeTerrainAsset(field);
 }
 
 function formatOf(bytes: Uint8Array, name: string, given: ImportOptions): string {
@@ -76,7 +79,7 @@ function formatOf(bytes: Uint8Array, name: string, given: ImportOptions): string
   return found ?? /\.(terrane|json)$/i.exec(name)?.[1]?.toLowerCase() ?? "raw";
 }
 
-/** A terrain's file, read but not yet decoded. */
+/** A terrain's file, read but not yet decoded. The format "pyramid" has no bytes. */
 export interface Input {
   path: string;
   format: string;
@@ -84,7 +87,8 @@ export interface Input {
 }
 
 /** A folder stands for the descriptor in it. */
-export function openInput(given: string, args: Arguments): Input {
+export async function openInput(given: string, args: Arguments): Promise<Input> {
+  if (await isPyramid(locationOf(given))) return { path: given, format: "pyramid", bytes: new Uint8Array() };
   const inside = join(given, "terrain.json");
   const path = existsSync(inside) ? inside : given;
   const bytes = readFile(path);
@@ -95,7 +99,7 @@ export function openInput(given: string, args: Arguments): Input {
   };
 }
 
-function explained(error: unknown, path: string, given: ImportOptions): unknown {
+export function explained(error: unknown, path: string, given: ImportOptions): unknown {
   if (!(error instanceof TerraneError)) return error;
   if (error.issues) {
     const issues = error.issues.map((issue) => ({
@@ -104,12 +108,12 @@ function explained(error: unknown, path: string, given: ImportOptions): unknown 
     }));
     return new TerraneError(error.code, `${path} is not a valid descriptor.`, { issues });
   }
-  const message = namingFlags(error.message.replace(`${resolve(path)}: `, ""));
+  const message = namingFlags(namingPyramidFlags(error.message.replace(`${resolve(path)}: `, "")));
   const [subject = ""] = /^\w+/.exec(message) ?? [];
   const isOfFlag =
     subject in given || (/^(sizeZ|base|height)$/.test(subject) && Object.keys(given).length > 0);
   if (error.code === "invalid_argument" && isOfFlag) return new UsageError(message.replace(subject, flagOf));
-  if (subject === "region") return new UsageError(`--${message}`);
+  if (subject === "region" || subject === "zoom") return new UsageError(`--${message}`);
   return new TerraneError(error.code, `${path}: ${message}`);
 }
 
@@ -125,13 +129,23 @@ async function decode(
   { path, format, bytes }: Input,
   args: Arguments,
   onNote: (note: Note) => void,
+  maxResolution: number | undefined,
 ): Promise<TerrainAsset> {
   const given = importOptions(args);
   const region = args.rect("region");
   if (region && format !== "descriptor") throw new UsageError("--region is only for a descriptor.");
+  if (format === "pyramid")
+    return stitching(MANY_TILES.pyramid, (onProgress) =>
+      stitchPyramid(path, args, { maxResolution, onNote, onProgress }),
+    );
+  const needless = PYRAMID_ONLY.find((name) => args.has(name));
+  if (needless) throw new UsageError(`--${needless} is only for a pyramid.`);
   if (["terrane", "json", "descriptor"].includes(format)) {
     refuseFlags(given, Object.keys(given), `for heightmaps, but ${path} states its own range and size`);
-    if (format === "descriptor") return makeTerrainAsset(await stitch(path, region, onNote));
+    if (format === "descriptor")
+      return stitching(MANY_TILES.descriptor, (onProgress) =>
+        loadHeightfield(pathToFileURL(path), { region, onNote, onProgress }),
+      );
     return (format === "json" ? terrainFromJson : unpackTerrain)(bytes);
   }
   if (format === "asc") given.crs ??= crsBeside(path);
@@ -139,13 +153,18 @@ async function decode(
   return makeTerrainAsset(await readField(bytes, format, { ...given, name: resolve(path), onNote }));
 }
 
-export async function loadTerrain(source: string | Input, args: Arguments): Promise<Loaded> {
-  const input = typeof source === "string" ? openInput(source, args) : source;
+/** @param maxResolution Chooses a pyramid's zoom, unless a flag does. */
+export async function loadTerrain(
+  source: string | Input,
+  args: Arguments,
+  maxResolution?: number,
+): Promise<Loaded> {
+  const input = typeof source === "string" ? await openInput(source, args) : source;
   const notes: Note[] = [];
   try {
-    const asset = await decode(input, args, ({ code, message }) =>
-      notes.push({ code, message: namingFlags(message) }),
-    );
+    const onNote = ({ code, message }: Note): void =>
+      void notes.push({ code, message: namingFlags(message) });
+    const asset = await decode(input, args, onNote, maxResolution);
     return { format: input.format, fileBytes: input.bytes.length, asset, notes };
   } catch (error) {
     throw explained(error, input.path, importOptions(args));

@@ -124,7 +124,7 @@ export async function writePyramid(args: Arguments): Promise<void> {
   const [input, output] = [args.operand(0), args.operand(1)];
   const settings = settingsOf(args);
   if (isSameFile(input, output)) throw new UsageError("DIR must be another place than IN.");
-  const tiler = await openTiler(openInput(input, args), args, settings);
+  const tiler = await openTiler(await openInput(input, args), args, settings);
   const { tileSize, minzoom, maxzoom, encoding } = tiler.tileJson;
   const files = tiler.count + (isArchive(output) ? 0 : 1);
   const progress = files * tileSize ** 2 >= MANY_PIXELS ? startProgress("Tiling", files, "files") : undefined;

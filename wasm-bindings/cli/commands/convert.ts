@@ -12,7 +12,7 @@ export const convert: Command = {
   async run(args) {
     const save = prepareSave(args.operand(1), args);
     const regrid = prepareRegrid(args);
-    const source = openInput(args.operand(0), args);
+    const source = await openInput(args.operand(0), args);
     const { asset, notes } = await loadTerrain(source, args);
     notes.forEach(printNote);
     const { metersPerUnit = 1 } = source.format === "descriptor" ? parseDescriptor(source.bytes) : {};

@@ -11,8 +11,17 @@ import {
   type Surface,
 } from "terrane";
 import type { Arguments, Command } from "../command.js";
-import { explaining, IMPORT_FLAGS, loadTerrain, openInput, type Input, type Loaded } from "../load.js";
+import {
+  explained,
+  explaining,
+  IMPORT_FLAGS,
+  loadTerrain,
+  openInput,
+  type Input,
+  type Loaded,
+} from "../load.js";
 import { formatBytes, printLines, printNote, table } from "../output.js";
+import { describePyramid, examinePyramid } from "../pyramid-info.js";
 
 /** What `--json` prints. Pairs are along x and z. */
 interface Report extends HeightfieldStats {
@@ -171,6 +180,12 @@ function unstitched({ path, format, bytes }: Input, descriptor: Descriptor, note
   ];
 }
 
+/** Tiles that are not there, or too many, leave something to say. Any other error is thrown. */
+function unmeasured(error: unknown): Note {
+  if (!(error instanceof TerraneError && ["not_found", "limit_exceeded"].includes(error.code))) throw error;
+  return { code: "tiles_not_read", message: `The heights were not measured. ${error.message}` };
+}
+
 async function examine(input: Input, args: Arguments): Promise<[facts: object, rows: Row[]]> {
   const loaded = await loadTerrain(input, args);
   const facts = report(input.path, loaded);
@@ -183,21 +198,41 @@ async function examineTiled(input: Input, args: Arguments): Promise<[facts: obje
   const onNote = (note: Note): void => void notes.push(note);
   const descriptor = explaining(input.path, args, () => parseDescriptor(input.bytes, { onNote }));
   const [facts, rows] = await examine(input, args).catch((error: unknown) => {
-    if (!(error instanceof TerraneError && ["not_found", "limit_exceeded"].includes(error.code))) throw error;
-    onNote({ code: "tiles_not_read", message: `The heights were not measured. ${error.message}` });
+    onNote(unmeasured(error));
     notes.forEach(printNote);
     return unstitched(input, descriptor, notes);
   });
   return [{ ...facts, descriptor }, [...rows, ...describeTiles(descriptor)]];
 }
 
+/** Samples along a side of the zoom whose heights are measured. */
+const MEASURED_SIDE = 2049;
+
+async function examineMap(input: Input, args: Arguments): Promise<[facts: object, rows: Row[]]> {
+  const pyramid = await examinePyramid(input.path, args).catch((error: unknown) => {
+    throw explained(error, input.path, {});
+  });
+  const rows: Row[] = [["File", input.path], ...describePyramid(pyramid)];
+  try {
+    const facts = report(input.path, await loadTerrain(input, args, MEASURED_SIDE));
+    facts.notes.forEach(printNote);
+    const measured = describe(facts).filter(([heading]) => /^(Samples|Size|Heights|Holes)$/.test(heading));
+    return [{ ...facts, bytes: undefined, pyramid }, [...rows, ...measured]];
+  } catch (error) {
+    const note = unmeasured(error);
+    printNote(note);
+    return [{ file: input.path, format: input.format, notes: [note], pyramid }, rows];
+  }
+}
+
 export const info: Command = {
-  summary: "Describe a heightmap, an asset or a descriptor",
+  summary: "Describe a heightmap, an asset, a descriptor or a pyramid",
   operands: ["FILE"],
   flags: { json: { help: "print one JSON object" }, ...IMPORT_FLAGS },
   async run(args) {
-    const input = openInput(args.operand(0), args);
-    const [facts, rows] = await (input.format === "descriptor" ? examineTiled : examine)(input, args);
+    const input = await openInput(args.operand(0), args);
+    const examiner = { descriptor: examineTiled, pyramid: examineMap }[input.format] ?? examine;
+    const [facts, rows] = await examiner(input, args);
     const stated = rows.filter((row): row is [string, string] => Boolean(row[1]));
     printLines(args.has("json") ? JSON.stringify(facts, null, 2).split("\n") : table(stated));
   },

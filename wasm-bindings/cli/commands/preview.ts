@@ -6,11 +6,14 @@ import { IMPORT_FLAGS, loadTerrain } from "../load.js";
 import { formatBytes, printLines, printNote } from "../output.js";
 import { blamingFlags, prepareRegrid, REGRID_FLAGS } from "../regrid.js";
 
+const DEFAULT_SIZE = 1024;
+const WIDEST_FIELD = 8193;
+
 export const preview: Command = {
   summary: "Draw a terrain as shaded relief",
   operands: ["IN", "OUT.png"],
   flags: {
-    "max-size": { value: "N", help: "the most pixels along a side (default: 1024)" },
+    "max-size": { value: "N", help: `the most pixels along a side (default: ${DEFAULT_SIZE})` },
     sea: { value: "M|none", help: "the sea's height (default: the asset's; or 0, if much lies that low)" },
     ...IMPORT_FLAGS,
     ...REGRID_FLAGS,
@@ -26,7 +29,9 @@ export const preview: Command = {
       maxSize: args.number("max-size"),
       sea: args.text("sea") === "none" ? null : args.number("sea"),
     };
-    const { asset, notes } = await loadTerrain(input, args);
+    // A pyramid's zooms are twice as wide as each other, so one of them fills the picture.
+    const fitting = Math.min(Math.max(2 * Math.ceil(settings.maxSize ?? DEFAULT_SIZE), 2), WIDEST_FIELD);
+    const { asset, notes } = await loadTerrain(input, args, fitting);
     notes.forEach(printNote);
     const png = blamingFlags(() => shadedReliefPng(regrid(asset), settings));
     replaceFile(output, png);

@@ -56,7 +56,7 @@ export const tile: Command = {
       fit: args.choice("fit", ["pad", "resample"]),
       fill: args.number("fill"),
     };
-    const source = openInput(input, args);
+    const source = await openInput(input, args);
     const { asset, notes } = await loadTerrain(source, args);
     const old = source.format === "descriptor" ? parseDescriptor(source.bytes) : undefined;
     const kept = {

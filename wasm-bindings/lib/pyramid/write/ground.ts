@@ -12,6 +12,8 @@ import { system } from "../../runtime/system.js";
 import { TileSource } from "../../tiles/source.js";
 import type { Bytes, Geo, Heightfield, Rect } from "../../types.js";
 import type { Pool } from "../../workers/pool.js";
+import { isPyramid } from "../source.js";
+import { loadPyramid } from "../stitch.js";
 import { ChunkGround } from "./chunks.js";
 import type { MapTilerOptions } from "./types.js";
 import type { Pair } from "../geography.js";
@@ -121,6 +123,9 @@ export async function openGround(
   }
   if (typeof source !== "string" && !(source instanceof URL)) return new FieldGround(source, settings);
   const url = locate(source);
+  const { fetch, onNote } = settings;
+  if (await isPyramid(url, { fetch, signal }))
+    return new FieldGround(await loadPyramid(url, { fetch, signal, onNote }), settings);
   if (!system?.isFolder(url)) {
     const { bytes } = await new Fetcher(settings.fetch, 1).fetch(url, signal);
     const field = await decode(bytes, show(url), settings);

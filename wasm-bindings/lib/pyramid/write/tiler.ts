@@ -179,7 +179,7 @@ export class MapTiler extends Disposable {
 /**
  * Places a terrain on Earth, to be cut into Terrain-RGB or Terrarium tiles. It calls `init()` if that has not been done.
  * @param terrain A heightfield or an asset; the bytes of an asset or a heightmap; or the URL, in Node also the path, of
- * one of those or of a descriptor, whose chunks are loaded as tiles need them.
+ * one of those, of a descriptor, whose chunks are loaded as tiles need them, or of a pyramid, which is stitched.
  */
 export async function createMapTiler(
   terrain: Heightfield | Bytes | string | URL,

@@ -39,6 +39,11 @@ export class Census {
     if (encoding) this.#encodings.add(encoding, address);
   }
 
+  /** That most tiles are in. */
+  get encoding(): PyramidEncoding | undefined {
+    return this.#encodings.kinds[0]?.kind;
+  }
+
   report(subject: Subject): void {
     const [usual, ...odd] = this.#sizes.kinds;
     for (const { kind, count, first } of odd) {
@@ -53,7 +58,7 @@ export class Census {
   #reportEncodings(subject: Subject): void {
     const { kinds } = this.#encodings;
     const stated = subject.source.info.encoding;
-    const expected = stated ?? kinds[0]?.kind;
+    const expected = stated ?? this.encoding;
     if (!expected) return;
     for (const { kind, count, first } of kinds.filter(({ kind }) => kind !== expected)) {
       const [name, key, misread] = ENCODINGS[kind];

@@ -11,6 +11,7 @@ import { word } from "../wording.js";
 import { whole } from "../words.js";
 import { Census } from "./census.js";
 import { listTiles, logOrphans, logStrays, withinHome } from "./listing.js";
+import { overviewOf } from "./overview.js";
 import { childrenOf, depthFirst, keyOf, Scope, shareOf } from "./plan.js";
 import { Relatives } from "./relatives.js";
 import { Subject } from "./subject.js";
@@ -120,7 +121,8 @@ function logNoTiles({ logOnce, source }: Subject, scope: Scope): void {
   logOnce.add("tile_missing", `No tile of the pyramid was found. ${remedy}`);
 }
 
-async function checkSource(subject: Subject, isLocal: boolean): Promise<void> {
+async function checkSource(subject: Subject, location: URL | Uint8Array): Promise<void> {
+  const isLocal = !(location instanceof URL) || location.protocol === "file:";
   const { run, log, logOnce, source } = subject;
   const scope = new Scope(run.options.pyramid ?? {});
   // Listing a part of an archive on a server would read all its directories.
@@ -138,6 +140,8 @@ async function checkSource(subject: Subject, isLocal: boolean): Promise<void> {
     : checkByDescent(subject, scope));
   if (stop) log.add("tiles_unchecked", stop);
   census.report(subject);
+  if (run.options.overview && log.terrain.tiles > 0 && !subject.leadsOutside)
+    log.terrain.overview = await overviewOf(run, location, census.encoding);
 }
 
 function logUnopened(log: Log, error: TerraneError, location: URL | Uint8Array): void {
@@ -174,8 +178,7 @@ export async function checkPyramid(
       onNote,
       signal: run.signal,
     });
-    const isLocal = !(location instanceof URL) || location.protocol === "file:";
-    await checkSource(new Subject(run, log, logOnce, source), isLocal);
+    await checkSource(new Subject(run, log, logOnce, source), location);
   } catch (error) {
     run.stopIfAborted();
     if (!(error instanceof TerraneError)) throw error;

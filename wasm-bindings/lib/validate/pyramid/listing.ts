@@ -24,6 +24,7 @@ export function withinHome(subject: Subject, tiles: TileAddress[]): TileAddress[
     run.seen.add(path);
     const real = disk.follow(path)?.path;
     if (run.options.allowOutside === true || real === undefined || disk.namesTo(home, real)) return true;
+    subject.leadsOutside = true;
     const remedy = "Move the tiles into it, or set allowOutside (--allow-outside).";
     logOnce.add("outside_folder", `Tile ${keyOf(address)} is outside the pyramid's folder. ${remedy}`);
     return false;

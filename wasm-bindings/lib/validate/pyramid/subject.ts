@@ -16,6 +16,8 @@ export class Subject {
   readonly isOnDisk: boolean;
   /** The tiles that this shard answers for, unless that is all. */
   own: Set<string> | undefined;
+  /** Whether it has files that may not be read. */
+  leadsOutside = false;
 
   constructor(run: Run, log: Log, logOnce: Log, source: PyramidSource) {
     this.run = run;

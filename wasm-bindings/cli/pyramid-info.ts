@@ -1,0 +1,50 @@
+/** What `terrane info` says of a pyramid. */
+import { openPyramid, openPyramidSource, type PyramidInfo } from "terrane";
+import type { Arguments } from "./command.js";
+import { locationOf, readingOptions } from "./pyramid-input.js";
+
+const ENCODINGS = { "terrain-rgb": "Terrain-RGB", terrarium: "Terrarium", png16: "PNG16" };
+
+export interface PyramidFacts extends PyramidInfo {
+  /** How many tiles each zoom has. Null on a server. */
+  tiles: Record<number, number> | null;
+}
+
+export async function examinePyramid(path: string, args: Arguments): Promise<PyramidFacts> {
+  const location = locationOf(path);
+  const { encoding, scheme, min, max, bounds } = readingOptions(args);
+  const settings = { encoding, scheme, min, max };
+  const source = await openPyramidSource(location, settings);
+  try {
+    // A stream reads one tile, which shows what is not stated.
+    const stream = await openPyramid(location, { ...settings, bounds });
+    const facts = { ...source.info, encoding: stream.info.encoding, tileSize: stream.info.tileSize };
+    stream.dispose();
+    if (!source.listable || !(location instanceof URL)) return { ...facts, tiles: null };
+    const tiles: Record<number, number> = {};
+    for await (const [zoom] of source.list()) tiles[zoom] = (tiles[zoom] ?? 0) + 1;
+    return { ...facts, tiles };
+  } finally {
+    source.dispose();
+  }
+}
+
+export function describePyramid(facts: PyramidFacts): [string, string | undefined][] {
+  const { kind, encoding, tileSize, scheme, minZoom, maxZoom, bounds, tiles } = facts;
+  const counts = Object.entries(tiles ?? {});
+  const total = counts.reduce((sum, [, count]) => sum + count, 0);
+  return [
+    ["Name", facts.name],
+    [
+      "Pyramid",
+      `${kind}, ${encoding ? ENCODINGS[encoding] : "unknown"} tiles of ${tileSize ?? "?"} pixels, ${scheme.toUpperCase()}`,
+    ],
+    ["Zooms", maxZoom === undefined ? `from ${minZoom}` : `${minZoom} to ${maxZoom}`],
+    [
+      "Tiles",
+      tiles ? `${total}: ${counts.map(([zoom, count]) => `${count} at z${zoom}`).join(", ")}` : undefined,
+    ],
+    ["Bounds", `${bounds.map((degrees) => Number(degrees.toFixed(6))).join(", ")} degrees`],
+    ["Credit", facts.attribution],
+  ];
+}
