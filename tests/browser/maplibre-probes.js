@@ -1,6 +1,6 @@
 /** Runs in the page, with the real MapLibre GL JS. */
 import * as maplibre from "maplibre-gl";
-import { packTerrain, TerrainQuery, tileTerrain } from "terrane";
+import { createEditor, makeTerrainAsset, packTerrain, TerrainQuery, tileTerrain } from "terrane";
 import { createDemSource } from "terrane/maplibre";
 
 const SIDE = 256;
@@ -105,17 +105,24 @@ export async function skyline(is3d) {
   });
 }
 
+/** An editor raises the hill, and then takes that back. */
 export async function edited() {
-  const field = hill();
-  const dem = await createDemSource(maplibre, field, SETTINGS);
+  const editor = createEditor(makeTerrainAsset(hill()));
+  const dem = await createDemSource(maplibre, editor, SETTINGS);
   return withMap(dem, NEAR, async (map) => {
     dem.attach(map);
-    await idle(map);
-    const before = elevations(map, dem, field);
-    for (let z = 60; z <= 68; z++) field.heights.fill(0.9, 129 * z + 60, 129 * z + 69);
-    dem.refresh({ x0: 60, z0: 60, x1: 68, z1: 68 });
-    await idle(map);
-    return { before, after: elevations(map, dem, field) };
+    const states = [];
+    for (const edit of [
+      () => 0,
+      () => editor.apply({ tool: "raise", x: 0, z: 0, radius: 900, strength: 50 }),
+      () => editor.undo(),
+    ]) {
+      edit();
+      await idle(map);
+      states.push(elevations(map, dem, editor.asset));
+    }
+    editor.dispose();
+    return { states };
   });
 }
 

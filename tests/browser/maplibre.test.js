@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { PNG } from "pngjs";
 import { near } from "../support/assert.js";
-import { launchBrowser, needsBrowser, openProbes } from "../support/browser.js";
+import { launchBrowser, needsBrowser, openPage, openProbes, watch } from "../support/browser.js";
 
 test("terrane/maplibre in MapLibre GL JS", needsBrowser, async (context) => {
   const browser = await launchBrowser();
@@ -33,10 +34,14 @@ test("terrane/maplibre in MapLibre GL JS", needsBrowser, async (context) => {
     });
   }
 
-  await context.test("an attached map follows a change", async () => {
-    const { before, after } = await probe("edited");
-    assert.ok(after.ours[0] - before.ours[0] > 300);
-    near(after.theirs, after.ours, 0.2);
+  await context.test("an attached map follows an editor's stroke, and its undo", async () => {
+    const { states } = await probe("edited");
+    near(
+      states.map(({ ours }) => ours[0] - states[0].ours[0]),
+      [0, 50, 0],
+      0.01,
+    );
+    for (const { ours, theirs } of states) near(theirs, ours, 0.2);
   });
 
   await context.test("a missing tile falls back on its parent, and a missing chunk is the fill", async () => {
@@ -56,3 +61,36 @@ test("terrane/maplibre in MapLibre GL JS", needsBrowser, async (context) => {
     for (const [i, outcome] of (await call("refusals")).entries()) assert.match(outcome, expected[i]);
   });
 });
+
+test(
+  "the MapLibre example shows an island, offline, and a click raises it",
+  needsBrowser,
+  async (context) => {
+    const browser = await launchBrowser();
+    const page = await openPage(context, browser).finally(() => context.after(() => browser.close()));
+    const complaints = watch(page);
+    const hosts = new Set();
+    page.on(
+      "request",
+      (request) => request.url().startsWith("http") && hosts.add(new URL(request.url()).hostname),
+    );
+    await page.setViewportSize({ width: 320, height: 240 });
+    await page.goto(new URL("/examples/maplibre/", page.url()).href);
+    await page.waitForSelector("#map[aria-busy=false]");
+    const { data } = PNG.sync.read(await page.screenshot());
+    const green = data.filter(
+      (_, i) => i % 4 === 1 && data[i] > data[i - 1] + 10 && data[i] > data[i + 1] + 20,
+    );
+    assert.ok(green.length > 2000, `${green.length} pixels of land`);
+
+    async function metres() {
+      await page.mouse.move(161, 150);
+      await page.mouse.move(160, 150);
+      return Number(/(-?\d+) m$/.exec(await page.textContent("output"))[1]);
+    }
+    const before = await metres();
+    await page.mouse.click(160, 150);
+    assert.ok((await metres()) > before + 100);
+    assert.deepEqual([complaints, [...hosts]], [[], ["127.0.0.1"]]);
+  },
+);
