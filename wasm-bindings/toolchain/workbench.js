@@ -42,6 +42,7 @@ export async function buildWorkbench() {
         main: "main.ts",
         planet: "planet/main.ts",
         "job-worker": "open/job-worker.ts",
+        "soil-worker": "earthworks/worker/soil-worker.ts",
         "tile-worker": "terrane/worker",
         style: "style.css",
       },

@@ -1,4 +1,5 @@
 /** Explains the view's colours. */
+import { soilNames } from "../earthworks/soil-map.js";
 import { watchAll } from "../signal.js";
 import { element, fill, type Child } from "../ui/dom.js";
 import type { Legend } from "../views/view.js";
@@ -23,7 +24,7 @@ function showLegend({ caption, ramp, swatches = [] }: Legend): Child[] {
 export function legend(workbench: Workbench): HTMLElement {
   const { look, scene, opener } = workbench;
   const card = element("div", { id: "legend", className: "card", role: "note", ariaLabel: "Legend" });
-  watchAll([look.view, scene.range, opener.opened, workbench.editing.revision], () => {
+  watchAll([look.view, scene.range, opener.opened, workbench.editing.revision, soilNames], () => {
     const content = workbench.terrain && look.view.value.legend(scene.range.value, workbench.terrain);
     card.hidden = !content;
     if (content) fill(card, ...showLegend(content));

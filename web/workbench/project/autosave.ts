@@ -34,7 +34,7 @@ export class Autosave {
       this.#follow(opened);
     });
     editing.edit.watch((edit) => {
-      if (edit) this.draft.value?.touch(edit.rect, edit.changed.includes("layers"));
+      if (edit) this.draft.value?.touch(edit);
     });
     // A hidden tab may be ended without any further word.
     document.addEventListener("visibilitychange", this.saveAll);

@@ -1,5 +1,6 @@
 /** Keeps one terrain's edits stored. */
-import type { Rect, TerrainAsset } from "terrane";
+import type { TerrainAsset } from "terrane";
+import type { Edit } from "../edit/editing.js";
 import type { Origin } from "../open/opener.js";
 import { Signal } from "../signal.js";
 import { claim } from "./claim.js";
@@ -75,9 +76,8 @@ export class Draft {
     return this.state.value === "saving" || this.state.value === "failed";
   }
 
-  /** @param instances Whether any were changed. */
-  touch(rect: Rect, instances: boolean): void {
-    this.#unsaved.touch(rect, instances);
+  touch(edit: Edit): void {
+    this.#unsaved.touch(edit);
     const waited = performance.now() - (this.#editedAt ??= performance.now());
     this.#saveAfter(Math.min(PAUSE, LONGEST_WAIT - waited));
   }

@@ -37,7 +37,7 @@ export function encode({ asset, name, encoding }: Order): Exported {
       const tiles = tileTerrain(asset, { name, tileResolution: encoding.tileResolution, onNote });
       const files = Object.fromEntries(Array.from(tiles, (tile) => [tile.path, tile.bytes()]));
       // PNG is compressed already.
-      return { file: zipSync(files, { level: 0 }) as Uint8Array<ArrayBuffer>, notes };
+      return { file: zipSync(files, { level: 0 }), notes };
     }
     default: {
       const fit = encoding.engine && fitEngine(asset, encoding.engine, onNote);

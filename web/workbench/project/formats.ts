@@ -1,6 +1,7 @@
 /** The formats that a terrain is exported in: what each holds, and what a reader of it must be told. */
 import type { TerrainAsset } from "terrane";
 import type { EngineName } from "../../../wasm-bindings/cli/shared/engines.js";
+import { BOOKS_TAG } from "../earthworks/books.js";
 import { Signal } from "../signal.js";
 import { numberField, select } from "../ui/controls.js";
 import { length } from "../ui/format.js";
@@ -31,7 +32,7 @@ const PARTS = {
   colliders: ({ layers }) => layers.some(({ count, collider }) => count > 0 && collider),
   "soil and tunnels": ({ soil }) => soil,
   "place on Earth": ({ geo }) => geo,
-  "extra sections": ({ extraSections }) => extraSections?.length,
+  "extra sections": ({ extraSections }) => extraSections?.some(({ tag }) => tag !== BOOKS_TAG),
 } satisfies Record<string, (asset: TerrainAsset) => unknown>;
 
 type Part = keyof typeof PARTS;

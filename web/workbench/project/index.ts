@@ -12,9 +12,11 @@ import { openDialog } from "./open-dialog.js";
 
 /** Puts its parts in their places, and opens what the page's address names. */
 export function startProject(workbench: Workbench): Promise<void> {
-  const { opener, editing } = workbench;
+  const { opener, editing, shortcuts } = workbench;
   const autosave = new Autosave(workbench);
   const [showOpen, showExport] = [openDialog(workbench, autosave), exportDialog(workbench)];
+  shortcuts.add("Ctrl+O", "Open", showOpen, "Editing");
+  shortcuts.add("Ctrl+S", "Export", showExport, "Editing");
   const exportButton = button("Export", showExport);
   opener.opened.watch(() => (exportButton.disabled = !editing.asset));
   byId("project").append(

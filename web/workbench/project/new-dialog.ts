@@ -5,14 +5,13 @@ import { Signal, watchAll } from "../signal.js";
 import { button, choices, field, form, numberField, select, slider } from "../ui/controls.js";
 import { dialog } from "../ui/dialog.js";
 import { element } from "../ui/dom.js";
-import { count, length } from "../ui/format.js";
+import { count, length, percent } from "../ui/format.js";
 import type { Workbench } from "../workbench.js";
 import { drawMap } from "./preview.js";
 
 const RESOLUTIONS = [129, 257, 513, 1025, 2049, 4097];
 const PRESETS = LANDSCAPE_NAMES.map((landscape) => ({ landscape, name: landscapeOf(landscape).title }));
 
-const percent = (share: number): string => `${Math.round(100 * share)}%`;
 const randomSeed = (): string => String(Math.ceil(Math.random() * 9999));
 
 function newDialog({ opener }: Workbench): HTMLDialogElement {

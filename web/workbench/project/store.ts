@@ -18,7 +18,7 @@ export function answerOf<T>(request: IDBRequest<T>): Promise<T> {
       resolve(request.result);
     };
     request.onerror = () => {
-      reject(request.error as Error);
+      reject(request.error ?? new Error("The request failed."));
     };
   });
 }

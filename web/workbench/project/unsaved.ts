@@ -1,5 +1,6 @@
 /** Which pieces of an asset's arrays differ from what is stored. */
-import type { Rect, TerrainAsset } from "terrane";
+import type { TerrainAsset } from "terrane";
+import type { Edit } from "../edit/editing.js";
 import { PIECE_BYTES, pieceCount, takeApart, type Arrays } from "./record.js";
 
 /** The arrays that have the same number of values for each sample. */
@@ -33,12 +34,13 @@ export class UnsavedPieces {
   }
 
   /** Takes note of an edit in place. Arrays that are replaced need no such call. */
-  touch({ z0, z1 }: Rect, instances: boolean): void {
+  touch({ rect: { z0, z1 }, changed }: Edit): void {
     const { resolution, resolutionZ = resolution } = this.#asset;
     for (const [path, { byteLength }] of this.#arrays) {
       const rowBytes = byteLength / resolutionZ;
+      if (!path.split(".").some((part) => changed.includes(part))) continue;
       if (SAMPLE_MAPS.test(path) && z1 >= z0) this.#addBytes(path, z0 * rowBytes, (z1 + 1) * rowBytes);
-      if (INSTANCES.test(path) && instances) this.#addBytes(path, 0, byteLength);
+      if (INSTANCES.test(path)) this.#addBytes(path, 0, byteLength);
     }
   }
 

@@ -1,3 +1,4 @@
+import { EARTHWORKS } from "../earthworks/index.js";
 import { grid } from "./grid.js";
 import { navigate } from "./navigate.js";
 import { biome } from "./paint/biome.js";
@@ -24,4 +25,5 @@ export const TOOLS: ToolMaker[] = [
   ...[raise, lower, smooth, terrace, flatten, ramp, noise, stamp, erode, thermal],
   ...[layers, color, biome, water, holes],
   ...[scatter, erase],
+  ...EARTHWORKS,
 ];

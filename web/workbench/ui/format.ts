@@ -27,6 +27,12 @@ export function degrees(value: number): string {
   return `${Math.round(value)}°`;
 }
 
+/** With fewer decimals the larger it is. */
+export function amount(value: number): string {
+  const size = Math.abs(value);
+  return fixed(value, size >= 1e4 ? 0 : size >= 1 || size < 5e-4 ? 1 : 3);
+}
+
 export function megabytes(bytes: number): string {
   return `${fixed(bytes / 1e6, 1)} MB`;
 }

@@ -5,7 +5,8 @@ import { layers } from "./layers.js";
 import { lod } from "./lod.js";
 import { relief } from "./relief.js";
 import { slope } from "./slope.js";
+import { soils } from "./soils.js";
 import { wireframe } from "./wireframe.js";
 
 /** In the order of their keys, from 1. */
-export const VIEWS = [landscape, layers, relief, slope, contours, wireframe, lod, biomes];
+export const VIEWS = [landscape, layers, relief, slope, contours, wireframe, lod, biomes, soils];

@@ -1,0 +1,157 @@
+import assert from "node:assert/strict";
+import { after, before, describe, test } from "node:test";
+import { packTerrain } from "terrane";
+import { needsBrowser } from "../support/browser.js";
+import { makeField } from "../support/fields.js";
+import { land } from "../support/imports.js";
+import { launchWorkbench } from "../support/workbench.js";
+
+/** Its heights take two of the pieces in which they are stored. */
+const field = makeField(257, 385, (x, z) => 0.3 + 0.05 * land(x / 4, z / 4), { height: 100, chunkRes: 129 });
+const files = {
+  "plain.terrane": Buffer.from(packTerrain(field)),
+  "cut.terrane": packTerrain(field).subarray(0, 500),
+};
+
+async function raise(bench, across, down) {
+  await bench.choose("Raise");
+  await bench.stroke([across, down]);
+}
+
+/** As docs/saving.md specifies them. The second lacks a piece, and the third is from a later release. */
+function storeByHand() {
+  const heights = Float32Array.of(0, 0.25, 0.5, 1);
+  const asset = {
+    ...{ resolution: 2, size: 10, height: 8, chunkRes: 129, seaLevel: -1, biomeNames: [], layers: [] },
+    ...{ colors: null, biome: null, water: null, heights: { arrayType: "Float32Array", length: 4 } },
+  };
+  const record = { version: 1, savedAt: 1, bytes: 16, revision: 1, pieceBytes: 12, asset };
+  return new Promise((resolve) => {
+    indexedDB.open("terrane-workbench").onsuccess = ({ target: { result: database } }) => {
+      const writing = database.transaction(["works", "pieces"], "readwrite");
+      for (const id of ["whole", "damaged", "later"]) {
+        writing.objectStore("works").put({ ...record, id, name: id, version: id === "later" ? 2 : 1 });
+        writing.objectStore("pieces").put(heights.buffer.slice(0, 12), [id, "heights", 0]);
+        if (id !== "damaged") writing.objectStore("pieces").put(heights.buffer.slice(12), [id, "heights", 1]);
+      }
+      writing.oncomplete = () => resolve(database.close());
+    };
+  });
+}
+
+describe("work in the workbench is never lost", needsBrowser, () => {
+  let first, bench, edited;
+  before(async () => (first = bench = await launchWorkbench({ files, words: ["plain.terrane"] })));
+  after(() => first.close());
+
+  const press = (name, within = "body") =>
+    bench.page.locator(within).getByRole("button", { name, exact: true }).click();
+
+  test("a full disk is said, the page warns before it is left, and the edits are saved once there is room", async () => {
+    const { page } = bench;
+    const [session, { origin }] = [await page.context().newCDPSession(page), new URL(page.url())];
+    // Chromium asks for the quota again only once it has used up the room that it last heard of.
+    await session.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 500_000 });
+    assert.equal(await bench.text("#save-state"), "");
+    await raise(bench, 0.5, 0.5);
+    await bench.saved();
+    await session.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 1 });
+    await raise(bench, 0.45, 0.7);
+    await page.waitForSelector("#save-state.failed");
+    assert.match(await bench.text("#save-failure"), /could not be saved.*is full.*Export the terrain/);
+    const warned = page.waitForEvent("dialog");
+    await page.close({ runBeforeUnload: true });
+    assert.equal((await warned).type(), "beforeunload");
+    await (await warned).dismiss();
+    edited = await bench.bytes();
+
+    await session.send("Storage.overrideQuotaForOrigin", { origin });
+    await press("Try again", "#save-failure");
+    await bench.saved();
+    assert.equal(await bench.text("#save-failure"), "");
+  });
+
+  test("a bad file leaves the edits alone, and they can still be undone", async () => {
+    await raise(bench, 0.55, 0.45);
+    await bench.drop("cut.terrane");
+    assert.match(await bench.text("#problem"), /Could not open cut\.terrane/);
+    await press("Dismiss");
+    assert.notDeepEqual(await bench.bytes(), edited);
+    await bench.page.keyboard.press("Control+z");
+    assert.deepEqual(await bench.bytes(), edited);
+  });
+
+  test("a lost WebGL context is said, and then the terrain is drawn as before", async () => {
+    await bench.page.mouse.move(0, 0);
+    await bench.choose("Look");
+    const colors = async () => {
+      const picture = await bench.picture();
+      return [0.35, 0.45, 0.55, 0.65].flatMap((across) => [0.5, 0.6].map((down) => picture.at(across, down)));
+    };
+    const before = await colors();
+    const gpu = await bench.page.evaluateHandle(() =>
+      document.querySelector("#canvas").getContext("webgl2").getExtension("WEBGL_lose_context"),
+    );
+    await gpu.evaluate((extension) => extension.loseContext());
+    await bench.page.locator("#graphics").getByText("The terrain is unharmed").waitFor();
+    await gpu.evaluate((extension) => extension.restoreContext());
+    await bench.page.waitForSelector("#graphics:empty", { state: "attached" });
+    bench.faults = bench.faults.filter((fault) => !/Context (Lost|Restored)/.test(fault));
+    assert.deepEqual(await colors(), before);
+    assert.ok(new Set(before.map(String)).size > 4);
+  });
+
+  test("a reload brings back the edits, those that had failed to be saved too", async () => {
+    await raise(bench, 0.62, 0.5);
+    await bench.saved();
+    edited = await bench.bytes();
+    await bench.page.reload();
+    assert.match(await bench.text("#remark"), /plain\.terrane is restored/);
+    assert.deepEqual(await bench.bytes(), edited);
+    assert.notDeepEqual(edited, files["plain.terrane"]);
+  });
+
+  test("a second tab works on a copy, and cannot delete what the first has open", async () => {
+    const other = await bench.tab();
+    assert.match(await other.text("#remark"), /open in another tab.*saved as a copy/);
+    await other.page.locator("#remark").getByText("OK").click();
+    await raise(other, 0.5, 0.6);
+    await other.saved();
+    await other.showOpen();
+    await other.page.locator("#recent").getByText("Delete").dblclick();
+    await other.page.locator("#recent").getByText("Close it there first").waitFor();
+    const names = await other.page.locator("#recent .work").allTextContents();
+    assert.deepEqual(names, ["plain.terrane (copy)", "plain.terrane"]);
+    await other.page.close();
+  });
+
+  test("after a tab is killed, the next has its work, and not as a copy", async () => {
+    const { page } = bench;
+    const [session, crashed] = [await page.context().newCDPSession(page), page.waitForEvent("crash")];
+    session.send("Page.crash").catch(() => undefined);
+    await crashed;
+    bench = await bench.tab(new URL("/index.html", page.url()).href);
+    assert.equal(await bench.text("#name"), "plain.terrane");
+    assert.deepEqual(await bench.bytes(), edited);
+    await press("Open the original");
+    assert.deepEqual(await bench.bytes(), files["plain.terrane"]);
+  });
+
+  test("a record of the documented form opens; one that is damaged or too new is refused, and can be deleted", async () => {
+    await bench.page.evaluate(storeByHand);
+    for (const [name, problem] of [
+      ["whole", /^$/],
+      ["damaged", /piece 1 of its heights is missing/],
+      ["later", /version 2.*later release/],
+    ]) {
+      await bench.showOpen();
+      await press(name);
+      assert.match(await bench.text("#problem"), problem);
+      assert.match(await bench.text("#terrain"), /whole.*2 × 2.*0 m to 8 m/);
+    }
+    await bench.showOpen();
+    const row = bench.page.locator("#recent li", { hasText: "damaged" });
+    await row.getByText("Delete").dblclick();
+    await row.waitFor({ state: "detached" });
+  });
+});

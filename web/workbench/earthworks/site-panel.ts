@@ -1,0 +1,81 @@
+/** Under each tool's own options: the volumes, and the site's settings. */
+import type { TunnelResult } from "terrane/soil";
+import { watchAll } from "../signal.js";
+import { button, numberField, select } from "../ui/controls.js";
+import { element, fill, type Child } from "../ui/dom.js";
+import { amount, length } from "../ui/format.js";
+import { swatch } from "../ui/gallery.js";
+import type { Workbench } from "../workbench.js";
+import { booksOf, sectionsWith } from "./books.js";
+import type { Earthworks } from "./earthworks.js";
+import { squareResolution } from "./site.js";
+import { soilColor } from "./soil-map.js";
+import { GROUNDS, type GroundName } from "./soils.js";
+
+function row(label: Child[], ...values: (number | undefined)[]): HTMLElement {
+  const cells = values.map((value) => element("td", {}, value === undefined ? "" : amount(value)));
+  return element("tr", {}, element("th", { scope: "row" }, ...label), ...cells);
+}
+
+function verdictOn({ stable, stability, limit, roof }: TunnelResult): string {
+  if (stable && roof === 0) return "The tunnel stands.";
+  if (stable) return `The tunnel stands, under ${length(roof)} of cover where it is weakest.`;
+  const why =
+    stability === Infinity
+      ? "its roof has no cohesion"
+      : `under ${length(roof)} of cover, the load is ${stability.toFixed(1)} times the cohesion, and the limit is ${limit}`;
+  return `The tunnel caved in: ${why}. Line it, or bore through firmer soil.`;
+}
+
+export function sitePanel(workbench: Workbench, works: Earthworks): HTMLElement {
+  const { editing } = workbench;
+  const [rows, news] = [element("tbody"), element("p", { className: "hint", role: "status" })];
+  const head = element(
+    "tr",
+    {},
+    element("td", {}, "m³"),
+    ...["Stroke", "Site"].map((text) => element("th", { scope: "col" }, text)),
+  );
+  const table = element("table", { id: "volumes", ariaLabel: "Volumes" }, element("thead", {}, head), rows);
+  const grounds = (Object.keys(GROUNDS) as GroundName[]).map((name) => [name, name] as const);
+  const fresh = element(
+    "fieldset",
+    {},
+    select("Ground", works.link.ground, grounds),
+    numberField("To rock, m", works.link.depth),
+    element("p", { className: "hint" }, "The first stroke lays this soil on a site round it."),
+  );
+  const square = button("Make cells square", () => {
+    const resolution = editing.asset && squareResolution(editing.asset);
+    if (resolution) workbench.change("Make cells square", (editor) => editor.regrid({ resolution }));
+  });
+  const close = button(
+    "Close the site",
+    () => {
+      workbench.change("Close the site", (editor) =>
+        editor.set({ soil: null, extraSections: sectionsWith(editor.asset) }),
+      );
+    },
+    "Keeps the heights, and forgets the strata and tunnels",
+  );
+
+  watchAll([editing.settled, works.tally, works.fault], () => {
+    const [{ asset }, tally] = [editing, works.tally.value];
+    if (!asset) return;
+    const { cut, fill: filled, spoil } = booksOf(asset);
+    fill(
+      rows,
+      row(["Cut"], tally?.cut, cut),
+      row(["Fill"], tally?.fill, filled),
+      row(["Cut less fill"], tally && tally.cut - tally.fill, cut - filled),
+      tally !== undefined && tally.slid > 0 && row(["Slid"], tally.slid, undefined),
+      ...spoil.map(({ soil, loose }) => row([swatch(soilColor(soil)), `${soil} spoil`], undefined, loose)),
+    );
+    news.textContent = works.fault.value ?? (tally?.tunnel ? verdictOn(tally.tunnel) : "");
+    table.hidden = !asset.soil && !tally;
+    fresh.hidden = !table.hidden;
+    close.hidden = !asset.soil;
+    square.hidden = asset.soil !== undefined || !squareResolution(asset);
+  });
+  return element("div", { id: "site" }, news, table, fresh, square, close);
+}
