@@ -10,6 +10,8 @@ export default defineConfig(
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
     rules: { eqeqeq: ["error", "always", { null: "ignore" }], "prefer-const": "error", "no-var": "error" },
   },
+  // These are compiled in a user's project, by the package tests.
+  { files: ["**/*.tsx", "**/*.mts"], extends: [typescript.configs.strict] },
   {
     files: ["**/*.ts"],
     extends: [typescript.configs.strictTypeChecked],

@@ -23,8 +23,10 @@ await main(async () => {
 
   await installPackages();
   await buildPackage();
-  if (files.some((file) => file.startsWith("tests/browser"))) await provideChromium();
-  if (files.some((file) => file.startsWith("tests/native"))) {
+  const needs = (/** @type {RegExp} */ paths) => files.some((file) => paths.test(file));
+  if (needs(/^tests.package/)) await installPackages(join(root, "tests/package/tools"));
+  if (needs(/^tests.(browser|package)/)) await provideChromium();
+  if (needs(/^tests.native/)) {
     progress("Compiling the core natively, with sanitizers");
     (await configureNative()).build();
   }
