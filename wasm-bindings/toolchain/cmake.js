@@ -29,10 +29,10 @@ function findCcache() {
 }
 
 /**
- * @param {boolean} throughEmscripten which runs its own clang through it
+ * ccache goes in front of emcc, since starting that takes far longer than a hit.
  * @returns {string[]} definitions for CMake
  */
-function useCcache(throughEmscripten) {
+function useCcache() {
   const ccache = findCcache();
   if (!ccache) return [];
   Object.assign(process.env, {
@@ -40,9 +40,9 @@ function useCcache(throughEmscripten) {
     CCACHE_MAXSIZE: "1G",
     CCACHE_BASEDIR: root,
     CCACHE_NOHASHDIR: "1",
-    EM_COMPILER_WRAPPER: ccache,
+    CCACHE_DEPEND: "1",
   });
-  return throughEmscripten ? [] : [`-DCMAKE_C_COMPILER_LAUNCHER=${ccache}`];
+  return [`-DCMAKE_C_COMPILER_LAUNCHER=${ccache}`];
 }
 
 /**
@@ -59,7 +59,7 @@ export async function configure(name, definitions, emscripten) {
     ...(emscripten ? [...launcher, emscripten.emcmake] : []),
     ...[cmake, "-S", root, "-B", folder, ...(which("ninja") ? ["-G", "Ninja"] : [])],
     ...definitions,
-    ...useCcache(Boolean(emscripten)),
+    ...useCcache(),
     ...(await fetchSources()),
   ];
   // CMake never changes the compiler of a folder that it has configured.
