@@ -108,10 +108,12 @@ function loadError(source: WasmSource, cause: unknown): TerraneError {
   const isLocation = typeof source === "string" || source instanceof URL;
   const location = isLocation ? source.toString() : source instanceof Response && source.url;
   const reason = cause instanceof Error ? cause.message : String(cause);
+  const remedy = /content.security.policy|\bCSP\b/i.test(reason)
+    ? "Add 'wasm-unsafe-eval' to the script-src of the page's content security policy."
+    : 'Serve the package\'s "terrane/terrane.wasm", and pass its URL to init().';
   return new TerraneError(
     "wasm_load_failed",
-    `Could not load terrane.wasm${location ? ` from ${location}` : ""}: ${reason}. ` +
-      'Serve the package\'s "terrane/terrane.wasm", and pass its URL to init().',
+    `Could not load terrane.wasm${location ? ` from ${location}` : ""}: ${reason}. ${remedy}`,
     { cause },
   );
 }
