@@ -5,6 +5,7 @@
 import { relative } from "node:path";
 import { condaEnvironment } from "../conda.js";
 import { buildPackage } from "../dist.js";
+import { moduleOrderFaults } from "../module-order.js";
 import { installPackages } from "../packages.js";
 import { root } from "../paths.js";
 import { main, packageTool, progress, run, SetupError, start, which } from "../shell.js";
@@ -28,6 +29,8 @@ function clangTool(name) {
 await main(async () => {
   const fix = process.argv.includes("--fix");
   const cFiles = filesUnder("src", "wasm-bindings", "tests").filter((file) => /\.[ch]$/.test(file));
+  const faults = fix ? [] : moduleOrderFaults();
+  if (faults.length > 0) throw new SetupError(faults.join("\n"));
   await installPackages();
   progress("clang-format");
   run([clangTool("clang-format"), ...(fix ? ["-i"] : ["--dry-run", "--Werror"]), ...cFiles]);
