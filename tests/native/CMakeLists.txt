@@ -14,6 +14,14 @@ foreach(source ${test_sources})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 
+# golden.test.js compares what these print with the golden hashes.
+file(GLOB golden_sources CONFIGURE_DEPENDS ../golden/*.c)
+foreach(source ${golden_sources})
+  get_filename_component(name "${source}" NAME_WE)
+  add_executable(golden_${name} "${source}")
+  target_link_libraries(golden_${name} PRIVATE test_support)
+endforeach()
+
 # libspng, zlib and libdeflate call malloc themselves. Apple's linker cannot put a test in between.
 if(NOT APPLE)
   target_link_options(library_memory PRIVATE "LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc")

@@ -26,7 +26,10 @@ test("the installed tarball", needsBrowser, async (suite) => {
     if (policy) {
       await page.route("**/*", async (route) => {
         const response = await route.fetch();
-        await route.fulfill({ response, headers: { ...response.headers(), "content-security-policy": policy } });
+        await route.fulfill({
+          response,
+          headers: { ...response.headers(), "content-security-policy": policy },
+        });
       });
     }
     const failure = page.waitForEvent("pageerror").then(String, String);
@@ -35,7 +38,8 @@ test("the installed tarball", needsBrowser, async (suite) => {
   }
 
   function copyData(folder) {
-    for (const name of ["a.png", "world"]) cpSync(join(project, name), join(project, folder, name), { recursive: true });
+    for (const name of ["a.png", "world"])
+      cpSync(join(project, name), join(project, folder, name), { recursive: true });
   }
 
   await suite.test("works in a plain page with an import map", async (context) => {
@@ -46,10 +50,16 @@ test("the installed tarball", needsBrowser, async (suite) => {
     assertAnswers(await answersOf(context, "/site/paths.html?worker"));
   });
 
-  await suite.test("works under a content security policy, or says what the policy lacks", async (context) => {
-    assertAnswers(await answersOf(context, "/site/paths.html", "script-src 'self' 'wasm-unsafe-eval'"));
-    assert.match(await answersOf(context, "/site/paths.html", "script-src 'self'"), /TerraneError.*wasm-unsafe-eval/);
-  });
+  await suite.test(
+    "works under a content security policy, or says what the policy lacks",
+    async (context) => {
+      assertAnswers(await answersOf(context, "/site/paths.html", "script-src 'self' 'wasm-unsafe-eval'"));
+      assert.match(
+        await answersOf(context, "/site/paths.html", "script-src 'self'"),
+        /TerraneError.*wasm-unsafe-eval/,
+      );
+    },
+  );
 
   await suite.test("works in Vite's development server, with no configuration", async (context) => {
     const server = await vite.createServer({
@@ -73,13 +83,21 @@ test("the installed tarball", needsBrowser, async (suite) => {
 
   await suite.test("works when built by webpack, which warns of nothing", async (context) => {
     const stats = await promisify(tools("webpack"))({
-      ...{ mode: "production", context: project, entry: "./bundled.js", output: { path: join(project, "webpack") } },
+      ...{
+        mode: "production",
+        context: project,
+        entry: "./bundled.js",
+        output: { path: join(project, "webpack") },
+      },
       // For the test's speed.
       ...{ optimization: { minimize: false }, performance: false },
     });
     assert.equal(stats.toString("errors-warnings"), "webpack compiled successfully");
     copyData("webpack");
-    writeFileSync(join(project, "webpack/index.html"), '<!doctype html><script defer src="main.js"></script>');
+    writeFileSync(
+      join(project, "webpack/index.html"),
+      '<!doctype html><script defer src="main.js"></script>',
+    );
     assertAnswers(await answersOf(context, "/site/webpack/"));
   });
 
@@ -97,7 +115,9 @@ test("the installed tarball", needsBrowser, async (suite) => {
     await page.goto(new URL("/site/", page.url()).href);
     const [undo, redo] = ["Undo", "Redo"].map((name) => page.getByRole("button", { name }));
     const picture = async () => {
-      await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+      await page.evaluate(
+        () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
+      );
       return (await page.screenshot({ clip: { x: 0, y: 60, width: 480, height: 260 } })).toString("base64");
     };
     // The canvas has its size once it has drawn.

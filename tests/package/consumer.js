@@ -50,7 +50,9 @@ export function install(project, source, variables) {
 
 /** Packs the checkout, and installs that in a new project where Node is the only program. */
 export function installTarball(folder) {
-  const [{ filename, files }] = JSON.parse(run(root, ["npm", "pack", "--json", "--pack-destination", folder]));
+  const [{ filename, files }] = JSON.parse(
+    run(root, ["npm", "pack", "--json", "--pack-destination", folder]),
+  );
   const [tarball, { project, onlyNode }] = [join(folder, filename), makeProject(folder)];
   install(project, tarball, onlyNode);
   return { tarball, paths: files.map(({ path }) => path), project, onlyNode };
@@ -63,14 +65,18 @@ export function linkPackages(project) {
     [root, ["@dimforge", "maplibre-gl"]],
   ];
   for (const [holder, names] of holders)
-    for (const name of names) symlinkSync(join(holder, "node_modules", name), join(project, "node_modules", name));
+    for (const name of names)
+      symlinkSync(join(holder, "node_modules", name), join(project, "node_modules", name));
 }
 
 /** The programs of site/, with a heightmap and its tiles, which the installed command makes. */
 export function addSite(project, variables) {
   cpSync(join(root, "tests/package/site"), project, { recursive: true });
   const imports = ENTRIES.map((entry, i) => `import * as entry${i} from "${entry}";\n`).join("");
-  writeFileSync(join(project, "every-entry.js"), `${imports}export const entries = [${ENTRIES.map((_, i) => `entry${i}`)}];`);
+  writeFileSync(
+    join(project, "every-entry.js"),
+    `${imports}export const entries = [${ENTRIES.map((_, i) => `entry${i}`)}];`,
+  );
   writeFileSync(join(project, "a.png"), pngOfRows(ROWS));
   runCommand(project, "tile a.png world --min 0 --max 28 --size 2", variables);
 }

@@ -52,7 +52,13 @@ test("the tarball, installed outside the checkout", async (context) => {
   await context.test("passes publint and @arethetypeswrong/cli", () => {
     assert.match(tool("publint", "run", tarball, "--strict"), /All good/);
     // A binary file has no types.
-    const report = tool("attw", tarball, "--profile=esm-only", "--exclude-entrypoints=terrane.wasm", "--format=ascii");
+    const report = tool(
+      "attw",
+      tarball,
+      "--profile=esm-only",
+      "--exclude-entrypoints=terrane.wasm",
+      "--format=ascii",
+    );
     for (const entry of ENTRIES) assert.ok(report.includes(`"${entry}"`), entry);
   });
 
@@ -85,7 +91,13 @@ test("the tarball, installed outside the checkout", async (context) => {
     `;
     // Edge runtimes and some frameworks' servers take the browser's files.
     const browserFiles = program.replace("./every-entry.js", "./every-browser-entry.js");
-    buildSync({ entryPoints: [join(project, "every-entry.js")], outfile: join(project, "every-browser-entry.js"), bundle: true, format: "esm", external: ["three"] });
+    buildSync({
+      entryPoints: [join(project, "every-entry.js")],
+      outfile: join(project, "every-browser-entry.js"),
+      bundle: true,
+      format: "esm",
+      external: ["three"],
+    });
     for (const text of [program, browserFiles]) {
       const output = run(project, ["node", "--input-type=module", "--eval", text], onlyNode);
       assert.deepEqual(JSON.parse(output), [ENTRIES.length, []]);
@@ -95,7 +107,13 @@ test("the tarball, installed outside the checkout", async (context) => {
   await context.test("satisfies a strict TypeScript project, and tells it of mistakes", () => {
     cpSync(join(project, "every-entry.js"), join(project, "every-entry.ts"));
     const strict = ["--strict", "--exactOptionalPropertyTypes", "--noUncheckedIndexedAccess", "--noEmit"];
-    const tsc = [process.execPath, join(root, "node_modules/typescript/bin/tsc"), ...strict, "--target", "es2022"];
+    const tsc = [
+      process.execPath,
+      join(root, "node_modules/typescript/bin/tsc"),
+      ...strict,
+      "--target",
+      "es2022",
+    ];
     // Without skipLibCheck, and without Node's types.
     run(project, [...tsc, "--module", "nodenext", "typed.mts"]);
     run(project, [...tsc, "--module", "preserve", "--skipLibCheck", "every-entry.ts"]);

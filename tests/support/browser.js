@@ -16,14 +16,20 @@ export function launchBrowser() {
   return chromium.launch({ executablePath, args });
 }
 
-/**
- * A page in a fresh context, with a server of its own; both last until the test ends. `site` is as `serve` takes it.
- * The default page is empty but for an import map, so `import("terrane")` works in it. tests/ is mounted at /tests/.
- */
-export async function openPage(test, browser, { path = "/tests/support/blank.html", ...site } = {}) {
+/** A server that lasts until the test ends. `site` is as `serve` takes it; tests/ is mounted at /tests/. */
+export async function serveTests(test, site = {}) {
   const mounts = { "/tests/": fileURLToPath(new URL("..", import.meta.url)), ...site.mounts };
   const server = await serve({ ...site, mounts });
   test.after(() => server.close());
+  return server;
+}
+
+/**
+ * A page in a fresh context, with a server of its own; both last until the test ends.
+ * The default page is empty but for an import map, so `import("terrane")` works in it.
+ */
+export async function openPage(test, browser, { path = "/tests/support/blank.html", ...site } = {}) {
+  const server = await serveTests(test, site);
   const page = await browser.newPage({ viewport: { width: 800, height: 600 } });
   test.after(() => page.close());
   // Software rendering on a busy machine is slow.

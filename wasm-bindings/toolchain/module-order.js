@@ -38,7 +38,8 @@ function rank(path) {
  * What a file names, by the first group of `pattern`.
  * @param {string} file @param {RegExp} pattern
  */
-const named = (file, pattern) => Array.from(readFileSync(file, "utf8").matchAll(pattern), ([, name = ""]) => name);
+const named = (file, pattern) =>
+  Array.from(readFileSync(file, "utf8").matchAll(pattern), ([, name = ""]) => name);
 
 const INCLUDES = /^#include ["<](.+)[">]/gm;
 

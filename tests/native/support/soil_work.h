@@ -1,4 +1,4 @@
-/* Edits of a soil terrain, each made from eight numbers in 0..1. soil-ledger.test.js does the same in
+/* Edits of a soil terrain, each made from eight numbers in 0..1. support/soil-work.js does the same in
  * JavaScript. */
 #ifndef TERRANE_TESTS_SOIL_WORK_H
 #define TERRANE_TESTS_SOIL_WORK_H

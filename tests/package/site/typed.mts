@@ -1,5 +1,13 @@
 /** Only compiled. Each expected error must be one, so no declaration can decay to `any`. */
-import { chunkMesh, createEditor, generateHeightfield, makeTerrainAsset, openTerrain, TerraneError, TerrainQuery } from "terrane";
+import {
+  chunkMesh,
+  createEditor,
+  generateHeightfield,
+  makeTerrainAsset,
+  openTerrain,
+  TerraneError,
+  TerrainQuery,
+} from "terrane";
 import { readGeoTiff } from "terrane/geotiff";
 import { createBody } from "terrane/planet";
 import { Terrain } from "terrane/soil";
@@ -14,7 +22,8 @@ export const height: number = new TerrainQuery(asset).heightAt(0, 0);
 // @ts-expect-error: a stamp needs an image
 createEditor(asset).apply({ tool: "stamp", x: 0, z: 0, radius: 5 });
 // @ts-expect-error: there is no such code
-export const isMisspelt = (error: unknown): boolean => error instanceof TerraneError && error.code === "png_corupt";
+export const isMisspelt = (error: unknown): boolean =>
+  error instanceof TerraneError && error.code === "png_corupt";
 // @ts-expect-error: there is no such event
 (await openTerrain("world")).on("loaded", () => undefined);
 // @ts-expect-error: it takes bytes

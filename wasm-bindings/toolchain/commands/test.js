@@ -6,6 +6,7 @@ import { provideChromium } from "../chromium.js";
 import { configureNative } from "../cmake.js";
 import { buildPackage } from "../dist.js";
 import { buildFuzzers } from "../libfuzzer.js";
+import { provideFirefox } from "../firefox.js";
 import { installPackages } from "../packages.js";
 import { buildDir, root } from "../paths.js";
 import { main, progress, SetupError } from "../shell.js";
@@ -25,12 +26,13 @@ await main(async () => {
   await buildPackage();
   const needs = (/** @type {RegExp} */ paths) => files.some((file) => paths.test(file));
   if (needs(/^tests.package/)) await installPackages(join(root, "tests/package/tools"));
-  if (needs(/^tests.(browser|package)/)) await provideChromium();
-  if (needs(/^tests.native/)) {
+  if (needs(/^tests.(browser|package|golden)/)) await provideChromium();
+  if (needs(/^tests.golden/)) provideFirefox();
+  if (needs(/^tests.(native|golden)/)) {
     progress("Compiling the core natively, with sanitizers");
     (await configureNative()).build();
   }
-  if (files.some((file) => file.startsWith("tests/fuzz"))) await buildFuzzers();
+  if (needs(/^tests.fuzz/)) await buildFuzzers();
 
   const reporters = [
     ["spec", "stdout"],
