@@ -15,19 +15,19 @@ enum { SCALES = 13 };
  * 8 km. Amplitudes are in wavelengths. Beyond either end the ground goes on as it is there, except that long
  * waves grow no higher. */
 static const float CHARACTER[SCALES][TRAITS] = {
-    {0.00004F, 0.0009F, 0.3F, 0.3F, 0.5F}, /* 512 km: massifs and basins */
-    {0.00012F, 0.004F, 0.6F, 0.4F, 0.5F},  /* 128 km */
-    {0.0003F, 0.017F, 1, 0.5F, 0.4F},      /* 32 km: ridges and valleys */
-    {0.0007F, 0.045F, 1, 0.5F, 0.3F},      /* 8 km */
-    {0.0014F, 0.055F, 1, 0.5F, 0.3F},      /* 2 km: spurs */
-    {0.002F, 0.045F, 1, 0.5F, 0.4F},       /* 500 m */
-    {0.0025F, 0.034F, 1, 0.5F, 0.4F},      /* 125 m: gullies */
-    {0.003F, 0.028F, 0.8F, 0.5F, 0.5F},    /* 31 m */
-    {0.004F, 0.026F, 0.5F, 0.5F, 0.6F},    /* 8 m: outcrops */
-    {0.006F, 0.028F, 0.2F, 0.5F, 0.6F},    /* 2 m */
-    {0.01F, 0.03F, 0, 0.5F, 0.6F},         /* 50 cm: stones and clods */
-    {0.014F, 0.03F, 0, 0.5F, 0.6F},        /* 12 cm */
-    {0.016F, 0.025F, 0, 0.3F, 0.3F},       /* 3 cm */
+    {0.0002F, 0.0026F, 0.6F, 0.5F, 0.5F}, /* 512 km: massifs and basins */
+    {0.0007F, 0.018F, 1, 0.6F, 0.45F},    /* 128 km */
+    {0.003F, 0.08F, 1, 0.7F, 0.3F},       /* 32 km: ridges and valleys */
+    {0.007F, 0.095F, 1, 0.7F, 0.25F},     /* 8 km */
+    {0.006F, 0.055F, 1, 0.7F, 0.25F},     /* 2 km: spurs */
+    {0.005F, 0.036F, 1, 0.6F, 0.3F},      /* 500 m */
+    {0.005F, 0.03F, 1, 0.6F, 0.4F},       /* 125 m: gullies */
+    {0.005F, 0.028F, 0.9F, 0.6F, 0.5F},   /* 31 m */
+    {0.006F, 0.028F, 0.7F, 0.6F, 0.6F},   /* 8 m: outcrops */
+    {0.009F, 0.03F, 0.3F, 0.7F, 0.6F},    /* 2 m */
+    {0.015F, 0.035F, 0, 0.8F, 0.6F},      /* 50 cm: stones and clods */
+    {0.02F, 0.035F, 0, 0.8F, 0.6F},       /* 12 cm */
+    {0.016F, 0.02F, 0, 0.5F, 0.3F},       /* 3 cm */
 };
 
 static trn_zoom_octave octave_of(const trn_zoom_world *world, int32_t level, int32_t face) {

@@ -45,7 +45,7 @@ void addMap(Map map, float share) {
   float blur = log2(footprint / map.cellSize);
   vec4 coarse = 2.0 * textureLod(noiseMap, map.cell / 32.0, blur + 3.0) - 1.0;
   const mat2 TURN = mat2(3, 1, -1, 3);
-  vec4 fine = 2.0 * textureLod(noiseMap, TURN * map.cell / 64.0, blur + 3.66) - 1.0;
+  vec4 fine = 2.0 * textureLod(noiseMap, TURN * map.cell / 32.0, blur + 4.66) - 1.0;
   vec2 tilt = coarse.xy + 0.3 * fine.xy * TURN;
   grainSlope += share * (tilt.x * map.across + tilt.y * map.down);
   grain += share * (coarse.zw + fine.zw);
@@ -58,15 +58,20 @@ vec3 cover(vec3 up, float above) {
   float steep = length(slope), level = max(above, 0.0) / relief;
   // Ruggedness varies at every scale, and in this form as much on plains as in mountains.
   float odds = log(max(rugged, 1e-3) / max(1.0 - rugged, 1e-3));
-  float place = clamp(1.0 + 11.0 * pow(level, 0.8) + 0.45 * (odds + 1.5) + 0.7 * grain.x, 1.0, 7.0);
-  vec3 color = RAMP(land, place) * (1.0 + 0.25 * grain.y);
-  color = mix(color, vec3(dot(color, vec3(0.35, 0.5, 0.15))) * vec3(1.1, 1.0, 0.7), 0.35);
-  float bare = smoothstep(0.62, 0.85, steep + 0.9 * level * rugged + 0.18 * grain.y);
-  color = mix(color, mix(land[8], land[9], 0.55 + 0.6 * grain.x) * (0.85 + 0.3 * grain.y), bare);
-  color = mix(land[0] * (0.9 + 0.12 * grain.y), color, smoothstep(1.5, 4.0, above + 1.5 * grain.x + 0.3 * odds));
-  float cold = level + 0.72 * pow(abs(up.y), 7.0) + 0.03 * grain.x + 0.012 * odds;
-  float snow = smoothstep(0.5, 0.53, cold) * (1.0 - smoothstep(0.6, 0.75, steep + 0.2 * grain.y));
-  return mix(color, 0.85 * land[10], snow);
+  float place = clamp(1.3 + 9.0 * pow(level, 0.9) + 0.5 * odds + 0.5 * grain.x, 1.0, 6.6);
+  vec3 color = RAMP(land, place) * (0.85 + 0.14 * grain.y);
+  color = mix(color, vec3(dot(color, vec3(0.35, 0.5, 0.15))) * vec3(1.1, 1.0, 0.6), 0.3);
+  // Woods and meadows, wherever the palette is green.
+  float green = smoothstep(0.0, 0.08, color.g - color.r), woods = sin(2.6 * odds) + 0.7 * grain.x + 2.0 * steep;
+  color *= mix(vec3(1), mix(vec3(1.5, 1.15, 0.9), vec3(0.55, 0.68, 0.7), smoothstep(0.1, 0.5, woods)), green);
+  // Close up, stones show through on the bumps.
+  float stones = exp(-cell / 0.2) * (0.25 + 0.12 * odds + 0.25 * grain.x);
+  float bare = smoothstep(0.66, 0.82, steep + 0.7 * level * rugged + stones + 0.08 * grain.y);
+  color = mix(color, mix(land[8], land[9], 0.6 + 0.4 * grain.x) * (0.8 + 0.12 * grain.y), bare);
+  color = mix(land[0] * (0.8 + 0.08 * grain.y), color, smoothstep(1.5, 4.0, above + 1.5 * grain.x + 0.3 * odds));
+  float cold = level + 0.72 * pow(abs(up.y), 7.0) + 0.012 * grain.x + 0.012 * odds - 0.12 * steep;
+  float snow = smoothstep(0.48, 0.51, cold) * (1.0 - smoothstep(0.6, 0.75, steep + 0.1 * grain.y));
+  return mix(color, 0.75 * land[10], snow);
 }
 
 void main() {
@@ -83,10 +88,10 @@ void main() {
   vec3 water = mix(RAMP(sea, shallow), 0.6 * land[0], 0.8 * exp(-depth / 1.5));
   vec3 color = mix(cover(up, above), water, wet);
 
-  vec3 bumps = lightSlope + grainSlope * (0.05 + 0.6 * min(length(lightSlope), 0.8) + 0.5 * exp(-cell / 0.15));
+  vec3 bumps = lightSlope + grainSlope * (0.02 + 0.3 * min(length(lightSlope), 0.8) + 0.2 * exp(-cell / 0.15));
   vec3 normal = normalize(up - mix(bumps, grainSlope * 0.35 * exp(-cell / 3.0), wet));
   float day = smoothstep(-0.25, 0.25, dot(up, sun)), direct = max(dot(normal, sun), 0.0) * day;
-  vec3 light = vec3(1.3, 1.2, 1.05) * direct + vec3(0.13, 0.17, 0.25) * (0.3 + 0.7 * day) * dot(normal, up);
+  vec3 light = vec3(1.1, 1.0, 0.85) * direct / (0.25 + 0.75 * dot(center, sun)) + vec3(0.11, 0.15, 0.24) * (0.3 + 0.7 * day) * dot(normal, up);
   float glint = 0.12 * pow(max(dot(normal, normalize(sun + toEye)), 0.0), 90.0);
   color = color * light + wet * (glint + 0.8 * air * pow(1.0 - max(dot(normal, toEye), 0.0), 4.0) * day);
 

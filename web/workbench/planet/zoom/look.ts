@@ -12,7 +12,7 @@ import { FRAGMENT, STOPS, VERTEX } from "./ground.js";
 import { MAX_MAPS, Stack } from "./stack.js";
 
 /** The zoom's edge over the view's. A map has far fewer samples than the view has pixels. */
-const SHARPNESS = 0.4;
+const SHARPNESS = 0.5;
 /** In edges of the view: the least height of the camera above the ground under it, and the disc's first ring. */
 const CLEARANCE = 0.25;
 const FIRST_RING = 1 / 40;
@@ -34,6 +34,7 @@ export class ZoomLook implements Look {
   readonly #stack = new Stack();
   readonly #own = {
     east: { value: new Vector3() },
+    sun: { value: new Vector3() },
     north: { value: new Vector3() },
     /** From the ground at the view's centre, as all places in the shaders are. */
     eye: { value: new Vector3() },
@@ -90,7 +91,7 @@ export class ZoomLook implements Look {
 
   #makeMesh(): Mesh<Disc> {
     const { noiseMap } = shared;
-    const uniforms = { ...this.#own, ...this.#stack.uniforms, ...lightUniforms(this.#view), noiseMap };
+    const uniforms = { ...lightUniforms(this.#view), ...this.#own, ...this.#stack.uniforms, noiseMap };
     const mesh = new Mesh(
       new Disc(),
       new ShaderMaterial({ uniforms, vertexShader: VERTEX, fragmentShader: FRAGMENT }),
@@ -100,7 +101,7 @@ export class ZoomLook implements Look {
 
   draw(renderer: WebGLRenderer, camera: PerspectiveCamera): void {
     const [zoom, mesh] = [this.#current, (this.#mesh ??= this.#makeMesh())];
-    const { east, north, eye, datum, relief, firstRing, pixelAngle } = this.#own;
+    const { east, north, sun, eye, datum, relief, firstRing, pixelAngle } = this.#own;
     const { place } = this.#view.orbit;
     const center = directionOf(place);
     if (!this.#hasGrain) bakeNoise(renderer);
@@ -110,6 +111,12 @@ export class ZoomLook implements Look {
     east.value = directionOf({ lon: place.lon + 90, lat: 0 });
     north.value.crossVectors(center, east.value);
     eye.value.subVectors(camera.position, mesh.position);
+    // Near the ground the sun sinks, which brings out the relief.
+    const sunk = 0.62 * (1 - MathUtils.smoothstep(place.edge / RADIUS, 0.05, 1));
+    sun.value
+      .copy(this.#view.sun)
+      .addScaledVector(center, -sunk * center.dot(this.#view.sun))
+      .normalize();
     relief.value = zoom.relief;
     pixelAngle.value = MathUtils.degToRad(camera.getEffectiveFOV()) / renderer.domElement.height;
     // The camera's horizon, and beyond it that of the highest peak.

@@ -45,7 +45,7 @@ class Layers extends DataArrayTexture {
 }
 
 /** Coarse maps have slopes too gentle to see, so they are lit as if steeper. */
-const exaggeration = ({ edge }: ZoomLayer): number => 1 + (edge / 1.5e5) ** 0.72;
+const exaggeration = ({ edge }: ZoomLayer): number => 1 + (edge / 2.5e5) ** 0.72;
 
 export class Stack {
   readonly #cube = new Cube();
