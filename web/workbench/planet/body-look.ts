@@ -23,7 +23,6 @@ export function commonRadius(body: Body): number {
 
 export abstract class BodyLook implements Look {
   abstract readonly name: string;
-  readonly leastEdge = 0.2 * RADIUS;
   protected readonly view: PlanetView;
   readonly #scene = new Scene();
   readonly #material: ShaderMaterial;
@@ -54,6 +53,11 @@ export abstract class BodyLook implements Look {
     mesh.geometry = geometry;
     this.#parts.set(part, mesh);
     this.#scene.add(mesh);
+  }
+
+  /** From there, even the most tilted camera is above the highest tile. */
+  get leastEdge(): number {
+    return Math.max(0.2, 2 * (1 - this.groundRadius())) * RADIUS;
   }
 
   groundRadius(): number {

@@ -3,7 +3,8 @@ import { byId } from "../ui/dom.js";
 import { start } from "../start.js";
 import { followAddress } from "./address.js";
 import { listen } from "./gestures.js";
-import { exportButtons, lookTools, panels, readouts } from "./panels.js";
+import { exportButtons, lookTools, panels } from "./panels.js";
+import { readouts } from "./readouts.js";
 import { PlanetView } from "./view.js";
 
 await start((canvas) => {

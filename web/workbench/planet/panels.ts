@@ -1,10 +1,10 @@
-/** The planet page's controls and readouts. */
+/** The planet page's controls. */
 import { encodePng16 } from "terrane";
-import { watchAll } from "../signal.js";
-import { button, choices, field, panel, slider, terms } from "../ui/controls.js";
-import { element, fill } from "../ui/dom.js";
+import { button, choices, field, panel, slider } from "../ui/controls.js";
+import { element } from "../ui/dom.js";
 import { download } from "../ui/download.js";
-import { count, length } from "../ui/format.js";
+import { count } from "../ui/format.js";
+import { HexLook } from "./hex-look.js";
 import { KINDS, SLIDERS, type SliderName } from "./settings.js";
 import type { PlanetView } from "./view.js";
 import type { World } from "./world.js";
@@ -26,7 +26,10 @@ function nameField({ name }: World): HTMLElement {
     spellcheck: false,
     oninput: () => (name.value = input.value),
   });
-  name.watch((value) => (input.value = value));
+  name.watch((value) => {
+    // Setting it would end a half-composed character.
+    if (input.value !== value) input.value = value;
+  });
   return field("Name", input);
 }
 
@@ -72,7 +75,7 @@ function fileName({ name }: World, extension: string): string {
 
 export function exportButtons({ world, look }: PlanetView): HTMLElement[] {
   const glb = (): void => {
-    const style = look.value.name === "Hexes" ? "prisms" : "smooth";
+    const style = look.value instanceof HexLook ? "prisms" : "smooth";
     download(
       fileName(world, "glb"),
       world.body.value.toGlb({ style, sea: true, palette: world.palette.value }),
@@ -85,34 +88,4 @@ export function exportButtons({ world, look }: PlanetView): HTMLElement[] {
     button("Export GLB", glb, "The mesh, with its colours"),
     button("Export PNG", png, "The noise, as a 16-bit equirectangular map"),
   ];
-}
-
-export function readouts({ world, orbit, look, tile, frames }: PlanetView): HTMLElement[] {
-  const [under, place] = [element("dl", { id: "tile" }), element("dl", { id: "place" })];
-  watchAll([frames], () => {
-    const [body, at] = [world.body.value, tile.value];
-    const hint = `Drag to turn, scroll to zoom, Shift and drag to tilt${look.value.tileAlong ? ", click to dig" : ""}`;
-    const [x = 0, y = 0, z = 0] = at === null ? [] : body.centers.subarray(3 * at);
-    const facts =
-      at === null
-        ? [[hint, ""] as const]
-        : ([
-            ["Tile", count(at)],
-            ["Band", `${String(body.bands[at])}${body.submerged[at] ? ", under the sea" : ""}`],
-            ["Noise", body.noiseAt(x, y, z).toFixed(3)],
-          ] as const);
-    fill(under, ...terms(facts));
-    const { lon, lat, edge } = orbit.place;
-    const decimals = Math.max(Math.ceil(7.5 - Math.log10(edge)), 0);
-    const angle = (degrees: number, sides: string): string =>
-      `${Math.abs(degrees).toFixed(decimals)}° ${sides.charAt(Number(degrees < 0))}`;
-    fill(
-      place,
-      ...terms([
-        ["Centre", `${angle(lat, "NS")}  ${angle(lon, "EW")}`],
-        ["View", length(edge)],
-      ]),
-    );
-  });
-  return [element("div", {}, under), element("div", {}, place)];
 }
