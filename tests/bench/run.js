@@ -28,6 +28,7 @@ const SUITES = [
   "soil",
   "solid-noise",
   "body",
+  "zoom",
   "validate",
   "memory",
   "wasm-size",
