@@ -19,6 +19,8 @@ elseif(TERRANE_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   add_compile_options(${sanitizers} -O1 -g -fno-omit-frame-pointer)
   add_link_options(${sanitizers})
+  # Instrumenting its inlined vector code would take ten times as long.
+  set_source_files_properties(src/planet/zoom_octave.c PROPERTIES COMPILE_OPTIONS -fno-inline)
 endif()
 set(warnings -Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla -Wno-missing-field-initializers)
 
