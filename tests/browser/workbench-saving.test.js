@@ -125,8 +125,11 @@ describe("work in the workbench is never lost", needsBrowser, () => {
     await other.page.close();
   });
 
-  test("after a tab is killed, the next has its work, and not as a copy", async () => {
+  test("after a tab is killed, the next opens the latest work, and not as a copy", async () => {
     const { page } = bench;
+    await raise(bench, 0.4, 0.6);
+    await bench.saved();
+    edited = await bench.bytes();
     const [session, crashed] = [await page.context().newCDPSession(page), page.waitForEvent("crash")];
     session.send("Page.crash").catch(() => undefined);
     await crashed;
