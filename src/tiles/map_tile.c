@@ -38,7 +38,7 @@ void trn_map_tile_destroy(trn_context *context, trn_map_tile *tile) {
 }
 
 /* Metres at a sample of the middle tile's grid, which may lie beyond it. */
-static double sample_at(trn_map_block *block, int32_t x, int32_t y) {
+static double sample_beyond(trn_map_block *block, int32_t x, int32_t y) {
   const trn_map_tile *own = block->tiles[MIDDLE];
   int32_t side = own->side, east = (x >= side) - (x < 0), south = (y >= side) - (y < 0);
   int32_t index = MIDDLE + 3 * south + east;
@@ -48,9 +48,15 @@ static double sample_at(trn_map_block *block, int32_t x, int32_t y) {
   block->lacked |= (uint32_t)!tile << index;
   if (south) east = 0;
   int32_t last_x = east ? trn_clamp(x, 0, side - 1) : x, last_y = trn_clamp(y, 0, side - 1);
-  double last = sample_at(block, last_x, last_y),
-         rise = last - sample_at(block, last_x - east, last_y - south);
+  double last = sample_beyond(block, last_x, last_y),
+         rise = last - sample_beyond(block, last_x - east, last_y - south);
   return isnan(rise) ? last : last + rise * (east * (x - last_x) + south * (y - last_y));
+}
+
+TRN_INLINE double sample_at(trn_map_block *block, int32_t x, int32_t y) {
+  const trn_map_tile *own = block->tiles[MIDDLE];
+  if ((uint32_t)x >= (uint32_t)own->side || (uint32_t)y >= (uint32_t)own->side) return sample_beyond(block, x, y);
+  return own->base + own->height * own->heights[y * own->side + x];
 }
 
 /* A place that is on a sample but for rounding is put on it, where a hole next door has no share. */

@@ -1,8 +1,10 @@
-import { TerraneError } from "terrane";
+import { isPyramid, TerraneError } from "terrane";
 import { UsageError, type Arguments, type Command } from "../command.js";
 import { flagOf, IMPORT_FLAGS, importOptions } from "../import-flags.js";
 import { printLines, warn } from "../output.js";
+import { pyramidOptions } from "../pyramid-flags.js";
 import { openInBrowser } from "../view/browser.js";
+import { PyramidFiles } from "../view/pyramid-files.js";
 import { serveWorkbench, type Site } from "../view/server.js";
 import { TERRAIN_MOUNT, TerrainFiles } from "../view/terrain-files.js";
 
@@ -15,17 +17,22 @@ function readPort(args: Arguments): number | undefined {
   throw new UsageError(`--port must be from 0 to 65535, but is "${text}".`);
 }
 
-function readSite(args: Arguments): Site {
+async function readSite(args: Arguments): Promise<Site> {
   const options = Object.entries(importOptions(args));
   const path = args.operand(0);
   if (path === "" && options[0])
     throw new UsageError(`${flagOf(options[0][0])} is for a heightmap, but none is given.`);
   if (path === "") return { query: new URLSearchParams() };
-  const terrain = /^https?:\/\//i.test(path) ? undefined : new TerrainFiles(path);
+  const [isRemote, tiles] = [/^(pmtiles:\/\/)?https?:\/\//i.test(path), pyramidOptions(args)];
+  const isTiles = !isRemote && (await isPyramid(path));
+  const terrain = isRemote ? undefined : isTiles ? await PyramidFiles.open(path, tiles) : new TerrainFiles(path);
   const query = new URLSearchParams({
-    url: terrain ? TERRAIN_MOUNT + encodeURIComponent(terrain.name) : path,
+    url: terrain ? TERRAIN_MOUNT + encodeURIComponent(terrain.name) : path.replace(/^pmtiles:\/\//i, ""),
   });
   for (const [name, value] of options) query.set(name, [value ?? "none"].flat().join("x"));
+  // Only the page finds out what an address holds. It takes the encoding from the format.
+  for (const [name, value] of isRemote ? Object.entries(tiles) : [])
+    if (value !== undefined && name !== "encoding") query.set(name, String(value));
   return { terrain, query };
 }
 
@@ -42,7 +49,7 @@ async function listen(site: Site, port: number | undefined): Promise<string> {
 }
 
 export const view: Command = {
-  summary: "Show a descriptor, an asset or a heightmap in the workbench; without PATH, an island",
+  summary: "Show a descriptor, a pyramid, an asset or a heightmap in the workbench; without PATH, an island",
   operands: ["[PATH]"],
   flags: {
     port: { value: "N", help: `the port on 127.0.0.1; default: ${DEFAULT_PORT}, or else any free one` },
@@ -51,7 +58,7 @@ export const view: Command = {
   },
   async run(args) {
     const port = readPort(args);
-    const url = await listen(readSite(args), port);
+    const url = await listen(await readSite(args), port);
     printLines([url]);
     warn("The workbench is at that address. Ctrl+C stops the server.");
     if (!args.has("no-open")) openInBrowser(url);

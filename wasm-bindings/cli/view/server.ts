@@ -8,6 +8,7 @@ import { extname, join } from "node:path";
 import { unescape } from "node:querystring";
 import { pipeline } from "node:stream/promises";
 import { fileURLToPath } from "node:url";
+import type { PyramidFiles } from "./pyramid-files.js";
 import { TERRAIN_MOUNT, type TerrainFiles } from "./terrain-files.js";
 
 const WORKBENCH = fileURLToPath(new URL("../../workbench/", import.meta.url));
@@ -41,7 +42,7 @@ const HEADERS = {
 };
 
 export interface Site {
-  terrain?: TerrainFiles;
+  terrain?: TerrainFiles | PyramidFiles;
   /** The page's parameters, where the bare address is asked for. */
   query: URLSearchParams;
 }
@@ -71,7 +72,11 @@ async function answer(
   const path = unescape((request.url ?? "").replace(/\?.*/s, "")).replace(/^\/$/, "/index.html");
   const isOwn = readdirSync(WORKBENCH).some((name) => path === `/${name}`);
   const isTerrain = path.startsWith(TERRAIN_MOUNT);
-  const file = isOwn ? join(WORKBENCH, path) : isTerrain && terrain?.find(path.slice(TERRAIN_MOUNT.length));
+  const file = isOwn ? join(WORKBENCH, path) : isTerrain && (await terrain?.find(path.slice(TERRAIN_MOUNT.length)));
+  if (file instanceof Uint8Array) {
+    response.writeHead(200, { "content-type": DATA, "content-length": file.length }).end(file);
+    return;
+  }
   const stats = file && (await stat(file).catch(() => undefined));
   if (!file || !stats || !stats.isFile()) {
     refuse(response, 404, "Not found");

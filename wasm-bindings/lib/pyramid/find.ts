@@ -23,6 +23,17 @@ function urlOf(location: string | URL): URL {
 
 const asFolder = (url: URL): URL => new URL(url.href.replace(/\/?$/, "/"));
 
+/** A local file or folder may have braces in its own name. */
+async function namesTemplate(url: URL): Promise<boolean> {
+  if (!isTemplate(templateOf(url))) return false;
+  if (url.protocol !== "file:" || !system) return true;
+  if (system.isFolder(url)) return false;
+  return system.read(url, Infinity, { offset: 0, length: 0 }).then(
+    () => false,
+    () => true,
+  );
+}
+
 function readerOf(blob: Blob): RangeReader {
   return async ({ offset, length }) => {
     try {
@@ -50,7 +61,7 @@ export class Finder {
       return archiveStore(readerOf(location), { url: name, name }, this.#given, this.#supply.life);
     }
     const url = urlOf(location);
-    if (isTemplate(templateOf(url))) return this.#files("template", templateOf(url), templateOf(url), {});
+    if (await namesTemplate(url)) return this.#files("template", templateOf(url), templateOf(url), {});
     if (system?.isFolder(url)) return this.#folder(asFolder(url));
     if (url.pathname.endsWith("/")) return this.#tileJson(new URL(`tiles.json${url.search}`, url));
     if (/\.json$/i.test(url.pathname)) return this.#tileJson(url);
@@ -65,7 +76,7 @@ export class Finder {
   /** Looks at no more than a file's start. */
   async recognises(location: string | URL): Promise<boolean> {
     const url = urlOf(location);
-    if (isTemplate(templateOf(url)) || /\.pmtiles$/i.test(url.pathname)) return true;
+    if ((await namesTemplate(url)) || /\.pmtiles$/i.test(url.pathname)) return true;
     if (system?.isFolder(url)) {
       const names = await system.list(url);
       if (names.includes("terrain.json")) return false;
@@ -159,6 +170,6 @@ export class Finder {
     const isWhole = known.minZoom !== undefined && known.maxZoom !== undefined && known.bounds;
     const listed = files.list && !isWhole ? await survey(files.list, known, this.#supply.life) : {};
     if (known.bounds) delete listed.coverage;
-    return { kind, url, stated: { ...listed, ...stated, scheme }, ...files };
+    return { kind, url, stated: { ...listed, ...stated, scheme, template: template.replaceAll("{-y}", "{y}") }, ...files };
   }
 }

@@ -45,6 +45,8 @@ export interface PyramidInfo {
   kind: "folder" | "template" | "tilejson" | "pmtiles";
   /** Of the folder, the template or the file. For a `Blob`, its name. */
   url: string;
+  /** The URL of a tile, with `{z}`, `{x}` and `{y}`. An archive has none. */
+  template?: string;
   name?: string;
   /** HTML from the pyramid's author, unchecked. */
   attribution?: string;

@@ -1,5 +1,5 @@
 /** A stream's tiles in a scene. */
-import type { BuiltMesh, ResidentTile, TerrainStream } from "terrane";
+import type { BuiltMesh, PyramidCamera, PyramidPatch, PyramidStream, ResidentTile, TerrainStream } from "terrane";
 import {
   BufferGeometry,
   Mesh,
@@ -10,11 +10,16 @@ import {
   type Material,
   type MeshStandardMaterial,
   type Raycaster,
+  type WebGLRenderer,
 } from "three";
 import { instance, options, refuse } from "./checks.js";
 import { writeGeometry } from "./geometry.js";
 import { checkLayerTexture, placeTile, tileMaterial, type LayerTextureFactory } from "./layer-blend.js";
 import { castThrough } from "./raycast.js";
+import { isArrayCamera } from "./view.js";
+import { Viewports } from "./viewports.js";
+
+type Tile = ResidentTile | PyramidPatch;
 
 /** Options of a `StreamObject`. */
 export interface StreamObjectOptions {
@@ -27,17 +32,17 @@ export interface StreamObjectOptions {
 }
 
 /**
- * Draws a stream's resident tiles, each as a child `Mesh` whose `userData.tile` is the tile, and has the stream follow
+ * Draws a stream's resident tiles or patches, each as a child `Mesh` whose `userData.tile` is the tile, and has the stream follow
  * the camera. Its own space is the stream's world. The stream stays the caller's to dispose of.
  *
  * `castShadow`, `receiveShadow`, `frustumCulled`, `layers` and `renderOrder` apply to all that it draws.
  */
-export class StreamObject extends Object3D {
+export class StreamObject<Stream extends TerrainStream | PyramidStream = TerrainStream> extends Object3D {
   /** Makes three.js call `update` for each camera that it renders with. */
   readonly isLOD = true;
   /** Set it to false to move the stream yourself. The tiles are still drawn. */
   autoUpdate = true;
-  readonly stream: TerrainStream;
+  readonly stream: Stream;
   /** Of every tile. */
   material: Material;
   /** The camera that the stream follows, if not whichever is drawing. */
@@ -45,19 +50,25 @@ export class StreamObject extends Object3D {
 
   readonly #default: MeshStandardMaterial;
   readonly #layerTexture: LayerTextureFactory | undefined;
-  readonly #drawn = new Map<ResidentTile, { object: Mesh; data?: BuiltMesh }>();
+  readonly #drawn = new Map<Tile, { object: Mesh; data?: BuiltMesh }>();
+  readonly #layers: TerrainStream["descriptor"]["layers"];
+  readonly #viewports = new Viewports();
   #subscriptions: (() => void)[] = [];
   #stale = true;
 
-  constructor(stream: TerrainStream, settings: StreamObjectOptions = {}) {
+  constructor(stream: Stream, settings: StreamObjectOptions = {}) {
     super();
     const { material, layerTexture, camera } = options(settings, ["material", "layerTexture", "camera"]);
     checkLayerTexture(layerTexture, material);
     if (typeof (stream as Partial<TerrainStream> | undefined)?.on !== "function")
-      refuse(stream, "stream", "what openTerrain resolves to");
+      refuse(stream, "stream", "what openTerrain or openPyramid resolves to");
     this.stream = stream;
     this.#layerTexture = layerTexture;
-    this.#default = tileMaterial(stream.descriptor.layers, layerTexture);
+    const isGrid = "descriptor" in stream;
+    if (layerTexture && !isGrid) refuse(layerTexture, "layerTexture", "left out, as a pyramid has no layers");
+    this.#layers = isGrid ? stream.descriptor.layers : [];
+    this.#default = tileMaterial(this.#layers, layerTexture);
+    this.#default.vertexColors = isGrid;
     this.material = instance(material ?? this.#default, "material", "Material");
     this.camera = camera && instance(camera, "camera", "Camera");
   }
@@ -70,9 +81,20 @@ export class StreamObject extends Object3D {
       // WebXR sets its camera's world matrix itself.
       if (followed.matrixWorldAutoUpdate && !("isArrayCamera" in followed))
         followed.updateWorldMatrix(true, false);
-      this.stream.update(this.worldToLocal(new Vector3().setFromMatrixPosition(followed.matrixWorld)));
+      this.stream.update(this.#describe(followed));
     }
     this.updateMatrixWorld();
+  }
+
+  #describe(camera: Camera): PyramidCamera {
+    const { x, y, z } = this.worldToLocal(new Vector3().setFromMatrixPosition(camera.matrixWorld));
+    const { elements } = ((isArrayCamera(camera) && camera.cameras[0]) || camera).projectionMatrix;
+    const span = 2 / Math.abs(elements[5]);
+    const lens =
+      elements[11] === 0
+        ? { span: span / this.matrixWorld.getMaxScaleOnAxis() }
+        : { fov: (Math.atan(span / 2) * 360) / Math.PI };
+    return { x, y, z, viewHeight: this.#viewports.heightOf(camera), ...lens };
   }
 
   /** The renderer calls this before each frame, so the children catch up with the stream here. */
@@ -97,11 +119,8 @@ export class StreamObject extends Object3D {
     if (this.#subscriptions.length === 0) {
       const markStale = (): void => void (this.#stale = true);
       const remove = this.#remove.bind(this);
-      this.#subscriptions = [
-        stream.on("load", markStale),
-        stream.on("mesh", markStale),
-        stream.on("evict", remove),
-      ];
+      const sender: { on(type: "load" | "mesh" | "evict", listener: (tile: Tile) => void): () => void } = stream;
+      this.#subscriptions = [sender.on("load", markStale), sender.on("mesh", markStale), sender.on("evict", remove)];
     }
     for (const tile of stream.resident) {
       const drawn = this.#drawn.get(tile) ?? { object: this.#create(tile) };
@@ -110,9 +129,9 @@ export class StreamObject extends Object3D {
     }
   }
 
-  #create(tile: ResidentTile): Mesh {
+  #create(tile: Tile): Mesh {
     const object = new Mesh(new BufferGeometry(), this.material);
-    if (this.#layerTexture) placeTile(object.geometry, this.stream.descriptor.layers, tile.x, tile.z);
+    if (this.#layerTexture) placeTile(object.geometry, this.#layers, tile.x, tile.z);
     object.name = "ground";
     object.userData.tile = tile;
     object.position.set(tile.origin[0], 0, tile.origin[1]);
@@ -121,15 +140,18 @@ export class StreamObject extends Object3D {
     object.layers = this.layers;
     // The owner answers for the ground, on the full-resolution triangles and without skirts.
     object.raycast = () => undefined;
+    object.onBeforeRender = (renderer: WebGLRenderer, _scene: unknown, camera: Camera) => {
+      this.#viewports.observe(renderer, camera);
+    };
     return object;
   }
 
-  #remove(tile: ResidentTile): void {
+  #remove(tile: Tile): void {
     this.#drawn.get(tile)?.object.removeFromParent().geometry.dispose();
     this.#drawn.delete(tile);
   }
 
-  /** For three.js's `Raycaster`: the nearest hit on the resident tiles at full resolution, from above or below. */
+  /** For three.js's `Raycaster`: the nearest hit that the stream's `raycast` finds, from above or below. */
   override raycast(raycaster: Raycaster, intersections: Intersection[]): void {
     const found = this.stream.disposed ? undefined : castThrough(this, this.stream, raycaster);
     if (found) intersections.push(found.intersection);
@@ -146,7 +168,7 @@ export class StreamObject extends Object3D {
 
   /** Another object on the same stream and given material. */
   override clone(recursive?: boolean): this {
-    const Own = this.constructor as new (stream: TerrainStream, settings: StreamObjectOptions) => this;
+    const Own = this.constructor as new (stream: Stream, settings: StreamObjectOptions) => this;
     return new Own(this.stream, { layerTexture: this.#layerTexture }).copy(this, recursive);
   }
 
@@ -158,7 +180,7 @@ export class StreamObject extends Object3D {
     this.material =
       source.material === source.#default ? this.#default.copy(source.#default) : source.material;
     for (const child of recursive ? source.children : [])
-      if (!source.#drawn.has(child.userData.tile as ResidentTile)) this.add(child.clone());
+      if (!source.#drawn.has(child.userData.tile as Tile)) this.add(child.clone());
     return this;
   }
 }

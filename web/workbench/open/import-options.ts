@@ -1,4 +1,4 @@
-/** What the user can say about a heightmap, in the address or in the form. Each is an option of its reader. */
+/** What the user can say about a heightmap or a pyramid, in the address or in the form. Each is an option of its reader. */
 import type { ReadHeightmapOptions } from "terrane";
 
 export interface ImportField {
@@ -17,6 +17,11 @@ function parsePair(text: string): unknown {
   const parts = text.split(/[x×]/i).map(parseNumber);
   if (parts.length > 2 || parts.includes(undefined)) return undefined;
   return parts.length === 2 ? parts : parts[0];
+}
+
+function parseBounds(text: string): unknown {
+  const parts = text.split(",").map(parseNumber);
+  return parts.length === 4 && !parts.includes(undefined) ? parts : undefined;
 }
 
 const NUMBER = { parse: parseNumber, expected: "a number such as 12.5" };
@@ -49,6 +54,11 @@ export const IMPORT_FIELDS = {
   heightUnit: oneOf("Height unit", "m", "ft", "us-ft", "normalized"),
   groundUnit: oneOf("Ground unit", "m", "ft", "us-ft", "degree"),
   crs: { label: "Coordinate system", parse: String, expected: "text" },
+  encoding: oneOf("Encoding", "terrain-rgb", "terrarium", "png16"),
+  scheme: oneOf("Scheme", "xyz", "tms"),
+  bounds: { label: "Bounds", parse: parseBounds, expected: "degrees west, south, east and north, as in 11,47,12,48" },
+  minZoom: { label: "Lowest zoom", ...NUMBER },
+  maxZoom: { label: "Deepest zoom", ...NUMBER },
   flipX: yesOrNo("Flip east and west"),
   flipZ: yesOrNo("Flip north and south"),
 } satisfies Record<string, ImportField>;

@@ -1,6 +1,7 @@
 /** Dropped or picked files, behind a `fetch`, so that a descriptor finds its tiles among them. */
 import { detectFormat } from "terrane";
 import { runJob } from "./jobs.js";
+import { describeTiles } from "./pyramid.js";
 import { unescaped, type Source } from "./source.js";
 
 const ROOT = "https://files.invalid/";
@@ -61,7 +62,7 @@ export function withPlainPaths(message: string): string {
 const nameOf = (path: string): string => path.replace(/.*\//, "");
 const depthOf = (path: string): number => path.split("/").length;
 
-/** The only file, or else the descriptor nearest the top. */
+/** The only file, or else the descriptor nearest the top, or TileJSON for a folder of map tiles. */
 async function mainPath(files: LocalFiles): Promise<string> {
   const paths = [...files.keys()].filter((path) => files.size === 1 || !/^\.|\.prj$/i.test(nameOf(path)));
   const jsons = paths.filter((path) => /\.json$/i.test(path));
@@ -70,6 +71,8 @@ async function mainPath(files: LocalFiles): Promise<string> {
     const head = await (await files.get(path)?.())?.slice(0, HEAD).arrayBuffer();
     if (head && detectFormat(head) === "descriptor") descriptors.push(path);
   }
+  const tileJson = descriptors.length > 0 ? undefined : await describeTiles(files);
+  if (tileJson) return tileJson;
   const candidates = [descriptors, jsons].find((list) => list.length > 0) ?? paths;
   const top = candidates.reduce((least, path) => Math.min(least, depthOf(path)), Infinity);
   const [first, ...others] = candidates.filter((path) => depthOf(path) === top).sort();
@@ -99,6 +102,8 @@ export async function localSource(files: LocalFiles): Promise<Source> {
       if (!url.href.startsWith(ROOT)) return fetch(input, init);
       const wanted = unescaped(url.pathname.slice(1));
       const file = await files.get(isFlat ? nameOf(wanted) : wanted)?.();
+      const [, first, last] = /(\d+)-(\d+)/.exec(new Headers(init?.headers).get("range") ?? "") ?? [];
+      if (file && first) return new Response(file.slice(Number(first), Number(last) + 1), { status: 206 });
       return new Response(file, { status: file ? 200 : 404 });
     },
   };

@@ -3,11 +3,13 @@ import { TerraneError, type Issue, type Note, type TerrainAsset } from "terrane"
 import { assetMaterials } from "../scene/materials.js";
 import { Signal } from "../signal.js";
 import { AssetTerrain } from "../terrain/asset-terrain.js";
+import { PyramidTerrain } from "../terrain/pyramid-terrain.js";
 import { StreamTerrain } from "../terrain/stream-terrain.js";
 import type { Terrain } from "../terrain/terrain.js";
 import { optionsNamedIn, parseImportTexts, type ImportTexts } from "./import-options.js";
 import { runJob } from "./jobs.js";
 import { isZip, localSource, zippedFiles } from "./local-files.js";
+import { isNamedAsPyramid, pyramidOptions, startsAsPyramid } from "./pyramid.js";
 import { nameOf, recipeQuery, type Recipe } from "./recipe.js";
 import { fingerprintOf, isDescriptor, readSource, unescaped, type Source } from "./source.js";
 
@@ -70,12 +72,19 @@ export class Opener {
       this.busy.value = source.name;
       asked.import = { source, texts };
       const [{ address }, given] = [source, parseImportTexts(texts)];
+      const openTiles = async (): Promise<Opened> => ({
+        terrain: await PyramidTerrain.open(source, pyramidOptions(given), signal),
+        origin: address === undefined ? undefined : { query: fileQuery(address, texts) },
+        import: asked.import,
+      });
+      if (isNamedAsPyramid(source)) return openTiles();
       let bytes = await readSource(source, signal);
       const fingerprint = address && (await fingerprintOf(bytes));
       if (isZip(source.name, bytes)) {
         source = await localSource(await zippedFiles(bytes, signal));
         bytes = await readSource(source, signal);
       }
+      if (startsAsPyramid(bytes)) return openTiles();
       const { name, crs } = source;
       if (isDescriptor(name, bytes)) {
         const origin = address === undefined ? undefined : { query: fileQuery(address) };

@@ -26,7 +26,8 @@ export function addressSource(address: string): Source {
     throw new Error(
       `Expected an http or https address, but found "${address}". Drop a local file on the page instead.`,
     );
-  const name = unescaped(url.pathname.replace(/.*\//, "")) || url.host;
+  // A template is named for the folder that holds its tiles.
+  const name = unescaped(url.pathname.replace(/\/[^/]*%7B.*/i, "").replace(/.*\//, "")) || url.host;
   return { name, url: url.href, address, fetch: (...args) => fetch(...args) };
 }
 

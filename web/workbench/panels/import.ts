@@ -51,15 +51,16 @@ export function importForm(
 
 export function importPanel({ opener }: Workbench): HTMLElement {
   const place = element("div");
-  const made = panel("import", "Heightmap", place);
+  const made = panel("import", "Import", place);
   opener.opened.watch((opened) => {
     made.hidden = !opened?.import;
     if (!opened?.import) return;
     const { terrain } = opened;
+    const usual: ImportName[] = terrain.streamed ? ["encoding", "nodata"] : ["min", "max", "size"];
     const guessed = terrain.notes.flatMap(({ message }) => optionsNamedIn(message));
     fill(
       place,
-      importForm(opener, opened.import, ["min", "max", "size", ...guessed], currentValues(terrain)),
+      importForm(opener, opened.import, [...usual, ...guessed], currentValues(terrain)),
     );
   });
   return made;

@@ -1,6 +1,7 @@
 /** The ground under the pointer, or else at the centre of the view, and where the eye is. */
 import { MathUtils, Vector2 } from "three";
 import { watchAll } from "../signal.js";
+import { PyramidTerrain } from "../terrain/pyramid-terrain.js";
 import { terms } from "../ui/controls.js";
 import { element, fill } from "../ui/dom.js";
 import { metres } from "../ui/format.js";
@@ -16,7 +17,9 @@ export function readout(workbench: Workbench): HTMLElement {
     if (hit) {
       const [x, y, z] = hit.point;
       const slope = Math.acos(Math.min(Math.abs(hit.normal[1]), 1)) * MathUtils.RAD2DEG;
-      const place = `x ${metres(x)}  z ${metres(z)}`;
+      const { terrain } = workbench;
+      const [lon, lat] = terrain instanceof PyramidTerrain ? terrain.ground.toLonLat(x, z) : [];
+      const place = lon === undefined || lat === undefined ? `x ${metres(x)}  z ${metres(z)}` : `lon ${lon.toFixed(5)}°  lat ${lat.toFixed(5)}°`;
       fill(
         ground,
         ...terms([

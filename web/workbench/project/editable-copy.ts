@@ -1,8 +1,9 @@
 /** Stitches a streamed tile set into an asset, which the tools can change. */
-import { loadHeightfield, makeTerrainAsset, type Descriptor, type Note, type Rect } from "terrane";
-import type { Vector3 } from "three";
+import { loadHeightfield, loadPyramid, makeTerrainAsset, type Descriptor, type GeoBounds, type Note, type Rect } from "terrane";
+import { Box3, Vector3 } from "three";
 import { withPlainPaths } from "../open/local-files.js";
 import { tileWorkers } from "../open/workers.js";
+import { PyramidTerrain } from "../terrain/pyramid-terrain.js";
 import { StreamTerrain } from "../terrain/stream-terrain.js";
 import { button } from "../ui/controls.js";
 import type { Workbench } from "../workbench.js";
@@ -36,14 +37,31 @@ function openCopy({ opener, navigation }: Workbench, { name, source, ground }: S
   });
 }
 
+/** The ground round the target, as far as the camera is from it, at the deepest zoom that fits. */
+function openPyramidCopy({ opener, navigation: { rig } }: Workbench, terrain: PyramidTerrain): Promise<void> {
+  const { name, source, ground, bounds: whole } = terrain;
+  const { min, max } = new Box3()
+    .setFromPoints([whole.clampPoint(rig.target, new Vector3())])
+    .expandByScalar(rig.distance)
+    .intersect(whole);
+  const bounds: GeoBounds = [...ground.toLonLat(min.x, max.z), ...ground.toLonLat(max.x, min.z)];
+  const notes: Note[] = [];
+  const onNote = (note: Note): void => void notes.push({ ...note, message: withPlainPaths(note.message) });
+  return opener.adopt(name, async (signal) => {
+    const options = { ...terrain.options, fetch: source.fetch, signal, bounds, onNote, ...tileWorkers() };
+    return { asset: makeTerrainAsset(await loadPyramid(source.url, options)), notes };
+  });
+}
+
 export function copyButton(workbench: Workbench): HTMLElement {
   const made = button(
     "Edit a copy",
     () => {
       if (workbench.terrain instanceof StreamTerrain) void openCopy(workbench, workbench.terrain);
+      if (workbench.terrain instanceof PyramidTerrain) void openPyramidCopy(workbench, workbench.terrain);
     },
     "A tile set is only viewed. This joins its tiles into one terrain, which can be edited and exported.",
   );
-  workbench.opener.opened.watch((opened) => (made.hidden = !(opened?.terrain instanceof StreamTerrain)));
+  workbench.opener.opened.watch((opened) => (made.hidden = !opened?.terrain.streamed));
   return made;
 }

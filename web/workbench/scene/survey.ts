@@ -12,6 +12,8 @@ import { Box2, Box3, Vector2, Vector3 } from "three";
 
 /** Cells along a side. A larger terrain is surveyed at every second sample, or fourth, and so on. */
 const MOST_CELLS = 2048;
+/** A patchwork is surveyed again whenever the camera has moved. */
+const MOST_PATCHWORK_CELLS = 1024;
 
 export interface Survey {
   /** From the first sample to the last, and from the least height to the greatest. */
@@ -59,8 +61,11 @@ function enter(field: Heightfield, { box, step, columns, heights }: Survey): voi
   query.dispose();
 }
 
-/** @param fields On one lattice, each with its `origin`. Undefined if they have no ground. */
-export function survey(fields: readonly Heightfield[]): Survey | undefined {
+/**
+ * Undefined if the fields have no ground.
+ * @param fields Each with its `origin`, and all on the lattice of the first. In a patchwork, others skip some of its samples.
+ */
+export function survey(fields: readonly Heightfield[], patchwork = false): Survey | undefined {
   const measured = fields.map((field) => ({ field, box: boxOf(field) })).filter(({ box }) => !box.isEmpty());
   if (!measured[0]) return undefined;
   const box = measured.reduce((all, each) => all.union(each.box), new Box3());
@@ -70,11 +75,12 @@ export function survey(fields: readonly Heightfield[]): Survey | undefined {
     .clone()
     .divide(new Vector2(gridStep(field, "x"), gridStep(field, "z")))
     .round();
-  const stride = 2 ** Math.max(Math.ceil(Math.log2(Math.max(cells.x, cells.y) / MOST_CELLS)), 0);
+  const most = patchwork ? MOST_PATCHWORK_CELLS : MOST_CELLS;
+  const stride = 2 ** Math.max(Math.ceil(Math.log2(Math.max(cells.x, cells.y) / most)), 0);
   cells.divideScalar(stride).ceil();
   const [columns, rows] = [cells.x + 1, cells.y + 1];
   const heights = new Float32Array(columns * rows).fill(NaN);
-  const result = { box, columns, rows, step: size.divide(cells), exact: stride === 1, heights };
+  const result = { box, columns, rows, step: size.divide(cells), exact: stride === 1 && !patchwork, heights };
   for (const each of measured) enter(each.field, result);
   return result;
 }

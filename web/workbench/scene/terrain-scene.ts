@@ -99,12 +99,12 @@ export class TerrainScene {
   }
 
   #survey(renderer: WebGLRenderer, terrain: Terrain): void {
-    const result = (this.#lastSurvey = survey(terrain.fields()));
+    const result = (this.#lastSurvey = survey(terrain.fields(), terrain.patchwork));
     if (result) this.#seen.union(result.box);
     if (result) this.#surveyCorner.copy(result.box.min);
     this.#setRange(terrain);
     this.#maps.load(renderer, result);
-    this.#plinth.build(result);
+    this.#plinth.build(terrain.patchwork ? undefined : result);
     [this.#surveyed, this.#edited] = [true, undefined];
   }
 

@@ -21,7 +21,7 @@ function meshesOf({ object }: Terrain): Mesh[] {
 
 /** The level of detail of an asset's or a stream's ground; undefined for any other mesh. */
 export function levelOf({ userData }: Object3D): number | undefined {
-  return ((userData.tile ?? userData) as { level?: number }).level;
+  return (userData.level ?? (userData.tile as { level: number } | undefined)?.level) as number | undefined;
 }
 
 export function groundMeshes(terrain: Terrain): Mesh[] {

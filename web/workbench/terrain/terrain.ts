@@ -45,6 +45,8 @@ export interface Terrain {
   /** What the first view shows. Haze and the grain of the landscape are scaled to it. */
   readonly home: Box3;
   readonly streamed: boolean;
+  /** Whether its `fields` are of many spacings, and only those round the focus. */
+  readonly patchwork?: boolean;
   readonly levels: number;
   readonly layers: Surface["layers"];
   /** Whether its meshes have colours of the terrain's own. */
