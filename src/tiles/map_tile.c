@@ -55,7 +55,8 @@ static double sample_beyond(trn_map_block *block, int32_t x, int32_t y) {
 
 TRN_INLINE double sample_at(trn_map_block *block, int32_t x, int32_t y) {
   const trn_map_tile *own = block->tiles[MIDDLE];
-  if ((uint32_t)x >= (uint32_t)own->side || (uint32_t)y >= (uint32_t)own->side) return sample_beyond(block, x, y);
+  if ((uint32_t)x >= (uint32_t)own->side || (uint32_t)y >= (uint32_t)own->side)
+    return sample_beyond(block, x, y);
   return own->base + own->height * own->heights[y * own->side + x];
 }
 

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { PNG } from "pngjs";
 import { loadPyramid, memoryUsage, openPyramid, TerrainQuery } from "terrane";
 import { near, rejectsCode } from "../support/assert.js";
 import { dataPath, needsData, readData, truth } from "../support/data.js";
@@ -9,16 +10,16 @@ import {
   boundsOf,
   EQUATOR,
   PNG16_RANGE,
+  SMALL,
   TEMPLATE,
   tileFetch,
   toLonLat,
 } from "../support/pyramids.js";
-import { PNG } from "pngjs";
 
 const metresAt = (field, x, z) => field.base + field.heights[z * field.resolution + x] * field.height;
 const CORNER = [10, 544, 358];
-/** A plane that every encoding holds exactly at a half-pixel's spacing. */
-const ramp = (x, y) => 100 + (x * 1024 - 544) * 512 + (y * 1024 - 358) * 1024;
+/** Every encoding holds it exactly. */
+const ramp = SMALL.heightOf;
 const area = { minZoom: 9, maxZoom: 10, bounds: boundsOf(CORNER, 2) };
 
 test("one ramp is the same surface from tiles of 256, 257, 258 and 512, in each encoding", async () => {
@@ -40,13 +41,12 @@ test("one ramp is the same surface from tiles of 256, 257, 258 and 512, in each 
     near(await stream.elevations(points), expected, 1e-3, `elevations of ${side}`);
 
     const query = new TerrainQuery(await loadPyramid(TEMPLATE, settings));
-    stream.update({ x: 0, y: 30000, z: 0 });
+    stream.update({ x: 0, y: 30000, z: 0, viewHeight: 100 });
     await stream.idle();
     for (const [i, point] of points.entries()) {
       const world = stream.toWorld(...point);
       near(stream.heightAt(...world), expected[i], 1e-3, `the drawn height of ${side}`);
-      if (Math.abs(Math.hypot(...world)) < 15000)
-        near(query.heightAt(...world), expected[i], 1e-3, `stitched ${side}`);
+      if (Math.hypot(...world) < 15000) near(query.heightAt(...world), expected[i], 1e-3, `stitched ${side}`);
     }
     query.dispose();
     stream.dispose();

@@ -9,7 +9,7 @@ import { absent, boundsOf, TEMPLATE, tileFetch, toLonLat } from "../support/pyra
 const ROOT = [8, 136, 89];
 const hills = (x, y) =>
   1000 + 400 * Math.sin(x * 9000) * Math.cos(y * 7000) + 30 * Math.sin((x + y) * 200000);
-const SMALL_VIEW = { viewHeight: 300 };
+const SMALL_VIEW = { viewHeight: 200 };
 
 async function open(context, tiles = {}, settings = {}) {
   const fetch = tileFetch({ heightOf: hills, ...tiles });
@@ -51,7 +51,7 @@ test("it refines round the camera, covers the ground once at every step, and coa
   assert.ok(close[0].level <= 10);
   assert.equal(new Set(asked).size, asked.length);
   assert.deepEqual(names(await look(stream, 0, 1e7, 0)), ["8/136/89"]);
-  stream.update({ x: 0, y: 1e7, z: 0, span: 30000, ...SMALL_VIEW });
+  stream.update({ x: 0, y: 1e7, z: 0, span: 18000, ...SMALL_VIEW });
   await stream.idle();
   assert.ok(stream.resident.every(({ level }) => level >= 10));
   stream.dispose();

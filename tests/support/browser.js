@@ -47,8 +47,8 @@ export function watch(page) {
 }
 
 /** Gives a function that calls the exports of a file in tests/browser. One page serves all, so a shader is compiled once. */
-export async function openProbes(test, browser, file) {
-  const page = await openPage(test, browser);
+export async function openProbes(test, browser, file, site) {
+  const page = await openPage(test, browser, site);
   const complaints = watch(page);
   await page.evaluate(async () => (await import("terrane")).init());
   return async (name, ...parameters) => {

@@ -1,5 +1,6 @@
 /** Pyramids whose tiles are made when they are asked for, from a formula. */
 import { deflateSync } from "node:zlib";
+import { writePmtiles } from "terrane";
 import { GREY, headerChunk, joinChunks, RGB } from "./png-writer.js";
 
 export const EQUATOR = 2 * Math.PI * 6378137;
@@ -60,3 +61,43 @@ export function tileFetch({ answer, ...tiles }) {
 }
 
 export const absent = () => new Response(null, { status: 404 });
+
+/** One tile and its children, which hold a plane. */
+export const SMALL = {
+  bounds: boundsOf([9, 272, 179]),
+  addresses: [
+    [9, 272, 179],
+    [10, 544, 358],
+    [10, 545, 358],
+    [10, 544, 359],
+    [10, 545, 359],
+  ],
+  heightOf: (x, y) => 100 + (x * 1024 - 544) * 512 + (y * 1024 - 358) * 1024,
+  side: 16,
+};
+
+/** Its files by path. */
+export function smallFolder(folder, { tms = false, ...tiles } = {}) {
+  const pathOf = (z, x, y) => `${folder}/${z}/${x}/${tms ? 2 ** z - 1 - y : y}.png`;
+  return Object.fromEntries(
+    SMALL.addresses.map((each) => [pathOf(...each), tilePng(each, { ...SMALL, ...tiles })]),
+  );
+}
+
+export async function smallArchive() {
+  const tiles = SMALL.addresses.map(([z, x, y]) => ({ z, x, y }));
+  const tileJson = {
+    minzoom: 9,
+    maxzoom: 10,
+    bounds: SMALL.bounds,
+    center: [11.6, 47.2, 9],
+    encoding: "terrarium",
+  };
+  const pngs = (order = tiles) =>
+    [...order].map((tile) => [tile, tilePng([tile.z, tile.x, tile.y], { ...SMALL, side: 64 })]);
+  const pieces = [];
+  const length = await writePmtiles({ tileJson, tiles: () => tiles, pngs }, (...piece) => pieces.push(piece));
+  const bytes = new Uint8Array(length);
+  for (const [piece, offset] of pieces) bytes.set(piece, offset);
+  return bytes;
+}

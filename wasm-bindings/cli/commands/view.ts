@@ -25,7 +25,11 @@ async function readSite(args: Arguments): Promise<Site> {
   if (path === "") return { query: new URLSearchParams() };
   const [isRemote, tiles] = [/^(pmtiles:\/\/)?https?:\/\//i.test(path), pyramidOptions(args)];
   const isTiles = !isRemote && (await isPyramid(path));
-  const terrain = isRemote ? undefined : isTiles ? await PyramidFiles.open(path, tiles) : new TerrainFiles(path);
+  const terrain = isRemote
+    ? undefined
+    : isTiles
+      ? await PyramidFiles.open(path, tiles)
+      : new TerrainFiles(path);
   const query = new URLSearchParams({
     url: terrain ? TERRAIN_MOUNT + encodeURIComponent(terrain.name) : path.replace(/^pmtiles:\/\//i, ""),
   });

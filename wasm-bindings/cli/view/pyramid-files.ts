@@ -32,7 +32,9 @@ export class PyramidFiles {
     const remote = this.#source.listable ? undefined : this.#source.info.template;
     const tileJson = { tilejson: "3.0.0", name: this.#title, tiles: [remote ?? "{z}/{x}/{y}"] };
     const stated = { encoding, min, max, minzoom: minZoom, maxzoom: maxZoom, bounds, center };
-    return Buffer.from(JSON.stringify({ ...tileJson, ...stated, scheme: remote && this.#source.info.scheme }));
+    return Buffer.from(
+      JSON.stringify({ ...tileJson, ...stated, scheme: remote && this.#source.info.scheme }),
+    );
   }
 
   #isInside(path: string): boolean {

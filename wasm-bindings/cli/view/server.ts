@@ -72,7 +72,9 @@ async function answer(
   const path = unescape((request.url ?? "").replace(/\?.*/s, "")).replace(/^\/$/, "/index.html");
   const isOwn = readdirSync(WORKBENCH).some((name) => path === `/${name}`);
   const isTerrain = path.startsWith(TERRAIN_MOUNT);
-  const file = isOwn ? join(WORKBENCH, path) : isTerrain && (await terrain?.find(path.slice(TERRAIN_MOUNT.length)));
+  const file = isOwn
+    ? join(WORKBENCH, path)
+    : isTerrain && (await terrain?.find(path.slice(TERRAIN_MOUNT.length)));
   if (file instanceof Uint8Array) {
     response.writeHead(200, { "content-type": DATA, "content-length": file.length }).end(file);
     return;

@@ -83,6 +83,10 @@ export class TileCache {
     return this.covers(address) ? this.#tiles.get(keyOf(address)) : undefined;
   }
 
+  withKey(key: number): MapTile | undefined {
+    return this.#tiles.get(key);
+  }
+
   /** The core's pointers to a tile and to those round it. */
   block({ address }: LoadedTile): number[] {
     return blockRound(address).map((each) => this.get(each)?.samples?.pointer ?? 0);

@@ -19,7 +19,7 @@ export function settleEncoding(
     const found = detectFormat(tile, { name });
     if (found === "terrain-rgb" || found === "terrarium") {
       info.encoding = found;
-      const message = `The pyramid states no encoding, so it was read as ${found}, which ${name} shows.`;
+      const message = `The pyramid states no encoding, so it was read as ${found}, by the colours of its first tile.`;
       onNote?.({ code: "format_guessed", message: `${message} Set encoding to change that.` });
     } else if (found !== "png" && found !== "webp") {
       return "terrain-rgb";
@@ -29,7 +29,7 @@ export function settleEncoding(
       throw new TerraneError(
         "ambiguous_input",
         `The pyramid states no encoding, and ${name} shows neither Terrain-RGB nor Terrarium. Set encoding, or ` +
-          "for grey tiles min and max.",
+          "for grey tiles set min and max.",
       );
     }
   }
@@ -37,6 +37,6 @@ export function settleEncoding(
   if (hasRange) return "png";
   throw new TerraneError(
     "ambiguous_input",
-    "PNG16 tiles need min and max: the metres at black and at white.",
+    "PNG16 tiles state no range. Set min and max to the metres at black and at white.",
   );
 }

@@ -170,6 +170,11 @@ export class Finder {
     const isWhole = known.minZoom !== undefined && known.maxZoom !== undefined && known.bounds;
     const listed = files.list && !isWhole ? await survey(files.list, known, this.#supply.life) : {};
     if (known.bounds) delete listed.coverage;
-    return { kind, url, stated: { ...listed, ...stated, scheme, template: template.replaceAll("{-y}", "{y}") }, ...files };
+    return {
+      kind,
+      url,
+      stated: { ...listed, ...stated, scheme, template: template.replaceAll("{-y}", "{y}") },
+      ...files,
+    };
   }
 }

@@ -5,8 +5,9 @@
 import { TerraneError } from "../error.js";
 import { ancestorOf, isLoaded, keyOf, type LoadedTile } from "./cache.js";
 import type { Frame } from "./frame.js";
+import type { Pair } from "./geography.js";
 import type { Opened } from "./lookup.js";
-import type { Swatch } from "./swatch.js";
+import { hasGround, type Swatch } from "./swatch.js";
 import type { TileAddress } from "./types.js";
 
 export const PATCH_CELLS = 64;
@@ -14,17 +15,28 @@ export const PATCH_CELLS = 64;
 export const PATCH_BYTES = 256 << 10;
 /** A deeper tile may show what this one cannot, so a patch is taken to stray by at least this share of a cell. */
 const LEAST_ERROR = 1 / 4;
+/** Beside a cliff the error in height is the cliff's, but on screen the wall is only a cell out of place. */
+const MOST_ERROR = 1;
+/** The share by which the errors on screen may change before the camera's move is acted on. */
+const SLACK = 0.05;
 /** A square that is split stays so down to this share of the allowed error, so a wavering camera rebuilds nothing. */
 const HYSTERESIS = 0.8;
 
 export interface Patch extends Swatch {
   source: LoadedTile;
+  /** Keys of the neighbouring tiles that it was sampled without. */
+  awaited: number[];
 }
 
 export interface Square {
   /** Its level, column and row. Columns run on past the date line. */
   readonly address: TileAddress;
   readonly parent?: Square;
+  /** Squares above the lowest zoom have none, and only lead to those that do. */
+  readonly tile?: { address: TileAddress; key: number };
+  /** World metres. */
+  readonly corner: Pair;
+  readonly size: number;
   children?: Square[];
   /** The tile that it should be sampled from. Null where there is none, and undefined until that is known. */
   source?: LoadedTile | null;
@@ -50,6 +62,8 @@ export interface Plan {
   wanted: Map<number, TileAddress>;
   due: Square[];
   patches: number;
+  /** Metres that the camera may move before there is need of another. */
+  slack: number;
 }
 
 export class Quadtree {
@@ -75,13 +89,21 @@ export class Quadtree {
       const message = `maxResidentBytes must hold four tiles and their meshes, ${least} bytes, but is ${budget.bytes}.`;
       throw new TerraneError("limit_exceeded", message);
     }
-    for (let x = 0; x <= cache.extent(0)[2]; x++) this.roots.push({ address: [0, x, 0] });
+    for (let x = 0; x <= cache.extent(0)[2]; x++) this.roots.push(this.#squareAt([0, x, 0]));
   }
 
-  /** Squares above the lowest zoom only lead to those that have tiles. */
-  #tileOf(address: TileAddress): TileAddress | undefined {
-    const zoom = Math.min(Math.max(address[0] - this.#lead, this.#minZoom), this.#opened.cache.maxZoom);
-    return address[0] < zoom ? undefined : ancestorOf(address, zoom);
+  #squareAt(address: TileAddress, parent?: Square): Square {
+    const [level, column, row] = address;
+    const zoom = Math.min(Math.max(level - this.#lead, this.#minZoom), this.#opened.cache.maxZoom);
+    const own = level < zoom ? undefined : ancestorOf(address, zoom);
+    const corner = this.#frame.fromMap(column / 2 ** level, row / 2 ** level);
+    return {
+      address,
+      parent,
+      tile: own && { address: own, key: keyOf(own) },
+      corner,
+      size: this.#frame.metres / 2 ** level,
+    };
   }
 
   #childrenOf(parent: Square): Square[] {
@@ -90,16 +112,13 @@ export class Quadtree {
     return [0, 1, 2, 3]
       .map((i): TileAddress => [level + 1, 2 * column + (i & 1), 2 * row + (i >> 1)])
       .filter(([, x, y]) => x >= west && x <= east && y >= north && y <= south)
-      .map((address) => ({ address, parent }));
+      .map((address) => this.#squareAt(address, parent));
   }
 
   #isStale({ patch, source, broken }: Square): boolean {
     if (!source || broken) return false;
     const { cache } = this.#opened;
-    return (
-      patch?.source !== source ||
-      cache.neighbors(source, patch.lacked).some((each) => isLoaded(cache.get(each)))
-    );
+    return patch?.source !== source || patch.awaited.some((key) => isLoaded(cache.withKey(key)));
   }
 
   /** Whether smaller squares could show more. Nothing below a missing tile is asked for. */
@@ -110,39 +129,35 @@ export class Quadtree {
     return PATCH_CELLS * 2 ** (level - address[0]) < cellsAPixel * samples.cells;
   }
 
-  /** Its error as a multiple of what is allowed. */
-  #urgency({ address: [level, column, row], patch }: Square, { position, perMetre, fixed }: Viewer): number {
-    const size = this.#frame.metres / 2 ** level;
-    const [west, north] = this.#frame.fromMap(column / 2 ** level, row / 2 ** level);
-    const { low, high } = patch && patch.low <= patch.high ? patch : this.#opened.first;
-    const [x, y, z] = position;
-    const distance = Math.hypot(
-      Math.max(west - x, x - west - size, 0),
-      Math.max(low - y, y - high, 0),
-      Math.max(north - z, z - north - size, 0),
-    );
-    return Math.max(patch?.error ?? 0, (LEAST_ERROR * size) / PATCH_CELLS) / (distance * perMetre + fixed);
+  #distance({ corner: [west, north], size, patch }: Square, [x, y, z]: Viewer["position"]): number {
+    const { low, high } = patch && hasGround(patch) ? patch : this.#opened.first;
+    const east = Math.max(west - x, x - west - size, 0);
+    const up = Math.max(low - y, y - high, 0);
+    const south = Math.max(north - z, z - north - size, 0);
+    return Math.sqrt(east * east + up * up + south * south);
   }
 
   /** Splits the squares with the greatest errors on screen, until none is too great or the budget is spent. */
   refine(viewer: Viewer): Plan {
     const { cache } = this.#opened;
-    const plan: Plan = { wanted: new Map(), due: [], patches: 0 };
+    const plan: Plan = { wanted: new Map(), due: [], patches: 0, slack: Infinity };
     const queue: [urgency: number, Square][] = [];
     const admit = (square: Square): void => {
-      const address = this.#tileOf(square.address);
-      if (address) {
-        const tile = cache.get(address);
-        plan.wanted.set(keyOf(address), address);
+      const { tile, patch, children, size } = square;
+      if (tile) {
+        const found = cache.withKey(tile.key);
+        plan.wanted.set(tile.key, tile.address);
         plan.patches++;
-        square.source = isLoaded(tile) ? tile : tile?.failure && (square.parent?.source ?? null);
+        square.source = isLoaded(found) ? found : found?.failure && (square.parent?.source ?? null);
         if (this.#isStale(square)) plan.due.push(square);
       }
-      const urgency = this.#urgency(square, viewer);
-      const { patch, children } = square;
-      const isCoarse = patch && urgency > (children ? HYSTERESIS : 1) && this.#hasDetail(square, patch);
-      if (address && !isCoarse) square.children = undefined;
-      else insert(queue, [urgency, square]);
+      const cell = size / PATCH_CELLS;
+      const error = Math.min(Math.max(patch?.error ?? 0, LEAST_ERROR * cell), MOST_ERROR * cell);
+      const urgency = error / (this.#distance(square, viewer.position) * viewer.perMetre + viewer.fixed);
+      plan.slack = Math.min(plan.slack, (SLACK * error) / viewer.perMetre);
+      if (!tile || (patch && urgency > (children ? HYSTERESIS : 1) && this.#hasDetail(square, patch)))
+        insert(queue, [urgency, square]);
+      else square.children = undefined;
     };
     this.roots.forEach(admit);
     for (let next; (next = queue.pop());) {
@@ -155,9 +170,7 @@ export class Quadtree {
   }
 
   #fits({ wanted, patches }: Plan, children: Square[]): boolean {
-    const keys = children
-      .map(({ address }) => this.#tileOf(address))
-      .flatMap((tile) => (tile ? keyOf(tile) : []));
+    const keys = children.flatMap(({ tile }) => tile?.key ?? []);
     const tiles = wanted.size + new Set(keys.filter((key) => !wanted.has(key))).size;
     // Without room for a tile, the squares above the lowest zoom lead nowhere.
     const spare = keys.length > 0 ? 0 : 4;

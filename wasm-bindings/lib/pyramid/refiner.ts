@@ -5,13 +5,21 @@ import { Results } from "../runtime/call.js";
 import { Engine, statusOf } from "../tiles/engine.js";
 import type { StreamStats } from "../tiles/stream-types.js";
 import type { Task } from "../workers/pool.js";
-import { ancestorOf, bytesOf, isLoaded, keyOf } from "./cache.js";
+import { ancestorOf, bytesOf, isLoaded, keyOf, type LoadedTile } from "./cache.js";
 import type { Frame } from "./frame.js";
 import type { Opened } from "./lookup.js";
 import { Drawn, PATCH_RESOLUTION, samplingArgs } from "./patches.js";
-import { PATCH_BYTES, Quadtree, type Budget, type Plan, type Square, type Viewer } from "./quadtree.js";
+import {
+  PATCH_BYTES,
+  Quadtree,
+  type Budget,
+  type Patch,
+  type Plan,
+  type Square,
+  type Viewer,
+} from "./quadtree.js";
 import type { PyramidEvents, PyramidFailure, PyramidPatch } from "./stream-types.js";
-import { hasGround, readSwatch } from "./swatch.js";
+import { hasGround, readSwatch, type Swatch } from "./swatch.js";
 import type { TileAddress } from "./types.js";
 
 interface Shown {
@@ -31,7 +39,7 @@ export class Refiner extends Engine<PyramidEvents> {
   readonly #shown = new Map<Square, Shown>();
   readonly #broken = new Map<Square, PyramidFailure>();
   #viewer: Viewer | undefined;
-  #plan: Plan = { wanted: new Map(), due: [], patches: 0 };
+  #plan: Plan = { wanted: new Map(), due: [], patches: 0, slack: 0 };
   /** Wanted tiles that have neither come nor failed. */
   #awaited = 0;
   #version = 0;
@@ -81,7 +89,9 @@ export class Refiner extends Engine<PyramidEvents> {
   }
 
   look(viewer: Viewer): void {
-    if (JSON.stringify(viewer) === JSON.stringify(this.#viewer)) return;
+    const { position, perMetre, fixed } = this.#viewer ?? {};
+    const moved = Math.hypot(...viewer.position.map((now, i) => now - (position?.[i] ?? Infinity)));
+    if (viewer.perMetre === perMetre && viewer.fixed === fixed && moved <= this.#plan.slack) return;
     this.#viewer = viewer;
     this.plan();
   }
@@ -116,10 +126,14 @@ export class Refiner extends Engine<PyramidEvents> {
       here: true,
       settle: (outcome) => {
         if (outcome instanceof TerraneError) this.#break(square, source.address, outcome);
-        else square.patch = { ...readSwatch(new Results(outcome.results), PATCH_RESOLUTION), source };
+        else square.patch = this.#patchOf(readSwatch(new Results(outcome.results), PATCH_RESOLUTION), source);
         if (this.#plan.due.length === 0) this.plan();
       },
     };
+  }
+
+  #patchOf(swatch: Swatch, source: LoadedTile): Patch {
+    return { ...swatch, source, awaited: this.opened.cache.neighbors(source, swatch.lacked).map(keyOf) };
   }
 
   /** Its parent is drawn in its place. */

@@ -42,7 +42,9 @@ class Lattice {
     this.zoom = zoom;
     this.cells = cells;
     this.phase = (side - cells) % 2 ? 0 : 0.5;
-    this.tiles = squaresIn(rect, zoom);
+    // Bounds in rounded degrees may reach a little into tiles that are not there.
+    const inset = Math.min(0.1 / this.steps, (rect[2] - rect[0]) / 2, (rect[3] - rect[1]) / 2);
+    this.tiles = squaresIn(rect.map((edge, i) => (i < 2 ? edge + inset : edge - inset)) as MapRect, zoom);
     const along = (from: number, to: number, firstTile: number, lastTile: number): Pair => {
       const [start, end] = [firstTile * cells, lastTile * cells + this.own - 1];
       const first = Math.min(Math.max(Math.floor(from * this.steps - this.phase), start), end - 1);

@@ -42,7 +42,12 @@ export function checkStream(
   stream: Partial<TerrainStream> | undefined,
   options: StreamColliderOptions<never>,
 ): void {
-  demand(typeof stream?.on === "function", "stream", "what openTerrain resolves to", stream);
+  demand(
+    typeof stream?.on === "function" && "descriptor" in stream,
+    "stream",
+    "what openTerrain resolves to",
+    stream,
+  );
   demandKeys(options, STREAM_OPTIONS);
   const { enabled = true, ...rest } = options;
   demand(typeof enabled === "boolean", "enabled", "true or false", enabled);

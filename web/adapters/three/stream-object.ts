@@ -1,5 +1,12 @@
 /** A stream's tiles in a scene. */
-import type { BuiltMesh, PyramidCamera, PyramidPatch, PyramidStream, ResidentTile, TerrainStream } from "terrane";
+import type {
+  BuiltMesh,
+  PyramidCamera,
+  PyramidPatch,
+  PyramidStream,
+  ResidentTile,
+  TerrainStream,
+} from "terrane";
 import {
   BufferGeometry,
   Mesh,
@@ -119,8 +126,13 @@ export class StreamObject<Stream extends TerrainStream | PyramidStream = Terrain
     if (this.#subscriptions.length === 0) {
       const markStale = (): void => void (this.#stale = true);
       const remove = this.#remove.bind(this);
-      const sender: { on(type: "load" | "mesh" | "evict", listener: (tile: Tile) => void): () => void } = stream;
-      this.#subscriptions = [sender.on("load", markStale), sender.on("mesh", markStale), sender.on("evict", remove)];
+      const sender: { on(type: "load" | "mesh" | "evict", listener: (tile: Tile) => void): () => void } =
+        stream;
+      this.#subscriptions = [
+        sender.on("load", markStale),
+        sender.on("mesh", markStale),
+        sender.on("evict", remove),
+      ];
     }
     for (const tile of stream.resident) {
       const drawn = this.#drawn.get(tile) ?? { object: this.#create(tile) };

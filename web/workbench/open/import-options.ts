@@ -56,7 +56,11 @@ export const IMPORT_FIELDS = {
   crs: { label: "Coordinate system", parse: String, expected: "text" },
   encoding: oneOf("Encoding", "terrain-rgb", "terrarium", "png16"),
   scheme: oneOf("Scheme", "xyz", "tms"),
-  bounds: { label: "Bounds", parse: parseBounds, expected: "degrees west, south, east and north, as in 11,47,12,48" },
+  bounds: {
+    label: "Bounds",
+    parse: parseBounds,
+    expected: "degrees west, south, east and north, as in 11,47,12,48",
+  },
   minZoom: { label: "Lowest zoom", ...NUMBER },
   maxZoom: { label: "Deepest zoom", ...NUMBER },
   flipX: yesOrNo("Flip east and west"),

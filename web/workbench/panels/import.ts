@@ -58,10 +58,7 @@ export function importPanel({ opener }: Workbench): HTMLElement {
     const { terrain } = opened;
     const usual: ImportName[] = terrain.streamed ? ["encoding", "nodata"] : ["min", "max", "size"];
     const guessed = terrain.notes.flatMap(({ message }) => optionsNamedIn(message));
-    fill(
-      place,
-      importForm(opener, opened.import, [...usual, ...guessed], currentValues(terrain)),
-    );
+    fill(place, importForm(opener, opened.import, [...usual, ...guessed], currentValues(terrain)));
   });
   return made;
 }

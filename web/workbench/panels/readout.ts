@@ -19,7 +19,10 @@ export function readout(workbench: Workbench): HTMLElement {
       const slope = Math.acos(Math.min(Math.abs(hit.normal[1]), 1)) * MathUtils.RAD2DEG;
       const { terrain } = workbench;
       const [lon, lat] = terrain instanceof PyramidTerrain ? terrain.ground.toLonLat(x, z) : [];
-      const place = lon === undefined || lat === undefined ? `x ${metres(x)}  z ${metres(z)}` : `lon ${lon.toFixed(5)}°  lat ${lat.toFixed(5)}°`;
+      const place =
+        lon === undefined || lat === undefined
+          ? `x ${metres(x)}  z ${metres(z)}`
+          : `lon ${lon.toFixed(5)}°  lat ${lat.toFixed(5)}°`;
       fill(
         ground,
         ...terms([

@@ -1,5 +1,13 @@
 /** Stitches a streamed tile set into an asset, which the tools can change. */
-import { loadHeightfield, loadPyramid, makeTerrainAsset, type Descriptor, type GeoBounds, type Note, type Rect } from "terrane";
+import {
+  loadHeightfield,
+  loadPyramid,
+  makeTerrainAsset,
+  type Descriptor,
+  type GeoBounds,
+  type Note,
+  type Rect,
+} from "terrane";
 import { Box3, Vector3 } from "three";
 import { withPlainPaths } from "../open/local-files.js";
 import { tileWorkers } from "../open/workers.js";

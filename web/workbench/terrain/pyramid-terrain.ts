@@ -55,7 +55,12 @@ export class PyramidTerrain implements Terrain {
   /** Moves of the camera that the stream has yet to catch up with. */
   #unsettled = 0;
 
-  private constructor(stream: PyramidStream, source: Source, options: PyramidOptions, notes: readonly Note[]) {
+  private constructor(
+    stream: PyramidStream,
+    source: Source,
+    options: PyramidOptions,
+    notes: readonly Note[],
+  ) {
     const { name = source.name, bounds, tileSize, minZoom, maxZoom } = stream.info;
     this.name = name;
     this.source = source;
@@ -64,7 +69,10 @@ export class PyramidTerrain implements Terrain {
     this.ground = stream;
     this.object = new StreamObject(stream);
     this.object.autoUpdate = false;
-    const [[west, north], [east, south]] = [stream.toWorld(bounds[0], bounds[3]), stream.toWorld(bounds[2], bounds[1])];
+    const [[west, north], [east, south]] = [
+      stream.toWorld(bounds[0], bounds[3]),
+      stream.toWorld(bounds[2], bounds[1]),
+    ];
     this.bounds = new Box3(new Vector3(west, Infinity, north), new Vector3(east, -Infinity, south));
     stream.on("load", (patch) => {
       const { min, max } = boxOf(patch);
@@ -73,14 +81,21 @@ export class PyramidTerrain implements Terrain {
       const zoom = maxZoom ?? Math.max(patch.tile[0], minZoom);
       this.#finest = Math.max(this.#finest, zoom + Math.round(Math.log2(tileSize / PATCH_CELLS)));
     });
-    for (const type of ["load", "evict", "mesh", "error"] as const) stream.on(type, () => this.onChange?.("meshes"));
+    for (const type of ["load", "evict", "mesh", "error"] as const)
+      stream.on(type, () => this.onChange?.("meshes"));
   }
 
   /** Resolves once there is something to show, or nothing more to wait for. */
   static async open(source: Source, options: PyramidOptions, signal: AbortSignal): Promise<PyramidTerrain> {
     const notes: Note[] = [];
     const onNote = (note: Note): void => void notes.push({ ...note, message: withPlainPaths(note.message) });
-    const stream = await openPyramid(source.url, { ...options, fetch: source.fetch, signal, onNote, ...tileWorkers() });
+    const stream = await openPyramid(source.url, {
+      ...options,
+      fetch: source.fetch,
+      signal,
+      onNote,
+      ...tileWorkers(),
+    });
     const terrain = new PyramidTerrain(stream, source, options, notes);
     await terrain.#findHome();
     return terrain;

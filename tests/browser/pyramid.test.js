@@ -1,0 +1,76 @@
+import assert from "node:assert/strict";
+import { after, before, describe, test } from "node:test";
+import { near } from "../support/assert.js";
+import { launchBrowser, needsBrowser, openProbes } from "../support/browser.js";
+import { boundsOf, SMALL, smallArchive, smallFolder, tilePng, toLonLat, toMap } from "../support/pyramids.js";
+import { folderOf } from "../support/view.js";
+import { launchWorkbench } from "../support/workbench.js";
+
+describe("a pyramid in three.js", needsBrowser, () => {
+  let browser;
+  before(async () => (browser = await launchBrowser()));
+  after(() => browser.close());
+
+  test("it shows no cracks where a tile falls back on its parent, and no jitter at zoom 20", async (t) => {
+    const deep = [20, 1040000, 650000];
+    const bumps = (x, y) => 100 + 0.3 * Math.sin(x * 4e7) * Math.sin(y * 4e7);
+    const described = (minzoom, maxzoom, bounds) =>
+      JSON.stringify({ tiles: ["{z}/{x}/{y}.png"], minzoom, maxzoom, bounds });
+    const files = {
+      ...smallFolder("steps", { heightOf: (x, y, z) => 1000 + 600 * (z - 9), side: 64 }),
+      "steps/10/544/359.png": "",
+      "steps/tiles.json": described(9, 10, SMALL.bounds),
+      [`deep/${deep.join("/")}.png`]: tilePng(deep, { heightOf: bumps, side: 128 }),
+      "deep/tiles.json": described(20, 20, boundsOf(deep)),
+    };
+    const probe = await openProbes(t, browser, "pyramid-probes.js", {
+      mounts: { "/dem/": folderOf(t, files) },
+    });
+    const { closed, open, miss, left } = await probe("cracks", "/dem/steps/tiles.json");
+    assert.deepEqual([closed, left], [0, 0]);
+    assert.ok(open > 50, `without skirts, ${open} pixels show through`);
+    near(miss, 0, 1e-6);
+    const middle = toLonLat((deep[1] + 0.5) / 2 ** 20, (deep[2] + 0.5) / 2 ** 20);
+    const { shades, differing } = await probe("jitter", "/dem/deep/tiles.json", middle);
+    assert.ok(shades > 30 && differing < 10, `${shades} shades, and ${differing} values differ`);
+  });
+});
+
+describe("a pyramid in the workbench", needsBrowser, () => {
+  let bench;
+  before(async () => {
+    const files = {
+      ...smallFolder("dem"),
+      ...smallFolder("grey", { encoding: "png16" }),
+      "a.pmtiles": await smallArchive(),
+    };
+    bench = await launchWorkbench({ files, words: ["dem"] });
+  });
+  after(() => bench.close());
+
+  async function assertShows(name) {
+    assert.equal(await bench.text("#name"), name);
+    const { x: lon, z: lat, y } = await bench.pointAt(0.5, 0.5);
+    near(y, SMALL.heightOf(...toMap(lon, lat)), 0.1);
+  }
+
+  test("terrane view shows a folder, and the readout gives degrees", async () => {
+    await assertShows("dem");
+    assert.match(await bench.text("#facts"), /Terrarium, 16².*9 to 10/);
+  });
+
+  test("grey tiles that are dropped ask for their range", async () => {
+    await bench.drop("grey");
+    await bench.page.getByLabel("Metres at black").fill("0");
+    await bench.page.getByLabel("Metres at white").fill("4095.9375");
+    await bench.page.keyboard.press("Enter");
+    await assertShows("grey");
+  });
+
+  test("an archive is dropped, and a copy of it can be edited", async () => {
+    await bench.drop("a.pmtiles");
+    await assertShows("a.pmtiles");
+    await bench.page.getByRole("button", { name: "Edit a copy" }).click();
+    assert.match(await bench.text("#facts"), /128/);
+  });
+});
