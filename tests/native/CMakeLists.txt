@@ -35,7 +35,3 @@ target_link_libraries(fingerprints PRIVATE test_support)
 # And soil-ledger.test.js what this prints.
 add_executable(soil_fingerprints soil_fingerprints.c)
 target_link_libraries(soil_fingerprints PRIVATE test_support)
-
-# And golden-bodies.test.js what this prints.
-add_executable(body_fingerprints body_fingerprints.c)
-target_link_libraries(body_fingerprints PRIVATE test_support)
