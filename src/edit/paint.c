@@ -43,6 +43,7 @@ trn_status trn_paint_map(const trn_work *work) {
   const trn_asset *asset = &work->target->asset;
   trn_tool tool = brush->tool;
   trn_rect rect = work->rect;
+  if (tool == TRN_DRY && !asset->water.handle) return TRN_OK;
   float level = tool == TRN_DRY ? -1 : (float)trn_work_height(work, brush->level);
   if (tool == TRN_PAINT_WATER && level > 1) {
     return TRN_FAIL(context, TRN_VALUE_OUT_OF_RANGE,

@@ -9,7 +9,7 @@
 #include "edit/instances.h"
 #include "edit/work.h"
 
-enum { MOST_DARTS = 16, MOST_SQUARES = 1 << 22 };
+enum { FEWEST_DARTS = 3, MOST_DARTS = 16, MOST_SQUARES = 1 << 22 };
 
 /* The squares under a rect, and one more on each side. Each has a list of the instances in it. */
 typedef struct board {
@@ -113,21 +113,23 @@ static double share_at(const trn_work *work, const uint16_t pos[3], double *heig
   return work->amount * trn_cover_at(work, at[TRN_X], at[TRN_Z], *height, slope);
 }
 
-static void throw_dart(const trn_work *work, board *on, int32_t x, int32_t z, int32_t dart) {
+/* Returns whether the square is as full as it is to be. */
+static bool throw_dart(const trn_work *work, board *on, int32_t x, int32_t z, int32_t dart) {
   uint32_t random =
       trn_random_at(work->brush.seed + (uint32_t)work->brush.index * 0x85EBCA77, (uint32_t)x, (uint32_t)z);
   double turn = dart + trn_random(&random), height, slope[2];
   random = trn_scramble(random + (uint32_t)dart);
   double east = (x + trn_random(&random)) * on->side[TRN_X],
          south = (z + trn_random(&random)) * on->side[TRN_Z];
-  if (east > TRN_TOP_CODE || south > TRN_TOP_CODE) return;
+  if (east > TRN_TOP_CODE || south > TRN_TOP_CODE) return false;
   trn_spliced item = {0, {(uint16_t)(east + 0.5), 0, (uint16_t)(south + 0.5)}};
-  if (is_crowded(on, item.pos)) return;
+  if (is_crowded(on, item.pos)) return false;
   double share = share_at(work, item.pos, &height, slope);
   /* Ever more darts miss as the ground fills. With this many, the count goes about as the share. */
-  if (turn >= 0.62 * share / (1 - 0.96 * share) || isnan(height)) return;
+  if (turn >= 0.62 * share / (1 - 0.96 * share) || isnan(height)) return dart >= FEWEST_DARTS - 1;
   dress(work, height, slope, random, &item);
   pin(on, item);
+  return false;
 }
 
 static int by_index(const void *a, const void *b) {
@@ -165,11 +167,14 @@ static trn_status add(const trn_work *work, trn_spliced *items, size_t count) {
 trn_status trn_scatter(const trn_work *work) {
   board on;
   TRN_TRY(lay_board(work, &on));
-  size_t old = on.count;
+  size_t old = on.count, across = (size_t)on.counts[TRN_X];
+  bool *full;
+  TRN_TRY(TRN_SCRATCH_ZERO(work->context, full, across * (size_t)on.counts[TRN_Z]));
   for (int32_t dart = 0; dart < MOST_DARTS; dart++) {
     for (int32_t z = 1; z < on.counts[TRN_Z] - 1; z++) {
+      bool *row = full + (size_t)z * across;
       for (int32_t x = 1; x < on.counts[TRN_X] - 1; x++)
-        throw_dart(work, &on, on.first[TRN_X] + x, on.first[TRN_Z] + z, dart);
+        row[x] = row[x] || throw_dart(work, &on, on.first[TRN_X] + x, on.first[TRN_Z] + z, dart);
     }
   }
   return on.count > old ? add(work, on.items + old, on.count - old) : TRN_OK;

@@ -1,10 +1,11 @@
 /* A tool over a whole area, in parts of a few milliseconds. The result does not show where they meet. */
+#include "edit/droplets.h"
 #include "edit/work.h"
 
-enum { BAND_SAMPLES = 1 << 16, RAIN_TILE = 257, MOST_DROPLETS = 8192 };
+enum { BAND_SAMPLES = 1 << 16, RAIN_TILE = 513, SHOWER = 1 << 14 };
 
 /* For each sample, at full strength. */
-static const double DROPLETS = 1;
+static const double DROPLETS = 0.75;
 
 /* Every tile has one shower before any has its next, and a droplet may run on into the tiles round its own.
  */
@@ -13,14 +14,25 @@ static void choose_shower(trn_work *work, trn_sweep *sweep) {
   int32_t width = (int32_t)trn_rect_width(area), rows = (int32_t)trn_rect_rows(area);
   int32_t across = trn_divide_up(width, RAIN_TILE), down = trn_divide_up(rows, RAIN_TILE);
   trn_default(&work->brush.droplets, ceil(DROPLETS * work->amount * width * rows));
-  double droplets = floor(work->brush.droplets);
-  sweep->parts = across * down * trn_max((int32_t)ceil(droplets / (across * down * MOST_DROPLETS)), 1);
-  work->brush.droplets =
-      floor(droplets * (sweep->done + 1) / sweep->parts) - floor(droplets * sweep->done / sweep->parts);
-  int32_t x = sweep->done % across, z = sweep->done / across % down;
+  int32_t tiles = across * down, part = 0;
+  double count = 0;
+  for (int32_t size = TRN_LARGEST_DROPLET; size > 0; size /= 2) {
+    double droplets = trn_droplets_of_size(work, size);
+    int32_t parts = tiles * trn_max((int32_t)ceil(droplets * size * size / (tiles * SHOWER)), size == 1);
+    if (sweep->done >= sweep->parts && parts > 0) {
+      part = sweep->done - sweep->parts;
+      work->droplet_size = size;
+      count = floor(droplets * (part + 1) / parts) - floor(droplets * part / parts);
+    }
+    sweep->parts += parts;
+  }
+  work->brush.droplets = count;
+  int32_t x = part % across, z = part / across % down;
   work->rain = (trn_rect){area.x0 + width * x / across, area.z0 + rows * z / down,
                           area.x0 + width * (x + 1) / across - 1, area.z0 + rows * (z + 1) / down - 1};
-  work->rect = trn_rect_shared(trn_rect_grow(work->rain, work->grid->resolution, TRN_DROPLET_LIFE + 3), area);
+  work->rect = trn_rect_shared(trn_rect_grow(work->rain, work->grid->resolution,
+                                             work->droplet_size * TRN_DROPLET_LIFE + TRN_DROPLET_MARGIN),
+                               area);
 }
 
 static void choose_band(trn_work *work, trn_sweep *sweep) {

@@ -1,6 +1,7 @@
 #include "edit/work.h"
 
 #include "base/portable_math.h"
+#include "edit/droplets.h"
 #include "edit/instances.h"
 #include "edit/settle.h"
 
@@ -89,8 +90,8 @@ void trn_work_scale(trn_work *work, double noise_size, double reach) {
   trn_default(&brush->reach, reach);
   work->amount = brush->strength * brush->pressure;
   if (brush->tool > TRN_STAMP) work->amount = trn_lesser(work->amount, 1);
-  /* A droplet's footprint, or the slope beside `rect`, needs three. */
-  work->margin = 3;
+  /* The slope of a sample beside `rect` needs two. */
+  work->margin = brush->tool == TRN_ERODE ? TRN_DROPLET_MARGIN : 2;
   for (trn_axis axis = TRN_X; axis <= TRN_Z && brush->tool == TRN_SMOOTH; axis++)
     work->margin = trn_max(work->margin, trn_smooth_reach(work, axis));
 }

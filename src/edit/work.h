@@ -19,13 +19,14 @@ typedef struct trn_work {
   const trn_grid *grid;
   trn_brush brush; /* with its defaults filled in */
   bool sweeping;
-  trn_outline outline; /* of a sweep: its area, from -1 to 1 */
-  trn_rect area;       /* all that the dab or the sweep may change */
-  trn_rect rect;       /* what this part of it may */
-  trn_rect rain;       /* where TRN_ERODE's droplets fall */
-  int32_t margin;      /* samples that the tool looks beyond `rect` */
-  uint32_t salt;       /* the seed, and different for each dab or part */
-  double amount;       /* strength times pressure: metres, or a share of at most 1 */
+  trn_outline outline;  /* of a sweep: its area, from -1 to 1 */
+  trn_rect area;        /* all that the dab or the sweep may change */
+  trn_rect rect;        /* what this part of it may */
+  trn_rect rain;        /* where TRN_ERODE's droplets fall */
+  int32_t droplet_size; /* of them, in a sweep */
+  int32_t margin;       /* samples that the tool looks beyond `rect` */
+  uint32_t salt;        /* the seed, and different for each dab or part */
+  double amount;        /* strength times pressure: metres, or a share of at most 1 */
 
   /* `rect` and its margin, even where that is off the grid. Heights are NaN there and in holes. */
   trn_view view;
@@ -93,7 +94,7 @@ trn_status trn_erase(const trn_work *work);
 /* The samples along an axis over which TRN_SMOOTH averages. */
 int32_t trn_smooth_reach(const trn_work *work, trn_axis axis);
 
-/* A droplet runs at most this many samples. */
-enum { TRN_DROPLET_LIFE = 64 };
+/* How many of the brush's droplets have a size: 4, 2 or 1. */
+double trn_droplets_of_size(const trn_work *work, int32_t size);
 
 #endif

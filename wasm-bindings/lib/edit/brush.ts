@@ -34,7 +34,7 @@ const TOOLS: Record<ToolName, [settings: string[], map?: MapName]> = {
   weights: [["layer"], "weights"],
   biome: [["biome"], "biome"],
   water: [["level"], "water"],
-  dry: [[], "water"],
+  dry: [[]],
   hole: [[], "holes"],
   fill: [[]],
   scatter: [["layer", "gap", "scale", "yaw", "color", "variation", "align", "offset"]],

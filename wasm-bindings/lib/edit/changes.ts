@@ -2,6 +2,7 @@ import type { Rect } from "../types.js";
 import type { EditChange } from "./types.js";
 
 export function unite(a: Rect, b: Rect): Rect {
+  if (a.x1 < a.x0 || b.x1 < b.x0) return { ...(a.x1 < a.x0 ? b : a) };
   return {
     x0: Math.min(a.x0, b.x0),
     z0: Math.min(a.z0, b.z0),
@@ -10,12 +11,12 @@ export function unite(a: Rect, b: Rect): Rect {
   };
 }
 
-/** Both changes as one that shares nothing with them. One that only clipped adds nothing to the rect. */
+/** Both changes as one that shares nothing with them.  */
 export function sum(a: EditChange | null, b: EditChange | null): EditChange | null {
   const [first, second] = [a ?? b, b ?? a];
   if (!first || !second) return null;
   const total: EditChange = {
-    rect: unite((first.changed.length ? first : second).rect, (second.changed.length ? second : first).rect),
+    rect: unite(first.rect, second.rect),
     changed: [...new Set([...first.changed, ...second.changed])],
   };
   if (first.clipped ?? second.clipped) {

@@ -17,6 +17,9 @@ export interface Needs {
   biomeNames?: string[];
 }
 
+/** The fields that bear on no chunk. */
+const UNSEEN = ["soil", "extraSections", "geo", "biomeNames"];
+
 export class Draft {
   readonly #asset: EditableTerrain;
   #address = call("editor_create", []).number();
@@ -74,7 +77,7 @@ export class Draft {
     const results = call("editor_changes", [this.#address]);
     const [rect, bits, [below, above]] = [readRect(results), results.number(), results.pair()];
     const changed = [...MAP_NAMES, "layers"].filter((_, bit) => bits & (1 << bit));
-    const change: EditChange = { rect: bits ? rect : { ...EMPTY_RECT }, changed };
+    const change: EditChange = { rect: bits ? rect : EMPTY_RECT, changed };
     if (below || above) change.clipped = { below, above };
     else if (!bits) return false;
     this.#unsealed = sum(this.#unsealed, change);
@@ -109,7 +112,8 @@ export class Draft {
   }
 
   #announce(changed: string[]): void {
-    this.#news = sum(this.#news, { rect: wholeRect(this.#asset), changed });
+    const rect = changed.every((key) => UNSEEN.includes(key)) ? EMPTY_RECT : wholeRect(this.#asset);
+    this.#news = sum(this.#news, { rect, changed });
   }
 
   /** Replaces the fields that differ. */

@@ -142,7 +142,7 @@ class TerrainEditor<Asset extends EditableTerrain> extends Disposable implements
     // After a change of grid, the rects of its two sides do not add up.
     if (change.changed.includes("resolution") || change.changed.includes("resolutionZ"))
       change.rect = wholeRect(this.asset);
-    if (cause !== "end" && change.changed.length > 0) publish(this.asset, change);
+    if (cause !== "end" && change.rect.x1 >= 0) publish(this.asset, change);
     this.#events.queue("change", [change, cause]);
     return sum(change, null);
   }

@@ -194,7 +194,10 @@ export interface ApplyAllOptions {
 
 /** What an edit changed. */
 export interface EditChange {
-  /** Holds every sample and instance that changed. It is the whole grid if the change bears on every chunk. */
+  /**
+   * Holds every sample and instance that changed. It is the whole grid if the change bears on every chunk, and empty if
+   * on none, as with `soil` or a dab that only ran into the end of the range.
+   */
   rect: Rect;
   /** Keys of the asset, such as `"heights"`, `"colors"` or `"layers"`; and `"weights"` for `surface.weights`. */
   changed: string[];
