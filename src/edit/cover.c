@@ -1,6 +1,13 @@
 /* How much a brush bears on each point: its outline, times its image, where its rules allow. */
 #include "edit/work.h"
 
+trn_status trn_blame_image(trn_context *context, trn_status status) {
+  if (status == TRN_OK || status == TRN_OUT_OF_MEMORY) return status;
+  char message[TRN_MESSAGE_BYTES];
+  memcpy(message, context->message, sizeof message);
+  return TRN_FAIL(context, status, "image: %.500s", message);
+}
+
 /* A position on the grid as one on the image. */
 static void to_image(const trn_work *work, double x, double z, double at[2]) {
   const trn_outline *outline = &work->outline;
@@ -50,7 +57,7 @@ trn_status trn_cover_prepare(trn_work *work) {
   const trn_brush *brush = &work->brush;
   const trn_asset *asset = &work->target->asset;
   work->ruled = trn_rect_grow(work->rect, work->grid->resolution, 1);
-  if (brush->image.heights.handle) TRN_TRY(load_image(work));
+  if (brush->image.heights.handle) TRN_TRY(trn_blame_image(work->context, load_image(work)));
   if (brush->ground != TRN_ANY_GROUND && asset->water.handle)
     TRN_TRY(load_ruled(work, TRN_WATER, &work->water));
   if (!brush->biomes.handle) return TRN_OK;
@@ -92,13 +99,14 @@ double trn_cover_at(const trn_work *work, double x, double z, double height, con
   return cover[0] > 0 ? cover[0] * allowed(work, x, z, height, slope) : 0;
 }
 
-void trn_cover_fill(const trn_work *work) {
+void trn_cover_fill(trn_work *work) {
   const trn_brush *brush = &work->brush;
   /* Ground slides across the border between two bands, so each must know the other's first row. */
   trn_rect rect = brush->tool == TRN_THERMAL ? trn_rect_shared(work->ruled, work->area) : work->rect;
   bool sloped = minds_slope(brush);
   bool ruled = sloped || !isnan(brush->height_min) || !isnan(brush->height_max) || work->biomes ||
                brush->ground != TRN_ANY_GROUND || is_masked(work);
+  work->even = work->sweeping && !ruled;
   for (int32_t z = rect.z0; z <= rect.z1; z++) {
     size_t at = trn_view_index(&work->view, rect.x0, z);
     trn_outline_row(work, rect.x0, z, trn_rect_width(rect), work->cover + at);

@@ -17,8 +17,8 @@ enum {
 };
 
 typedef struct trn_slope {
-  float *heights;     /* NaN where there is no ground */
-  const float *cover; /* 0 there, in the margin, and wherever else droplets may not go */
+  float *heights;     /* NaN wherever droplets may not go, which takes in the margin */
+  const float *cover; /* scales what they can carry; NULL for 1 throughout */
   size_t stride;
   float aspect[2]; /* turns a gradient by samples into the fall line, in samples */
   uint32_t size;   /* samples in a step. A footprint is four times as wide. */

@@ -17,28 +17,30 @@ static void unload(const trn_slope *ground, float x, float z, float load) {
     trn_droplet_spread(ground, x, z, (load - placed) * (load / placed), 0);
 }
 
-static void shower(const trn_work *work, int32_t size, uint32_t left) {
+static void shower(const trn_work *work, int32_t size, uint32_t count) {
   float ratio = (float)(trn_grid_step(work->grid, TRN_X) / trn_grid_step(work->grid, TRN_Z));
   ratio *= ratio;
   const trn_slope ground = {work->result,
-                            work->cover,
+                            work->even ? NULL : work->cover,
                             work->view.stride,
                             {ratio > 1 ? 1 / ratio : 1, ratio > 1 ? 1 : ratio},
                             (uint32_t)size};
   trn_rect rain = work->rain, view = work->view.rect;
   trn_droplets all = {0};
-  uint32_t random = trn_scramble(work->salt + (uint32_t)size), busy = 0;
+  uint32_t random = trn_scramble(work->salt + (uint32_t)size), busy = 0, fallen = 0;
   for (uint32_t ended = (1 << TRN_DROPLET_LANES) - 1;; ended = trn_droplets_run(&ground, &all, busy)) {
     for (; ended; ended &= ended - 1) {
       int lane = __builtin_ctz(ended);
       unload(&ground, all.x[lane], all.z[lane], all.load[lane]);
       /* A lane with nothing left to do idles on a spot that is safe to read. */
       all.x[lane] = (float)(rain.x0 - view.x0 + trn_random(&random) * (double)trn_rect_width(rain));
-      all.z[lane] = (float)(rain.z0 - view.z0 + trn_random(&random) * (double)trn_rect_rows(rain));
+      /* The shower crosses from north to south, so the ground that it works on stays in the cache. */
+      double south = fallen < count ? (fallen + trn_random(&random)) / count : 0;
+      all.z[lane] = (float)(rain.z0 - view.z0 + south * (double)trn_rect_rows(rain));
       all.heading_x[lane] = all.heading_z[lane] = all.load[lane] = 0;
       busy &= ~(1U << lane);
-      if (left == 0) continue;
-      left--;
+      if (fallen == count) continue;
+      fallen++;
       busy |= 1U << lane;
       all.life[lane] = TRN_DROPLET_LIFE;
     }
@@ -47,8 +49,14 @@ static void shower(const trn_work *work, int32_t size, uint32_t left) {
 }
 
 void trn_erode(const trn_work *work) {
-  for (size_t i = 0; work->view.holes && i < trn_work_samples(work); i++) {
-    if (work->view.holes[i]) work->cover[i] = 0;
+  trn_rect rect = work->rect;
+  for (int32_t z = work->view.rect.z0; z <= work->view.rect.z1; z++) {
+    size_t at = trn_view_index(&work->view, work->view.rect.x0, z);
+    bool inner = work->even && z >= rect.z0 && z <= rect.z1;
+    for (size_t x = 0; x < work->view.stride; x++) {
+      if (inner && x == (size_t)work->margin) x += trn_rect_width(rect);
+      if (work->cover[at + x] == 0) work->result[at + x] = NAN;
+    }
   }
   if (work->sweeping) {
     shower(work, work->droplet_size, (uint32_t)work->brush.droplets);

@@ -5,12 +5,19 @@
 
 void trn_outline_row(const trn_work *work, double x, double z, size_t count, float *cover) {
   const trn_outline *outline = &work->outline;
+  if (work->sweeping) {
+    size_t i = 0;
+#pragma GCC unroll 1
+    for (; i + 4 <= count; i += 4) v_store(cover + i, v_f32(1));
+    v_store(cover + i, v_and(v_f32(1), v_less_f32(v_make_f32(0, 1, 2, 3), v_f32((float)(count - i)))));
+    return;
+  }
   x -= outline->center[TRN_X];
   z -= outline->center[TRN_Z];
   float u = (float)(x * outline->u[TRN_X] + z * outline->u[TRN_Z]), du = (float)outline->u[TRN_X];
   float v = (float)(x * outline->v[TRN_X] + z * outline->v[TRN_Z]), dv = (float)outline->v[TRN_X];
-  /* A hard brush takes in the samples on its rim, whichever way they round. A sweep takes in all. */
-  float falloff = (float)work->brush.falloff, rim = work->sweeping ? 3 : falloff > 0 ? 1 : 1.00001F;
+  /* A hard brush takes in the samples on its rim, whichever way they round.  */
+  float falloff = (float)work->brush.falloff, rim = falloff > 0 ? 1 : 1.00001F;
   float rate = falloff > 1e-7F ? 1 / falloff : 1e7F;
   v128 lanes = v_make_f32(0, 1, 2, 3), end = v_f32((float)count), stretch = v_f32((float)outline->stretch);
   v128 square = v_u32(work->brush.square ? UINT32_MAX : 0);

@@ -3,6 +3,7 @@
 #include "edit/work.h"
 
 enum { X, Z, RADIUS, PRESSURE, POINT };
+enum { MOST_DROPLETS = 10000000 };
 
 /* For each sample of a dab at full strength. */
 static const double DROPLETS = 0.125;
@@ -44,6 +45,11 @@ static void lay_outline(trn_work *work) {
 
 static trn_status dab(trn_work *work, trn_stroke *stroke) {
   trn_brush *brush = &work->brush;
+  if (brush->droplets > MOST_DROPLETS) {
+    return TRN_FAIL(work->context, TRN_LIMIT_EXCEEDED,
+                    "A dab may have %d droplets, but has %.0f. Use applyAll.", MOST_DROPLETS,
+                    brush->droplets);
+  }
   if (brush->tool == TRN_RAMP) {
     trn_default(&brush->from_x, stroke->start[X]);
     trn_default(&brush->from_z, stroke->start[Z]);

@@ -61,7 +61,8 @@ trn_status trn_work_begin(trn_context *context, trn_editor *editor, trn_edit_tar
   *work = (trn_work){context, editor, target, &target->asset.field.grid, *brush};
   trn_brush *own = &work->brush;
   trn_tool tool = own->tool;
-  if (own->image.heights.handle || tool == TRN_STAMP) TRN_TRY(trn_field_check(context, &own->image));
+  if (own->image.heights.handle || tool == TRN_STAMP)
+    TRN_TRY(trn_blame_image(context, trn_field_check(context, &own->image)));
   if (tool >= TRN_PAINT_BIOME && tool <= TRN_FILL_HOLE) own->falloff = 0;
 #define AT(member) offsetof(trn_brush, member) / sizeof(double)
   static const struct {

@@ -31,7 +31,8 @@ typedef struct trn_work {
   /* `rect` and its margin, even where that is off the grid. Heights are NaN there and in holes. */
   trn_view view;
   float *cover;  /* laid out as the view: 0 to 1, the brush's effect on each sample */
-  float *result; /* likewise: a copy of the heights, for a tool to sculpt */
+  bool even;     /* whether that is 1 all over `rect` */
+  float *result; /* likewise: a copy of the heights to sculpt, where NaN means no change */
   trn_view image;
   double image_scale[2]; /* its samples to a radius */
   /* For the rules, over `ruled`; NULL if they need none. */
@@ -71,9 +72,11 @@ uint32_t trn_random_at(uint32_t seed, uint32_t x, uint32_t z);
 
 /* cover.c. Positions are in samples. */
 trn_status trn_cover_prepare(trn_work *work);
-void trn_cover_fill(const trn_work *work);
+void trn_cover_fill(trn_work *work);
 /* The brush's effect at any point of `rect`. `height` and `slope` are the ground's there. */
 double trn_cover_at(const trn_work *work, double x, double z, double height, const double slope[2]);
+/* Makes the message of a failure say that it is about the image, and not the terrain. */
+trn_status trn_blame_image(trn_context *context, trn_status status);
 /* NaN off the image, and in its holes. */
 double trn_image_at(const trn_work *work, double x, double z);
 

@@ -15,6 +15,8 @@ const SUITES = [
   "rays",
   "bake",
   "rebuild",
+  "dab",
+  "erosion",
   "decode",
   "tiles",
   "flight",

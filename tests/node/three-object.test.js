@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { chunkMesh, makeTerrainAsset, memoryUsage } from "terrane";
+import { chunkMesh, createEditor, makeTerrainAsset, memoryUsage } from "terrane";
 import * as adapter from "terrane/three";
 import { BoxGeometry, Group, Mesh, PlaneGeometry, Raycaster, Vector3 } from "three";
 import { near, throwsCode } from "../support/assert.js";
@@ -340,4 +340,33 @@ test("a bad surface or layerTexture is refused at once", () => {
     [painted, { layerTexture: () => undefined, material }, /material must be left out/],
   ])
     throwsCode(() => new TerrainObject(asset, settings), "invalid_argument", message);
+});
+
+test("it follows an editor by itself, mid-stroke too, and builds only the chunks that were touched", (context) => {
+  const asset = fullAsset();
+  const [terrain, editor, camera] = [terrainFor(context, asset), createEditor(asset), overhead(140)];
+  const check = () => {
+    const fresh = terrainFor(context, structuredClone(asset));
+    const contents = contentsOf(terrain, camera, 800);
+    assert.deepEqual(contents, contentsOf(fresh, camera, 800));
+    return contents;
+  };
+  const versions = () =>
+    shownMeshes(terrain, "ground").map(({ geometry }) => geometry.attributes.position.version);
+  const [first, built] = [check(), versions()];
+  const at = { x: 0, z: 0, radius: 9 };
+  editor.begin();
+  editor.apply({ ...at, tool: "raise", strength: 3 });
+  assert.notDeepEqual(check(), first);
+  assert.equal(versions().filter((version, i) => version !== built[i]).length, 4);
+  editor.apply({ ...at, tool: "scatter", layer: 0, gap: 2 });
+  editor.apply({ ...at, tool: "water", level: 19 });
+  editor.apply({ ...at, tool: "erase", x: 48, z: 48, radius: 30 });
+  check();
+  // More edits between two frames than are remembered one by one.
+  for (let i = 0; i < 300; i++) editor.apply({ tool: "lower", x: i / 3 - 50, z: -50, radius: 2, jump: true });
+  check();
+  editor.undo();
+  assert.deepEqual(check(), first);
+  editor.dispose();
 });

@@ -148,3 +148,19 @@ CALL(instances_splice) {
   give_instances(&layer);
   return TRN_OK;
 }
+
+CALL(bytes_between) {
+  trn_array old = take_array();
+  trn_array patch;
+  TRN_TRY(trn_bytes_between(context, old, take_array(), &patch));
+  give_array(patch);
+  return TRN_OK;
+}
+
+CALL(bytes_patch) {
+  trn_array old = take_array();
+  trn_array fresh;
+  TRN_TRY(trn_bytes_patch(context, old, take_array(), &fresh));
+  give_array(fresh);
+  return TRN_OK;
+}

@@ -143,6 +143,11 @@ trn_status trn_instances_between(trn_context *context, const trn_layer *fewer, c
 /* Turns one of those two layers into the other, with a new `pos` and `attr`. */
 trn_status trn_instances_splice(trn_context *context, trn_layer *layer, trn_array splice, bool insert);
 
+/* An opaque U8 patch, which turns the `old` bytes into a copy of the `fresh` ones. It is small if they differ
+ * in few places. */
+trn_status trn_bytes_between(trn_context *context, trn_array old, trn_array fresh, trn_array *patch);
+trn_status trn_bytes_patch(trn_context *context, trn_array old, trn_array patch, trn_array *fresh);
+
 /* Gives the asset another range, and new heights, water, sea level and `pos` that keep their metres.
  * TRN_VALUE_OUT_OF_RANGE if any would not fit. */
 trn_status trn_asset_set_range(trn_context *context, trn_asset *asset, double base, double height);

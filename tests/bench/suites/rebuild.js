@@ -1,6 +1,7 @@
-import { buildTerrainMeshes, makeTerrainAsset, rebuildTerrainRect } from "../../support/terrane.js";
+import { buildTerrainMeshes, rebuildTerrainRect } from "../../support/terrane.js";
 import { agree } from "../harness/agree.js";
-import { heightfieldOf, mainMap } from "../harness/maps.js";
+import { repeatedAsset } from "../harness/assets.js";
+import { mainMap } from "../harness/maps.js";
 import { race } from "../harness/measure.js";
 import { atMost, duration } from "../harness/report.js";
 
@@ -12,23 +13,9 @@ const ARRAYS = ["positions", "normals", "colors", "indices"];
 /** The same, to within the noise of a run. */
 const SAME = 1.1;
 
-/** The map, repeated out to `side`, so that both assets have the same ground under the rect. */
-function assetOf({ width, samples }, side) {
-  const sampleAt = (i) => samples[(Math.floor(i / side) % width) * width + ((i % side) % width)];
-  const image = {
-    width: side,
-    height: side,
-    samples: new Uint16Array(side * side).map((_, i) => sampleAt(i)),
-  };
-  const colors = new Uint8Array(3 * side * side).map(
-    (_, i) => image.samples[Math.floor(i / 3)] >> (4 * (i % 3)),
-  );
-  return makeTerrainAsset({ ...heightfieldOf(image), colors });
-}
-
 export async function* rows() {
   const { image } = await mainMap();
-  const [small, large] = [513, 4097].map((side) => assetOf(image, side));
+  const [small, large] = [513, 4097].map((side) => repeatedAsset(image, side));
   const rebuild = (asset) => rebuildTerrainRect(asset, "t", RECT);
 
   const whole = new Map([...buildTerrainMeshes(small, "t")].map(({ id, data }) => [id, data]));

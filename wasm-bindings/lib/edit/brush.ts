@@ -129,7 +129,7 @@ function imageArgs(image: BrushImage | undefined, required: boolean): Argument[]
   const { resolution, resolutionZ, heights, holes } = object(image as BrushImage, "image");
   return locating(
     () => [true, ...fieldArgs({ resolution, resolutionZ, heights, holes, size: 1, height: 1 })],
-    (message) => `image.${message}`,
+    (message) => `image: ${message}`,
   );
 }
 

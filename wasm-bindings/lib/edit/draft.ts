@@ -7,7 +7,15 @@ import { call } from "../runtime/call.js";
 import type { Argument } from "../runtime/host.js";
 import { readRect } from "../runtime/values.js";
 import { replayed, sum } from "./changes.js";
-import { blankEntry, fieldsEntry, flipAll, recordEntry, spliceEntry, type Entry } from "./entries.js";
+import {
+  blankEntry,
+  fieldsEntry,
+  flipAll,
+  recordEntry,
+  soilEntry,
+  spliceEntry,
+  type Entry,
+} from "./entries.js";
 import { holderOf, MAP_NAMES, terrainArgs, wholeRect, type MapName } from "./maps.js";
 import type { EditableTerrain, EditChange } from "./types.js";
 
@@ -125,6 +133,17 @@ export class Draft {
     this.seal();
     this.#enter(fieldsEntry(this.#asset, Object.fromEntries(differing)));
     this.#announce(differing.map(([key]) => key));
+  }
+
+  /** Gives the asset a copy of a soil terrain's bytes, or none. */
+  setSoil(bytes: Uint8Array | null): void {
+    const { soil } = this.#asset;
+    if (soil && bytes) {
+      this.#enter(soilEntry(soil, bytes));
+      this.#announce(["soil"]);
+    } else if (soil ?? bytes) {
+      this.set({ soil: bytes ? new Uint8Array(bytes) : undefined });
+    }
   }
 
   /** Turns the work in place into entries. Between two seals, a layer may only gain, lose or move instances. */

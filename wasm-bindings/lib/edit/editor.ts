@@ -358,7 +358,7 @@ class TerrainEditor<Asset extends EditableTerrain> extends Disposable implements
       draft.provide({ maps, biomeNames: patch.biome && biomeNamesOf(asset) }, () => {
         draft.write([...values, ...rectArgs(rect)]);
       });
-      if (soil !== undefined) draft.set({ soil: bytes ? new Uint8Array(bytes) : undefined });
+      if (soil !== undefined) draft.setSoil(bytes);
     });
   }
 

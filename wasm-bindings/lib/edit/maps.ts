@@ -48,5 +48,5 @@ export function terrainArgs(asset: EditableTerrain): Argument[] {
 /** What the history relies on. While this stays the same, every record fits the asset. */
 export function shapeOf(asset: EditableTerrain): string {
   const lengths = MAP_NAMES.map((name) => holderOf(asset, name)?.[name]?.length);
-  return [asset.resolution, lengths, asset.layers?.map((layer) => layer.count)].join(";");
+  return [asset.resolution, lengths, asset.soil?.length, asset.layers?.map((layer) => layer.count)].join(";");
 }

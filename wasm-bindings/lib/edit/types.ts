@@ -34,7 +34,7 @@ export interface ToolBase {
   where?: EditRules;
   /** Multiplies the tool's effect. Its longer side spans the brush; in `applyAll` it is stretched over the area. */
   image?: BrushImage;
-  /** Of `noise`, `erode` and `scatter`, and of the dithering of paint. A whole number or a name. Default: 0. */
+  /** Of `noise`, `erode` and `scatter`, and of the dithering of paint. A number or a name. Default: 0. */
   seed?: number | string;
 }
 

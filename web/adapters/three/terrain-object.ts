@@ -43,7 +43,7 @@ export class TerrainObject extends Object3D {
   readonly isLOD = true;
   /** Set it to false to call `update` yourself. */
   autoUpdate = true;
-  /** What is drawn. Changed scalars, and replaced maps and layers, are noticed; edits in place need `invalidate`. */
+  /** What is drawn. An editor's work, changed scalars and replaced maps are noticed; other edits need `invalidate`. */
   readonly asset: DrawableTerrain;
   /** The greatest error of the ground on screen, in pixels of the drawing buffer. */
   pixelError: number;

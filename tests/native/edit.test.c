@@ -1,0 +1,116 @@
+/* Erosion has its golden hash, and whichever allocation fails, every tool can be taken back. */
+#include <stdlib.h>
+
+#include "support/check.h"
+#include "support/inputs.h"
+#include "terrane/edit.h"
+
+/* golden-erosion.test.js does the same work in WebAssembly. */
+static const uint32_t GOLDEN = 0x00000000;
+
+static trn_status sweep(trn_context *context, trn_editor *editor, trn_edit_target *target,
+                        const trn_brush *brush) {
+  trn_sweep all = {trn_rect_whole(target->asset.field.grid.resolution)};
+  do TRN_TRY(trn_editor_sweep(context, editor, target, brush, &all));
+  while (all.done < all.parts);
+  return TRN_OK;
+}
+
+static trn_status dab(trn_context *context, trn_editor *editor, trn_edit_target *target,
+                      const trn_brush *brush) {
+  bool more;
+  trn_editor_lift(editor);
+  return trn_editor_stroke(context, editor, target, brush, &more);
+}
+
+static uint32_t erosion_hash(trn_context *context, trn_editor *editor) {
+  enum { COLUMNS = 129, ROWS = 101, SAMPLES = COLUMNS * ROWS };
+  static float heights[SAMPLES];
+  for (int i = 0; i < SAMPLES; i++) {
+    int x = i % COLUMNS - 60, z = i / COLUMNS - 45;
+    heights[i] = (float)(12000 - x * x - z * z + i * 7 % 31) / 16384;
+  }
+  trn_edit_target target = {
+      {{{{COLUMNS, ROWS}, {128, 150}, 0, 100}, trn_native_array(TRN_F32, heights, SAMPLES)}}};
+  trn_brush brush = trn_brush_defaults(TRN_ERODE);
+  brush.seed = 0x811C9DC5; /* of the empty name */
+  brush.droplets = 600;
+  CHECK_OK(context, sweep(context, editor, &target, &brush));
+  brush.x = 40.3, brush.z = -7.1, brush.radius = 35;
+  CHECK_OK(context, dab(context, editor, &target, &brush));
+  brush.tool = TRN_THERMAL;
+  brush.talus_degrees = 20;
+  CHECK_OK(context, dab(context, editor, &target, &brush));
+  uint32_t hash = 0x811C9DC5;
+  for (size_t i = 0; i < sizeof heights; i++) hash = (hash ^ ((const uint8_t *)heights)[i]) * 0x01000193;
+  CHECK_OK(context, trn_editor_revert(context, editor, &target.asset));
+  return hash;
+}
+
+/* The allocation that takes this to 0 fails. */
+static size_t countdown;
+
+static void *allocate(trn_context *context, size_t bytes) {
+  (void)context;
+  return countdown > 0 && --countdown == 0 ? NULL : malloc(bytes);
+}
+
+static size_t fail_tool(trn_context *context, trn_editor *editor, trn_tool tool, bool sweeping) {
+  trn_context owner = trn_native_context();
+  trn_edit_target target = {make_asset(&owner, 40, 35)};
+  trn_asset *asset = &target.asset;
+  trn_array *runs, record;
+  CHECK_OK(&owner, TRN_SCRATCH_ZERO(&owner, runs, asset->layer_count));
+  for (size_t i = 0; i < asset->layer_count; i++)
+    CHECK_OK(&owner, trn_layer_runs(&owner, &asset->field, &asset->layers[i], &runs[i]));
+  target.runs = runs;
+  const trn_layer layer = asset->layers[0];
+  const trn_array maps[] = {asset->field.heights, asset->field.holes,      asset->colors, asset->biome,
+                            asset->water,         asset->surface->weights, layer.pos};
+  trn_array before[COUNT_OF(maps)];
+  for (size_t i = 0; i < COUNT_OF(maps); i++) CHECK_OK(&owner, trn_array_clone(&owner, maps[i], &before[i]));
+
+  const trn_grid *grid = &asset->field.grid;
+  trn_brush brush = trn_brush_defaults(tool);
+  brush.x = brush.z = grid->size[TRN_X] / 5, brush.radius = grid->size[TRN_X], brush.gap = brush.radius / 9;
+  brush.from_x = brush.from_z = 0, brush.level = brush.from_level = grid->base + grid->height * 0.9;
+  brush.droplets = 20, brush.talus_degrees = 0, brush.slope_max = 1, brush.ground = TRN_ANY_GROUND;
+  if (tool == TRN_STAMP) brush.image = make_field(&owner, 7, 5, HILLS, 0.1);
+  for (size_t doomed = 1;; doomed++) {
+    trying("tool %d, sweeping %d, allocation %zu", tool, sweeping, doomed);
+    countdown = doomed;
+    trn_status status = (sweeping ? sweep : dab)(context, editor, &target, &brush);
+    if (status == TRN_OK) status = trn_editor_seal(context, editor, asset, &record);
+    bool changed = trn_editor_changes(editor).maps != 0, reached = countdown == 0;
+    countdown = 0;
+    if (reached) {
+      CHECK(status == TRN_OUT_OF_MEMORY);
+      CHECK_OK(context, trn_editor_revert(context, editor, asset));
+    } else {
+      CHECK_OK(context, status);
+      CHECK(changed);
+      CHECK_OK(context, trn_record_swap(context, asset, record));
+    }
+    for (size_t i = 0; i < COUNT_OF(maps); i++) CHECK(same_arrays(maps[i], before[i]));
+    asset->layers[0] = layer;
+    trn_context_clear(context);
+    if (reached) continue;
+    trn_context_clear(&owner);
+    return doomed - 1;
+  }
+}
+
+int main(void) {
+  trn_context context = trn_native_context();
+  context.host.allocate = allocate;
+  trn_editor *editor;
+  CHECK_OK(&context, trn_editor_create(&context, &editor));
+  uint32_t hash = erosion_hash(&context, editor);
+  trying("the hash 0x%08X", hash);
+  CHECK(hash == GOLDEN);
+  for (trn_tool tool = TRN_RAISE; tool <= TRN_ERASE; tool++) {
+    CHECK(fail_tool(&context, editor, tool, false) >= 3);
+    if (tool == TRN_SMOOTH || tool >= TRN_ERODE) CHECK(fail_tool(&context, editor, tool, true) >= 3);
+  }
+  trn_editor_destroy(&context, editor);
+}
