@@ -261,6 +261,7 @@ test("what cannot be placed or encoded is refused, with the way out, and nothing
 test("a tile that does not exist, too many tiles, an abort and a disposed tiler have their codes", async (context) => {
   const tiler = await open(context, slope, { bounds: ALPS, maxZoom: 24 });
   throwsCode(() => tiler.tiles(), "limit_exceeded", /maxZoom/);
+  await rejectsCode(tiler.pngs(5).next(), "invalid_argument", /tiles/);
   await rejectsCode(tiler.png({ z: 1, x: 2, y: 0 }), "out_of_range", /1\/2\/0/);
   const [tile, request] = [tileAt(9, 11.2, 47.1), new AbortController()];
   const first = tiler.png(tile, request.signal);

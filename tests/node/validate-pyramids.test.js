@@ -157,6 +157,7 @@ test("a wrong scheme is named, and the options choose the tiles", async (context
   const folder = onDisk(context, mapWorld({ stated: STATED, depth: 2 }));
   const bounds = [...degreesAt(ROOT, 1, 0.1, 0.2), ...degreesAt(ROOT, 1, 0.4, 0.1)];
   assert.deepEqual(await outcome(folder, { pyramid: { minZoom: 15, bounds } }), [[], 3]);
+  await rejectsCode(validate(folder, { pyramid: null }), "invalid_argument", /pyramid/);
   await rejectsCode(validate(folder, { pyramid: { zoom: 3 } }), "invalid_argument", /zoom/);
 });
 

@@ -81,7 +81,7 @@ export class Run {
       refuse(signal, "signal", "an AbortSignal");
     checkPoolOptions(given);
     importArgs(options(object(given.heightmap ?? {}, "heightmap"), HEIGHTMAP_OPTIONS));
-    overrides(options(object(given.pyramid ?? {}, "pyramid"), PYRAMID_OPTIONS));
+    if (given.pyramid !== undefined) overrides(options(object(given.pyramid, "pyramid"), PYRAMID_OPTIONS));
     this.ignored = ignoredCodes(list(ignore, "ignore"));
     this.maxIssues = limit(maxIssues, "maxIssues");
     this.maxRepeats = limit(maxRepeats, "maxRepeats");

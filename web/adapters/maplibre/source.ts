@@ -50,7 +50,7 @@ class ServedTerrain implements DemSource {
   /** What `dispose` has still to do. */
   readonly #endings: (() => void)[] = [];
 
-  constructor(maplibre: MapLibreModule, tiler: MapTiler, protocol: string, options: DemSourceOptions) {
+  constructor(maplibre: MapLibreModule, tiler: MapTiler, protocol: string, options: DemSourceOptions, editor: Edited | undefined) {
     this.specification = specificationOf(tiler, protocol, options.fill === undefined);
     this.tiler = tiler;
     this.#protocol = protocol;
@@ -58,6 +58,7 @@ class ServedTerrain implements DemSource {
     const dispose = (): void => {
       this.dispose();
     };
+    if (editor) this.#follow(editor);
     maplibre.addProtocol(protocol, ({ url }, { signal }) => this.#load(url, signal));
     options.signal?.addEventListener("abort", dispose);
     this.#endings.push(() => {
@@ -93,7 +94,7 @@ class ServedTerrain implements DemSource {
     };
   }
 
-  follow(editor: Edited): void {
+  #follow(editor: Edited): void {
     this.#endings.push(
       editor.subscribe(({ rect, changed }, cause) => {
         if (cause !== "end" && changed.some((key) => !COSMETIC.includes(key))) this.refresh(rect);
@@ -143,27 +144,25 @@ export async function createDemSource(
   terrain: Heightfield | Edited | Bytes | string | URL,
   options: DemSourceOptions = {},
 ): Promise<DemSource> {
-  if (typeof (maplibre as Partial<MapLibreModule> | undefined)?.addProtocol !== "function")
-    refuse('maplibre must be the module "maplibre-gl", which has addProtocol.');
+  const { addProtocol, removeProtocol } = Object(maplibre) as Record<string, unknown>;
+  if (typeof addProtocol !== "function" || typeof removeProtocol !== "function")
+    refuse('maplibre must be the module "maplibre-gl", which has addProtocol and removeProtocol.');
   if (Object(options) !== options) refuse("options must be an object.");
   const { protocol = `terrane-${++made}`, encoding = "terrarium", ...settings } = options;
+  if (typeof protocol !== "string") refuse(`protocol must be a string, but is of type ${typeof protocol}.`);
   if (!/^(?!https?$)[a-z][a-z\d+.-]*$/.test(protocol))
     refuse(
       `protocol must be a scheme of its own in lower case, such as "island", but is ${JSON.stringify(protocol)}.`,
     );
   if (protocols.has(protocol)) refuse(`The protocol "${protocol}" is in use. Dispose of its source first.`);
   protocols.add(protocol);
-  let source: ServedTerrain | undefined;
+  const editor = isEditor(terrain) ? terrain : undefined;
+  let tiler: MapTiler | undefined;
   try {
-    const tiler = await createMapTiler(isEditor(terrain) ? terrain.asset : terrain, {
-      ...settings,
-      encoding,
-    });
-    source = new ServedTerrain(maplibre, tiler, protocol, options);
-    if (isEditor(terrain)) source.follow(terrain);
-    return source;
+    tiler = await createMapTiler(isEditor(terrain) ? terrain.asset : terrain, { ...settings, encoding });
+    return new ServedTerrain(maplibre, tiler, protocol, options, editor);
   } catch (error) {
-    source?.dispose();
+    tiler?.dispose();
     protocols.delete(protocol);
     throw error;
   }

@@ -123,6 +123,7 @@ export class MapTiler extends Disposable {
 
   /** Many PNGs, in the order given, while the workers make the next ones. Default: all of `tiles()`. */
   async *pngs(tiles: Iterable<MapTile> = this.tiles()): AsyncGenerator<[MapTile, Uint8Array<ArrayBuffer>]> {
+    if (!(Symbol.iterator in Object(tiles))) refuse(tiles, "tiles", "a list of tiles");
     const rest = new AbortController();
     const pending: Promise<[MapTile, Uint8Array<ArrayBuffer>]>[] = [];
     try {
