@@ -47,9 +47,9 @@ static void borrow(const trn_patch *from, const double at[2], trn_patch *to, ptr
 typedef enum border_job { PLAN, FILL_BEYOND, FILL_EDGES } border_job;
 
 /* Along a border, the samples' sources lie in order, so only those at its ends need planning. */
-static double next_to_visit(const trn_lattice_rect *rect, int axis, double at, double half, border_job job) {
-  bool skips = job == PLAN && fabs(at) < half;
-  return skips ? trn_greater(trn_lesser(rect->high[axis], half - 1), at + 1) : at + 1;
+static int64_t next_to_visit(int64_t at, double last, double half, border_job job) {
+  int64_t end = (int64_t)trn_lesser(last, half - 1);
+  return job == PLAN && fabs((double)at) < half && at < end ? end : at + 1;
 }
 
 /* Visits the wanted samples that are another face's. Those on an edge belong to the first face that has them,
@@ -59,12 +59,14 @@ static void visit_borders(trn_sheet *sheet, border_job job) {
   for (int32_t face = 0; face < TRN_FACES; face++) {
     trn_patch *patch = &sheet->patches[face];
     const trn_lattice_rect *rect = &patch->wanted;
-    for (double z = rect->low[1]; rect->used && z <= rect->high[1];
-         z = next_to_visit(rect, 1, z, half, job)) {
-      double local[3] = {0, trn_lattice_tangent(z / half), 1}, vector[3];
-      for (double x = rect->low[0]; x <= rect->high[0]; x = next_to_visit(rect, 0, x, half, job)) {
-        double farthest = trn_greater(fabs(x), fabs(z));
-        if (farthest < half) x = half - 1;
+    const double *low = rect->low, *high = rect->high;
+    for (int64_t row = (int64_t)low[1]; rect->used && row <= (int64_t)high[1];
+         row = next_to_visit(row, high[1], half, job)) {
+      double z = (double)row, local[3] = {0, trn_lattice_tangent(z / half), 1}, vector[3];
+      for (int64_t column = (int64_t)low[0]; column <= (int64_t)high[0];
+           column = next_to_visit(column, high[0], half, job)) {
+        double x = (double)column, farthest = trn_greater(fabs(x), fabs(z));
+        if (farthest < half) column = (int64_t)half - 1;
         if (farthest < half || job == (farthest == half ? FILL_BEYOND : FILL_EDGES)) continue;
         local[0] = trn_lattice_tangent(x / half);
         trn_lattice_to_planet(face, local, vector);
@@ -141,6 +143,7 @@ static const trn_sheet *find_resident(const trn_zoom *zoom, const trn_sheet *nee
   return NULL;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): once for each level. */
 trn_status trn_sheet_fill(trn_context *context, const trn_zoom *zoom, trn_sheet *sheet, trn_sheet **kept) {
   const trn_sheet *source = kept ? NULL : find_resident(zoom, sheet);
   if (source) {

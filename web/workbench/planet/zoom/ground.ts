@@ -92,7 +92,7 @@ void main() {
   vec3 normal = normalize(up - mix(bumps, grainSlope * 0.35 * exp(-cell / 3.0), wet));
   float day = smoothstep(-0.25, 0.25, dot(up, sun)), direct = max(dot(normal, sun), 0.0) * day;
   vec3 light = vec3(1.1, 1.0, 0.85) * direct / (0.25 + 0.75 * dot(center, sun)) + vec3(0.11, 0.15, 0.24) * (0.3 + 0.7 * day) * dot(normal, up);
-  float glint = 0.12 * pow(max(dot(normal, normalize(sun + toEye)), 0.0), 90.0);
+  vec3 glint = vec3(0.06, 0.08, 0.1) * pow(max(dot(normal, normalize(sun + toEye)), 0.0), 90.0);
   color = color * light + wet * (glint + 0.8 * air * pow(1.0 - max(dot(normal, toEye), 0.0), 4.0) * day);
 
   // The air is a layer, which a ray from outside crosses by a path that grows towards the limb.

@@ -1,0 +1,65 @@
+import assert from "node:assert/strict";
+import { after, before, describe, test } from "node:test";
+import { needsBrowser } from "../support/browser.js";
+import { launchWorkbench } from "../support/workbench.js";
+import { AWKWARD, moved, zoomFor } from "../support/zoom.js";
+
+/** Every slider that shapes the ground, so that the page's zoom can be made here too. */
+const BODY = {
+  name: "Shore",
+  subdivisions: 2,
+  liquidCoverage: 0.5,
+  noiseScale: 1.4,
+  noiseOctaves: 3,
+  noisePersistence: 0.5,
+  noiseLacunarity: 2,
+  noiseRidge: 0,
+  continentAmount: 0.6,
+  continentScale: 1,
+};
+const addressOf = (more) => `planet.html?${new URLSearchParams({ ...BODY, look: "Ground", ...more })}`;
+const isSea = ([red, green, blue]) => blue > 1.25 * red && blue > green;
+
+describe("the workbench's zoom", needsBrowser, () => {
+  let workbench;
+  const [place, edge] = [AWKWARD["a corner of the cube"], 1.08e7];
+  before(async () => (workbench = await launchWorkbench({ path: addressOf({ ...place, edge }) })));
+  after(() => workbench.close());
+
+  test("over a corner of the lattices' cube, the sea is where the heights are below it", async (context) => {
+    const [zoom, picture] = [zoomFor(context, { body: BODY }), await workbench.picture()];
+    const { width, height } = await workbench.page.locator("#canvas").boundingBox();
+    zoom.update({ ...place, edge: edge / 2 });
+    const [radius, seen] = [4e7 / (2 * Math.PI), []];
+    const distance = edge / 2 / Math.tan((17.5 * Math.PI) / 180);
+    for (let i = 0; i < 100; i++) {
+      // From this far, the camera looks straight down.
+      const [bearing, angle] = [2.4 * i, 0.2 + 0.005 * i];
+      const [east, south] = [Math.cos(bearing), Math.sin(bearing)];
+      const { lon, lat } = moved(place, east * angle * radius, south * angle * radius);
+      const out = (radius * Math.sin(angle) * distance) / (distance + radius * (1 - Math.cos(angle))) / edge;
+      const ground = zoom.blendedHeightAt(lon, lat);
+      if (Math.abs(ground) < 300) continue;
+      assert.equal(
+        isSea(picture.at(0.5 + (east * out * height) / width, 0.5 + south * out)),
+        ground < 0,
+        `${lon}, ${lat}`,
+      );
+      seen.push(ground < 0);
+    }
+    assert.ok(seen.includes(true) && seen.includes(false));
+  });
+
+  test("a metre of that corner is ground with detail everywhere", async () => {
+    await workbench.page.goto(
+      new URL(addressOf({ ...place, liquidCoverage: 0, edge: 1 }), workbench.page.url()).href,
+    );
+    const picture = await workbench.picture();
+    for (const down of [0.3, 0.5, 0.7, 0.9]) {
+      const row = Array.from({ length: 100 }, (_, i) => picture.at(i / 100, down));
+      assert.ok(!row.some(isSea));
+      // Float32 places would give a few flat patches.
+      assert.ok(new Set(row.map(String)).size > 50);
+    }
+  });
+});
