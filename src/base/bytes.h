@@ -17,9 +17,10 @@ static inline const uint8_t *trn_get_bytes(trn_cursor *cursor, size_t count) {
     *cursor = (trn_cursor){.overrun = true};
     return NULL;
   }
-  cursor->at += count;
-  cursor->left -= count;
-  return cursor->at - count;
+  const uint8_t *start = cursor->at;
+  /* After an overrun it is NULL, to which C lets not even 0 be added. */
+  if (count > 0) *cursor = (trn_cursor){start + count, cursor->left - count};
+  return start;
 }
 
 static inline void trn_get(trn_cursor *cursor, void *value, size_t size) {

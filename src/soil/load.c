@@ -4,6 +4,8 @@
 #include "soil/bore.h"
 #include "soil/saved.h"
 
+enum { RUN_BYTES = 12 };
+
 typedef struct reader {
   trn_context *context;
   trn_cursor bytes;
@@ -139,6 +141,12 @@ static trn_status get_terrain(reader *from, trn_land **land, trn_text **names) {
   }
   setup.soils = soils;
   setup.profile = (trn_profile){layers, from->column->count};
+  /* A row is at least one run of columns. */
+  if (setup.grid.columns[TRN_Z] * (double)RUN_BYTES > (double)from->bytes.left) {
+    return TRN_FAIL(context, TRN_LIMIT_EXCEEDED,
+                    "The soil terrain states %d rows, which its last %zu bytes cannot hold.",
+                    setup.grid.columns[TRN_Z], from->bytes.left);
+  }
   TRN_TRY(trn_soil_create(context, &setup, land));
   trn_change_begin(context, *land);
   return get_state(from, *land);

@@ -43,6 +43,8 @@ function* containers(random) {
 }
 
 function* blocks(random) {
+  // Once took no bytes from a cursor that had overrun, which added to a null pointer.
+  yield Buffer.from("AgcBABAAAADK/w9IAJwMON0DSho=", "base64");
   for (const relief of reliefs(random)) {
     for (const width of [3, 41, 130])
       yield Buffer.concat([Buffer.of(width - 1, 7), bytesOf(gridOf(Uint16Array, width, 8, relief))]);

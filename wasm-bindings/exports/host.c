@@ -14,9 +14,23 @@ void host_write(uintptr_t handle, size_t start, size_t count, size_t rows, size_
                 size_t from_stride);
 IMPORTED(note) void host_note(const char *code, const char *message);
 
+/* The allocation that takes this to 0 fails. */
+static uint32_t countdown;
+
+/* For the tests, which could not otherwise make each allocation fail in turn. Returns what was left. */
+DIRECT(uint32_t, fail_allocation)(uint32_t nth) {
+  uint32_t left = countdown;
+  countdown = nth;
+  return left;
+}
+
+static bool must_fail(void) {
+  return countdown > 0 && --countdown == 0;
+}
+
 static void *allocate(trn_context *context, size_t bytes) {
   (void)context;
-  return malloc(bytes);
+  return must_fail() ? NULL : malloc(bytes);
 }
 
 static void release(trn_context *context, void *memory) {
@@ -27,12 +41,12 @@ static void release(trn_context *context, void *memory) {
 static uintptr_t create(trn_context *context, trn_type type, size_t length, trn_array reuse,
                         const void *contents) {
   (void)context;
-  return host_create(type, length, reuse.handle, contents);
+  return must_fail() ? 0 : host_create(type, length, reuse.handle, contents);
 }
 
 static uintptr_t resize(trn_context *context, trn_array array, size_t length) {
   (void)context;
-  return host_resize(array.handle, length);
+  return must_fail() ? 0 : host_resize(array.handle, length);
 }
 
 static void read_span(trn_context *context, trn_array array, trn_span span, void *to) {

@@ -1,5 +1,5 @@
 /** Terrain in an entity-component system, through the few things that any of them can do. */
-import { callback, object, text } from "../runtime/checks.js";
+import { callback, iterable, list, object, text } from "../runtime/checks.js";
 import type { BuiltMesh } from "../types.js";
 import { buildTerrainColliders, buildTerrainMeshes } from "./build.js";
 import { isTerrainMeshId } from "./ids.js";
@@ -53,12 +53,14 @@ export function sceneTerrains<Entity>(
   world: TerrainWorld<Entity>,
   assetOf: (id: string) => TerrainAsset | null | undefined,
 ): SceneTerrain<Entity>[] {
-  const methods: Partial<Record<"query" | "worldMatrix", unknown>> = object(world, "world");
+  const methods: Partial<Record<keyof TerrainWorld, unknown>> = object(world, "world");
   callback(methods.query, "world.query");
   callback(methods.worldMatrix, "world.worldMatrix");
+  if (methods.isEnabled != null) callback(methods.isEnabled, "world.isEnabled");
   callback(assetOf, "assetOf");
   const terrains: SceneTerrain<Entity>[] = [];
-  for (const [entity, component] of world.query(Terrain)) {
+  for (const pair of iterable(world.query(Terrain), "What world.query returns")) {
+    const [entity, component] = list(pair, "Each item from world.query") as unknown as typeof pair;
     if (object(component, "The Terrain component").enabled === false || world.isEnabled?.(entity) === false)
       continue;
     const asset = assetOf(component.asset);
@@ -77,10 +79,12 @@ export interface MeshStore {
 
 /** Builds every render and collision mesh of an asset into a store, and returns their ids. If that fails, the store is untouched. */
 export function installTerrain(store: MeshStore, id: string, asset: TerrainAsset): string[] {
-  callback((object(store, "store") as { set: unknown }).set, "store.set");
+  const methods: Partial<Record<keyof MeshStore, unknown>> = object(store, "store");
+  for (const name of ["set", "keys", "delete"] as const)
+    if (name === "set" || methods[name] != null) callback(methods[name], `store.${name}`);
   const meshes = [...buildTerrainMeshes(asset, id), ...buildTerrainColliders(asset, id)];
   const ids = new Set(meshes.map((mesh) => mesh.id));
-  for (const old of [...(store.keys?.() ?? [])]) {
+  for (const old of iterable(store.keys?.() ?? [], "What store.keys returns")) {
     if (typeof old === "string" && isTerrainMeshId(id, old) && !ids.has(old)) store.delete?.(old);
   }
   for (const mesh of meshes) store.set(mesh.id, mesh.data);

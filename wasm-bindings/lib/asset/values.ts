@@ -33,7 +33,7 @@ const COLLIDER_KINDS = ["cylinder", "box"] as const;
 
 export function floatsArg(values: InstanceRecords, name: string): Float32Array | Float64Array {
   if (!Array.isArray(values)) return array(values, name, Float32Array, Float64Array);
-  return Float64Array.from(values, (value, i) =>
+  return Float64Array.from(list(values, name), (value, i) =>
     typeof value === "number" ? value : refuse(value, `${name}[${i}]`, "a number"),
   );
 }

@@ -58,8 +58,16 @@ export function callback<T>(value: T, name: string): T {
 }
 
 export function list<T>(value: readonly T[], name: string): T[] {
-  // Spreading turns the gaps of a sparse array into undefined, which the caller's checks then see.
-  return Array.isArray(value) ? [...(value as T[])] : refuse(value, name, "an array");
+  if (!Array.isArray(value)) refuse(value, name, "an array");
+  // Before it is copied, since an array with gaps may have billions of them.
+  for (let i = 0; i < value.length; i++) if (!(i in value)) refuse(undefined, `${name}[${i}]`, "given");
+  return [...(value as T[])];
+}
+
+/** The items of anything that can be iterated over. */
+export function iterable<T>(value: Iterable<T>, name: string): T[] {
+  const iterator = (value as Partial<Iterable<T>> | null | undefined)?.[Symbol.iterator];
+  return typeof iterator === "function" ? [...value] : refuse(value, name, "iterable");
 }
 
 /** The index of the value among those allowed. */

@@ -1,6 +1,6 @@
 /** A terrain as the ground of a physics world. */
 import { TerraneError } from "../error.js";
-import { callback, choice, object, refuse } from "../runtime/checks.js";
+import { callback, choice, finite, iterable, numbers, object, refuse } from "../runtime/checks.js";
 import { Disposable } from "../runtime/handle.js";
 import type { Vec3 } from "../types.js";
 import type * as types from "./capability-types.js";
@@ -37,6 +37,16 @@ function carriedMass({ mass, velocity }: types.BodyState, last: Held | undefined
   if (!last) return mass;
   const gained = Math.max(velocity[1] - last.unheld, 0);
   return Math.max(mass, Math.min(last.impulse / gained, 2 * last.carried));
+}
+
+/** A kernel may be the user's own. */
+function stateIn<Body>(kernel: types.SoilKernel<Body> | undefined, body: Body): types.BodyState | null {
+  const state = kernel?.stateOf(body);
+  if (state == null) return null;
+  for (const key of ["centre", "velocity", "acceleration"] as const)
+    numbers(state[key], `A body's ${key}`, 3);
+  for (const key of ["bottom", "radius", "mass"] as const) finite(state[key], `A body's ${key}`);
+  return state;
 }
 
 function tileIndex(key: string): [number, number] {
@@ -123,6 +133,7 @@ class Ground<Body extends object> extends Disposable implements types.TerrainCap
     this.#checkAlive();
     if (KERNEL_METHODS.some((method) => typeof object(kernel, "kernel")[method] !== "function"))
       refuse(kernel, "kernel", "a SoilKernel, such as createSoilKernel of terrane/rapier makes");
+    numbers(kernel.anchor, "kernel.anchor", 3);
     this.#remove(this.bodies.tiles, this.bodies.tunnels);
     this.#kernel = kernel;
     this.collide(this.#mode);
@@ -163,16 +174,16 @@ class Ground<Body extends object> extends Disposable implements types.TerrainCap
     const kernel = this.#attached;
     if (!this.terrain.settled) this.terrain.slump(PASSES_A_STEP);
     const forces = new Map<Body, Vec3>();
-    for (const body of kernel.activeBodies()) {
-      const state = kernel.stateOf(body);
-      const force = state && this.#support(body, state, kernel.timestep);
+    for (const body of iterable(kernel.activeBodies(), "What kernel.activeBodies returns")) {
+      const state = stateIn(kernel, body);
+      const force = state && this.#support(body, state, finite(kernel.timestep, "kernel.timestep"));
       if (force) forces.set(body, force);
     }
     kernel.step(forces);
   }
 
   depthOf(b: Body): number {
-    const state = this.#attached.stateOf(object(b, "body"));
+    const state = stateIn(this.#attached, object(b, "body"));
     return state ? Math.max(0, this.terrain.heightAt(state.centre[0], state.centre[2]) - state.bottom) : 0;
   }
 
@@ -185,13 +196,13 @@ class Ground<Body extends object> extends Disposable implements types.TerrainCap
   assign(body: Body, place: { level?: string; zone?: string }): void {
     this.#checkAlive();
     this.#scopes.assign(body, place);
-    const centre = this.#kernel?.stateOf(body)?.centre;
+    const centre = stateIn(this.#kernel, body)?.centre;
     if (centre) this.#kernel?.wake([centre[0], centre[2], centre[0], centre[2]]);
   }
 
   valuesOf(body: Body): types.TerrainValues {
     this.#checkAlive();
-    return this.#scopes.valuesOf(object(body, "body"), this.#kernel?.stateOf(body)?.centre);
+    return this.#scopes.valuesOf(object(body, "body"), stateIn(this.#kernel, body)?.centre);
   }
 
   on<Name extends keyof types.TerrainEvents>(

@@ -489,7 +489,8 @@ export class Terrain extends Disposable {
   updateHeightfield(hf: Heightfield, tiles?: readonly string[]): Rect[] {
     const field = fieldArgs(hf);
     const rects = list(tiles ?? [...this.#dirty], "tiles").map((key) => {
-      const [, ti, tj] = /^(\d+),(\d+)$/.exec(key) ?? refuse(key, "Each of tiles", 'a key such as "0,1"');
+      const [, ti, tj] =
+        /^(\d+),(\d+)$/.exec(String(key as unknown)) ?? refuse(key, "Each of tiles", 'a key such as "0,1"');
       return this.tileRect(Number(ti), Number(tj));
     });
     for (const rect of rects) {

@@ -4,7 +4,7 @@ import { detectFormat } from "../import/heightmap.js";
 import { locate, show } from "../io/request.js";
 import { init } from "../loader.js";
 import { isArchive } from "../pyramid/archive.js";
-import { isBytes, refuse, toBytes } from "../runtime/checks.js";
+import { isBytes, list, refuse, toBytes } from "../runtime/checks.js";
 import { system } from "../runtime/system.js";
 import { kindOfJson } from "./content.js";
 import { judge } from "./core.js";
@@ -120,9 +120,9 @@ export async function validate(
   input: ValidateInput | readonly ValidateInput[],
   options: ValidateOptions = {},
 ): Promise<Validation> {
-  const inputs = (Array.isArray(input) ? (input as ValidateInput[]) : [input as ValidateInput]).map((each) =>
-    isBytes(each) ? toBytes(each, "The input") : locate(each),
-  );
+  const inputs = (
+    Array.isArray(input) ? list(input as ValidateInput[], "The input") : [input as ValidateInput]
+  ).map((each) => (isBytes(each) ? toBytes(each, "The input") : locate(each)));
   if (inputs.length === 0) refuse(input, "The input", "at least one URL, path or file");
   const run = new Run(options);
   try {

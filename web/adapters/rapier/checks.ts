@@ -32,7 +32,7 @@ export function checkTerrain(terrain: unknown): void {
   demand(Object(terrain) === terrain, "terrain", "a heightfield or an asset", terrain);
 }
 
-function demandKeys(options: object, known: string[]): void {
+export function demandKeys(options: object, known: string[]): void {
   demand(Object(options) === options, "options", "an object", options);
   for (const key of Object.keys(options))
     demand(known.includes(key), "An option", `one of ${known.join(", ")}`, key);

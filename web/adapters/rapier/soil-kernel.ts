@@ -1,7 +1,7 @@
 /** A Rapier world as the kernel of `terrane/soil`'s capability. */
 import { TerraneError, type Vec3 } from "terrane";
-import type { BodyState, SoilKernel } from "terrane/soil";
-import { checkEngine, demand, demandNumbers } from "./checks.js";
+import type { BodyState, SoilKernel, SoilMesh } from "terrane/soil";
+import { checkEngine, demand, demandKeys, demandNumbers } from "./checks.js";
 import type { RapierColliderDesc, RapierVector } from "./engine.js";
 import type { RapierBody, RapierBodyModule, RapierBodyWorld, SoilKernelOptions } from "./soil-engine.js";
 import { contactOf, leanOf } from "./soil-shapes.js";
@@ -13,13 +13,33 @@ const SPIN_SECONDS = 0.03,
   LEAN_SECONDS = 0.12;
 
 function checkOptions(options: SoilKernelOptions<never>): void {
-  demand(Object(options) === options, "options", "an object", options);
+  demandKeys(options, OPTIONS);
   for (const [key, value] of Object.entries(options)) {
-    demand(OPTIONS.includes(key), "An option", `one of ${OPTIONS.join(", ")}`, key);
     if (value === undefined) continue;
     if (key === "anchor") demandNumbers(value as ArrayLike<number>, key, 3);
     else demand(typeof value === "function", key, "a function", value);
   }
+}
+
+function isValid(body: Partial<RapierBody> | undefined, name: string): boolean {
+  demand(typeof body?.isValid === "function", name, "a rigid body", body);
+  return (body as RapierBody).isValid();
+}
+
+function demandBody(body: RapierBody): void {
+  demand(isValid(body, "The body"), "The body", "a rigid body of the world", body);
+}
+
+/** Rapier traps on a mesh that is not sound, and its module is then of no more use. */
+function checkMesh(mesh: Partial<SoilMesh> | undefined): void {
+  const { positions, indices } = mesh ?? {};
+  const hasTriples = (values: Float32Array | Uint32Array | undefined, kind: string): boolean =>
+    values?.[Symbol.toStringTag] === kind && values.length > 0 && values.length % 3 === 0;
+  const arePoints = hasTriples(positions, "Float32Array") && positions?.every(Number.isFinite);
+  demand(Boolean(arePoints), "mesh.positions", "a Float32Array of finite x, y and z", positions);
+  const count = (positions as Float32Array).length / 3;
+  const areTriangles = hasTriples(indices, "Uint32Array") && indices?.every((index) => index < count);
+  demand(Boolean(areTriangles), "mesh.indices", `a Uint32Array of triangles on ${count} vertices`, indices);
 }
 
 /**
@@ -48,12 +68,7 @@ export function createSoilKernel<Desc extends RapierColliderDesc, BodyDesc, Body
 
   function stateOf(body: Body): BodyState | null {
     checkWorld();
-    demand(
-      typeof body.isValid === "function" && body.isValid(),
-      "The body",
-      "a rigid body of the world",
-      body,
-    );
+    demandBody(body);
     let [bottom, area] = [Infinity, 0];
     for (let i = 0; i < body.numColliders(); i++) {
       const collider = body.collider(i);
@@ -91,6 +106,11 @@ export function createSoilKernel<Desc extends RapierColliderDesc, BodyDesc, Body
     // the caller had set are put back.
     step(forces) {
       checkWorld();
+      demand(typeof (forces as Partial<typeof forces> | null)?.get === "function", "forces", "a Map", forces);
+      for (const [body, force] of forces) {
+        demandBody(body);
+        demandNumbers(force, "A force", 3);
+      }
       const kept = 1 / (1 + world.timestep / SPIN_SECONDS);
       const own = Array.from(forces, ([body, [x, y, z]]) => {
         const [force, spin] = [body.userForce(), body.angvel()];
@@ -115,10 +135,12 @@ export function createSoilKernel<Desc extends RapierColliderDesc, BodyDesc, Body
         }
       }
     },
-    setMesh({ positions, indices }, old) {
+    setMesh(mesh, old) {
       checkWorld();
+      checkMesh(mesh);
+      const { positions, indices } = mesh;
       const desc = rapier.ColliderDesc.trimesh(positions, indices, rapier.TriMeshFlags.FIX_INTERNAL_EDGES);
-      if (old?.isValid() && old.numColliders() > 0) {
+      if (old != null && isValid(old, "old") && old.numColliders() > 0) {
         old.collider(0).setShape(desc.shape);
         return old;
       }
@@ -128,9 +150,11 @@ export function createSoilKernel<Desc extends RapierColliderDesc, BodyDesc, Body
       return body;
     },
     removeMesh(body) {
-      if (world.colliders && body.isValid()) world.removeRigidBody(body);
+      if (world.colliders && isValid(body, "The body")) world.removeRigidBody(body);
     },
-    wake([x0, z0, x1, z1] = [-Infinity, -Infinity, Infinity, Infinity]) {
+    wake(box) {
+      if (box !== undefined) demandNumbers(box, "box", 4);
+      const [x0, z0, x1, z1] = box ?? [-Infinity, -Infinity, Infinity, Infinity];
       for (const body of world.colliders ? dynamicBodies(true) : []) {
         const state = stateOf(body);
         if (!state) continue;

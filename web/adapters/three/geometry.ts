@@ -34,7 +34,7 @@ export function checkMesh(mesh: MeshData, name: string): void {
 }
 
 export function toBox({ min, max }: Bounds): Box3 {
-  return new Box3(new Vector3(...min), new Vector3(...max));
+  return new Box3(new Vector3().fromArray(min), new Vector3().fromArray(max));
 }
 
 /** Makes a geometry show a mesh. If that was built into the geometry's own arrays, the GPU's buffers are kept. */
@@ -64,5 +64,10 @@ export function writeGeometry(geometry: BufferGeometry, mesh: MeshData): BufferG
  */
 export function toBufferGeometry(mesh: MeshData): BufferGeometry {
   checkMesh(mesh, "mesh");
+  for (const end of mesh.bounds ? (["min", "max"] as const) : []) {
+    const corner: ArrayLike<unknown> | undefined = mesh.bounds?.[end];
+    if (corner?.length !== 3 || ![0, 1, 2].every((axis) => typeof corner[axis] === "number"))
+      refuse(corner, `mesh.bounds.${end}`, "an array of 3 numbers");
+  }
   return writeGeometry(new BufferGeometry(), mesh);
 }

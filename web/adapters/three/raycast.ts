@@ -1,6 +1,7 @@
 /** three.js's ray casts, answered by a query. */
 import type { Heightfield, RayHit, TerrainQuery } from "terrane";
 import { Vector2, Vector3, type Intersection, type Object3D, type Raycaster } from "three";
+import { refuse } from "./checks.js";
 import { cornerOf, resolutionOf, sizeOf } from "./source.js";
 
 /** The samples of the triangle at a position 0..1 across the terrain, counter-clockwise from above. */
@@ -13,6 +14,11 @@ function triangleAt(terrain: Heightfield, uv: Vector2): Record<"a" | "b" | "c", 
   return x - column + (z - row) <= 1
     ? { a: north, b: south, c: north + 1 }
     : { a: north + 1, b: south, c: south + 1 };
+}
+
+export function checkRaycast(raycaster: Partial<Raycaster> | undefined, intersections: unknown): void {
+  if (typeof raycaster?.ray?.recast !== "function") refuse(raycaster, "raycaster", "a three.js Raycaster");
+  if (!Array.isArray(intersections)) refuse(intersections, "intersections", "an array");
 }
 
 /** @param ground Answers in the object's own space. */

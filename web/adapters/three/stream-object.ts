@@ -22,7 +22,7 @@ import {
 import { instance, options, refuse } from "./checks.js";
 import { writeGeometry } from "./geometry.js";
 import { checkLayerTexture, placeTile, tileMaterial, type LayerTextureFactory } from "./layer-blend.js";
-import { castThrough } from "./raycast.js";
+import { castThrough, checkRaycast } from "./raycast.js";
 import { isArrayCamera } from "./view.js";
 import { Viewports } from "./viewports.js";
 
@@ -165,6 +165,7 @@ export class StreamObject<Stream extends TerrainStream | PyramidStream = Terrain
 
   /** For three.js's `Raycaster`: the nearest hit that the stream's `raycast` finds, from above or below. */
   override raycast(raycaster: Raycaster, intersections: Intersection[]): void {
+    checkRaycast(raycaster, intersections);
     const found = this.stream.disposed ? undefined : castThrough(this, this.stream, raycaster);
     if (found) intersections.push(found.intersection);
   }
@@ -186,6 +187,7 @@ export class StreamObject<Stream extends TerrainStream | PyramidStream = Terrain
 
   /** Takes on the settings of another object, but not its stream. */
   override copy(source: this, recursive = true): this {
+    if (!((source as unknown) instanceof StreamObject)) refuse(source, "source", "a StreamObject");
     super.copy(source, false);
     this.autoUpdate = source.autoUpdate;
     this.camera = source.camera;

@@ -13,7 +13,7 @@ import { instance, options, positive, refuse } from "./checks.js";
 import { Chunks } from "./chunks.js";
 import { checkLayerTexture, type LayerTextureFactory } from "./layer-blend.js";
 import { Materials, type LayerMaterialFactory } from "./materials.js";
-import { intersect } from "./raycast.js";
+import { checkRaycast, intersect } from "./raycast.js";
 import { asAsset, cornerOf, sizeOf, wholeRect, type DrawableTerrain } from "./source.js";
 import { Stage } from "./stage.js";
 import { isArrayCamera, View } from "./view.js";
@@ -161,6 +161,7 @@ export class TerrainObject extends Object3D {
 
   /** For three.js's `Raycaster`: the nearest hit on the ground at full resolution, from above or below. */
   override raycast(raycaster: Raycaster, intersections: Intersection[]): void {
+    checkRaycast(raycaster, intersections);
     this.#query ??= new TerrainQuery(this.asset);
     const hit = intersect(this, this.asset, this.#query, raycaster);
     if (hit) intersections.push(hit);
@@ -187,6 +188,7 @@ export class TerrainObject extends Object3D {
 
   /** Takes on the settings of another object, but not its asset. */
   override copy(source: this, recursive = true): this {
+    if (!((source as unknown) instanceof TerrainObject)) refuse(source, "source", "a TerrainObject");
     super.copy(source, false);
     this.autoUpdate = source.autoUpdate;
     this.pixelError = source.pixelError;

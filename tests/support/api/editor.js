@@ -1,0 +1,81 @@
+/** The rows of the editor. */
+import { none } from "./handles.js";
+import { asset, copyOf, ignore, instance, proto, rect } from "./inputs.js";
+
+const image = () => ({ resolution: 2, heights: Float32Array.of(0, 1, 1, 0.5) });
+const shape = () => ({ x: 0.5, z: 0.5, radius: 4 });
+const rules = () => ({ heightMin: -99, slopeMax: 1, biomes: ["heath", 1], ground: "any" });
+
+const TOOLS = [
+  () => ({ tool: "raise", where: rules(), image: image() }),
+  ...["smooth", "flatten", "terrace", "noise", "erode", "thermal", "water", "hole", "fill", "erase"].map(
+    (tool) => () => ({ tool }),
+  ),
+  () => ({ tool: "stamp", image: image() }),
+  () => ({ tool: "color", color: [1, 0, 0] }),
+  () => ({ tool: "biome", biome: "moor" }),
+  () => ({ tool: "weights", layer: 1 }),
+  () => ({ tool: "scatter", layer: "pines", gap: 2, scale: [1, 2], color: [1, 1, 1] }),
+];
+const patch = () => ({
+  rect: rect(),
+  heights: new Float32Array(6),
+  holes: new Uint8Array(6),
+  colors: new Uint8Array(18),
+  biome: new Uint8Array(6),
+  water: new Float32Array(6),
+  weights: new Uint8Array(24),
+});
+
+/** Leaves a step to undo and one to redo. */
+function edit(editor) {
+  editor.apply({ tool: "raise", ...shape() });
+  editor.apply({ tool: "lower", ...shape() });
+  editor.undo();
+}
+
+/** Opens a stroke, and gives the arguments. */
+const inStroke =
+  (...args) =>
+  (editor) => {
+    editor.begin();
+    editor.apply({ tool: "raise", ...shape() });
+    return [...args];
+  };
+
+export const EDITOR = {
+  createEditor: {
+    isCostly: true,
+    args: () => [asset(), { maxHistoryBytes: 1e6 }],
+    use: edit,
+    state: (editor) => [copyOf(editor.asset), editor.undoLabel, editor.redoLabel],
+    members: {
+      begin: inStroke("a"),
+      apply: [...TOOLS, () => ({ tool: "ramp", from: [-3, -3] })].map((tool) => () => [
+        { ...tool(), ...shape() },
+      ]),
+      hold: inStroke(0.05),
+      end: inStroke(),
+      cancel: inStroke(),
+      undo: none,
+      redo: none,
+      applyAll: [
+        () => [{ tool: "thermal" }, { rect: rect(), passes: 2, onProgress: ignore }],
+        ...[
+          { tool: "erode", droplets: 2 },
+          { tool: "scatter", layer: 0, gap: 3 },
+        ].map((tool) => () => [{ ...tool }]),
+      ],
+      write: () => [patch()],
+      set: () => [{ seaLevel: 0.5, colors: null, origin: [1, 2], biomeNames: ["a", "b", "c"] }],
+      setRange: () => [{ base: -20, height: 900 }],
+      regrid: () => [{ resolution: 5 }],
+      addLayer: () => [{ name: "ferns", proto: proto(), instances: instance() }],
+      updateLayer: () => ["pines", { fade: 9, collider: { kind: "box", radius: 1, height: 1 } }],
+      removeLayer: () => [0],
+      subscribe: () => [ignore],
+      clearHistory: none,
+    },
+  },
+  terrainEditsSince: () => [asset(), 0],
+};

@@ -1,0 +1,51 @@
+/** The rows of the main entry's handles, and of its functions that read from somewhere. */
+import { asset, field, ignore, matrix, tiled } from "./inputs.js";
+
+export const none = () => [];
+export const point = () => [1, 1];
+export const ray = () => [[1, 2000, 1], [0, -1, 0], 1e4];
+
+export const STREAM = {
+  idle: none,
+  on: () => ["load", ignore],
+  retry: none,
+  heightAt: point,
+  normalAt: point,
+  raycast: ray,
+};
+
+/** Throws what a stream only reports. */
+export async function settled(stream, camera) {
+  stream.update(camera);
+  await stream.idle();
+  if (stream.failed.length > 0) throw stream.failed[0].error;
+}
+
+export const HANDLES = {
+  init: () => [new Uint8Array(8)],
+  memoryUsage: none,
+  TerrainQuery: [
+    {
+      args: () => [[{ asset: asset(), matrix: matrix() }], () => 1, { interpolation: "bilinear" }],
+      use: (query) => [query.heightAt(1, 1), query.biomeAt(1, 1), query.waterAt(1, 1)],
+      state: (query) => query.heightAt(1, 1),
+      members: {
+        heightAt: point,
+        heightsAt: () => [Float64Array.of(1, 1, 2, 2), new Float32Array(2)],
+        normalAt: point,
+        biomeAt: point,
+        waterAt: point,
+        raycast: ray,
+        refresh: none,
+      },
+    },
+    { args: () => [() => [{ asset: field() }]], use: (query) => query.raycast(...ray()) },
+  ],
+  openTerrain: {
+    isCostly: true,
+    args: () => tiled({ onNote: ignore }),
+    use: (stream) => settled(stream, { x: 1, y: 0, z: 1 }),
+    members: { ...STREAM, update: () => [{ x: 20, y: 0, z: 1 }], toProjected: point, fromProjected: point },
+  },
+  loadHeightfield: () => tiled({ region: { x0: 0, z0: 0, x1: 1, z1: 0 }, onProgress: ignore }),
+};

@@ -1,0 +1,39 @@
+/**
+ * One sound call of everything that the package exports, for the tests that spoil each call in turn.
+ *
+ * A row is a function that gives the arguments, or a list of rows, or an object with:
+ * - `args(own)`, where `own(handle)` has a handle disposed of afterwards;
+ * - `use(result)`, for work that the call puts off;
+ * - `members`, which gives `(result, own, args) => arguments` or a list of those, for each method or setter of the result;
+ * - `state(result)`, which a failed method must leave as it was;
+ * - `isCostly`, if it takes milliseconds to stage.
+ */
+import { writeTiff } from "../tiff-writer.js";
+import { RAPIER_ADAPTER, THREE_ADAPTER } from "./adapters.js";
+import { EDITOR } from "./editor.js";
+import { HANDLES } from "./handles.js";
+import { ignore, importOptions, packed, png, tiled } from "./inputs.js";
+import { archive, MAPLIBRE_ADAPTER, PYRAMIDS } from "./maps.js";
+import { PLAIN } from "./plain.js";
+import { PLANET } from "./planet.js";
+import { SOIL } from "./soil.js";
+
+const tiff = writeTiff(Float32Array.of(1, 2, 3, 4), { width: 2 });
+const lists = () => ({ ignore: ["lfs_pointer"], include: ["**"], exclude: ["x"], shard: [1, 1] });
+
+export const TABLE = {
+  terrane: { ...PLAIN, ...HANDLES, ...EDITOR, ...PYRAMIDS },
+  "terrane/geotiff": { readGeoTiff: () => [tiff, importOptions()] },
+  "terrane/soil": SOIL,
+  "terrane/planet": PLANET,
+  "terrane/validate": {
+    validate: [
+      () => tiled({ ...lists(), overview: true, onTerrain: ignore }),
+      () => [[packed(), png()], { heightmap: { min: 0, max: 900 }, overview: true, onTerrain: ignore }],
+      () => [archive, { pyramid: { maxZoom: 2 }, workers: 0 }],
+    ],
+  },
+  "terrane/three": THREE_ADAPTER,
+  "terrane/rapier": RAPIER_ADAPTER,
+  "terrane/maplibre": MAPLIBRE_ADAPTER,
+};
