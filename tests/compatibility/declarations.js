@@ -13,16 +13,22 @@ const program = ts.createProgram(
 const checker = program.getTypeChecker();
 const printer = ts.createPrinter({ removeComments: true });
 
-const resolved = (symbol) => (symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol);
+const resolved = (symbol) =>
+  symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
 const isOurs = (node) => node.getSourceFile().fileName.startsWith(distDir);
 const isTopLevel = (node) => ts.isSourceFile(node.parent) || ts.isVariableDeclaration(node);
 const byName = (a, b) => (a.name < b.name ? -1 : 1);
 
 function describe(symbol, name = symbol.name) {
-  const texts = symbol.declarations.map((node) => printer.printNode(ts.EmitHint.Unspecified, node, node.getSourceFile()));
+  const texts = symbol.declarations.map((node) =>
+    printer.printNode(ts.EmitHint.Unspecified, node, node.getSourceFile()),
+  );
   return {
     name,
-    text: texts.join("\n").replaceAll(/^(export )?(declare )?/gm, "").replaceAll(/import\("[^"]*"\)\./g, ""),
+    text: texts
+      .join("\n")
+      .replaceAll(/^(export )?(declare )?/gm, "")
+      .replaceAll(/import\("[^"]*"\)\./g, ""),
     isDocumented: symbol.getDocumentationComment(checker).length > 0,
   };
 }
@@ -36,14 +42,21 @@ export function publicDeclarations() {
     for (const symbol of symbols) known.add(resolved(symbol));
     // A class that is exported as a type is no value.
     const values = symbols.length > 0 ? checker.getPropertiesOfType(checker.getTypeOfSymbol(module)) : [];
-    const declarations = symbols.map((symbol) => ({ ...describe(resolved(symbol), symbol.name), isValue: values.some(({ name }) => name === symbol.name) }));
+    const declarations = symbols.map((symbol) => ({
+      ...describe(resolved(symbol), symbol.name),
+      isValue: values.some(({ name }) => name === symbol.name),
+    }));
     return [`terrane${path.slice(1)}`, declarations.sort(byName)];
   });
   const reached = [];
   function visit(node) {
     const found = ts.isIdentifier(node) && checker.getSymbolAtLocation(node);
     const symbol = found && resolved(found);
-    if (symbol && !known.has(symbol) && symbol.declarations?.some((at) => at.parent && isOurs(at) && isTopLevel(at))) {
+    if (
+      symbol &&
+      !known.has(symbol) &&
+      symbol.declarations?.some((at) => at.parent && isOurs(at) && isTopLevel(at))
+    ) {
       known.add(symbol);
       reached.push(describe(symbol));
     }

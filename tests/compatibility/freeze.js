@@ -22,10 +22,21 @@ const ground = workSite(soil);
 for (let done = 0; done < 60; done++) work(ground, Array.from({ length: 8 }, random));
 ground.tunnel({ from: [1, 0.3, 1], to: [6, 0.3, 4], radius: 0.3, lined: true });
 
-const whole = { ...fullAsset(random, 21, 14), heights: generated({ resolution: [21, 14] }), soil: ground.toBytes() };
+const whole = {
+  ...fullAsset(random, 21, 14),
+  heights: generated({ resolution: [21, 14] }),
+  soil: ground.toBytes(),
+};
 const grid = (resolution, resolutionZ) => ({ resolution, resolutionZ, size: 900, sizeZ: 70, ...PLACE });
 // A palette, flat blocks, and blocks along both axes.
-const terraces = makeTerrainAsset({ ...grid(1600, 200), heights: generated({ resolution: [1600, 200], size: 4096, islandCenter: [-1200, -1200], islandRadius: 700 }, 3000, 9000) });
+const terraces = makeTerrainAsset({
+  ...grid(1600, 200),
+  heights: generated(
+    { resolution: [1600, 200], size: 4096, islandCenter: [-1200, -1200], islandRadius: 700 },
+    3000,
+    9000,
+  ),
+});
 const field = { ...grid(65, 40), heights: generated({ resolution: [65, 40] }) };
 
 const files = {

@@ -32,7 +32,8 @@ for (const release of releases) {
       const terrain = READERS[extname(name)](read(`${release}/${name}`));
       assertHolds(terrain, expected);
       assertHolds(unpackTerrain(packTerrain(terrain)), expected);
-      if (expected.soil) assert.deepEqual(soilContents(owned(context, Terrain.fromBytes(terrain.soil))), contents.soil);
+      if (expected.soil)
+        assert.deepEqual(soilContents(owned(context, Terrain.fromBytes(terrain.soil))), contents.soil);
     });
   }
 }
@@ -50,5 +51,8 @@ test("the frozen files have every section of docs/format.md, and every way of co
   const tags = Array.from(page.matchAll(/^\| `([A-Z ]{4})` \|/gm), ([, tag]) => tag);
   assert.ok(tags.includes("HGHT"));
   const needed = [...tags, "palette", "no palette", "mode 0", "mode 1", "blocks both ways"];
-  assert.deepEqual(needed.filter((word) => !met.has(word)), []);
+  assert.deepEqual(
+    needed.filter((word) => !met.has(word)),
+    [],
+  );
 });

@@ -34,14 +34,17 @@ async function faultOf(staged, nth, expected) {
   );
   if (failAllocation(0) > 0) return false;
   failures++;
-  if (!(error instanceof TerraneError && error.code === "out_of_memory")) return `gives ${error?.code} ${error?.stack.split("\n",2)}`;
+  if (!(error instanceof TerraneError && error.code === "out_of_memory"))
+    return `gives ${error?.code} ${error?.stack.split("\n", 2)}`;
   if (!isDeepStrictEqual(snapshot(), before)) return "changes the state";
   if (!isDeepStrictEqual(await outcomeOf(staged), expected)) return "spoils the next try";
 }
 
 for (const [name, calls] of CALLS) {
   test(`${name} survives the failure of each allocation`, async () => {
-    const faults = []; const t0=process.cpuUsage().user, n0=failures;
+    const faults = [];
+    const t0 = process.cpuUsage().user,
+      n0 = failures;
     for (const call of calls) {
       const expected = await call.stage(outcomeOf);
       for (let nth = 1, fault; fault !== false; nth++) {
@@ -51,7 +54,8 @@ for (const [name, calls] of CALLS) {
         if (memoryUsage().liveBytes !== liveBytes) faults.push(`${call.title}, allocation ${nth}: leaks`);
       }
     }
-    console.log("TIME",name,failures-n0,(process.cpuUsage().user-t0)/1000|0); for (const f of faults) console.log("FAULT",f);
+    console.log("TIME", name, failures - n0, ((process.cpuUsage().user - t0) / 1000) | 0);
+    for (const f of faults) console.log("FAULT", f);
     assert.equal(faults.length, 0);
   });
 }

@@ -50,7 +50,13 @@ class ServedTerrain implements DemSource {
   /** What `dispose` has still to do. */
   readonly #endings: (() => void)[] = [];
 
-  constructor(maplibre: MapLibreModule, tiler: MapTiler, protocol: string, options: DemSourceOptions, editor: Edited | undefined) {
+  constructor(
+    maplibre: MapLibreModule,
+    tiler: MapTiler,
+    protocol: string,
+    options: DemSourceOptions,
+    editor: Edited | undefined,
+  ) {
     this.specification = specificationOf(tiler, protocol, options.fill === undefined);
     this.tiler = tiler;
     this.#protocol = protocol;
