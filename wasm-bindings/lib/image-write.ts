@@ -1,7 +1,7 @@
 /** Writing heightmap files. */
 import { TerraneError } from "./error.js";
 import { call } from "./runtime/call.js";
-import { choice, finite, options } from "./runtime/checks.js";
+import { choice, finite, knownOptions } from "./runtime/checks.js";
 import { fieldArgs } from "./runtime/values.js";
 import type { Heightfield, NoteOptions } from "./types.js";
 
@@ -23,21 +23,21 @@ const FORMAT_OPTIONS = { png: ["fill"], r16: ["fill", "byteOrder"], r32: ["fill"
  */
 export function writeHeightmap(
   hf: Heightfield,
-  settings: WriteHeightmapOptions = {},
+  options: WriteHeightmapOptions = {},
 ): Uint8Array<ArrayBuffer> {
   const {
     format = "png",
     byteOrder = "little",
     fill,
-  } = options(settings, ["format", "byteOrder", "fill", "onNote"]);
+  } = knownOptions(options, ["format", "byteOrder", "fill", "onNote"]);
   choice(format, "format", Object.keys(FORMAT_OPTIONS));
   for (const name of ["fill", "byteOrder"] as const) {
-    if (settings[name] !== undefined && !(FORMAT_OPTIONS[format] as string[]).includes(name))
+    if (options[name] !== undefined && !(FORMAT_OPTIONS[format] as string[]).includes(name))
       throw new TerraneError("invalid_argument", `${name} does nothing for the format "${format}".`);
   }
-  if (format === "asc") return call("asc_write", fieldArgs(hf), settings).array();
+  if (format === "asc") return call("asc_write", fieldArgs(hf), options).array();
   const args = [...fieldArgs(hf), fill === undefined ? NaN : finite(fill, "fill")];
-  if (format === "png") return call("heightmap_write", args, settings).array();
+  if (format === "png") return call("heightmap_write", args, options).array();
   const bigEndian = choice(byteOrder, "byteOrder", ["little", "big"]);
-  return call("raw_write", [...args, format === "r32", bigEndian], settings).array();
+  return call("raw_write", [...args, format === "r32", bigEndian], options).array();
 }

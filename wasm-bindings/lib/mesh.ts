@@ -1,7 +1,7 @@
 /** Chunks, their meshes, and when to switch between their levels of detail. */
 import { TerraneError } from "./error.js";
 import { call } from "./runtime/call.js";
-import { finite, flag, integer, numbers, optionalArray, options } from "./runtime/checks.js";
+import { finite, flag, integer, numbers, optionalArray, knownOptions } from "./runtime/checks.js";
 import {
   axisArg,
   fieldArgs,
@@ -131,7 +131,7 @@ export function chunkMesh(
   level: number,
   skirtDepth: number | ArrayLike<number> | "auto" = 0,
   colours: Uint8Array | Float32Array | null = null,
-  settings: ChunkMeshOptions = {},
+  options: ChunkMeshOptions = {},
 ): BuiltMesh {
   const {
     into,
@@ -140,7 +140,7 @@ export function chunkMesh(
     levels,
     skirtMargin = 0,
     surface,
-  } = options(settings, ["into", "uvs", "morph", "levels", "skirtMargin", "surface"]);
+  } = knownOptions(options, ["into", "uvs", "morph", "levels", "skirtMargin", "surface"]);
   const depth = skirtDepth === "auto" ? 0 : skirtDepth;
   const args = fieldArgs(hf);
   args.push(
@@ -184,9 +184,9 @@ export function chunkLodDistances(
   cx: number,
   cz: number,
   chunkRes: number,
-  settings: LodDistanceOptions = {},
+  options: LodDistanceOptions = {},
 ): number[] {
-  const { levels, radians = LOD_ERROR_RADIANS } = options(settings, ["levels", "radians"]);
+  const { levels, radians = LOD_ERROR_RADIANS } = knownOptions(options, ["levels", "radians"]);
   const args = [
     ...fieldArgs(hf),
     ...chunkArgs(cx, cz, chunkRes),
@@ -204,9 +204,9 @@ export function chunkSkirtEdges(
   hf: Heightfield,
   chunkRes: number,
   level: number,
-  settings: LodOptions = {},
+  options: LodOptions = {},
 ): Float32Array {
-  const { levels } = options(settings, ["levels"]);
+  const { levels } = knownOptions(options, ["levels"]);
   const args = [
     ...fieldArgs(hf),
     integer(chunkRes, "chunkRes"),

@@ -1,6 +1,6 @@
 /** Morph targets, for engines that blend whole vertices. */
 import { call } from "./runtime/call.js";
-import { array, integer, object, options } from "./runtime/checks.js";
+import { array, integer, object, knownOptions } from "./runtime/checks.js";
 import { fieldArgs, meshArgs } from "./runtime/values.js";
 import type { Heightfield, MeshData } from "./types.js";
 
@@ -32,9 +32,9 @@ export function chunkMorphTargets(
   chunkRes: number,
   level: number,
   mesh: MeshData,
-  settings: MorphTargetsOptions = {},
+  options: MorphTargetsOptions = {},
 ): MorphTargets {
-  const { into } = options(settings, ["into"]);
+  const { into } = knownOptions(options, ["into"]);
   array(object(mesh, "mesh").morph, "mesh.morph", Float32Array);
   const results = call("chunk_morph_targets", [
     ...fieldArgs(hf),

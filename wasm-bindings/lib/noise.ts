@@ -1,6 +1,6 @@
 /** Generated landscapes. */
 import { call } from "./runtime/call.js";
-import { finite, integer, numbers, options, seedText } from "./runtime/checks.js";
+import { finite, integer, numbers, knownOptions, seedText } from "./runtime/checks.js";
 import { pairArgs, readField } from "./runtime/values.js";
 import type { Heightfield, Resolution } from "./types.js";
 
@@ -60,17 +60,17 @@ const SCALARS = [
  * differ only in `origin` are equal on their shared edges, provided that they state `islandCenter` or have `island: 0`.
  * The result has its `seaLevel`, so that queries and assets made from it have the sea.
  */
-export function generateHeightfield(settings: GenerateOptions = {}): Heightfield & { seaLevel: number } {
-  const { seed = 1, origin } = options(settings, ["seed", ...PAIRS, ...SCALARS]);
+export function generateHeightfield(options: GenerateOptions = {}): Heightfield & { seaLevel: number } {
+  const { seed = 1, origin } = knownOptions(options, ["seed", ...PAIRS, ...SCALARS]);
   // The shim takes NaN for an option that is not given.
   const pairs = PAIRS.map((name) => {
-    const value = settings[name];
+    const value = options[name];
     if (value === undefined) return [NaN, NaN];
     if (name === "origin" || name === "islandCenter") return numbers(value, name, 2);
     return pairArgs(value, name, name === "resolution" ? integer : finite);
   });
   const scalars = SCALARS.map((name) =>
-    settings[name] === undefined ? NaN : (name === "octaves" ? integer : finite)(settings[name], name),
+    options[name] === undefined ? NaN : (name === "octaves" ? integer : finite)(options[name], name),
   );
   const byAxis = [0, 1].flatMap((axis) => pairs.map((pair) => pair[axis] as number));
   const results = call("generate", [seedText(seed), origin !== undefined, ...byAxis, ...scalars]);

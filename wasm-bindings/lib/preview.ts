@@ -1,7 +1,7 @@
 /** A map of a terrain: shaded relief with north up, tinted by height. */
 import type { TerrainAsset } from "./asset/types.js";
 import { call, type Results } from "./runtime/call.js";
-import { finite, integer, optionalArray, options } from "./runtime/checks.js";
+import { finite, integer, optionalArray, knownOptions } from "./runtime/checks.js";
 import { fieldArgs } from "./runtime/values.js";
 import type { Heightfield } from "./types.js";
 
@@ -34,12 +34,8 @@ function seaArg(
   return stated < 0 ? NaN : stated;
 }
 
-function draw(
-  asPng: boolean,
-  terrain: Heightfield & Partial<TerrainAsset>,
-  settings: ReliefOptions,
-): Results {
-  const { maxSize = 1024, sea } = options(settings, ["maxSize", "sea"]);
+function draw(asPng: boolean, terrain: Heightfield & Partial<TerrainAsset>, options: ReliefOptions): Results {
+  const { maxSize = 1024, sea } = knownOptions(options, ["maxSize", "sea"]);
   return call("preview", [
     asPng,
     ...fieldArgs(terrain),
@@ -50,8 +46,8 @@ function draw(
 }
 
 /** Draws shaded relief as pixels. */
-export function shadedRelief(terrain: TerrainAsset | Heightfield, settings: ReliefOptions = {}): ReliefImage {
-  const results = draw(false, terrain, settings);
+export function shadedRelief(terrain: TerrainAsset | Heightfield, options: ReliefOptions = {}): ReliefImage {
+  const results = draw(false, terrain, options);
   const [width, height] = results.pair();
   return { width, height, pixels: new Uint8ClampedArray(results.array<Uint8Array<ArrayBuffer>>().buffer) };
 }
@@ -59,9 +55,9 @@ export function shadedRelief(terrain: TerrainAsset | Heightfield, settings: Reli
 /** The pixels of `shadedRelief` as a PNG file. */
 export function shadedReliefPng(
   terrain: TerrainAsset | Heightfield,
-  settings: ReliefOptions = {},
+  options: ReliefOptions = {},
 ): Uint8Array<ArrayBuffer> {
-  const results = draw(true, terrain, settings);
+  const results = draw(true, terrain, options);
   results.pair();
   return results.array();
 }

@@ -2,7 +2,7 @@
 import type { TerrainAsset } from "./asset/types.js";
 import { assetArgs, instancesArgs, readAsset } from "./asset/values.js";
 import { call } from "./runtime/call.js";
-import { finite, flag, integer, numbers, options } from "./runtime/checks.js";
+import { finite, flag, integer, numbers, knownOptions } from "./runtime/checks.js";
 import { fieldArgs, rectArgs, resolutionArgs } from "./runtime/values.js";
 import type { Heightfield, NoteOptions, Rect, Resolution } from "./types.js";
 
@@ -21,14 +21,14 @@ export interface RegridOptions extends NoteOptions {
 }
 
 /** Crops, pads, flips and resamples a terrain with all that lies on it. The result shares no array with it. */
-export function regridTerrain(terrain: TerrainAsset | Heightfield, settings: RegridOptions): TerrainAsset {
+export function regridTerrain(terrain: TerrainAsset | Heightfield, options: RegridOptions): TerrainAsset {
   const {
     crop,
     pad = 0,
     flipX = false,
     flipZ = false,
     resolution,
-  } = options(settings, ["crop", "pad", "flipX", "flipZ", "resolution", "onNote"]);
+  } = knownOptions(options, ["crop", "pad", "flipX", "flipZ", "resolution", "onNote"]);
   const args = assetArgs(terrain as TerrainAsset, [Uint8Array], instancesArgs);
   const whole = [0, 0, terrain.resolution - 1, (terrain.resolutionZ ?? terrain.resolution) - 1];
   const sides = typeof pad === "object" ? numbers(pad, "pad", 4) : [pad, pad, pad, pad];
@@ -39,7 +39,7 @@ export function regridTerrain(terrain: TerrainAsset | Heightfield, settings: Reg
     flag(flipZ, "flipZ"),
     ...(resolution === undefined ? [false] : [true, ...resolutionArgs(resolution)]),
   );
-  return readAsset(call("asset_regrid", args, settings));
+  return readAsset(call("asset_regrid", args, options));
 }
 
 /** Options of `fillHoles`. */
@@ -49,10 +49,10 @@ export interface FillOptions extends NoteOptions {
 }
 
 /** A shallow copy of a terrain that has no holes. Its `heights` are a new array if there were any. */
-export function fillHoles<T extends Heightfield>(terrain: T, settings: FillOptions = {}): T {
-  const { fill } = options(settings, ["fill", "onNote"]);
+export function fillHoles<T extends Heightfield>(terrain: T, options: FillOptions = {}): T {
+  const { fill } = knownOptions(options, ["fill", "onNote"]);
   const args = [...fieldArgs(terrain), fill === undefined ? NaN : finite(fill, "fill")];
-  const filled = { ...terrain, heights: call("field_fill", args, settings).array<Float32Array>() };
+  const filled = { ...terrain, heights: call("field_fill", args, options).array<Float32Array>() };
   delete filled.holes;
   return filled;
 }

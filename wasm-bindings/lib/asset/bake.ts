@@ -8,7 +8,7 @@ import {
   numbers,
   object,
   optionalArray,
-  options,
+  knownOptions,
   refuse,
 } from "../runtime/checks.js";
 import type { Argument } from "../runtime/host.js";
@@ -128,9 +128,9 @@ export function layerChunkInstances(
   layer: TerrainLayer | number,
   cx: number,
   cz: number,
-  settings: ChunkInstancesOptions = {},
+  options: ChunkInstancesOptions = {},
 ): ChunkInstances | null {
-  const into = object(options(settings, ["into"]).into ?? {}, "into");
+  const into = object(knownOptions(options, ["into"]).into ?? {}, "into");
   const reused = [
     optionalArray(into.matrices, "into.matrices", Float32Array),
     optionalArray(into.colors, "into.colors", Float32Array),

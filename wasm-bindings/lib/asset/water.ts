@@ -1,6 +1,6 @@
 /** What is drawn of an asset's water. */
 import { call } from "../runtime/call.js";
-import { finite, integer, optionalArray, options } from "../runtime/checks.js";
+import { finite, integer, optionalArray, knownOptions } from "../runtime/checks.js";
 import { fieldArgs, meshArgs, readMesh } from "../runtime/values.js";
 import type { BuiltMesh, Heightfield, MeshData } from "../types.js";
 import type { TerrainAsset } from "./types.js";
@@ -20,9 +20,9 @@ export function chunkWaterMesh(
   asset: Heightfield & Partial<Pick<TerrainAsset, "water" | "seaLevel">>,
   cx: number,
   cz: number,
-  settings: WaterMeshOptions = {},
+  options: WaterMeshOptions = {},
 ): BuiltMesh | null {
-  const { into } = options(settings, ["into"]);
+  const { into } = knownOptions(options, ["into"]);
   const results = call("chunk_water_mesh", [
     ...fieldArgs(asset),
     optionalArray(asset.water, "water", Float32Array),

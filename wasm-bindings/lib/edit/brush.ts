@@ -8,7 +8,7 @@ import {
   list,
   numbers,
   object,
-  options,
+  knownOptions,
   refuse,
   seedText,
 } from "../runtime/checks.js";
@@ -144,12 +144,12 @@ export function prepare(asset: EditableTerrain, given: Tool, shaped: boolean): P
   const { tool, where = {}, image, seed = 0 } = object(given, shaped ? "brush" : "tool");
   const kind = choice(tool, "tool", Object.keys(TOOLS));
   const [own, map] = TOOLS[tool];
-  const settings = options(given as unknown as Record<string, unknown>, [
+  const settings = knownOptions(given as unknown as Record<string, unknown>, [
     ...COMMON,
     ...own,
     ...(shaped ? SHAPE : []),
   ]);
-  const rules = options(object(where, "where"), [...BOUNDS, "biomes", "ground"]);
+  const rules = knownOptions(object(where, "where"), [...BOUNDS, "biomes", "ground"]);
   const required = [
     ...(shaped ? ["x", "z", "radius"] : []),
     tool === "scatter" ? "gap" : tool === "color" ? tool : "",

@@ -10,7 +10,7 @@ import {
   integer,
   object,
   optionalArray,
-  options,
+  knownOptions,
   refuse,
   text,
 } from "../runtime/checks.js";
@@ -72,9 +72,9 @@ class TerrainEditor<Asset extends EditableTerrain> extends Disposable implements
   #stop: (() => void) | undefined;
   #shape: string;
 
-  constructor(asset: Asset, settings: EditorOptions) {
+  constructor(asset: Asset, options: EditorOptions) {
     super();
-    const { maxHistoryBytes = 256 * 2 ** 20 } = options(settings, ["maxHistoryBytes"]);
+    const { maxHistoryBytes = 256 * 2 ** 20 } = knownOptions(options, ["maxHistoryBytes"]);
     if (typeof maxHistoryBytes !== "number" || !(maxHistoryBytes >= 0))
       refuse(maxHistoryBytes, "maxHistoryBytes", "0 or more");
     checkTerrain(asset);
@@ -273,8 +273,8 @@ class TerrainEditor<Asset extends EditableTerrain> extends Disposable implements
     return this.#travel("redo");
   }
 
-  async applyAll(tool: Tool, settings: ApplyAllOptions = {}): Promise<EditChange | null> {
-    const { rect, passes, signal, onProgress } = options(settings, [
+  async applyAll(tool: Tool, options: ApplyAllOptions = {}): Promise<EditChange | null> {
+    const { rect, passes, signal, onProgress } = knownOptions(options, [
       "rect",
       "passes",
       "signal",
@@ -343,7 +343,7 @@ class TerrainEditor<Asset extends EditableTerrain> extends Disposable implements
   write(patch: EditPatch): EditChange | null {
     return this.#edit("write", (draft, stroke) => {
       const { asset } = this;
-      const { rect = wholeRect(asset), soil } = options(object(patch, "patch"), [
+      const { rect = wholeRect(asset), soil } = knownOptions(object(patch, "patch"), [
         "rect",
         "soil",
         ...MAP_NAMES,
@@ -370,8 +370,8 @@ class TerrainEditor<Asset extends EditableTerrain> extends Disposable implements
     return this.#replace("setRange", () => rangeFields(this.asset, range));
   }
 
-  regrid(settings: RegridOptions): EditChange | null {
-    return this.#replace("regrid", () => regridFields(this.asset, settings));
+  regrid(options: RegridOptions): EditChange | null {
+    return this.#replace("regrid", () => regridFields(this.asset, options));
   }
 
   addLayer(layer: Parameters<Editor["addLayer"]>[0]): EditChange | null {
@@ -415,7 +415,7 @@ class TerrainEditor<Asset extends EditableTerrain> extends Disposable implements
 /** An editor that changes `asset` in place. Dispose of it when it is no longer needed. */
 export function createEditor<Asset extends EditableTerrain>(
   asset: Asset,
-  settings: EditorOptions = {},
+  options: EditorOptions = {},
 ): Editor<Asset> {
-  return new TerrainEditor(asset, settings);
+  return new TerrainEditor(asset, options);
 }

@@ -5,7 +5,7 @@ import { instancesArgs, readInstances } from "../asset/values.js";
 import { measureHeightfield } from "../field.js";
 import { regridTerrain, type RegridOptions } from "../regrid.js";
 import { call } from "../runtime/call.js";
-import { finite, object, options } from "../runtime/checks.js";
+import { finite, object, knownOptions } from "../runtime/checks.js";
 import { fieldArgs } from "../runtime/values.js";
 import { indexAmong, namesOf } from "./brush.js";
 import { terrainArgs } from "./maps.js";
@@ -57,7 +57,7 @@ function defined<T extends object>(values: T): Partial<T> {
 }
 
 export function checkedFields(asset: EditableTerrain, given: AssetFields): Fields {
-  const entries = Object.entries(defined(options(given, KEYS)));
+  const entries = Object.entries(defined(knownOptions(given, KEYS)));
   const fields: Fields = Object.fromEntries(entries.map(([key, value]) => [key, value ?? emptied(key)]));
   const next = { ...asset, ...fields };
   const touches = (...keys: string[]): boolean => keys.some((key) => key in fields);
@@ -69,7 +69,7 @@ export function checkedFields(asset: EditableTerrain, given: AssetFields): Field
 }
 
 export function rangeFields(asset: EditableTerrain, range: { base?: number; height?: number }): Fields {
-  const { base = asset.base ?? 0, height = asset.height } = options(range, ["base", "height"]);
+  const { base = asset.base ?? 0, height = asset.height } = knownOptions(range, ["base", "height"]);
   if (base === (asset.base ?? 0) && height === asset.height) return {};
   const results = call("asset_set_range", [
     ...terrainArgs(asset),
@@ -84,8 +84,8 @@ export function rangeFields(asset: EditableTerrain, range: { base?: number; heig
   return fields;
 }
 
-export function regridFields(asset: EditableTerrain, settings: RegridOptions): Fields {
-  const next = regridTerrain(asset, settings);
+export function regridFields(asset: EditableTerrain, options: RegridOptions): Fields {
+  const next = regridTerrain(asset, options);
   const isEmpty = (value: unknown): boolean =>
     value == null || value === -1 || (Array.isArray(value) && !value.length);
   const keys = KEYS.filter((key) => !isEmpty(asset[key]) || !isEmpty(next[key]));
@@ -101,7 +101,7 @@ function makeLayer(asset: EditableTerrain, layer: Parameters<Editor["addLayer"]>
 }
 
 export function layerAdded(asset: EditableTerrain, layer: Parameters<Editor["addLayer"]>[0]): Fields {
-  const made = makeLayer(asset, options(object(layer, "layer"), [...LAYER_KEYS, "instances"]));
+  const made = makeLayer(asset, knownOptions(object(layer, "layer"), [...LAYER_KEYS, "instances"]));
   const sorted = readInstances(call("layer_sort", [...instancesArgs(made, "layer"), ...fieldArgs(asset)]));
   return checkedFields(asset, { layers: [...(asset.layers ?? []), { ...made, ...sorted }] });
 }
@@ -116,7 +116,7 @@ export function layerChanged(
   const index = indexAmong(which, "layer", namesOf(layers));
   const old = layers[index] as TerrainLayer;
   if (fields) {
-    const given = defined(options(fields, LAYER_KEYS));
+    const given = defined(knownOptions(fields, LAYER_KEYS));
     if (Object.entries(given).every(([key, value]) => value === Reflect.get(old, key))) return {};
     const next = { ...old, ...given };
     layers[index] = { ...makeLayer(asset, next), count: old.count, pos: old.pos, attr: old.attr };

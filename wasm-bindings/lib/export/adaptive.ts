@@ -1,6 +1,6 @@
 /** Meshes whose triangles are as large as a vertical error allows. */
 import { call } from "../runtime/call.js";
-import { choice, finite, flag, optionalArray, options } from "../runtime/checks.js";
+import { choice, finite, flag, optionalArray, knownOptions } from "../runtime/checks.js";
 import type { Argument } from "../runtime/host.js";
 import { fieldArgs, meshArgs, readMesh, rectArgs } from "../runtime/values.js";
 import type { Surface } from "../surface/types.js";
@@ -45,13 +45,13 @@ export function simplifyArgs({
  * A mesh in local metres that is within `maxError` of every sample. It has no T-junctions, covers the same ground as
  * `chunkMesh` at level 0, and has the whole heightfield's normals. Where holes leave no ground, its arrays are empty.
  */
-export function adaptiveMesh(hf: Heightfield, settings: AdaptiveMeshOptions): BuiltMesh {
+export function adaptiveMesh(hf: Heightfield, options: AdaptiveMeshOptions): BuiltMesh {
   const known = ["maxError", "method", "fullBorders", "rect", "colors", "surface", "uvs", "into"] as const;
-  const { rect, colors, surface, uvs = false, into } = options(settings, known);
+  const { rect, colors, surface, uvs = false, into } = knownOptions(options, known);
   const args = [
     ...fieldArgs(hf),
     ...(rect === undefined ? [false] : [true, ...rectArgs(rect)]),
-    ...simplifyArgs(settings),
+    ...simplifyArgs(options),
     optionalArray(colors, "colors", Uint8Array, Float32Array),
     flag(uvs, "uvs"),
     ...meshArgs(into ?? {}, "into"),

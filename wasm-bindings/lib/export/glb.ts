@@ -2,7 +2,7 @@
 import type { TerrainAsset } from "../asset/types.js";
 import { assetArgs, instancesArgs } from "../asset/values.js";
 import { call } from "../runtime/call.js";
-import { choice, flag, options, refuse } from "../runtime/checks.js";
+import { choice, flag, knownOptions, refuse } from "../runtime/checks.js";
 import type { Heightfield, NoteOptions } from "../types.js";
 import { simplifyArgs, type AdaptiveMethod } from "./adaptive.js";
 
@@ -30,9 +30,9 @@ const LAYER_FORMS = ["baked", "instanced", "none"] as const;
  * An asset's surface and layers, or a bare heightfield, as a .glb file. A mesh with colours above 1, which glTF does not
  * have, is dimmed evenly, with the note `colors_dimmed`.
  */
-export function toGlb(asset: TerrainAsset | Heightfield, settings: GlbOptions = {}): Uint8Array<ArrayBuffer> {
+export function toGlb(asset: TerrainAsset | Heightfield, options: GlbOptions = {}): Uint8Array<ArrayBuffer> {
   const known = ["maxError", "method", "fullBorders", "uvs", "layers", "onNote"] as const;
-  const { maxError, method, fullBorders, uvs = false, layers = "baked" } = options(settings, known);
+  const { maxError, method, fullBorders, uvs = false, layers = "baked" } = knownOptions(options, known);
   const adaptive = maxError !== undefined;
   if (!adaptive && method !== undefined) refuse(maxError, "maxError", "given with method");
   const args = [
@@ -42,5 +42,5 @@ export function toGlb(asset: TerrainAsset | Heightfield, settings: GlbOptions = 
     flag(uvs, "uvs"),
     choice(layers, "layers", LAYER_FORMS),
   ];
-  return call("to_glb", args, settings).array();
+  return call("to_glb", args, options).array();
 }

@@ -2,7 +2,7 @@
 import { locating, TerraneError } from "../error.js";
 import { IMPORT_OPTIONS, importArgs, naming, type ImportOptions } from "../import/options.js";
 import { call } from "../runtime/call.js";
-import { choice, integer, options, toBytes } from "../runtime/checks.js";
+import { choice, integer, knownOptions, toBytes } from "../runtime/checks.js";
 import type { Argument } from "../runtime/host.js";
 import { readField } from "../runtime/values.js";
 import type { Bytes, Heightfield } from "../types.js";
@@ -19,12 +19,12 @@ export interface ReadGeoTiffOptions extends ImportOptions {
   format?: "terrain-rgb" | "terrarium";
 }
 
-async function decode(bytes: Uint8Array, settings: ReadGeoTiffOptions): Promise<Argument[]> {
+async function decode(bytes: Uint8Array, options: ReadGeoTiffOptions): Promise<Argument[]> {
   call("expect_tiff", [bytes]);
   const tiff = await openTiff(bytes);
   const image = await tiff.getImage();
   await checkStructure(image, bytes.length);
-  const bands = await chooseBands(image, settings);
+  const bands = await chooseBands(image, options);
   return [
     ...(await sampleArgs(tiff, image, bands, bytes.length)),
     ...(await scaleArgs(image, bands.heights[0] ?? 0)),
@@ -33,18 +33,18 @@ async function decode(bytes: Uint8Array, settings: ReadGeoTiffOptions): Promise<
 }
 
 /** Reads the first image of a GeoTIFF, or of a plain TIFF. Samples with no data become holes. */
-export async function readGeoTiff(bytes: Bytes, settings: ReadGeoTiffOptions = {}): Promise<Heightfield> {
-  const { band, format } = options(settings, ["band", "format", ...IMPORT_OPTIONS]);
+export async function readGeoTiff(bytes: Bytes, options: ReadGeoTiffOptions = {}): Promise<Heightfield> {
+  const { band, format } = knownOptions(options, ["band", "format", ...IMPORT_OPTIONS]);
   if (band !== undefined) integer(band, "band");
   if (format !== undefined) choice(format, "format", ["terrain-rgb", "terrarium"]);
-  const known = importArgs(settings);
-  const named = naming(settings);
-  const decoded = await decode(toBytes(bytes, "bytes"), settings).catch((cause: unknown) => {
+  const known = importArgs(options);
+  const named = naming(options);
+  const decoded = await decode(toBytes(bytes, "bytes"), options).catch((cause: unknown) => {
     if (cause instanceof TerraneError) throw new TerraneError(cause.code, named(cause.message));
     const reason = cause instanceof Error ? cause.message : String(cause);
     throw new TerraneError("tiff_corrupt", named(`The TIFF is damaged, and cannot be decoded: ${reason}`), {
       cause,
     });
   });
-  return locating(() => readField(call("decoded_read", [...known, ...decoded], settings)), named);
+  return locating(() => readField(call("decoded_read", [...known, ...decoded], options)), named);
 }

@@ -2,7 +2,7 @@
 import { locating } from "../error.js";
 import { isArchive } from "../pyramid/archive.js";
 import { call } from "../runtime/call.js";
-import { options, text, toBytes } from "../runtime/checks.js";
+import { knownOptions, text, toBytes } from "../runtime/checks.js";
 import { decodeText } from "../runtime/text.js";
 import { readField } from "../runtime/values.js";
 import { MOST_DESCRIPTOR_BYTES } from "../tiles/limits.js";
@@ -28,8 +28,8 @@ function kindOfJson(json: Uint8Array): FileFormat {
 }
 
 /** The format of a file by its content, and failing that by its name; or null. It decodes a colour image to tell. */
-export function detectFormat(bytes: Bytes, settings: { name?: string } = {}): FileFormat | null {
-  const { name = "" } = options(settings, ["name"]);
+export function detectFormat(bytes: Bytes, options: { name?: string } = {}): FileFormat | null {
+  const { name = "" } = knownOptions(options, ["name"]);
   const file = toBytes(bytes, "bytes");
   if (isArchive(file)) return "pmtiles";
   const format = FORMATS[call("detect_format", [file, text(name, "name")]).number()] ?? null;
@@ -37,8 +37,8 @@ export function detectFormat(bytes: Bytes, settings: { name?: string } = {}): Fi
 }
 
 /** Reads a grey PNG or WebP, Terrain-RGB, Terrarium, RAW, an SRTM .hgt or an ESRI .asc. Samples with no data become holes. */
-export function readHeightmap(bytes: Bytes, settings: ReadHeightmapOptions = {}): Heightfield {
-  options(settings, ["format", "width", "sampleType", "byteOrder", "decimalComma", ...IMPORT_OPTIONS]);
-  const args = [...importArgs(settings), toBytes(bytes, "bytes")];
-  return locating(() => readField(call("heightmap_read", args, settings)), naming(settings));
+export function readHeightmap(bytes: Bytes, options: ReadHeightmapOptions = {}): Heightfield {
+  knownOptions(options, ["format", "width", "sampleType", "byteOrder", "decimalComma", ...IMPORT_OPTIONS]);
+  const args = [...importArgs(options), toBytes(bytes, "bytes")];
+  return locating(() => readField(call("heightmap_read", args, options)), naming(options));
 }

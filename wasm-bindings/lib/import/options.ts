@@ -74,9 +74,9 @@ function length(value: unknown, name: string): number {
   return value === undefined ? NaN : finite(value, name);
 }
 
-export function importArgs(settings: ReadHeightmapOptions): Argument[] {
-  const { name = "", crs = "", flipX = false, flipZ = false, decimalComma = false } = settings;
-  const { format, min, max, size, nodata, heightUnit, groundUnit, width, sampleType, byteOrder } = settings;
+export function importArgs(options: ReadHeightmapOptions): Argument[] {
+  const { name = "", crs = "", flipX = false, flipZ = false, decimalComma = false } = options;
+  const { format, min, max, size, nodata, heightUnit, groundUnit, width, sampleType, byteOrder } = options;
   if (width !== undefined && integer(width, "width") < 2) refuse(width, "width", "at least 2");
   return [
     length(min, "min"),

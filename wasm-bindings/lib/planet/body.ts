@@ -3,7 +3,7 @@ import { TerraneError } from "../error.js";
 import type { CallName } from "../generated/exports.js";
 import { core } from "../loader.js";
 import { call, type Results } from "../runtime/call.js";
-import { choice, finite, flag, integer, numbers, options, refuse, text } from "../runtime/checks.js";
+import { choice, finite, flag, integer, numbers, knownOptions, refuse, text } from "../runtime/checks.js";
 import { Disposable, Lifetime } from "../runtime/handle.js";
 import type { Argument } from "../runtime/host.js";
 import { meshArgs, readMesh } from "../runtime/values.js";
@@ -46,18 +46,18 @@ export class Body extends Disposable {
   readonly noiseRange: readonly [low: number, high: number];
   readonly #lifetime: Lifetime<Block>;
 
-  constructor(settings: BodyOptions) {
+  constructor(options: BodyOptions) {
     super();
-    const { name = "", flatSurface = false } = options(settings, BODY_KEYS);
+    const { name = "", flatSurface = false } = knownOptions(options, BODY_KEYS);
     // The shim takes NaN for an option that is not given.
     const results = call("body_create", [
-      ...profileArgs(text(name, "name"), settings),
-      ...COUNTS.map((key) => (settings[key] === undefined ? NaN : integer(settings[key], key))),
-      ...SCALARS.map((key) => (settings[key] === undefined ? NaN : finite(settings[key], key))),
+      ...profileArgs(text(name, "name"), options),
+      ...COUNTS.map((key) => (options[key] === undefined ? NaN : integer(options[key], key))),
+      ...SCALARS.map((key) => (options[key] === undefined ? NaN : finite(options[key], key))),
       flag(flatSurface, "flatSurface"),
     ]);
     this.#lifetime = new Lifetime("body", blockAt(results.number(), "body_destroy"));
-    this.options = Object.freeze({ ...settings });
+    this.options = Object.freeze({ ...options });
     this.centers = results.array();
     this.bands = results.array();
     this.submerged = results.array();
@@ -84,8 +84,8 @@ export class Body extends Disposable {
   }
 
   /** The first prism that a ray meets, or null. `sea` is as for `mesh`. */
-  pick(origin: Readonly<Vec3>, direction: Readonly<Vec3>, settings: { sea?: boolean } = {}): number | null {
-    const { sea = false } = options(settings, ["sea"]);
+  pick(origin: Readonly<Vec3>, direction: Readonly<Vec3>, options: { sea?: boolean } = {}): number | null {
+    const { sea = false } = knownOptions(options, ["sea"]);
     const along = numbers(direction, "direction", 3) as Vec3;
     checkDirection(...along);
     const tile = this.#call(
@@ -142,16 +142,16 @@ export class Body extends Disposable {
    * A mesh with `colors` and `uvs`. u is the tile's place on the sea's ramp, 0 to 0.5, or on the land's, 0.5 to 1.
    * v is 0 at a tile's centre, and 1 on its rim and walls.
    */
-  mesh(settings: BodyMeshOptions = {}): BuiltMesh & { colors: Float32Array; uvs: Float32Array } {
-    const args = this.#styleArgs(options(settings, [...STYLE_KEYS, "into"]));
+  mesh(options: BodyMeshOptions = {}): BuiltMesh & { colors: Float32Array; uvs: Float32Array } {
+    const args = this.#styleArgs(knownOptions(options, [...STYLE_KEYS, "into"]));
     return readMesh(this.#call("body_mesh", ...args)) as ReturnType<Body["mesh"]>;
   }
 
   /** A coloured mesh as a .glb file. */
-  toGlb(settings: BodyGlbOptions = {}): Uint8Array<ArrayBuffer> {
+  toGlb(options: BodyGlbOptions = {}): Uint8Array<ArrayBuffer> {
     return this.#call(
       "body_glb",
-      ...this.#styleArgs(options(settings, STYLE_KEYS)),
+      ...this.#styleArgs(knownOptions(options, STYLE_KEYS)),
       this.options.name ?? "",
     ).array();
   }
@@ -186,6 +186,6 @@ export class Body extends Disposable {
 }
 
 /** A planet or a star: a sphere of tiles, ranked by a noise field and dealt out evenly to bands of height. */
-export function createBody(settings: BodyOptions = {}): Body {
-  return new Body(settings);
+export function createBody(options: BodyOptions = {}): Body {
+  return new Body(options);
 }

@@ -1,6 +1,6 @@
 /** The noise field that shapes a planet. exports/noise_profile.c is the other half. */
 import { call } from "../runtime/call.js";
-import { array, finite, integer, optionalArray, options, text } from "../runtime/checks.js";
+import { array, finite, integer, optionalArray, knownOptions, text } from "../runtime/checks.js";
 import type { Argument } from "../runtime/host.js";
 
 /** The field is fBm, mixed towards ridges, plus the continents, and then reshaped by the power. */
@@ -58,10 +58,10 @@ export interface SampleNoiseOptions extends BodyNoiseProfile {
  * A profile's field at each (x, y, z) of `points`, anywhere in space: 3D fBm in one batch. On the unit sphere it is
  * the `noiseAt` of a body with that name and profile. A point that is not finite gives NaN.
  */
-export function sampleNoise(points: Float32Array, settings: SampleNoiseOptions = {}): Float32Array {
-  const { name = "", into } = options(settings, ["name", ...PROFILE_KEYS, "into"]);
+export function sampleNoise(points: Float32Array, options: SampleNoiseOptions = {}): Float32Array {
+  const { name = "", into } = knownOptions(options, ["name", ...PROFILE_KEYS, "into"]);
   return call("noise_sample", [
-    ...profileArgs(text(name, "name"), settings),
+    ...profileArgs(text(name, "name"), options),
     array(points, "points", Float32Array),
     optionalArray(into, "into", Float32Array),
   ]).array();

@@ -1,7 +1,7 @@
 /** Endless zoom. exports/zoom.c is the other half. */
 import type { CallName } from "../generated/exports.js";
 import { call, type Results } from "../runtime/call.js";
-import { finite, integer, object, options, seedText, text } from "../runtime/checks.js";
+import { finite, integer, object, knownOptions, seedText, text } from "../runtime/checks.js";
 import { Disposable, Lifetime } from "../runtime/handle.js";
 import type { Argument } from "../runtime/host.js";
 import { readField } from "../runtime/values.js";
@@ -53,13 +53,13 @@ export class ZoomMap extends Disposable {
   #view: ZoomView;
   #maps: readonly ZoomLayer[] = [];
 
-  constructor(settings: ZoomOptions) {
+  constructor(options: ZoomOptions) {
     super();
-    options(settings, ["seed", "circumference", "maxMaps", "body", "liquidCoverage", "relief"]);
-    const { body = EARTHLIKE, circumference = 4e7, maxMaps = 2 ** 31 - 1, relief, seed } = settings;
+    knownOptions(options, ["seed", "circumference", "maxMaps", "body", "liquidCoverage", "relief"]);
+    const { body = EARTHLIKE, circumference = 4e7, maxMaps = 2 ** 31 - 1, relief, seed } = options;
     const given = object(body, "body");
-    const profile = options("options" in given ? given.options : given, BODY_KEYS);
-    const { liquidCoverage = profile.liquidCoverage ?? 0 } = settings;
+    const profile = knownOptions("options" in given ? given.options : given, BODY_KEYS);
+    const { liquidCoverage = profile.liquidCoverage ?? 0 } = options;
     const results = call("zoom_create", [
       ...profileArgs(seed === undefined ? text(profile.name ?? "", "name") : seedText(seed), profile),
       finite(circumference, "circumference"),
@@ -121,9 +121,9 @@ export class ZoomMap extends Disposable {
    * Any view as an ordinary heightfield, with north at the least z and the sea at y = 0. Its `seaLevel` is -1 unless it
    * has a shore. The zoom's own view stays as it is.
    */
-  toHeightfield(settings: ZoomFieldOptions = {}): Heightfield & { seaLevel: number } {
-    options(settings, ["lon", "lat", "edge", "resolution"]);
-    const { lon = this.#view.lon, lat = this.#view.lat, edge = this.#view.edge, resolution = 257 } = settings;
+  toHeightfield(options: ZoomFieldOptions = {}): Heightfield & { seaLevel: number } {
+    knownOptions(options, ["lon", "lat", "edge", "resolution"]);
+    const { lon = this.#view.lon, lat = this.#view.lat, edge = this.#view.edge, resolution = 257 } = options;
     const results = this.#call(
       "zoom_field",
       ...viewArgs({ lon, lat, edge }),
@@ -140,6 +140,6 @@ export class ZoomMap extends Disposable {
 }
 
 /** A planet's ground at every scale, as a stack of maps that follows a view. */
-export function createZoomMap(settings: ZoomOptions = {}): ZoomMap {
-  return new ZoomMap(settings);
+export function createZoomMap(options: ZoomOptions = {}): ZoomMap {
+  return new ZoomMap(options);
 }

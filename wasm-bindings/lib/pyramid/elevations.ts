@@ -1,7 +1,7 @@
 /** Heights by longitude and latitude: at points, along lines, and between an observer and a target. */
 import { TerraneError } from "../error.js";
 import { call } from "../runtime/call.js";
-import { finite, list, options, refuse } from "../runtime/checks.js";
+import { finite, list, knownOptions, refuse } from "../runtime/checks.js";
 import { checkSignal } from "../tiles/supply.js";
 import { ancestorOf, isLoaded, keyOf, type LoadedTile } from "./cache.js";
 import { metresAt } from "./frame.js";
@@ -95,9 +95,9 @@ function checkZoom({ cache }: Opened, zoom: number | undefined): number | undefi
 export function elevations(
   opened: Opened,
   points: readonly LonLat[],
-  settings: ElevationOptions,
+  options: ElevationOptions,
 ): Promise<Float64Array> {
-  const { zoom, signal } = options(settings, ["zoom", "signal"]);
+  const { zoom, signal } = knownOptions(options, ["zoom", "signal"]);
   return load(
     opened,
     checkPoints(points, "points"),
@@ -109,15 +109,15 @@ export function elevations(
 export async function profile(
   opened: Opened,
   line: readonly LonLat[],
-  settings: ProfileOptions,
+  options: ProfileOptions,
 ): Promise<ElevationProfile> {
-  const signal = checkSignal(options(settings, PROFILE_OPTIONS).signal);
+  const signal = checkSignal(knownOptions(options, PROFILE_OPTIONS).signal);
   const corners = checkPoints(line, "line");
   if (line.length < 2) refuse(line, "line", "two points or more");
   const [lon = 0, lat = 0] = corners;
-  const zoom = checkZoom(opened, settings.zoom) ?? (await deepestZoom(opened.cache, [lon, lat], signal));
+  const zoom = checkZoom(opened, options.zoom) ?? (await deepestZoom(opened.cache, [lon, lat], signal));
   const pixel = metresAt(toMap(lon, Math.min(Math.abs(lat), WORLD[3]))[1]) / 2 ** zoom / opened.first.cells;
-  const route = call("route_make", [corners, positive(settings.step ?? pixel / 2, "step")]);
+  const route = call("route_make", [corners, positive(options.step ?? pixel / 2, "step")]);
   const [coordinates, distances] = [route.array<Float64Array>(), route.array<Float64Array>()];
   return { coordinates, distances, elevations: await load(opened, coordinates, zoom, signal) };
 }
@@ -126,10 +126,10 @@ export async function lineOfSight(
   opened: Opened,
   observer: LonLat,
   target: LonLat,
-  settings: SightOptions,
+  options: SightOptions,
 ): Promise<Sight | null> {
   const known = [...PROFILE_OPTIONS, "observerHeight", "targetHeight", "refraction"] as const;
-  const { observerHeight = 2, targetHeight = 0, refraction = 0, ...rest } = options(settings, known);
+  const { observerHeight = 2, targetHeight = 0, refraction = 0, ...rest } = knownOptions(options, known);
   for (const [name, metres] of Object.entries({ observerHeight, targetHeight })) {
     if (finite(metres, name) < 0)
       throw new TerraneError("out_of_range", `${name} must be 0 or more, but is ${metres}.`);

@@ -165,11 +165,11 @@ async function findFirst(cache: TileCache, signal: AbortSignal): Promise<Opened[
 }
 
 /** Opens a pyramid and reads one tile, which settles `encoding`, `tileSize` and `minZoom`. The caller disposes of the cache. */
-export async function openCache(location: PyramidLocation, settings: PyramidOptions): Promise<Opened> {
-  const signal = checkSignal(settings.signal);
-  const cache = new TileCache(await findPyramid(location, settings), settings.nodata);
+export async function openCache(location: PyramidLocation, options: PyramidOptions): Promise<Opened> {
+  const signal = checkSignal(options.signal);
+  const cache = new TileCache(await findPyramid(location, options), options.nodata);
   try {
-    await cache.pyramid.supply.startWorkers(settings, signal);
+    await cache.pyramid.supply.startWorkers(options, signal);
     return { cache, first: await findFirst(cache, signal) };
   } catch (error) {
     cache.dispose();

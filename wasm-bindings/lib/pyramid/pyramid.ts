@@ -66,13 +66,13 @@ function infoOf({ kind, url, stated }: Store, given: Stated): PyramidInfo {
 }
 
 /** The caller disposes of its supply. */
-export async function findPyramid(location: PyramidLocation, settings: PyramidOptions): Promise<Pyramid> {
-  const signal = checkSourceOptions(settings);
-  const given = overrides(settings);
-  if (settings.nodata != null) finite(settings.nodata, "nodata");
+export async function findPyramid(location: PyramidLocation, options: PyramidOptions): Promise<Pyramid> {
+  const signal = checkSourceOptions(options);
+  const given = overrides(options);
+  if (options.nodata != null) finite(options.nodata, "nodata");
   const supply = new Supply(
-    settings,
-    within(settings.maxConcurrentLoads ?? CONCURRENT_LOADS, "maxConcurrentLoads", 1, 256),
+    options,
+    within(options.maxConcurrentLoads ?? CONCURRENT_LOADS, "maxConcurrentLoads", 1, 256),
   );
   try {
     await abortable(init(), signal);

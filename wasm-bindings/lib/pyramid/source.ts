@@ -2,7 +2,7 @@
 import { TerraneError } from "../error.js";
 import { abortable, whenAborted } from "../io/request.js";
 import { init } from "../loader.js";
-import { options } from "../runtime/checks.js";
+import { knownOptions } from "../runtime/checks.js";
 import { Disposable, Lifetime } from "../runtime/handle.js";
 import { checkSourceOptions, Supply, type TileSourceOptions } from "../tiles/supply.js";
 import { Finder } from "./find.js";
@@ -62,11 +62,11 @@ export class PyramidSource extends Disposable {
 /** Opens a pyramid without reading a tile. It calls `init()` if that has not been done. */
 export async function openPyramidSource(
   location: PyramidLocation,
-  settings: Omit<PyramidOptions, "workers" | "createWorker"> = {},
+  options: Omit<PyramidOptions, "workers" | "createWorker"> = {},
 ): Promise<PyramidSource> {
   return new PyramidSource(
-    await findPyramid(location, options<PyramidOptions>(settings, PYRAMID_OPTIONS)),
-    settings.signal,
+    await findPyramid(location, knownOptions<PyramidOptions>(options, PYRAMID_OPTIONS)),
+    options.signal,
   );
 }
 
@@ -76,10 +76,10 @@ export async function openPyramidSource(
  */
 export async function isPyramid(
   urlOrPath: string | URL,
-  settings: Pick<TileSourceOptions, "fetch" | "signal"> = {},
+  options: Pick<TileSourceOptions, "fetch" | "signal"> = {},
 ): Promise<boolean> {
-  const signal = checkSourceOptions(options(settings, ["fetch", "signal"]));
-  const supply = new Supply(settings, 1);
+  const signal = checkSourceOptions(knownOptions(options, ["fetch", "signal"]));
+  const supply = new Supply(options, 1);
   try {
     await init();
     return await abortable(new Finder(supply).recognises(urlOrPath), signal);

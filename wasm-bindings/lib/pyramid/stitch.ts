@@ -1,7 +1,7 @@
 /** One zoom of a pyramid as one heightfield. */
 import { TerraneError } from "../error.js";
 import { call } from "../runtime/call.js";
-import { callback, options } from "../runtime/checks.js";
+import { callback, knownOptions } from "../runtime/checks.js";
 import { checkSignal } from "../tiles/supply.js";
 import type { Heightfield, Note } from "../types.js";
 import { ancestorOf } from "./cache.js";
@@ -132,11 +132,11 @@ async function chooseLattice(
   );
 }
 
-async function stitch(opened: Opened, settings: PyramidStitchOptions): Promise<Heightfield> {
+async function stitch(opened: Opened, options: PyramidStitchOptions): Promise<Heightfield> {
   const { cache } = opened;
   const { info, store, supply } = cache.pyramid;
-  const signal = checkSignal(settings.signal);
-  const lattice = await chooseLattice(opened, settings, signal);
+  const signal = checkSignal(options.signal);
+  const lattice = await chooseLattice(opened, options, signal);
   const addresses = lattice.addresses();
   const pieces: { swatch: Swatch; at: Pair; zoom: number }[] = [];
   let done = 0;
@@ -149,7 +149,7 @@ async function stitch(opened: Opened, settings: PyramidStitchOptions): Promise<H
         pieces.push({ swatch, at: swatch.at, zoom });
       }
       done++;
-      settings.onProgress?.(done, addresses.length);
+      options.onProgress?.(done, addresses.length);
     }),
   );
   const total = `${addresses.length} tiles of zoom ${lattice.zoom}`;
@@ -164,7 +164,7 @@ async function stitch(opened: Opened, settings: PyramidStitchOptions): Promise<H
   // Shared edges go to the deeper tile, and then to the later one, whichever came first.
   pieces.sort((a, b) => a.zoom - b.zoom || a.at[1] - b.at[1] || a.at[0] - b.at[0]);
   const [west, north, east, south] = lattice.rect;
-  const frame = new Frame(lattice.rect, checkLonLat(settings.origin ?? middleOf(info.bounds), "origin"));
+  const frame = new Frame(lattice.rect, checkLonLat(options.origin ?? middleOf(info.bounds), "origin"));
   const equator = metresAt(0.5);
   const bounds = [west - 0.5, 0.5 - south, east - 0.5, 0.5 - north].map(
     (share) => share * equator,
@@ -183,18 +183,18 @@ async function stitch(opened: Opened, settings: PyramidStitchOptions): Promise<H
  */
 export async function loadPyramid(
   location: PyramidLocation,
-  settings: PyramidStitchOptions = {},
+  options: PyramidStitchOptions = {},
 ): Promise<Heightfield> {
   const known = [...PYRAMID_OPTIONS, "zoom", "maxResolution", "origin", "onProgress"] as const;
-  const { maxResolution, origin, onProgress, onNote } = options(settings, known);
+  const { maxResolution, origin, onProgress, onNote } = knownOptions(options, known);
   if (maxResolution !== undefined) within(maxResolution, "maxResolution", 2, MOST_SIDE);
   if (origin !== undefined) checkLonLat(origin, "origin");
   if (onProgress !== undefined) callback(onProgress, "onProgress");
   if (onNote !== undefined) callback(onNote, "onNote");
   const notes: Note[] = [];
-  const opened = await openCache(location, { ...settings, onNote: (note) => notes.push(note) });
+  const opened = await openCache(location, { ...options, onNote: (note) => notes.push(note) });
   try {
-    const field = await stitch(opened, settings);
+    const field = await stitch(opened, options);
     for (const note of notes) onNote?.(note);
     return field;
   } finally {

@@ -1,7 +1,7 @@
 /** A tile pyramid that follows a camera. */
 import { TerraneError } from "../error.js";
 import type { RayHit } from "../query/query.js";
-import { finite, object, options } from "../runtime/checks.js";
+import { finite, object, knownOptions } from "../runtime/checks.js";
 import { Lifetime } from "../runtime/handle.js";
 import { checkBudget, Stream } from "../tiles/engine.js";
 import type { Vec3 } from "../types.js";
@@ -99,44 +99,44 @@ export class PyramidStream extends Stream<PyramidEvents> {
   }
 
   /** Metres at each point, or NaN. It loads the tiles that it needs, wherever the camera is. */
-  async elevations(points: readonly LonLat[], settings: ElevationOptions = {}): Promise<Float64Array> {
-    return elevations(this.#lifetime.resource.opened, points, settings);
+  async elevations(points: readonly LonLat[], options: ElevationOptions = {}): Promise<Float64Array> {
+    return elevations(this.#lifetime.resource.opened, points, options);
   }
 
   /** The ground along the great circles from point to point. Each point is among its samples. */
-  async profile(line: readonly LonLat[], settings: ProfileOptions = {}): Promise<ElevationProfile> {
-    return profile(this.#lifetime.resource.opened, line, settings);
+  async profile(line: readonly LonLat[], options: ProfileOptions = {}): Promise<ElevationProfile> {
+    return profile(this.#lifetime.resource.opened, line, options);
   }
 
   /** Over the curve of the Earth. Null if there is no ground at either end. A hole hides nothing. */
-  async lineOfSight(observer: LonLat, target: LonLat, settings: SightOptions = {}): Promise<Sight | null> {
-    return lineOfSight(this.#lifetime.resource.opened, observer, target, settings);
+  async lineOfSight(observer: LonLat, target: LonLat, options: SightOptions = {}): Promise<Sight | null> {
+    return lineOfSight(this.#lifetime.resource.opened, observer, target, options);
   }
 }
 
 /** Opens a pyramid for streaming, and reads one tile. It calls `init()` if that has not been done. */
 export async function openPyramid(
   location: PyramidLocation,
-  settings: PyramidStreamOptions = {},
+  options: PyramidStreamOptions = {},
 ): Promise<PyramidStream> {
   const known = [...PYRAMID_OPTIONS, "maxResidentBytes", "maxResidentTiles", "pixelError", "origin"] as const;
   const {
     maxResidentTiles = 256,
     pixelError = 2,
     maxConcurrentLoads = CONCURRENT_LOADS,
-  } = options(settings, known);
+  } = knownOptions(options, known);
   const budget = {
-    bytes: checkBudget(settings.maxResidentBytes),
+    bytes: checkBudget(options.maxResidentBytes),
     tiles: within(maxResidentTiles, "maxResidentTiles", 4, MOST_RESIDENT_TILES),
   };
   positive(pixelError, "pixelError");
-  const given = settings.origin === undefined ? undefined : checkLonLat(settings.origin, "origin");
-  const opened = await openCache(location, settings);
+  const given = options.origin === undefined ? undefined : checkLonLat(options.origin, "origin");
+  const opened = await openCache(location, options);
   try {
     const origin: Pair = given ?? [...opened.cache.pyramid.info.center];
     const frame = new Frame(opened.cache.rect, origin);
     const refiner = new Refiner(opened, frame, budget, maxConcurrentLoads);
-    return Object.assign(new PyramidStream(refiner, frame, origin, settings.signal), { pixelError });
+    return Object.assign(new PyramidStream(refiner, frame, origin, options.signal), { pixelError });
   } catch (error) {
     opened.cache.dispose();
     throw error;

@@ -8,7 +8,7 @@ import {
   finite,
   object,
   optionalArray,
-  options,
+  knownOptions,
   refuse,
   text,
 } from "../runtime/checks.js";
@@ -66,9 +66,9 @@ export class TerrainQuery extends Disposable implements TerrainQueryLike {
    * @param source A function is first called when an answer is needed.
    * @param version Called before every answer. When its result changes, the entries and their matrices are read again.
    */
-  constructor(source: TerrainSource, version?: (() => unknown) | null, settings: QueryOptions = {}) {
+  constructor(source: TerrainSource, version?: (() => unknown) | null, options: QueryOptions = {}) {
     super();
-    const { interpolation = "triangles" } = options(settings, ["interpolation"]);
+    const { interpolation = "triangles" } = knownOptions(options, ["interpolation"]);
     this.#bilinear = choice(interpolation, "interpolation", ["triangles", "bilinear"]) === 1;
     this.#version = version == null ? undefined : callback(version, "version");
     this.#lifetime = new Lifetime("TerrainQuery", new Scene());

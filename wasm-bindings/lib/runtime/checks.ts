@@ -121,7 +121,7 @@ export function toBytes(value: unknown, name: string): Uint8Array {
 }
 
 /** Options, none of which may be misspelt: a silently ignored option is a wrong result. */
-export function options<T extends object>(value: T, known: readonly (keyof T & string)[]): T {
+export function knownOptions<T extends object>(value: T, known: readonly (keyof T & string)[]): T {
   for (const key in object(value, "options")) {
     if (!known.includes(key)) {
       throw new TerraneError(

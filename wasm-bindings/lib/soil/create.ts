@@ -9,7 +9,7 @@ import {
   list,
   numbers,
   object,
-  options,
+  knownOptions,
   refuse,
   text,
   toBytes,
@@ -39,10 +39,10 @@ export function strataArgs(soils: SoilLibrary, strata: readonly Stratum[]): Argu
   return [layers.length, ...layers.flat()];
 }
 
-function setupArgs(settings: TerrainOptions): Argument[] {
-  const { nx, nz, cell, origin = [0, 0], base = 0, soils, strata, tile = 32, reach = 8 } = settings;
+function setupArgs(options: TerrainOptions): Argument[] {
+  const { nx, nz, cell, origin = [0, 0], base = 0, soils, strata, tile = 32, reach = 8 } = options;
   const catalogue = catalogueOf(soils);
-  checkTable(settings.waterTable);
+  checkTable(options.waterTable);
   return [
     ...[integer(nx, "nx"), integer(nz, "nz"), finite(cell, "cell"), ...numbers(origin, "origin", 2)],
     ...[finite(base, "base"), integer(tile, "tile"), integer(reach, "reach")],
@@ -52,21 +52,21 @@ function setupArgs(settings: TerrainOptions): Argument[] {
   ];
 }
 
-export function createLand(settings: TerrainOptions): Land {
-  options(settings, ["nx", "nz", "cell", "origin", "base", "strata", ...SHARED]);
-  return new Land(call("soil_create", setupArgs(settings)), settings.soils);
+export function createLand(options: TerrainOptions): Land {
+  knownOptions(options, ["nx", "nz", "cell", "origin", "base", "strata", ...SHARED]);
+  return new Land(call("soil_create", setupArgs(options)), options.soils);
 }
 
 /** An importer's first arguments, and its last. */
-function importArgs(settings: ImportOptions, cover: readonly Stratum[], cell: number): [Argument[], number] {
-  const strata = [{ soil: settings.bedrock ?? "rock", thickness: 0 }, ...list(cover, "strata")];
-  const setup = setupArgs({ ...settings, nx: 0, nz: 0, cell, strata });
+function importArgs(options: ImportOptions, cover: readonly Stratum[], cell: number): [Argument[], number] {
+  const strata = [{ soil: options.bedrock ?? "rock", thickness: 0 }, ...list(cover, "strata")];
+  const setup = setupArgs({ ...options, nx: 0, nz: 0, cell, strata });
   const thickness = strata.reduce((sum, stratum) => sum + stratum.thickness, 0);
-  return [setup, finite(settings.depth ?? Math.max(10, thickness), "depth")];
+  return [setup, finite(options.depth ?? Math.max(10, thickness), "depth")];
 }
 
-export function landFromHeightfield(field: Heightfield, settings: HeightfieldSoilOptions): Land {
-  const { strata, cell, onNote } = options(settings, [
+export function landFromHeightfield(field: Heightfield, options: HeightfieldSoilOptions): Land {
+  const { strata, cell, onNote } = knownOptions(options, [
     "strata",
     "cell",
     "bedrock",
@@ -74,14 +74,14 @@ export function landFromHeightfield(field: Heightfield, settings: HeightfieldSoi
     "onNote",
     ...SHARED,
   ]);
-  const [setup, depth] = importArgs(settings, strata, cell === undefined ? 0 : positive(cell, "cell"));
+  const [setup, depth] = importArgs(options, strata, cell === undefined ? 0 : positive(cell, "cell"));
   if (onNote !== undefined) callback(onNote, "onNote");
   // The notes wait until the terrain has an owner, so that a listener that throws leaks nothing.
   const notes: Note[] = [];
   const results = call("soil_from_field", [...setup, ...fieldArgs(field), depth], {
     onNote: (note) => void notes.push(note),
   });
-  const land = new Land(results, settings.soils);
+  const land = new Land(results, options.soils);
   try {
     for (const note of notes) onNote?.(note);
   } catch (error) {
@@ -99,11 +99,11 @@ function samplesOf(values: ArrayLike<number>, name: string): Float64Array {
   return bad < 0 ? Float64Array.from(samples) : refuse(samples[bad], `${name}[${bad}]`, "a number");
 }
 
-export function landFromLandscape(grid: LandscapeGrid, settings: LandscapeOptions): Land {
+export function landFromLandscape(grid: LandscapeGrid, options: LandscapeOptions): Land {
   const known = ["map", "fallback", "bedrock", "top", "depth", ...SHARED] as const;
-  const { soils, map, fallback, top = 2 } = options(settings, known);
+  const { soils, map, fallback, top = 2 } = knownOptions(options, known);
   const { origin, step, nx, ny, heights, layers = [], layerAt } = object(grid, "grid");
-  const [setup, depth] = importArgs(settings, [{ soil: fallback, thickness: finite(top, "top") }], 0);
+  const [setup, depth] = importArgs(options, [{ soil: fallback, thickness: finite(top, "top") }], 0);
   const mapped = new Map(
     Object.entries(object(map, "map")).map(([layer, soil]) => [layer, soilIndex(soils, soil)]),
   );

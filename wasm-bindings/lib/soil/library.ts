@@ -1,6 +1,6 @@
 /** Soils by name. */
 import { locating, TerraneError } from "../error.js";
-import { describe, object, options, refuse, text } from "../runtime/checks.js";
+import { describe, object, knownOptions, refuse, text } from "../runtime/checks.js";
 import { evaluate } from "./formulas.js";
 import type { Soil } from "./types.js";
 
@@ -52,7 +52,7 @@ export function catalogueOf(library: SoilLibrary): Catalogue {
 }
 
 function frozenCopy(soil: Soil): Soil {
-  const { sinkage, wet } = options(object(soil, "The soil"), [...FIELDS, "sinkage", "damping", "wet"]);
+  const { sinkage, wet } = knownOptions(object(soil, "The soil"), [...FIELDS, "sinkage", "damping", "wet"]);
   evaluate(soil);
   return Object.freeze({
     ...soil,

@@ -1,6 +1,6 @@
 /** The capability's values, by world, level, zone and entity. */
 import { call } from "../runtime/call.js";
-import { flag, object, options, refuse, text } from "../runtime/checks.js";
+import { flag, object, knownOptions, refuse, text } from "../runtime/checks.js";
 import type { Argument } from "../runtime/host.js";
 import type { Vec3 } from "../types.js";
 import type { TerrainScope, TerrainValues } from "./capability-types.js";
@@ -19,7 +19,7 @@ function holds(area: readonly Argument[], [x, , z]: Vec3): boolean {
 }
 
 function checkedCopy(values: Values): Values {
-  const { sinkage, footprint } = options(object(values, "values"), ["sinkage", "footprint"]);
+  const { sinkage, footprint } = knownOptions(object(values, "values"), ["sinkage", "footprint"]);
   return {
     ...(sinkage !== undefined && { sinkage: flag(sinkage, "sinkage") }),
     // Here undefined is a value, with which a narrow scope goes back to the sphere.
@@ -41,21 +41,21 @@ export class Scopes<Body extends object> {
     if (scope === "world") {
       this.#world = values;
     } else if ("entity" in Object(scope) && "entity" in scope) {
-      this.#entities.set(object(options(scope, ["entity"]).entity, "entity"), values);
+      this.#entities.set(object(knownOptions(scope, ["entity"]).entity, "entity"), values);
     } else if ("zone" in Object(scope) && "zone" in scope) {
-      const area = options(scope, ["zone", "area"]).area && footprintArgs(scope.area as object);
+      const area = knownOptions(scope, ["zone", "area"]).area && footprintArgs(scope.area as object);
       // The core checks the area now, so that no step fails later.
       if (area) holds(area, [0, 0, 0]);
       this.#zones.set(text(scope.zone, "zone"), { values, area });
     } else if ("level" in Object(scope) && "level" in scope) {
-      this.#levels.set(text(options(scope, ["level"]).level, "level"), values);
+      this.#levels.set(text(knownOptions(scope, ["level"]).level, "level"), values);
     } else {
       refuse(scope, "scope", '"world", or an object with a level, a zone or an entity');
     }
   }
 
   assign(body: Body, place: { level?: string; zone?: string }): void {
-    const { level, zone } = options(place, ["level", "zone"]);
+    const { level, zone } = knownOptions(place, ["level", "zone"]);
     if (level !== undefined) text(level, "level");
     if (zone !== undefined) text(zone, "zone");
     this.#places.set(object(body, "body"), { level, zone });

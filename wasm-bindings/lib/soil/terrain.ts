@@ -12,7 +12,7 @@ import {
   list,
   numbers,
   object,
-  options,
+  knownOptions,
   refuse,
 } from "../runtime/checks.js";
 import { Disposable, Lifetime } from "../runtime/handle.js";
@@ -304,7 +304,7 @@ export class Terrain extends Disposable {
    * dt), it takes the same lesser depth off each.
    */
   dig(o: { footprint: types.Footprint; depth: number; tool: types.Tool; dt: number }): types.DigResult {
-    const { footprint, depth, tool, dt } = options(o, ["footprint", "depth", "tool", "dt"]);
+    const { footprint, depth, tool, dt } = knownOptions(o, ["footprint", "depth", "tool", "dt"]);
     const { removed, spoil, energy, blocked, flooded, slump } = this.#earthwork("soil_dig", [
       ...footprintArgs(footprint),
       finite(depth, "depth"),
@@ -332,7 +332,12 @@ export class Terrain extends Disposable {
     added: number;
     slump: types.SlumpResult;
   } {
-    const { footprint, soil, height, loose = false } = options(o, ["footprint", "soil", "height", "loose"]);
+    const {
+      footprint,
+      soil,
+      height,
+      loose = false,
+    } = knownOptions(o, ["footprint", "soil", "height", "loose"]);
     const args = [finite(height, "height"), soilIndex(this.soils, soil), flag(loose, "loose"), false];
     const { added, slump } = this.#earthwork("soil_grade", [...footprintArgs(footprint), ...args]);
     return { added, slump };
@@ -345,7 +350,7 @@ export class Terrain extends Disposable {
     spoil: types.Spoil[];
     slump: types.SlumpResult;
   } {
-    const { footprint, height, soil } = options(o, ["footprint", "height", "soil"]);
+    const { footprint, height, soil } = knownOptions(o, ["footprint", "height", "soil"]);
     const args = [
       finite(height, "height"),
       soil === undefined ? -1 : soilIndex(this.soils, soil),
@@ -383,7 +388,7 @@ export class Terrain extends Disposable {
     throw?: number;
     reachOuter?: number;
   }): types.CraterResult {
-    options(o, ["centre", "radius", "depth", "throw", "reachOuter"]);
+    knownOptions(o, ["centre", "radius", "depth", "throw", "reachOuter"]);
     const { removed, spoil, thrown, fallback, slump } = this.#earthwork("soil_excavate", [
       ...[...numbers(o.centre, "centre", 2), finite(o.radius, "radius"), finite(o.depth, "depth")],
       ...[finite(o.throw ?? 0.7, "throw"), finite(o.reachOuter ?? 2.5, "reachOuter")],
@@ -399,7 +404,7 @@ export class Terrain extends Disposable {
       radius,
       lined = false,
       limit = 6,
-    } = options(o, ["from", "to", "radius", "lined", "limit"]);
+    } = knownOptions(o, ["from", "to", "radius", "lined", "limit"]);
     const results = this.#call("soil_tunnel", [
       ...[...numbers(from, "from", 3), ...numbers(to, "to", 3), finite(radius, "radius")],
       ...[flag(lined, "lined"), amount(limit, "limit")],
@@ -474,7 +479,7 @@ export class Terrain extends Disposable {
 
   /** The surface. By default its range starts at the terrain's base, and leaves a fifth free above the highest column. */
   toHeightfield(range: { base?: number; height?: number } = {}): Heightfield {
-    options(range, ["base", "height"]);
+    knownOptions(range, ["base", "height"]);
     const args = (["base", "height"] as const).map((key) =>
       range[key] === undefined ? NaN : finite(range[key], key),
     );

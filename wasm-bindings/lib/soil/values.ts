@@ -1,7 +1,7 @@
 /** The values of `terrane/soil` that cross. exports/soil_values.c is the other half. */
 import { TerraneError } from "../error.js";
 import type { Results } from "../runtime/call.js";
-import { finite, numbers, object, options, refuse } from "../runtime/checks.js";
+import { finite, numbers, object, knownOptions, refuse } from "../runtime/checks.js";
 import type { Argument } from "../runtime/host.js";
 import type { Footprint, SlumpResult, Soil, SoilMesh, Spoil } from "./types.js";
 
@@ -22,7 +22,7 @@ export function positive(value: unknown, name: string): number {
 export function soilArgs(soil: Soil): number[] {
   const { density, cohesion, sinkage, damping = 0, wet = {} } = object(soil, "The soil");
   const required = ["density", "friction", "cohesion", "hardness", "bulking", "bearing"] as const;
-  options(object(wet, "wet"), ["cohesion", "density"]);
+  knownOptions(object(wet, "wet"), ["cohesion", "density"]);
   return [
     ...required.map((key) => finite(soil[key], key)),
     ...(sinkage === undefined
@@ -53,7 +53,7 @@ export function readSoil(results: Results): Soil {
 }
 
 export function footprintArgs(footprint: Footprint): Argument[] {
-  const { box, centre, radius } = options(object(footprint, "footprint"), ["box", "centre", "radius"]);
+  const { box, centre, radius } = knownOptions(object(footprint, "footprint"), ["box", "centre", "radius"]);
   if ((box === undefined) === (centre === undefined && radius === undefined)) {
     throw new TerraneError(
       "invalid_argument",

@@ -1,7 +1,7 @@
 /** The descriptor of a tiled terrain. */
 import { TerraneError } from "../error.js";
 import { call, type Results } from "../runtime/call.js";
-import { callback, isBytes, object, options, toBytes } from "../runtime/checks.js";
+import { callback, isBytes, object, knownOptions, toBytes } from "../runtime/checks.js";
 import { stated } from "../runtime/values.js";
 import { readSurfaceLayer } from "../surface/values.js";
 import type { Bytes, Issue, Note, NoteOptions } from "../types.js";
@@ -81,8 +81,8 @@ function invalid(issues: Issue[]): TerraneError {
  * `issues` has all its faults.
  * @param source JSON text, a file's bytes in UTF-8 or UTF-16, or the parsed object.
  */
-export function parseDescriptor(source: string | Bytes | object, settings: NoteOptions = {}): Descriptor {
-  const { onNote } = options(settings, ["onNote"]);
+export function parseDescriptor(source: string | Bytes | object, options: NoteOptions = {}): Descriptor {
+  const { onNote } = knownOptions(options, ["onNote"]);
   if (onNote !== undefined) callback(onNote, "onNote");
   const hasText = typeof source === "string" || isBytes(source);
   const file =

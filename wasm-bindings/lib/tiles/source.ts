@@ -70,23 +70,23 @@ export class TileSource extends Supply {
   readonly #wholes = new Map<TileKind, Promise<Image>>();
   readonly #failedWholes = new Set<TileKind>();
 
-  private constructor(descriptor: Descriptor, url: URL, settings: TileSourceOptions) {
-    super(settings, descriptor.streaming.maxConcurrentLoads);
+  private constructor(descriptor: Descriptor, url: URL, options: TileSourceOptions) {
+    super(options, descriptor.streaming.maxConcurrentLoads);
     this.descriptor = descriptor;
     this.url = url;
     this.grid = gridOf(descriptor);
   }
 
-  static async open(urlOrPath: string | URL, settings: TileSourceOptions): Promise<TileSource> {
-    const signal = checkSourceOptions(settings);
+  static async open(urlOrPath: string | URL, options: TileSourceOptions): Promise<TileSource> {
+    const signal = checkSourceOptions(options);
     const source = new TileSource(
-      ...(await abortable(readDescriptor(urlOrPath, settings, signal), signal)),
-      settings,
+      ...(await abortable(readDescriptor(urlOrPath, options, signal), signal)),
+      options,
     );
     checkOrigin(source.descriptor);
     source.#urlOf("height", 0, 0);
     if (source.hasSplats) source.#urlOf("splat", 0, 0);
-    await source.startWorkers(settings, signal);
+    await source.startWorkers(options, signal);
     return source;
   }
 

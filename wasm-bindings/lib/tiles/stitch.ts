@@ -2,7 +2,7 @@
 import { TerraneError } from "../error.js";
 import { abortable } from "../io/request.js";
 import { call } from "../runtime/call.js";
-import { callback, object, options, refuse } from "../runtime/checks.js";
+import { callback, object, knownOptions, refuse } from "../runtime/checks.js";
 import { fieldArgs, gridArgs, readField } from "../runtime/values.js";
 import type { Heightfield, Note, Rect } from "../types.js";
 import { TileSource, type TileSamples } from "./source.js";
@@ -91,12 +91,12 @@ function absence(error: TerraneError): string {
 
 async function stitch(
   source: TileSource,
-  settings: StitchOptions,
+  options: StitchOptions,
   onNote: (note: Note) => void,
 ): Promise<StitchedTerrain> {
   const { descriptor, grid, hasSplats } = source;
-  const { signal = new AbortController().signal, onProgress } = settings;
-  const region = checkRegion(settings.region, descriptor);
+  const { signal = new AbortController().signal, onProgress } = options;
+  const region = checkRegion(options.region, descriptor);
   const [columns, rows] = [region.x1 - region.x0 + 1, region.z1 - region.z0 + 1];
   const created = call("mosaic_create", [...gridArgs(grid), columns, rows, hasSplats]);
   const field: StitchedTerrain = readField(created);
@@ -141,15 +141,15 @@ async function stitch(
  */
 export async function loadHeightfield(
   urlOrPath: string | URL,
-  settings: StitchOptions = {},
+  options: StitchOptions = {},
 ): Promise<StitchedTerrain> {
-  const { onNote, onProgress } = options(settings, [...SOURCE_OPTIONS, "region", "onProgress"]);
+  const { onNote, onProgress } = knownOptions(options, [...SOURCE_OPTIONS, "region", "onProgress"]);
   if (onProgress !== undefined) callback(onProgress, "onProgress");
-  const source = await TileSource.open(urlOrPath, settings);
+  const source = await TileSource.open(urlOrPath, options);
   const notes = new FoldedNotes();
   source.onNote = notes.add;
   try {
-    const field = await stitch(source, settings, notes.add);
+    const field = await stitch(source, options, notes.add);
     for (const note of notes.notes) onNote?.(note);
     return field;
   } finally {

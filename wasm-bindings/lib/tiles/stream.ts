@@ -2,7 +2,7 @@
 import { core } from "../loader.js";
 import { castRay, hitVector, NORMAL } from "../query/hits.js";
 import type { RayHit } from "../query/query.js";
-import { finite, flag, object, options } from "../runtime/checks.js";
+import { finite, flag, object, knownOptions } from "../runtime/checks.js";
 import { Lifetime } from "../runtime/handle.js";
 import type { Vec3 } from "../types.js";
 import { checkBudget, Stream } from "./engine.js";
@@ -86,16 +86,16 @@ export class TerrainStream extends Stream<StreamEvents> {
  */
 export async function openTerrain(
   urlOrPath: string | URL,
-  settings: StreamOptions = {},
+  options: StreamOptions = {},
 ): Promise<TerrainStream> {
-  const { reuseMeshes = false, signal } = options(settings, [
+  const { reuseMeshes = false, signal } = knownOptions(options, [
     ...SOURCE_OPTIONS,
     "maxResidentBytes",
     "reuseMeshes",
   ]);
   flag(reuseMeshes, "reuseMeshes");
-  const maxResidentBytes = checkBudget(settings.maxResidentBytes);
-  const source = await TileSource.open(urlOrPath, settings);
+  const maxResidentBytes = checkBudget(options.maxResidentBytes);
+  const source = await TileSource.open(urlOrPath, options);
   try {
     return new TerrainStream(source, new Residency(source, maxResidentBytes, reuseMeshes), signal);
   } catch (error) {

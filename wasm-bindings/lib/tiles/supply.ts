@@ -46,8 +46,8 @@ export class Supply {
     return this.#life.signal;
   }
 
-  async startWorkers(settings: TileSourceOptions, signal: AbortSignal): Promise<void> {
-    this.pool = await Pool.start(settings, signal);
+  async startWorkers(options: TileSourceOptions, signal: AbortSignal): Promise<void> {
+    this.pool = await Pool.start(options, signal);
     if (!signal.aborted) return;
     this.dispose();
     throw aborted(signal);

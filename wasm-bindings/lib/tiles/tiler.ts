@@ -3,7 +3,7 @@ import type { TerrainAsset } from "../asset/types.js";
 import { assetArgs, instancesArgs } from "../asset/values.js";
 import { fillHoles, type FillOptions } from "../regrid.js";
 import { call } from "../runtime/call.js";
-import { callback, choice, finite, flag, integer, options, refuse, text } from "../runtime/checks.js";
+import { callback, choice, finite, flag, integer, knownOptions, refuse, text } from "../runtime/checks.js";
 import type { Heightfield, Note } from "../types.js";
 import { parseDescriptor } from "./descriptor.js";
 import type { Descriptor } from "./types.js";
@@ -87,7 +87,7 @@ function noteLeftOut(terrain: Terrain, onNote: (note: Note) => void): void {
  * Plans a `molen/terrain@2` tile set: PNG16 tiles that share their borders, and splat tiles if the surface has weights.
  * Bad input fails here, and no tile is encoded until its bytes are asked for.
  */
-export function tileTerrain(terrain: TerrainAsset | Heightfield, settings: TileOptions = {}): TileSet {
+export function tileTerrain(terrain: TerrainAsset | Heightfield, options: TileOptions = {}): TileSet {
   const source: Terrain = terrain;
   const asset = assetArgs(source, [Uint8Array], instancesArgs);
   const {
@@ -98,7 +98,15 @@ export function tileTerrain(terrain: TerrainAsset | Heightfield, settings: TileO
     metersPerUnit,
     fill,
     onNote,
-  } = options(settings, ["name", "tileResolution", "fit", "collision", "metersPerUnit", "fill", "onNote"]);
+  } = knownOptions(options, [
+    "name",
+    "tileResolution",
+    "fit",
+    "collision",
+    "metersPerUnit",
+    "fill",
+    "onNote",
+  ]);
   if (text(name, "name") === "") refuse(name, "name", "some text");
   if (metersPerUnit !== undefined && finite(metersPerUnit, "metersPerUnit") <= 0)
     refuse(metersPerUnit, "metersPerUnit", "a number above 0");

@@ -5,7 +5,7 @@ import { IMPORT_OPTIONS, importArgs } from "../import/options.js";
 import { Fetcher } from "../io/fetcher.js";
 import { abortable, aborted, whenAborted, type Download } from "../io/request.js";
 import { overrides } from "../pyramid/pyramid.js";
-import { callback, describe, flag, list, numbers, object, options, refuse } from "../runtime/checks.js";
+import { callback, describe, flag, list, numbers, object, knownOptions, refuse } from "../runtime/checks.js";
 import { SOURCE_OPTIONS } from "../tiles/supply.js";
 import { checkPoolOptions, Pool } from "../workers/pool.js";
 import { globMatcher, type PathTest } from "./glob.js";
@@ -72,7 +72,7 @@ export class Run {
       "heightmap",
       "pyramid",
     ] as const;
-    this.options = options(given, [...others, ...FLAGS, "onTerrain", ...SOURCE_OPTIONS]);
+    this.options = knownOptions(given, [...others, ...FLAGS, "onTerrain", ...SOURCE_OPTIONS]);
     const { ignore = [], maxIssues = 1000, maxRepeats = 20, include = [], exclude = [], signal } = given;
     for (const name of FLAGS) flag(given[name] ?? false, name);
     for (const name of ["fetch", "onNote", "onTerrain"] as const)
@@ -80,8 +80,9 @@ export class Run {
     if (signal !== undefined && typeof (signal as Partial<AbortSignal> | null)?.aborted !== "boolean")
       refuse(signal, "signal", "an AbortSignal");
     checkPoolOptions(given);
-    importArgs(options(object(given.heightmap ?? {}, "heightmap"), HEIGHTMAP_OPTIONS));
-    if (given.pyramid !== undefined) overrides(options(object(given.pyramid, "pyramid"), PYRAMID_OPTIONS));
+    importArgs(knownOptions(object(given.heightmap ?? {}, "heightmap"), HEIGHTMAP_OPTIONS));
+    if (given.pyramid !== undefined)
+      overrides(knownOptions(object(given.pyramid, "pyramid"), PYRAMID_OPTIONS));
     this.ignored = ignoredCodes(list(ignore, "ignore"));
     this.maxIssues = limit(maxIssues, "maxIssues");
     this.maxRepeats = limit(maxRepeats, "maxRepeats");

@@ -26,7 +26,7 @@ export function instance<T>(
   return flags?.[`is${kind}`] === true ? value : refuse(value, name, `a three.js ${kind}`);
 }
 
-export function options<T extends object>(value: T, known: readonly (keyof T & string)[]): T {
+export function knownOptions<T extends object>(value: T, known: readonly (keyof T & string)[]): T {
   for (const key in object(value, "options")) {
     if (known.includes(key)) continue;
     throw new TerraneError(

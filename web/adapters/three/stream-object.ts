@@ -19,7 +19,7 @@ import {
   type Raycaster,
   type WebGLRenderer,
 } from "three";
-import { instance, options, refuse } from "./checks.js";
+import { instance, knownOptions, refuse } from "./checks.js";
 import { writeGeometry } from "./geometry.js";
 import { checkLayerTexture, placeTile, tileMaterial, type LayerTextureFactory } from "./layer-blend.js";
 import { castThrough, checkRaycast } from "./raycast.js";
@@ -63,9 +63,9 @@ export class StreamObject<Stream extends TerrainStream | PyramidStream = Terrain
   #subscriptions: (() => void)[] = [];
   #stale = true;
 
-  constructor(stream: Stream, settings: StreamObjectOptions = {}) {
+  constructor(stream: Stream, options: StreamObjectOptions = {}) {
     super();
-    const { material, layerTexture, camera } = options(settings, ["material", "layerTexture", "camera"]);
+    const { material, layerTexture, camera } = knownOptions(options, ["material", "layerTexture", "camera"]);
     checkLayerTexture(layerTexture, material);
     if (typeof (stream as Partial<TerrainStream> | undefined)?.on !== "function")
       refuse(stream, "stream", "what openTerrain or openPyramid resolves to");
@@ -181,7 +181,7 @@ export class StreamObject<Stream extends TerrainStream | PyramidStream = Terrain
 
   /** Another object on the same stream and given material. */
   override clone(recursive?: boolean): this {
-    const Own = this.constructor as new (stream: Stream, settings: StreamObjectOptions) => this;
+    const Own = this.constructor as new (stream: Stream, options: StreamObjectOptions) => this;
     return new Own(this.stream, { layerTexture: this.#layerTexture }).copy(this, recursive);
   }
 

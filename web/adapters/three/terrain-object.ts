@@ -9,7 +9,7 @@ import {
   type Material,
   type Raycaster,
 } from "three";
-import { instance, options, positive, refuse } from "./checks.js";
+import { instance, knownOptions, positive, refuse } from "./checks.js";
 import { Chunks } from "./chunks.js";
 import { checkLayerTexture, type LayerTextureFactory } from "./layer-blend.js";
 import { Materials, type LayerMaterialFactory } from "./materials.js";
@@ -57,9 +57,9 @@ export class TerrainObject extends Object3D {
   #chunks: Chunks | undefined;
   #query: TerrainQuery | undefined;
 
-  constructor(asset: DrawableTerrain, settings: TerrainObjectOptions = {}) {
+  constructor(asset: DrawableTerrain, options: TerrainObjectOptions = {}) {
     super();
-    const { pixelError, material, waterMaterial, layerMaterial, layerTexture } = options(settings, [
+    const { pixelError, material, waterMaterial, layerMaterial, layerTexture } = knownOptions(options, [
       "pixelError",
       "material",
       "waterMaterial",
@@ -178,7 +178,7 @@ export class TerrainObject extends Object3D {
 
   /** Another object on the same asset and given materials. Each must be told of edits. */
   override clone(recursive?: boolean): this {
-    const Own = this.constructor as new (asset: DrawableTerrain, settings: TerrainObjectOptions) => this;
+    const Own = this.constructor as new (asset: DrawableTerrain, options: TerrainObjectOptions) => this;
     const { factory, textureFactory } = this.#materials;
     return new Own(this.asset, { layerMaterial: factory, layerTexture: textureFactory }).copy(
       this,

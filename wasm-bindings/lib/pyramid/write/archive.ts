@@ -1,6 +1,6 @@
 /** Writes PMTiles version 3: the header and the root directory, the tiles, the metadata, and the leaf directories. */
 import { call } from "../../runtime/call.js";
-import { callback, object, options, refuse } from "../../runtime/checks.js";
+import { callback, object, knownOptions, refuse } from "../../runtime/checks.js";
 import type { MapTiler } from "./tiler.js";
 import type { DemTileJson } from "./types.js";
 
@@ -83,11 +83,11 @@ async function digestOf(bytes: Uint8Array<ArrayBuffer>): Promise<string | undefi
 export async function writePmtiles(
   tiler: Pick<MapTiler, "tileJson" | "tiles" | "pngs">,
   write: (bytes: Uint8Array<ArrayBuffer>, offset: number) => unknown,
-  settings: { onProgress?: (done: number, total: number) => void } = {},
+  options: { onProgress?: (done: number, total: number) => void } = {},
 ): Promise<number> {
   if (typeof object(tiler, "tiler").pngs !== "function") refuse(tiler, "tiler", "a MapTiler");
   callback(write, "write");
-  const { onProgress } = options(settings, ["onProgress"]);
+  const { onProgress } = knownOptions(options, ["onProgress"]);
   if (onProgress !== undefined) callback(onProgress, "onProgress");
   const { zxyToTileId } = await import("pmtiles");
   const tiles = tiler

@@ -96,10 +96,10 @@ class FieldGround implements Ground {
 async function decode(
   bytes: Uint8Array,
   name: string,
-  settings: MapTilerOptions,
+  options: MapTilerOptions,
 ): Promise<Heightfield | null> {
   const format = detectFormat(bytes, { name });
-  const given = { name, ...settings.heightmap, onNote: settings.onNote };
+  const given = { name, ...options.heightmap, onNote: options.onNote };
   if (format === "descriptor") return null;
   if (format === "terrane") return unpackTerrain(bytes);
   if (format === "json" && given.width === undefined) return terrainFromJson(bytes);
@@ -110,26 +110,26 @@ async function decode(
 
 export async function openGround(
   source: Heightfield | Bytes | string | URL,
-  settings: MapTilerOptions,
+  options: MapTilerOptions,
   signal: AbortSignal,
 ): Promise<Ground> {
   if (isBytes(source)) {
-    const field = await decode(toBytes(source, "The terrain"), "", settings);
-    if (field) return new FieldGround(field, settings);
+    const field = await decode(toBytes(source, "The terrain"), "", options);
+    if (field) return new FieldGround(field, options);
     throw new TerraneError(
       "invalid_argument",
       "A descriptor's tiles lie beside it, so give its URL or path.",
     );
   }
-  if (typeof source !== "string" && !(source instanceof URL)) return new FieldGround(source, settings);
+  if (typeof source !== "string" && !(source instanceof URL)) return new FieldGround(source, options);
   const url = locate(source);
-  const { fetch, onNote } = settings;
+  const { fetch, onNote } = options;
   if (await isPyramid(url, { fetch, signal }))
-    return new FieldGround(await loadPyramid(url, { fetch, signal, onNote }), settings);
+    return new FieldGround(await loadPyramid(url, { fetch, signal, onNote }), options);
   if (!system?.isFolder(url)) {
-    const { bytes } = await new Fetcher(settings.fetch, 1).fetch(url, signal);
-    const field = await decode(bytes, show(url), settings);
-    if (field) return new FieldGround(field, settings);
+    const { bytes } = await new Fetcher(options.fetch, 1).fetch(url, signal);
+    const field = await decode(bytes, show(url), options);
+    if (field) return new FieldGround(field, options);
   }
-  return new ChunkGround(await TileSource.open(url, { ...settings, signal }), settings);
+  return new ChunkGround(await TileSource.open(url, { ...options, signal }), options);
 }

@@ -62,9 +62,9 @@ export class Placement {
     this.box = this.boxOf({ x0: 0, z0: 0, x1: cells[0], z1: cells[1] });
   }
 
-  static async of(ground: Ground, settings: MapTilerOptions): Promise<Placement> {
-    const { crs, bounds } = geoOf(ground, settings);
-    const name = settings.center ? "center" : settings.bounds ? "bounds" : "geo.bounds";
+  static async of(ground: Ground, options: MapTilerOptions): Promise<Placement> {
+    const { crs, bounds } = geoOf(ground, options);
+    const name = options.center ? "center" : options.bounds ? "bounds" : "geo.bounds";
     const refuse = (expected: string): never =>
       wrong(`${name} must ${expected}, but the terrain spans ${bounds.join(", ")} in ${describe(crs)}.`);
     const projection = await projectionOf(crs);

@@ -3,7 +3,7 @@ import { TerraneError } from "../../error.js";
 import { abortable, aborted, whenAborted } from "../../io/request.js";
 import { init } from "../../loader.js";
 import { call, Results } from "../../runtime/call.js";
-import { choice, finite, integer, object, options, refuse, text } from "../../runtime/checks.js";
+import { choice, finite, integer, object, knownOptions, refuse, text } from "../../runtime/checks.js";
 import { Disposable } from "../../runtime/handle.js";
 import { fieldArgs, readRect, rectArgs } from "../../runtime/values.js";
 import { checkSignal, checkSourceOptions, SOURCE_OPTIONS } from "../../tiles/supply.js";
@@ -21,19 +21,19 @@ const MOST_TILES = 2 ** 20;
 /** Pixels from a sample within which it has a share. */
 const FILTER_REACH = 3;
 
-function checkOptions(settings: MapTilerOptions): void {
+function checkOptions(options: MapTilerOptions): void {
   const placing = ["bounds", "crs", "center", "heightmap"] as const;
   const shaping = ["encoding", "tileSize", "minZoom", "maxZoom", "fill", "maxChunks"] as const;
-  options(settings, [...placing, ...shaping, "name", "attribution", ...SOURCE_OPTIONS]);
-  const { encoding = "terrain-rgb", tileSize = 512, fill = 0, maxChunks = 1, heightmap = {} } = settings;
+  knownOptions(options, [...placing, ...shaping, "name", "attribution", ...SOURCE_OPTIONS]);
+  const { encoding = "terrain-rgb", tileSize = 512, fill = 0, maxChunks = 1, heightmap = {} } = options;
   choice(encoding, "encoding", ["terrain-rgb", "terrarium"]);
   if (!TILE_SIZES.includes(tileSize)) refuse(tileSize, "tileSize", `one of ${TILE_SIZES.join(", ")}`);
   finite(fill, "fill");
   if (integer(maxChunks, "maxChunks") < 1) refuse(maxChunks, "maxChunks", "at least 1");
   object(heightmap, "heightmap");
-  for (const name of ["minZoom", "maxZoom"] as const) checkZoom(settings[name] ?? 0, name);
-  for (const name of ["name", "attribution"] as const) text(settings[name] ?? "", name);
-  checkPoolOptions(settings);
+  for (const name of ["minZoom", "maxZoom"] as const) checkZoom(options[name] ?? 0, name);
+  for (const name of ["name", "attribution"] as const) text(options[name] ?? "", name);
+  checkPoolOptions(options);
 }
 
 /** Makes each tile when it is asked for, from the terrain as it then is. */
@@ -53,20 +53,20 @@ export class MapTiler extends Disposable {
   readonly #stopListening: (() => void) | undefined;
 
   /** @internal */
-  constructor(ground: Ground, placement: Placement, pool: Pool, settings: MapTilerOptions) {
+  constructor(ground: Ground, placement: Placement, pool: Pool, options: MapTilerOptions) {
     super();
     this.#ground = ground;
     this.#placement = placement;
     this.#pool = pool;
-    this.#fill = settings.fill ?? 0;
-    this.tileJson = tileJsonOf(placement, ground, settings);
+    this.#fill = options.fill ?? 0;
+    this.tileJson = tileJsonOf(placement, ground, options);
     this.#size = this.tileJson.tileSize;
     this.#isTerrarium = this.tileJson.encoding === "terrarium";
     this.#zooms = [this.tileJson.minzoom, this.tileJson.maxzoom];
     this.count = countTiles(placement.box, this.#zooms);
     for (const metres of [this.#fill, ...ground.range])
       call("map_tile_encode", [Float64Array.of(metres), 1, this.#isTerrarium, false]);
-    this.#stopListening = whenAborted(settings.signal, () => {
+    this.#stopListening = whenAborted(options.signal, () => {
       this.dispose();
     });
   }
@@ -184,18 +184,18 @@ export class MapTiler extends Disposable {
  */
 export async function createMapTiler(
   terrain: Heightfield | Bytes | string | URL,
-  settings: MapTilerOptions = {},
+  options: MapTilerOptions = {},
 ): Promise<MapTiler> {
-  checkOptions(settings);
-  const signal = checkSourceOptions(settings);
+  checkOptions(options);
+  const signal = checkSourceOptions(options);
   await abortable(init(), signal);
-  const ground = await openGround(terrain, settings, signal);
+  const ground = await openGround(terrain, options, signal);
   let pool: Pool | undefined;
   try {
-    const placement = await Placement.of(ground, settings);
-    pool = ground.pool ?? (await Pool.start(settings, signal));
+    const placement = await Placement.of(ground, options);
+    pool = ground.pool ?? (await Pool.start(options, signal));
     if (signal.aborted) throw aborted(signal);
-    return new MapTiler(ground, placement, pool, settings);
+    return new MapTiler(ground, placement, pool, options);
   } catch (error) {
     ground.dispose();
     pool?.dispose();

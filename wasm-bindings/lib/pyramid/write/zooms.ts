@@ -22,10 +22,10 @@ function zoomWith(tiles: number): number {
   return Math.min(Math.max(Math.ceil(Math.log2(tiles) - 0.02) || 0, 0), DEEPEST_ZOOM);
 }
 
-function zoomsOf(placement: Placement, ground: Ground, tileSize: number, settings: MapTilerOptions): Zooms {
+function zoomsOf(placement: Placement, ground: Ground, tileSize: number, options: MapTilerOptions): Zooms {
   const density = Math.max(...placement.density);
   const lowest = zoomWith(density / ground.widestTile);
-  const { minZoom = lowest, maxZoom = Math.max(zoomWith(density / tileSize), minZoom) } = settings;
+  const { minZoom = lowest, maxZoom = Math.max(zoomWith(density / tileSize), minZoom) } = options;
   if (Math.min(minZoom, maxZoom) < lowest) {
     const [name, zoom] = minZoom < lowest ? ["minZoom", minZoom] : ["maxZoom", maxZoom];
     const reason = "below which one tile needs too many of the descriptor's chunks";
@@ -35,9 +35,9 @@ function zoomsOf(placement: Placement, ground: Ground, tileSize: number, setting
   return [minZoom, maxZoom];
 }
 
-export function tileJsonOf(placement: Placement, ground: Ground, settings: MapTilerOptions): DemTileJson {
-  const { name, attribution, encoding, tileSize = 512 } = settings;
-  const [minzoom, maxzoom] = zoomsOf(placement, ground, tileSize, settings);
+export function tileJsonOf(placement: Placement, ground: Ground, options: MapTilerOptions): DemTileJson {
+  const { name, attribution, encoding, tileSize = 512 } = options;
+  const [minzoom, maxzoom] = zoomsOf(placement, ground, tileSize, options);
   const [left, top, right, bottom] = placement.box;
   const turn = Math.floor(left + SLIVER ** 2);
   const crosses = right - turn > 1 + SLIVER ** 2;
