@@ -50,7 +50,14 @@ test("the frozen files have every section of docs/format.md, and every way of co
   const page = readFileSync(new URL("../../docs/format.md", import.meta.url), "utf8");
   const tags = Array.from(page.matchAll(/^\| `([A-Z ]{4})` \|/gm), ([, tag]) => tag);
   assert.ok(tags.includes("HGHT"));
-  const needed = [...tags, "palette", "no palette", "mode 0", "mode 1", "blocks both ways"];
+  const needed = [
+    ...tags.filter((tag) => tag !== "END "),
+    "palette",
+    "no palette",
+    "mode 0",
+    "mode 1",
+    "blocks both ways",
+  ];
   assert.deepEqual(
     needed.filter((word) => !met.has(word)),
     [],

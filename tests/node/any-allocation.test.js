@@ -2,9 +2,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { isDeepStrictEqual } from "node:util";
-import { memoryUsage, TerraneError } from "terrane";
+import { createEditor, memoryUsage, TerraneError } from "terrane";
 import { core } from "../../dist/loader.js";
 import { CALLS } from "../support/api/calls.js";
+import { asset } from "../support/api/inputs.js";
 import { placesIn, valueAt } from "../support/api/spoil.js";
 
 const failAllocation = core().exports.fail_allocation;
@@ -17,25 +18,28 @@ function dataOf(args) {
 }
 
 /** The result of a call and the state after it. Of a handle, only that there was one. */
-async function outcomeOf({ args, run, state }) {
-  const result = await run(args);
+function asOutcome(result, { state }) {
   const isData = typeof result !== "function" && !result?.dispose;
   return [isData && result, state()];
 }
+
+const outcomeOf = async (staged) => asOutcome(await staged.run(staged.args), staged);
 
 /** Returns what is wrong, or false once the call has fewer than `nth` allocations. */
 async function faultOf(staged, nth, expected) {
   const snapshot = () => [dataOf(staged.args), staged.state()];
   const before = snapshot();
   failAllocation(nth);
-  const error = await staged.run(staged.args).then(
-    () => undefined,
-    (thrown) => thrown,
+  const { result, error } = await staged.run(staged.args).then(
+    (given) => ({ result: given }),
+    (thrown) => ({ error: thrown }),
   );
   if (failAllocation(0) > 0) return false;
   failures++;
+  // A tile that could not be read is read again.
+  if (!error) return isDeepStrictEqual(asOutcome(result, staged), expected) ? undefined : "spoils the result";
   if (!(error instanceof TerraneError && error.code === "out_of_memory"))
-    return `gives ${error?.code} ${error?.stack.split("\n", 2)}`;
+    return `gives ${error.code} ${error.stack.split("\n", 2)}`;
   if (!isDeepStrictEqual(snapshot(), before)) return "changes the state";
   if (!isDeepStrictEqual(await outcomeOf(staged), expected)) return "spoils the next try";
 }
@@ -43,9 +47,7 @@ async function faultOf(staged, nth, expected) {
 for (const [name, calls] of CALLS) {
   test(`${name} survives the failure of each allocation`, async () => {
     const faults = [];
-    const t0 = process.cpuUsage().user,
-      n0 = failures;
-    for (const call of calls) {
+    for (const call of calls.filter(({ title }) => title !== "createEditor.hold")) {
       const expected = await call.stage(outcomeOf);
       for (let nth = 1, fault; fault !== false; nth++) {
         const { liveBytes } = memoryUsage();
@@ -54,10 +56,32 @@ for (const [name, calls] of CALLS) {
         if (memoryUsage().liveBytes !== liveBytes) faults.push(`${call.title}, allocation ${nth}: leaks`);
       }
     }
-    console.log("TIME", name, failures - n0, ((process.cpuUsage().user - t0) / 1000) | 0);
-    for (const f of faults) console.log("FAULT", f);
-    assert.equal(faults.length, 0);
+    assert.deepEqual(faults, []);
   });
 }
+
+test("a stroke keeps the dabs that were made before a failure, and can still be cancelled", () => {
+  const dab = { tool: "raise", x: 0, z: 0, radius: 4 };
+  for (const goOn of [(editor) => editor.hold(0.1), (editor) => editor.apply({ ...dab, x: 3 })]) {
+    for (let nth = 1, hasFailed = true; hasFailed; nth++) {
+      const { liveBytes } = memoryUsage();
+      const editor = createEditor(asset());
+      editor.begin();
+      editor.apply(dab);
+      failAllocation(nth);
+      try {
+        goOn(editor);
+        hasFailed = false;
+      } catch (error) {
+        assert.equal(error.code, "out_of_memory");
+      }
+      assert.equal(failAllocation(0) > 0, !hasFailed);
+      editor.cancel();
+      assert.deepEqual(editor.asset, asset());
+      editor.dispose();
+      assert.equal(memoryUsage().liveBytes, liveBytes);
+    }
+  }
+});
 
 test("allocations did fail", () => assert.ok(failures > 1000, `${failures} failures`));

@@ -26,7 +26,8 @@ function choose(spoilers, call, args, [index, ...keys], random) {
 async function faultOf(call, prepare) {
   const { liveBytes } = memoryUsage();
   const fault = await call.stage(async (staged) => {
-    const [args, before] = [prepare(staged), staged.state()];
+    const before = staged.state();
+    const args = prepare(staged);
     try {
       await staged.run(args);
     } catch (error) {
@@ -53,13 +54,7 @@ async function* faultsOf(call, random) {
   // A row that was refused as it stands would prove nothing.
   await call.stage(({ run, args }) => run(args));
   for (const [path, label, spoil] of await casesOf(call, random)) {
-    const place = path.join(".");
-    if (process.env.TRACE)
-      (await import("node:fs")).writeFileSync(process.env.TRACE, `${call.title} ${place} ${label}`);
-    const t0 = process.cpuUsage().user; //DEV
     const fault = await faultOf(call, ({ args }) => replaceAt(args, path, spoil));
-    globalThis.n = (globalThis.n ?? 0) + 1;
-    if (process.cpuUsage().user - t0 > 150000) yield `${call.title}, argument ${place} ${label}: SLOW`; //DEV
     if (fault) yield `${call.title}, argument ${path.join(".")} ${label}: ${fault}`;
   }
   const fault = call.member && (await faultOf(call, ({ subject, args }) => (subject.dispose?.(), args)));
@@ -69,11 +64,7 @@ async function* faultsOf(call, random) {
 for (const [name, calls] of CALLS) {
   test(`${name} takes any arguments`, async () => {
     const [faults, random] = [[], seeded(name.length)];
-    const t0 = process.cpuUsage().user,
-      n0 = globalThis.n ?? 0; //DEV
     for (const call of calls) for await (const fault of faultsOf(call, random)) faults.push(fault);
-    console.log("TIME", name, globalThis.n - n0, ((process.cpuUsage().user - t0) / 1000) | 0);
-    for (const f of faults) console.log("FAULT", f); //DEV
     assert.deepEqual(faults, []);
   });
 }

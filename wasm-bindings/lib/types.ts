@@ -115,3 +115,12 @@ export interface Issue {
   /** The key that a misspelt one is nearest to. */
   suggestion?: string;
 }
+
+/** `Symbol.dispose` as a type, for consumers whose TypeScript library has it. */
+type DisposeKey = SymbolConstructor extends { readonly dispose: infer Key extends symbol } ? Key : never;
+
+/** Holds memory or listeners until it is disposed of, by `dispose()` or by a `using` declaration. */
+export interface DisposableHandle extends Record<DisposeKey, () => void> {
+  /** Safe to repeat. */
+  dispose(): void;
+}

@@ -24,11 +24,13 @@ export function checkCodes() {
 }
 
 function checksModule() {
+  const checks = checkCodes();
+  const row = '{ code: CheckCode; severity: "error" | "warning" | "info"; meaning: string }';
   return [
-    "/** Every finding that `validate` can make. */",
-    `export const CHECKS = ${JSON.stringify(checkCodes())} as const;`,
     "/** The `code` of a finding. */",
-    'export type CheckCode = (typeof CHECKS)[number]["code"];',
+    `export type CheckCode = ${checks.map(({ code }) => `"${code}"`).join(" | ")};`,
+    "/** Every finding that `validate` can make. */",
+    `export const CHECKS: readonly Readonly<${row}>[] = ${JSON.stringify(checks)};`,
   ].join("\n");
 }
 

@@ -4,6 +4,10 @@ import { TABLE } from "./table.js";
 /** Whatever a spoilt argument makes of a location, nothing leaves the process. */
 globalThis.fetch = () => Promise.reject(new TypeError("These tests have no network."));
 
+/** Nor do retries wait. */
+const { setTimeout } = globalThis;
+globalThis.setTimeout = (work, delay, ...args) => setTimeout(work, delay < 2000 ? 0 : delay, ...args);
+
 /** Making stacks would take much of the time. */
 Error.stackTraceLimit = 2;
 
@@ -47,6 +51,7 @@ async function stage({ entry, name, row, member, memberArgs }, work) {
     const args = await row.args(own);
     if (!member) return await work({ args, run: make, state: () => undefined });
     const subject = await make(args);
+    row.prepare?.(subject);
     const run = async (given) => drained(own(await callMember(subject, member, given)));
     const state = () => row.state?.(subject);
     return await work({ subject, args: await memberArgs(subject, own, args), run, state });

@@ -47,7 +47,7 @@ export const EDITOR = {
   createEditor: {
     isCostly: true,
     args: () => [asset(), { maxHistoryBytes: 1e6 }],
-    use: edit,
+    prepare: edit,
     state: (editor) => [copyOf(editor.asset), editor.undoLabel, editor.redoLabel],
     members: {
       begin: inStroke("a"),

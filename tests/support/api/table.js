@@ -4,6 +4,7 @@
  * A row is a function that gives the arguments, or a list of rows, or an object with:
  * - `args(own)`, where `own(handle)` has a handle disposed of afterwards;
  * - `use(result)`, for work that the call puts off;
+ * - `prepare(result)`, which comes before each member;
  * - `members`, which gives `(result, own, args) => arguments` or a list of those, for each method or setter of the result;
  * - `state(result)`, which a failed method must leave as it was;
  * - `isCostly`, if it takes milliseconds to stage.

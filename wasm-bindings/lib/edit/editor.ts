@@ -237,9 +237,11 @@ class TerrainEditor<Asset extends EditableTerrain> extends Disposable implements
     if (!brush || brush.tool === "ramp") return this.#perform(() => null);
     return this.#edit(brush.tool, (draft, stroke) => {
       stroke.held += Math.min(seconds, LONGEST_HOLD) * HELD_DABS_A_SECOND;
-      if (stroke.held < 1 - 1e-9) return;
+      const dabs = Math.floor(stroke.held + 1e-9);
+      if (dabs === 0) return;
+      stroke.held -= dabs;
       draft.provide(brush.needs, () => {
-        for (; stroke.held >= 1 - 1e-9; stroke.held--) draft.work([...brush.args, false, true]);
+        for (let dab = 0; dab < dabs; dab++) draft.work([...brush.args, false, true]);
       });
     });
   }

@@ -9,7 +9,7 @@ import { MOST_DESCRIPTOR_BYTES } from "../tiles/limits.js";
 import type { Bytes, Heightfield } from "../types.js";
 import { FORMATS, IMPORT_OPTIONS, importArgs, naming, type ReadHeightmapOptions } from "./options.js";
 
-export type { ReadHeightmapOptions };
+export type { ImportOptions, ReadHeightmapOptions } from "./options.js";
 
 /**
  * `"png"` and `"webp"` are images in no RGB encoding, `"descriptor"` what is meant as one, valid or not. `"tilejson"` and

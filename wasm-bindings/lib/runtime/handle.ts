@@ -1,5 +1,6 @@
 /** What the objects that live in WebAssembly memory have in common. */
 import { TerraneError } from "../error.js";
+import type { DisposableHandle } from "../types.js";
 
 /** The part of a handle that holds memory. It must not refer back to the handle, or the backstop never runs. */
 export interface Resource {
@@ -46,9 +47,6 @@ export class Lifetime<T extends Resource> {
   }
 }
 
-/** `Symbol.dispose` as a type, for consumers whose TypeScript library has it. */
-type DisposeKey = SymbolConstructor extends { readonly dispose: infer Key extends symbol } ? Key : never;
-
 /** A base that makes `using` call `dispose()`, where the platform has it. */
 export const Disposable = /* @__PURE__ */ (() => {
   abstract class Base {
@@ -62,5 +60,5 @@ export const Disposable = /* @__PURE__ */ (() => {
       },
     });
   }
-  return Base as unknown as abstract new () => Record<DisposeKey, () => void>;
+  return Base as unknown as abstract new () => Omit<DisposableHandle, "dispose">;
 })();

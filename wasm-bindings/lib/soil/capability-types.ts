@@ -1,5 +1,5 @@
 /** The terrain capability, and what it needs of a rigid-body engine. */
-import type { Vec3 } from "../types.js";
+import type { DisposableHandle, Vec3 } from "../types.js";
 import type { Terrain } from "./terrain.js";
 import type { Footprint, SoilMesh } from "./types.js";
 
@@ -59,11 +59,8 @@ export interface TerrainEvents {
   "terrain:flooded": { volume: number };
 }
 
-/** `Symbol.dispose` as a type, for consumers whose TypeScript library has it. */
-type DisposeKey = SymbolConstructor extends { readonly dispose: infer Key extends symbol } ? Key : never;
-
 /** A terrain as the ground of a physics world. */
-export interface TerrainCapability<Body extends object = object> extends Record<DisposeKey, () => void> {
+export interface TerrainCapability<Body extends object = object> extends DisposableHandle {
   readonly terrain: Terrain;
   /** The static bodies that it made: tiles by "i,j", and bores by id. */
   readonly bodies: { tiles: Map<string, Body>; tunnels: Map<number, Body> };

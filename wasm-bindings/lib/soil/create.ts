@@ -21,7 +21,7 @@ import { checkTable, Land } from "./land.js";
 import { catalogueOf, soilIndex, SoilLibrary } from "./library.js";
 import type {
   HeightfieldSoilOptions,
-  ImportOptions,
+  GroundOptions,
   LandscapeGrid,
   LandscapeOptions,
   Stratum,
@@ -58,7 +58,7 @@ export function createLand(options: TerrainOptions): Land {
 }
 
 /** An importer's first arguments, and its last. */
-function importArgs(options: ImportOptions, cover: readonly Stratum[], cell: number): [Argument[], number] {
+function importArgs(options: GroundOptions, cover: readonly Stratum[], cell: number): [Argument[], number] {
   const strata = [{ soil: options.bedrock ?? "rock", thickness: 0 }, ...list(cover, "strata")];
   const setup = setupArgs({ ...options, nx: 0, nz: 0, cell, strata });
   const thickness = strata.reduce((sum, stratum) => sum + stratum.thickness, 0);

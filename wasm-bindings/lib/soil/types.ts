@@ -58,7 +58,7 @@ export interface TerrainOptions {
 }
 
 /** The options that the two importers share. */
-export interface ImportOptions extends Pick<TerrainOptions, "soils" | "tile" | "waterTable" | "reach"> {
+export interface GroundOptions extends Pick<TerrainOptions, "soils" | "tile" | "waterTable" | "reach"> {
   /** What lies under the soil. Default: "rock". */
   bedrock?: string;
   /** How far the base is below the lowest point. Default: 10, or the soil's thickness if that is more. */
@@ -66,7 +66,7 @@ export interface ImportOptions extends Pick<TerrainOptions, "soils" | "tile" | "
 }
 
 /** Options of `Terrain.fromHeightfield`. */
-export interface HeightfieldSoilOptions extends ImportOptions, NoteOptions {
+export interface HeightfieldSoilOptions extends GroundOptions, NoteOptions {
   /** What lies over the bedrock, from the bottom up. It follows the surface. */
   strata: readonly Stratum[];
   /** Default: the finer of the heightfield's two steps. */
@@ -74,7 +74,7 @@ export interface HeightfieldSoilOptions extends ImportOptions, NoteOptions {
 }
 
 /** Options of `Terrain.fromLandscape`. */
-export interface LandscapeOptions extends ImportOptions {
+export interface LandscapeOptions extends GroundOptions {
   /** The soil for each of the landscape's layers. */
   map: Record<string, string>;
   /** The soil where there is no layer, or one that `map` does not name. */

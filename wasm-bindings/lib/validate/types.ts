@@ -24,6 +24,7 @@ export interface Finding extends Issue {
   count?: number;
 }
 
+/** What `validate` found. */
 export interface Validation {
   /** Whether there is no error. */
   valid: boolean;

@@ -1,4 +1,4 @@
-import type { ChunkIndex, Rect, ResidentTile } from "terrane";
+import type { ChunkIndex, DisposableHandle, Rect, ResidentTile } from "terrane";
 import type { RapierCollider, RapierColliderDesc } from "./engine.js";
 
 /** What one collider stands for. For the ground, `cx` and `cz` count in pieces of `groundRes`. */
@@ -33,11 +33,8 @@ export interface TerrainColliderOptions<Desc = RapierColliderDesc> {
   configure?: (desc: Desc, part: TerrainPart) => unknown;
 }
 
-/** `Symbol.dispose` as a type, for consumers whose TypeScript library has it. */
-type DisposeKey = SymbolConstructor extends { readonly dispose: infer Key extends symbol } ? Key : never;
-
 /** A terrain's colliders in one world. */
-export interface TerrainColliders<Collider = RapierCollider> extends Record<DisposeKey, () => void> {
+export interface TerrainColliders<Collider = RapierCollider> extends DisposableHandle {
   /** Those that exist now. A chunk that is all holes has no ground, and one without proxies has no second collider. */
   readonly colliders: Collider[];
   /** What a collider from a ray cast or an event stands for; null if it is not one of these. */
@@ -63,7 +60,7 @@ export interface StreamColliderOptions<Desc = RapierColliderDesc> extends Pick<
 }
 
 /** A stream's colliders in one world. */
-export interface StreamColliders<Collider = RapierCollider> extends Record<DisposeKey, () => void> {
+export interface StreamColliders<Collider = RapierCollider> extends DisposableHandle {
   /** One for each resident tile. */
   readonly colliders: Collider[];
   /** The tile that a collider from a ray cast or an event stands for; null if it is not one of these. */
