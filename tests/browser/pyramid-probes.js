@@ -59,7 +59,7 @@ export async function jitter(url, [lon, lat]) {
     [-lon, lat],
   ]) {
     const { stream, scene } = await stage(url, { origin }, new THREE.MeshNormalMaterial());
-    const [x, z] = stream.toWorld(lon, lat);
+    const [x, z] = stream.fromLonLat(lon, lat);
     const camera = new THREE.PerspectiveCamera(40, 1, 0.1, 100);
     camera.position.set(x + 0.123, 106, z + 3.456);
     camera.lookAt(x, 100, z);

@@ -78,11 +78,11 @@ test("every kind of local location gives the same heights", async (t) => {
   const source = await openPyramidSource(join(folder, "gdal"));
   t.after(() => source.dispose());
   const listed = [];
-  for await (const address of source.list()) listed.push(address);
+  for await (const { z, x, y } of source.list()) listed.push([z, x, y]);
   assert.deepEqual(listed.sort(), [...SMALL.addresses].sort());
   assert.deepEqual([source.info.scheme, source.info.minZoom, source.info.maxZoom], ["tms", 9, 10]);
   near(source.info.bounds, SMALL.bounds, 1e-9);
-  assert.equal(await source.read(10, 0, 0), null);
+  assert.equal(await source.read({ z: 10, x: 0, y: 0 }), null);
 });
 
 test("on a server, TileJSON's query reaches the tiles, and an archive is read in ranges", async (t) => {

@@ -44,7 +44,7 @@ test("one ramp is the same surface from tiles of 256, 257, 258 and 512, in each 
     stream.update({ x: 0, y: 30000, z: 0, viewHeight: 100 });
     await stream.idle();
     for (const [i, point] of points.entries()) {
-      const world = stream.toWorld(...point);
+      const world = stream.fromLonLat(...point);
       near(stream.heightAt(...world), expected[i], 1e-3, `the drawn height of ${side}`);
       if (Math.hypot(...world) < 15000) near(query.heightAt(...world), expected[i], 1e-3, `stitched ${side}`);
     }

@@ -26,9 +26,9 @@ async function look(stream, x, y, z) {
 }
 
 /** As a share of the root's. */
-const areaOf = (patches) => [...patches].reduce((sum, { level }) => sum + 4 ** (ROOT[0] - level), 0);
-const deepest = (patches) => Math.max(...patches.map(({ level }) => level));
-const names = (patches) => patches.map(({ level, x, z }) => `${level}/${x}/${z}`);
+const areaOf = (patches) => [...patches].reduce((sum, { square }) => sum + 4 ** (ROOT[0] - square.z), 0);
+const deepest = (patches) => Math.max(...patches.map(({ square }) => square.z));
+const names = (patches) => patches.map(({ square: { z, x, y } }) => `${z}/${x}/${y}`);
 
 async function until(condition) {
   while (!condition()) await sleep(1);
@@ -48,12 +48,12 @@ test("it refines round the camera, covers the ground once at every step, and coa
   const close = await look(stream, 20000, 1500, 20000);
   assert.deepEqual(new Set(close), drawn);
   assert.equal(deepest(close), 13);
-  assert.ok(close[0].level <= 10);
+  assert.ok(close[0].square.z <= 10);
   assert.equal(new Set(asked).size, asked.length);
   assert.deepEqual(names(await look(stream, 0, 1e7, 0)), ["8/136/89"]);
   stream.update({ x: 0, y: 1e7, z: 0, span: 18000, ...SMALL_VIEW });
   await stream.idle();
-  assert.ok(stream.resident.every(({ level }) => level >= 10));
+  assert.ok(stream.resident.every(({ square }) => square.z >= 10));
   stream.dispose();
   assert.equal(drawn.size, 0);
 });
@@ -98,7 +98,7 @@ test("skirts close every gap, even between zooms that disagree by hundreds of me
   for (const x of [20000, -9000]) {
     const patches = await look(stream, x, 1800, 20000);
     for (const own of patches) {
-      for (const other of patches.filter(({ level }) => level <= own.level)) {
+      for (const other of patches.filter(({ square }) => square.z <= own.square.z)) {
         const [size, otherSize] = [own.heightfield.size, other.heightfield.size];
         const offsets = [0, 1].map(
           (axis) => (other.origin[axis] - own.origin[axis]) / ((size + otherSize) / 2),
@@ -125,7 +125,7 @@ test("neighbours of one level have the same heights and normals on their edge, w
   const patches = await look(stream, 0, 1500, 0);
   assert.equal(patches.length, 16);
   for (const west of patches) {
-    const east = patches.find(({ x, z }) => x === west.x + 1 && z === west.z);
+    const east = patches.find(({ square: { x, y } }) => x === west.square.x + 1 && y === west.square.y);
     for (let row = 0; east && row <= 64; row++) {
       const [a, b] = [3 * (65 * row + 64), 3 * 65 * row];
       near(west.mesh.positions[a + 1], east.mesh.positions[b + 1], 1e-3);
@@ -153,7 +153,7 @@ test("a parent stays until all its children are ready, and a request that is no 
   await approach();
   held.release();
   await stream.idle();
-  assert.ok(stream.resident.every(({ tile }) => tile[0] === 9));
+  assert.ok(stream.resident.every(({ tile }) => tile.z === 9));
 });
 
 test("a tile that is missing or broken falls back on its ancestor, until a retry finds it", async (t) => {
@@ -163,7 +163,7 @@ test("a tile that is missing or broken falls back on its ancestor, until a retry
   const heard = [];
   stream.on("error", (failure) => heard.push(failure));
   assert.equal(areaOf(await look(stream, 0, 1500, 0)), 1);
-  const found = stream.failed.map(({ tile, status }) => `${tile.join("/")} ${status}`);
+  const found = stream.failed.map(({ tile, status }) => `${tile.z}/${tile.x}/${tile.y} ${status}`);
   assert.deepEqual(found.sort(), ["9/272/178 missing", "9/273/178 invalid"]);
   assert.deepEqual(new Set(heard), new Set(stream.failed));
   assert.ok(!asked.some((name) => /^10\/\d+\/35[67]/.test(name)));
@@ -223,14 +223,14 @@ test("at zoom 20, far from the origin, vertices are right to a tenth of a millim
   const heightOf = (x) => 100 + (x * 2 ** 20 - tile[1]) * 8;
   const settings = { minZoom: 20, maxZoom: 20, bounds: boundsOf(tile), origin: [0, 0] };
   const { stream } = await open(t, { heightOf, side: 256 }, settings);
-  const [x, z] = stream.toWorld(...toLonLat((tile[1] + 0.5) / 2 ** 20, (tile[2] + 0.5) / 2 ** 20));
+  const [x, z] = stream.fromLonLat(...toLonLat((tile[1] + 0.5) / 2 ** 20, (tile[2] + 0.5) / 2 ** 20));
   assert.ok(x > 19e6);
   const patches = await look(stream, x, 105, z);
   assert.equal(deepest(patches), 23);
   const equator = 2 * Math.PI * 6378137;
-  for (const { level, x: column, origin, mesh } of patches) {
+  for (const { square, origin, mesh } of patches) {
     for (let i = 0; i <= 64; i++) {
-      const share = (column + i / 64) / 2 ** level;
+      const share = (square.x + i / 64) / 2 ** square.z;
       near(
         [origin[0] + mesh.positions[3 * i], mesh.positions[3 * i + 1]],
         [(share - 0.5) * equator, heightOf(share)],
@@ -245,10 +245,10 @@ test("the ground runs on across the date line, and ends at the bounds", async (t
   const { stream } = await open(t, { heightOf }, { minZoom: 0, maxZoom: 5, bounds: [170, -20, -172, -10] });
   await look(stream, 0, 3e5, 0);
   for (const lon of [171, 179.99, 180, -179.99, -173])
-    near(stream.heightAt(...stream.toWorld(lon, -15)), heightOf((lon + 180) / 360), 0.01);
-  assert.equal(stream.heightAt(...stream.toWorld(169, -15)), null);
-  assert.equal(stream.heightAt(...stream.toWorld(175, -9)), null);
-  near(stream.toLonLat(...stream.toWorld(-175, -12)), [-175, -12], 1e-9);
+    near(stream.heightAt(...stream.fromLonLat(lon, -15)), heightOf((lon + 180) / 360), 0.01);
+  assert.equal(stream.heightAt(...stream.fromLonLat(169, -15)), null);
+  assert.equal(stream.heightAt(...stream.fromLonLat(175, -9)), null);
+  near(stream.toLonLat(...stream.fromLonLat(-175, -12)), [-175, -12], 1e-9);
 });
 
 test("no data is a hole in meshes and in answers", async (t) => {

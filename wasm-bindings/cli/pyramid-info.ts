@@ -22,7 +22,7 @@ export async function examinePyramid(path: string, args: Arguments): Promise<Pyr
     stream.dispose();
     if (!source.listable || !(location instanceof URL)) return { ...facts, tiles: null };
     const tiles: Record<number, number> = {};
-    for await (const [zoom] of source.list()) tiles[zoom] = (tiles[zoom] ?? 0) + 1;
+    for await (const { z } of source.list()) tiles[z] = (tiles[z] ?? 0) + 1;
     return { ...facts, tiles };
   } finally {
     source.dispose();

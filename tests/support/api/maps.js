@@ -39,7 +39,7 @@ export const PYRAMIDS = {
   openPyramidSource: [
     {
       args: () => [archive, {}],
-      members: { read: () => [2, 2, 1], nameOf: () => [2, 2, 1], list: () => [2] },
+      members: { read: () => [{ z: 2, x: 2, y: 1 }], nameOf: () => [{ z: 2, x: 2, y: 1 }], list: () => [2] },
     },
     () => pyramid(),
   ],
@@ -51,7 +51,7 @@ export const PYRAMIDS = {
     members: {
       ...STREAM,
       update: () => [{ x: 0, y: 9e6, z: 1, fov: 50, viewHeight: 600 }],
-      toWorld: point,
+      fromLonLat: point,
       toLonLat: point,
       elevationAt: point,
       elevations: () => [line(), {}],

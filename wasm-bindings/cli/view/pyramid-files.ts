@@ -50,7 +50,8 @@ export class PyramidFiles {
     if (path === this.name) return this.#describe();
     const [z = NaN, x = NaN, y = NaN] = /^\d+\/\d+\/\d+$/.test(path) ? path.split("/").map(Number) : [];
     const isTile = z <= DEEPEST_ZOOM && Math.max(x, y) < 2 ** z;
-    if (!isTile || !this.#source.listable || !this.#isInside(this.#source.nameOf(z, x, y))) return undefined;
-    return (await this.#source.read(z, x, y)) ?? undefined;
+    if (!isTile || !this.#source.listable || !this.#isInside(this.#source.nameOf({ z, x, y })))
+      return undefined;
+    return (await this.#source.read({ z, x, y })) ?? undefined;
   }
 }

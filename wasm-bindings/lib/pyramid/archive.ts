@@ -2,10 +2,11 @@
 import type * as Package from "pmtiles";
 import { TerraneError } from "../error.js";
 import { aborted, readBody, tooLong, type ByteRange, type Download } from "../io/request.js";
+import { labelOf } from "./address.js";
 import { areBounds, normalBounds } from "./geography.js";
 import { isTerrainPackage, parseMetadata, refuseTerrainPackage, statedIn } from "./metadata.js";
 import { DEEPEST_ZOOM, MOST_TILE_BYTES, type Stated, type Store } from "./store.js";
-import type { GeoBounds, TileAddress } from "./types.js";
+import type { GeoBounds, MapTile } from "./types.js";
 
 export type RangeReader = (
   range: ByteRange,
@@ -116,12 +117,12 @@ class Archive {
     return new Uint8Array(length > 0 ? await decompress(data, header.internalCompression) : data);
   }
 
-  async read(address: TileAddress, signal: AbortSignal): Promise<Uint8Array | null> {
-    const tile = await this.#coded(this.#tiles.getZxy(...address, signal), signal);
+  async read({ z, x, y }: MapTile, signal: AbortSignal): Promise<Uint8Array | null> {
+    const tile = await this.#coded(this.#tiles.getZxy(z, x, y, signal), signal);
     return tile ? new Uint8Array(tile.data) : null;
   }
 
-  async *list(signal: AbortSignal, zoom?: number): AsyncGenerator<TileAddress> {
+  async *list(signal: AbortSignal, zoom?: number): AsyncGenerator<MapTile> {
     const header = await this.#coded(this.#tiles.getHeader(), signal);
     const { source, cache } = this.#tiles;
     const { tileIdToZxy } = this.#package;
@@ -131,11 +132,14 @@ class Archive {
     let id = firstId(zoom ?? 0);
     const directoryAt = (offset: number, length: number): Promise<Package.Entry[]> =>
       this.#coded(cache.getDirectory(source, offset, length, header, signal), signal);
-    async function* walk(entries: Package.Entry[], depth: number): AsyncGenerator<TileAddress> {
+    async function* walk(entries: Package.Entry[], depth: number): AsyncGenerator<MapTile> {
       for (const [i, { tileId, offset, length, runLength }] of entries.entries()) {
         if (tileId >= end) return;
         if (runLength > 0) {
-          for (id = Math.max(id, tileId); id < Math.min(tileId + runLength, end); id++) yield tileIdToZxy(id);
+          for (id = Math.max(id, tileId); id < Math.min(tileId + runLength, end); id++) {
+            const [z, x, y] = tileIdToZxy(id);
+            yield { z, x, y };
+          }
         } else if (depth < DEEPEST_DIRECTORY && (entries[i + 1]?.tileId ?? Infinity) > id) {
           yield* walk(await directoryAt(header.leafDirectoryOffset + offset, length), depth + 1);
         }
@@ -171,7 +175,7 @@ export async function archiveStore(
     kind: "pmtiles",
     url,
     stated: await archive.stated(overridden, life),
-    nameOf: (...address) => `${name}/${address.join("/")}`,
+    nameOf: (address) => `${name}/${labelOf(address)}`,
     read: (address, signal) => archive.read(address, signal),
     list: (signal, zoom) => archive.list(signal, zoom),
   };

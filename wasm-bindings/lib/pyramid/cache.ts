@@ -10,10 +10,10 @@ import { squaresIn, toMapRect, wrapColumn, type MapRect } from "./geography.js";
 import type { Pyramid } from "./pyramid.js";
 import { DEEPEST_ZOOM } from "./store.js";
 import type { PyramidFailure } from "./stream-types.js";
-import type { TileAddress } from "./types.js";
+import type { MapTile } from "./types.js";
 
-export interface MapTile {
-  readonly address: TileAddress;
+export interface CachedTile {
+  readonly address: MapTile;
   /** Never rejects. */
   settled: Promise<void>;
   /** Set until it has samples, has failed or is dropped. */
@@ -24,21 +24,17 @@ export interface MapTile {
   pins: number;
 }
 
-export type LoadedTile = MapTile & Required<Pick<MapTile, "samples">>;
+export type LoadedTile = CachedTile & Required<Pick<CachedTile, "samples">>;
 
-export const isLoaded = (tile: MapTile | undefined): tile is LoadedTile => tile?.samples !== undefined;
+export const isLoaded = (tile: CachedTile | undefined): tile is LoadedTile => tile?.samples !== undefined;
 
-export const bytesOf = ({ samples }: MapTile): number => 4 * (samples?.side ?? 0) ** 2;
+export const bytesOf = ({ samples }: CachedTile): number => 4 * (samples?.side ?? 0) ** 2;
 
-export const keyOf = ([z, x, y]: TileAddress): number => 4 ** z + y * 2 ** z + wrapColumn(x, z);
-
-export function ancestorOf([z, x, y]: TileAddress, zoom: number): TileAddress {
-  return [zoom, Math.floor(x / 2 ** (z - zoom)), Math.floor(y / 2 ** (z - zoom))];
-}
+export const keyOf = ({ z, x, y }: MapTile): number => 4 ** z + y * 2 ** z + wrapColumn(x, z);
 
 /** In the order of a block's tiles in the core. */
-function blockRound([z, x, y]: TileAddress): TileAddress[] {
-  return Array.from({ length: 9 }, (_, i) => [z, x + (i % 3) - 1, y + Math.floor(i / 3) - 1]);
+function blockRound({ z, x, y }: MapTile): MapTile[] {
+  return Array.from({ length: 9 }, (_, i) => ({ z, x: x + (i % 3) - 1, y: y + Math.floor(i / 3) - 1 }));
 }
 
 /** Columns may run on round the world. */
@@ -48,13 +44,13 @@ export class TileCache {
   readonly rect: MapRect;
   readonly maxZoom: number;
   /** Called when a tile has come or failed. */
-  onSettle: ((tile: MapTile) => void) | undefined;
+  onSettle: ((tile: CachedTile) => void) | undefined;
   budget = { tiles: 64, bytes: 256 << 20 };
   /** Keys of the tiles that a stream holds on to. */
   wanted: ReadonlySet<number> = new Set();
   readonly #nodata: number | null | undefined;
   /** The one that was used longest ago comes first. */
-  readonly #tiles = new Map<number, MapTile>();
+  readonly #tiles = new Map<number, CachedTile>();
   readonly #extents: MapRect[] = [];
   readonly #noted = new Set<string>();
 
@@ -65,7 +61,7 @@ export class TileCache {
     this.#nodata = nodata;
   }
 
-  get all(): MapTile[] {
+  get all(): CachedTile[] {
     return [...this.#tiles.values()];
   }
 
@@ -74,16 +70,16 @@ export class TileCache {
     return (this.#extents[level] ??= squaresIn(this.rect, level));
   }
 
-  covers([z, x, y]: TileAddress): boolean {
+  covers({ z, x, y }: MapTile): boolean {
     const [west, north, east, south] = this.extent(z);
     return y >= north && y <= south && wrapColumn(x - west, z) <= east - west;
   }
 
-  get(address: TileAddress): MapTile | undefined {
+  get(address: MapTile): CachedTile | undefined {
     return this.covers(address) ? this.#tiles.get(keyOf(address)) : undefined;
   }
 
-  withKey(key: number): MapTile | undefined {
+  withKey(key: number): CachedTile | undefined {
     return this.#tiles.get(key);
   }
 
@@ -93,18 +89,18 @@ export class TileCache {
   }
 
   /** @param lacked Bits for a block's tiles. */
-  neighbors({ address }: MapTile, lacked: number): TileAddress[] {
+  neighbors({ address }: CachedTile, lacked: number): MapTile[] {
     return lacked ? blockRound(address).filter((each, i) => (lacked >> i) & 1 && this.covers(each)) : [];
   }
 
   /** Starts to load it, unless it is here. */
-  request([z, x, y]: TileAddress): MapTile {
-    const key = keyOf([z, x, y]);
+  request({ z, x, y }: MapTile): CachedTile {
+    const key = keyOf({ z, x, y });
     let tile = this.#tiles.get(key);
     if (!tile) {
       const loading = new AbortController();
-      const made: MapTile = {
-        address: [z, wrapColumn(x, z), y],
+      const made: CachedTile = {
+        address: { z, x: wrapColumn(x, z), y },
         loading,
         pins: 0,
         settled: Promise.resolve(),
@@ -118,9 +114,9 @@ export class TileCache {
     return tile;
   }
 
-  async #load(tile: MapTile, signal: AbortSignal): Promise<void> {
+  async #load(tile: CachedTile, signal: AbortSignal): Promise<void> {
     const { store, supply, info } = this.pyramid;
-    const name = store.nameOf(...tile.address);
+    const name = store.nameOf(tile.address);
     try {
       const bytes = await abortable(store.read(tile.address, signal), signal);
       if (!bytes) throw new TerraneError("not_found", `There is no tile at ${name}.`);
@@ -139,7 +135,7 @@ export class TileCache {
     } catch (caught) {
       if (!tile.loading) return;
       const error = caught as TerraneError;
-      tile.failure = { tile: [...tile.address], status: statusOf(error), url: name, error };
+      tile.failure = { tile: { ...tile.address }, status: statusOf(error), url: name, error };
     }
     if (!tile.loading) return;
     tile.loading = undefined;
@@ -147,7 +143,7 @@ export class TileCache {
   }
 
   /** Returns its request, if it has one, for the caller to abort. */
-  drop(tile: MapTile): AbortController | undefined {
+  drop(tile: CachedTile): AbortController | undefined {
     const { loading, samples, address } = tile;
     if (samples) call("map_tile_destroy", [samples.pointer]);
     tile.loading = tile.samples = undefined;
@@ -181,7 +177,7 @@ export class TileCache {
   }
 }
 
-function place(decoded: Results, name: string): MapTile["samples"] {
+function place(decoded: Results, name: string): CachedTile["samples"] {
   const field = readField(decoded);
   const { resolution: side, base: low = 0, height } = field;
   try {

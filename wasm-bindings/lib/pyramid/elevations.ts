@@ -3,7 +3,8 @@ import { TerraneError } from "../error.js";
 import { call } from "../runtime/call.js";
 import { finite, list, knownOptions, refuse } from "../runtime/checks.js";
 import { checkSignal } from "../tiles/supply.js";
-import { ancestorOf, isLoaded, keyOf, type LoadedTile } from "./cache.js";
+import { ancestorOf } from "./address.js";
+import { isLoaded, keyOf, type LoadedTile } from "./cache.js";
 import { metresAt } from "./frame.js";
 import { checkLonLat, toMap, WORLD, type Pair } from "./geography.js";
 import { deepestZoom, forEachAhead, Lookup, type Opened } from "./lookup.js";
@@ -15,11 +16,11 @@ import type {
   Sight,
   SightOptions,
 } from "./stream-types.js";
-import type { LonLat, TileAddress } from "./types.js";
+import type { LonLat, MapTile } from "./types.js";
 
 /** Points that follow each other in one tile. */
 interface Run {
-  address: TileAddress;
+  address: MapTile;
   first: number;
   count: number;
 }
@@ -36,7 +37,7 @@ function checkPoints(points: readonly LonLat[], name: string): Float64Array {
 
 function runAt(degrees: Float64Array, first: number, zoom: number): Run {
   const [count, x, y] = call("map_run", [degrees, first, 2 ** zoom]).vector();
-  return { address: [zoom, x, y], first, count };
+  return { address: { z: zoom, x, y }, first, count };
 }
 
 /** Returns the bits of the neighbours that it lacked. */
@@ -47,8 +48,8 @@ function readRun(
   run: Run,
   into: Float64Array,
 ): number {
-  const [zoom, x, y] = tile.address;
-  return call("map_heights", [...block, 2 ** zoom, x, y, degrees, run.first, run.count, into]).number();
+  const { z, x, y } = tile.address;
+  return call("map_heights", [...block, 2 ** z, x, y, degrees, run.first, run.count, into]).number();
 }
 
 export function elevationInMemory({ cache }: Opened, point: Pair): number | null {

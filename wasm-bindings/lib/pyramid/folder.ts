@@ -32,7 +32,7 @@ async function extentOf(
   const side = 2 ** zoom;
   const found = new Set<number>();
   let [north, south] = [side, 0];
-  for await (const [, x, y] of list(signal, zoom)) {
+  for await (const { x, y } of list(signal, zoom)) {
     found.add(x);
     [north, south] = [Math.min(north, y), Math.max(south, y + 1)];
   }

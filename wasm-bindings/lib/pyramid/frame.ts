@@ -27,7 +27,7 @@ export class Frame {
     return [(x - this.#origin[0]) * this.metres, (y - this.#origin[1]) * this.metres];
   }
 
-  toWorld(lon: number, lat: number): Pair {
+  fromLonLat(lon: number, lat: number): Pair {
     return this.fromMap(...this.#toMap(lon, lat));
   }
 

@@ -2,10 +2,11 @@
 import { TerraneError } from "../error.js";
 import { aborted, whenAborted } from "../io/request.js";
 import { checkSignal } from "../tiles/supply.js";
-import { ancestorOf, isLoaded, TileCache, type LoadedTile, type MapTile } from "./cache.js";
-import { tilesIn, toMap, type Pair } from "./geography.js";
+import { ancestorOf } from "./address.js";
+import { isLoaded, TileCache, type LoadedTile, type CachedTile } from "./cache.js";
+import { tilesIn, toMap } from "./geography.js";
 import { findPyramid } from "./pyramid.js";
-import type { PyramidLocation, PyramidOptions, TileAddress } from "./types.js";
+import type { LonLat, PyramidLocation, PyramidOptions, MapTile } from "./types.js";
 
 /** Of one zoom, that are tried for a first tile. */
 const MOST_PROBES = 9;
@@ -16,7 +17,7 @@ const AHEAD = 8;
 export class Lookup {
   readonly #cache: TileCache;
   readonly #signal: AbortSignal;
-  readonly #pinned: MapTile[] = [];
+  readonly #pinned: CachedTile[] = [];
   /** Resolves when the signal is aborted. */
   readonly #abort: Promise<void>;
   #stopListening: (() => void) | undefined;
@@ -48,7 +49,7 @@ export class Lookup {
   }
 
   /** Undefined if there is none. Any other failure is thrown. */
-  async tile(address: TileAddress): Promise<LoadedTile | undefined> {
+  async tile(address: MapTile): Promise<LoadedTile | undefined> {
     this.#check();
     if (!this.#cache.covers(address)) return undefined;
     const tile = this.#cache.request(address);
@@ -61,13 +62,13 @@ export class Lookup {
   }
 
   /** That tile, or its nearest ancestor. Where the deepest zoom is not known, the first that is missing ends the search. */
-  async nearest(address: TileAddress): Promise<LoadedTile | undefined> {
+  async nearest(address: MapTile): Promise<LoadedTile | undefined> {
     const { minZoom, maxZoom } = this.#cache.pyramid.info;
     let found: LoadedTile | undefined;
     if (!this.#cache.covers(address)) return undefined;
-    for (let step = 0; step <= address[0] - minZoom; step++) {
+    for (let step = 0; step <= address.z - minZoom; step++) {
       const tile = await this.tile(
-        ancestorOf(address, maxZoom === undefined ? minZoom + step : address[0] - step),
+        ancestorOf(address, maxZoom === undefined ? minZoom + step : address.z - step),
       );
       found = tile ?? found;
       if (maxZoom === undefined ? !tile : tile) break;
@@ -103,33 +104,29 @@ export async function forEachAhead<T>(items: Iterable<T>, work: (item: T) => Pro
   await Promise.all(Array.from({ length: AHEAD }, serve));
 }
 
-export function addressAt([lon, lat]: Readonly<Pair>, zoom: number): TileAddress {
+export function addressAt([lon, lat]: LonLat, zoom: number): MapTile {
   const point = toMap(lon, lat);
   const [x, y] = tilesIn([...point, ...point], zoom);
-  return [zoom, x, y];
+  return { z: zoom, x, y };
 }
 
 /** The deepest zoom that is stated, or else that has a tile at a point. */
-export async function deepestZoom(
-  cache: TileCache,
-  point: Readonly<Pair>,
-  signal: AbortSignal,
-): Promise<number> {
+export async function deepestZoom(cache: TileCache, point: LonLat, signal: AbortSignal): Promise<number> {
   const { minZoom, maxZoom } = cache.pyramid.info;
   if (maxZoom !== undefined) return maxZoom;
   const tile = await Lookup.run(cache, signal, (lookup) => lookup.nearest(addressAt(point, cache.maxZoom)));
-  return tile?.address[0] ?? minZoom;
+  return tile?.address.z ?? minZoom;
 }
 
 /** The tiles most likely to be there: at each zoom, that under the centre and then, where they are few, the others. */
-async function* candidates(cache: TileCache, signal: AbortSignal): AsyncGenerator<TileAddress> {
+async function* candidates(cache: TileCache, signal: AbortSignal): AsyncGenerator<MapTile> {
   const { info, store } = cache.pyramid;
   for (let zoom = info.minZoom; zoom <= cache.maxZoom; zoom++) {
     const [west, north, east, south] = cache.extent(zoom);
     yield addressAt(info.center, zoom);
     if (store.list) yield* store.list(signal, zoom);
     else if ((east - west + 1) * (south - north + 1) <= MOST_PROBES)
-      for (let y = north; y <= south; y++) for (let x = west; x <= east; x++) yield [zoom, x, y];
+      for (let y = north; y <= south; y++) for (let x = west; x <= east; x++) yield { z: zoom, x, y };
   }
 }
 
@@ -147,16 +144,16 @@ async function findFirst(cache: TileCache, signal: AbortSignal): Promise<Opened[
     try {
       const first = await Lookup.run(cache, signal, async (lookup) => (await lookup.tile(address))?.samples);
       if (!first) continue;
-      Object.assign(info, { minZoom: lowest ?? address[0], tileSize: first.side });
+      Object.assign(info, { minZoom: lowest ?? address.z, tileSize: first.side });
       return first;
     } catch (error) {
       if (signal.aborted) throw error;
-      lowest ??= address[0];
+      lowest ??= address.z;
       faults.push(error as TerraneError);
       if (faults.length === MOST_PROBES || (error as TerraneError).code === "network_error") break;
     }
   }
-  const tried = store.nameOf(...addressAt(info.center, info.minZoom));
+  const tried = store.nameOf(addressAt(info.center, info.minZoom));
   const message = `Found no tile from zoom ${info.minZoom} to ${cache.maxZoom}, such as ${tried}.`;
   throw (
     faults[0] ??

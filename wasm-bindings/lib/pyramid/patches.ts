@@ -2,13 +2,14 @@
 import { call } from "../runtime/call.js";
 import type { Argument } from "../runtime/host.js";
 import { readMesh } from "../runtime/values.js";
-import { ancestorOf, type LoadedTile, type TileCache } from "./cache.js";
+import { ancestorOf } from "./address.js";
+import type { LoadedTile, TileCache } from "./cache.js";
 import type { Frame } from "./frame.js";
 import type { Pair } from "./geography.js";
 import { PATCH_CELLS, type Patch, type Square } from "./quadtree.js";
 import type { PyramidPatch } from "./stream-types.js";
 import { swatchArgs, toField } from "./swatch.js";
-import type { TileAddress } from "./types.js";
+import type { MapTile } from "./types.js";
 
 /** With a ring round it. */
 export const PATCH_RESOLUTION: Pair = [PATCH_CELLS + 3, PATCH_CELLS + 3];
@@ -20,8 +21,8 @@ const STEPS = [[0, -1], [0, 1], [-1, 0], [1, 0]] as const;
 
 /** Of `swatch_take`. Samples more than a cell outside the pyramid's bounds are holes. */
 export function samplingArgs(cache: TileCache, { address }: Square, source: LoadedTile): Argument[] {
-  const [level, x, y] = address;
-  const [zoom, column, row] = ancestorOf(address, source.address[0]);
+  const { z: level, x, y } = address;
+  const { z: zoom, x: column, y: row } = ancestorOf(address, source.address.z);
   const share = 2 ** (zoom - level);
   const step = share / PATCH_CELLS;
   const kept = cache.rect.map((edge, i) => {
@@ -44,7 +45,7 @@ export function samplingArgs(cache: TileCache, { address }: Square, source: Load
 
 /** A square while it is drawn from one patch. */
 export class Drawn {
-  readonly address: TileAddress;
+  readonly address: MapTile;
   readonly patch: Patch;
   /** Metres. They only grow. */
   readonly #skirts = [0, 0, 0, 0];
@@ -54,20 +55,20 @@ export class Drawn {
   readonly #size: number;
   needsMesh = true;
 
-  constructor(address: TileAddress, patch: Patch, frame: Frame) {
+  constructor(address: MapTile, patch: Patch, frame: Frame) {
     this.address = address;
     this.patch = patch;
     this.#frame = frame;
-    this.#size = frame.metres / 2 ** address[0];
+    this.#size = frame.metres / 2 ** address.z;
   }
 
   /** @param find The drawn square that holds a square of this one's level. */
-  closeGaps(find: (address: TileAddress) => Drawn | undefined): void {
-    const [level, x, y] = this.address;
+  closeGaps(find: (address: MapTile) => Drawn | undefined): void {
+    const { z: level, x, y } = this.address;
     for (const [edge, [east, south]] of STEPS.entries()) {
-      const other = find([level, x + east, y + south]);
+      const other = find({ z: level, x: x + east, y: y + south });
       if (!other || this.#met[edge]?.deref() === other.patch) continue;
-      const share = 2 ** (other.address[0] - level);
+      const share = 2 ** (other.address.z - level);
       const from = ((east ? y : x) * share) % 1;
       const args = [...swatchArgs(this.patch), ...swatchArgs(other.patch), edge, from, share];
       const [above, below] = call("swatch_gaps", args).pair();
@@ -86,14 +87,19 @@ export class Drawn {
   }
 
   build(): PyramidPatch {
-    const [level, x, z] = this.address;
-    const at = (share: number): Pair =>
-      this.#frame.fromMap((x + share) / 2 ** level, (z + share) / 2 ** level);
+    const { z, x, y } = this.address;
+    const at = (share: number): Pair => this.#frame.fromMap((x + share) / 2 ** z, (y + share) / 2 ** z);
     const side = PATCH_CELLS + 1;
     const field = toField([side, side], this.#size / PATCH_CELLS, [{ swatch: this.patch, at: [-1, -1] }]);
     const mesh = readMesh(call("swatch_mesh", [...swatchArgs(this.patch), this.#size, ...this.#skirts]));
     this.needsMesh = false;
     const heightfield = { ...field, chunkRes: side, origin: at(0) };
-    return { level, x, z, tile: [...this.patch.source.address], origin: at(0.5), mesh, heightfield };
+    return {
+      square: { z, x, y },
+      tile: { ...this.patch.source.address },
+      origin: at(0.5),
+      mesh,
+      heightfield,
+    };
   }
 }

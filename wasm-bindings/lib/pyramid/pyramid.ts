@@ -7,7 +7,7 @@ import { checkSourceOptions, SOURCE_OPTIONS, Supply } from "../tiles/supply.js";
 import { Finder } from "./find.js";
 import { checkBounds, middleOf, toMap, toMapRect, WORLD } from "./geography.js";
 import { DEEPEST_ZOOM, type Stated, type Store } from "./store.js";
-import type { GeoBounds, PyramidInfo, PyramidLocation, PyramidOptions } from "./types.js";
+import type { GeoBounds, LonLat, PyramidInfo, PyramidLocation, PyramidOptions } from "./types.js";
 
 // prettier-ignore
 export const PYRAMID_OPTIONS = [
@@ -46,7 +46,7 @@ export function overrides({ encoding, scheme, min, max, minZoom, maxZoom, bounds
   return Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
 }
 
-function holds(bounds: GeoBounds, [lon, lat]: [number, number]): boolean {
+function holds(bounds: GeoBounds, [lon, lat]: LonLat): boolean {
   const [[west, north, east, south], [x, y]] = [toMapRect(bounds), toMap(lon, lat)];
   return (x < west ? x + 1 : x) <= east && y >= north && y <= south;
 }

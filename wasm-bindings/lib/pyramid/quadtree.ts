@@ -3,12 +3,13 @@
  * have both the pixels' centres and the tiles' edges on their corners, so there a patch is the tile's surface exactly.
  */
 import { TerraneError } from "../error.js";
-import { ancestorOf, isLoaded, keyOf, type LoadedTile } from "./cache.js";
+import { ancestorOf, childrenOf } from "./address.js";
+import { isLoaded, keyOf, type LoadedTile } from "./cache.js";
 import type { Frame } from "./frame.js";
 import type { Pair } from "./geography.js";
 import type { Opened } from "./lookup.js";
 import { hasGround, type Swatch } from "./swatch.js";
-import type { TileAddress } from "./types.js";
+import type { MapTile } from "./types.js";
 
 export const PATCH_CELLS = 64;
 /** Its swatch, field and mesh with skirts, and a query's copy. */
@@ -30,10 +31,10 @@ export interface Patch extends Swatch {
 
 export interface Square {
   /** Its level, column and row. Columns run on past the date line. */
-  readonly address: TileAddress;
+  readonly address: MapTile;
   readonly parent?: Square;
   /** Squares above the lowest zoom have none, and only lead to those that do. */
-  readonly tile?: { address: TileAddress; key: number };
+  readonly tile?: { address: MapTile; key: number };
   /** World metres. */
   readonly corner: Pair;
   readonly size: number;
@@ -59,7 +60,7 @@ export interface Budget {
 
 /** Most urgent first. */
 export interface Plan {
-  wanted: Map<number, TileAddress>;
+  wanted: Map<number, MapTile>;
   due: Square[];
   patches: number;
   /** Metres that the camera may move before there is need of another. */
@@ -89,11 +90,11 @@ export class Quadtree {
       const message = `maxResidentBytes must hold four tiles and their meshes, ${least} bytes, but is ${budget.bytes}.`;
       throw new TerraneError("limit_exceeded", message);
     }
-    for (let x = 0; x <= cache.extent(0)[2]; x++) this.roots.push(this.#squareAt([0, x, 0]));
+    for (let x = 0; x <= cache.extent(0)[2]; x++) this.roots.push(this.#squareAt({ z: 0, x, y: 0 }));
   }
 
-  #squareAt(address: TileAddress, parent?: Square): Square {
-    const [level, column, row] = address;
+  #squareAt(address: MapTile, parent?: Square): Square {
+    const { z: level, x: column, y: row } = address;
     const zoom = Math.min(Math.max(level - this.#lead, this.#minZoom), this.#opened.cache.maxZoom);
     const own = level < zoom ? undefined : ancestorOf(address, zoom);
     const corner = this.#frame.fromMap(column / 2 ** level, row / 2 ** level);
@@ -107,11 +108,9 @@ export class Quadtree {
   }
 
   #childrenOf(parent: Square): Square[] {
-    const [level, column, row] = parent.address;
-    const [west, north, east, south] = this.#opened.cache.extent(level + 1);
-    return [0, 1, 2, 3]
-      .map((i): TileAddress => [level + 1, 2 * column + (i & 1), 2 * row + (i >> 1)])
-      .filter(([, x, y]) => x >= west && x <= east && y >= north && y <= south)
+    const [west, north, east, south] = this.#opened.cache.extent(parent.address.z + 1);
+    return childrenOf(parent.address)
+      .filter(({ x, y }) => x >= west && x <= east && y >= north && y <= south)
       .map((address) => this.#squareAt(address, parent));
   }
 
@@ -122,11 +121,11 @@ export class Quadtree {
   }
 
   /** Whether smaller squares could show more. Nothing below a missing tile is asked for. */
-  #hasDetail({ address: [level] }: Square, { source: { address, samples } }: Patch): boolean {
-    const hasOwnTile = address[0] >= level - this.#lead;
-    if (hasOwnTile && address[0] < this.#opened.cache.maxZoom) return true;
+  #hasDetail({ address: { z: level } }: Square, { source: { address, samples } }: Patch): boolean {
+    const hasOwnTile = address.z >= level - this.#lead;
+    if (hasOwnTile && address.z < this.#opened.cache.maxZoom) return true;
     const cellsAPixel = (samples.side - samples.cells) % 2 ? 1 : 2;
-    return PATCH_CELLS * 2 ** (level - address[0]) < cellsAPixel * samples.cells;
+    return PATCH_CELLS * 2 ** (level - address.z) < cellsAPixel * samples.cells;
   }
 
   #distance({ corner: [west, north], size, patch }: Square, [x, y, z]: Viewer["position"]): number {

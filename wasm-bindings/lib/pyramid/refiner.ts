@@ -5,7 +5,8 @@ import { Results } from "../runtime/call.js";
 import { Engine, statusOf } from "../tiles/engine.js";
 import type { StreamStats } from "../tiles/stream-types.js";
 import type { Task } from "../workers/pool.js";
-import { ancestorOf, bytesOf, isLoaded, keyOf, type LoadedTile } from "./cache.js";
+import { ancestorOf } from "./address.js";
+import { bytesOf, isLoaded, keyOf, type LoadedTile } from "./cache.js";
 import type { Frame } from "./frame.js";
 import type { Opened } from "./lookup.js";
 import { Drawn, PATCH_RESOLUTION, samplingArgs } from "./patches.js";
@@ -20,7 +21,7 @@ import {
 } from "./quadtree.js";
 import type { PyramidEvents, PyramidFailure, PyramidPatch } from "./stream-types.js";
 import { hasGround, readSwatch, type Swatch } from "./swatch.js";
-import type { TileAddress } from "./types.js";
+import type { MapTile } from "./types.js";
 
 interface Shown {
   drawn: Drawn;
@@ -66,7 +67,7 @@ export class Refiner extends Engine<PyramidEvents> {
   get resident(): PyramidPatch[] {
     return [...this.#shown.values()]
       .flatMap(({ resident }) => resident ?? [])
-      .sort((a, b) => a.level - b.level || a.z - b.z || a.x - b.x);
+      .sort(({ square: a }, { square: b }) => a.z - b.z || a.y - b.y || a.x - b.x);
   }
 
   get failed(): PyramidFailure[] {
@@ -137,9 +138,9 @@ export class Refiner extends Engine<PyramidEvents> {
   }
 
   /** Its parent is drawn in its place. */
-  #break(square: Square, tile: TileAddress, error: TerraneError): void {
-    const url = this.opened.cache.pyramid.store.nameOf(...tile);
-    const failure = { tile: [...tile] as TileAddress, status: statusOf(error), url, error };
+  #break(square: Square, tile: MapTile, error: TerraneError): void {
+    const url = this.opened.cache.pyramid.store.nameOf(tile);
+    const failure = { tile: { ...tile }, status: statusOf(error), url, error };
     Object.assign(square, { broken: true, patch: undefined });
     this.#broken.set(square, failure);
     this.events.queue("error", failure);
@@ -182,13 +183,11 @@ export class Refiner extends Engine<PyramidEvents> {
     }
   }
 
-  #drawnOver(address: TileAddress): Drawn | undefined {
+  #drawnOver(address: MapTile): Drawn | undefined {
     let squares: Square[] | undefined = this.#tree.roots;
-    for (let level = 0; squares && level <= address[0]; level++) {
-      const [, x, y] = ancestorOf(address, level);
-      const square: Square | undefined = squares.find(
-        (each) => each.address[1] === x && each.address[2] === y,
-      );
+    for (let level = 0; squares && level <= address.z; level++) {
+      const { x, y } = ancestorOf(address, level);
+      const square: Square | undefined = squares.find((each) => each.address.x === x && each.address.y === y);
       const found = square && this.#shown.get(square);
       if (found) return found.drawn;
       squares = square?.children;

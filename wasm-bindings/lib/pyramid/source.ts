@@ -5,18 +5,15 @@ import { init } from "../loader.js";
 import { knownOptions } from "../runtime/checks.js";
 import { Disposable, Lifetime } from "../runtime/handle.js";
 import { checkSourceOptions, Supply, type TileSourceOptions } from "../tiles/supply.js";
+import { checkTile } from "./address.js";
 import { Finder } from "./find.js";
 import { findPyramid, PYRAMID_OPTIONS, within, type Pyramid } from "./pyramid.js";
 import { DEEPEST_ZOOM } from "./store.js";
-import type { PyramidInfo, PyramidLocation, PyramidOptions, TileAddress } from "./types.js";
+import type { PyramidInfo, PyramidLocation, PyramidOptions, MapTile } from "./types.js";
 
-function checkAddress(z: number, x: number, y: number): TileAddress {
-  const last = 2 ** within(z, "z", 0, DEEPEST_ZOOM) - 1;
-  return [z, within(x, "x", 0, last), within(y, "y", 0, last)];
-}
-
-/** Gives a pyramid's metadata and its tiles' bytes. Addresses are XYZ. `openPyramidSource` makes one. */
+/** Gives a pyramid's metadata and its tiles' bytes. `openPyramidSource` makes one. */
 export class PyramidSource extends Disposable {
+  /** What it states, or its listing shows. */
   readonly info: PyramidInfo;
   /** Whether `list` works: for local files and for archives. */
   readonly listable: boolean;
@@ -34,20 +31,20 @@ export class PyramidSource extends Disposable {
   }
 
   /** A tile's file, or null if there is none. Requests that fail are tried again, as a stream's are. */
-  async read(z: number, x: number, y: number): Promise<Uint8Array | null> {
+  async read(tile: MapTile): Promise<Uint8Array | null> {
     const { store, supply } = this.#lifetime.resource;
     // Node warns of more than ten listeners on one signal.
     const signal = AbortSignal.any([supply.life]);
-    return abortable(store.read(checkAddress(z, x, y), signal), signal);
+    return abortable(store.read(checkTile(tile, 0, DEEPEST_ZOOM), signal), signal);
   }
 
   /** A tile's path or URL, for messages. In an archive, that is the archive's with z/x/y after it. */
-  nameOf(z: number, x: number, y: number): string {
-    return this.#lifetime.resource.store.nameOf(...checkAddress(z, x, y));
+  nameOf(tile: MapTile): string {
+    return this.#lifetime.resource.store.nameOf(checkTile(tile, 0, DEEPEST_ZOOM));
   }
 
   /** Every tile that is stored, whatever `info` says; or those of one zoom. */
-  async *list(zoom?: number): AsyncGenerator<TileAddress> {
+  async *list(zoom?: number): AsyncGenerator<MapTile> {
     const { store, supply } = this.#lifetime.resource;
     if (!store.list) throw new TerraneError("invalid_argument", "The tiles on a server cannot be listed.");
     yield* store.list(supply.life, zoom === undefined ? zoom : within(zoom, "zoom", 0, DEEPEST_ZOOM));

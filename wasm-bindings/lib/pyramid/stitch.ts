@@ -4,13 +4,13 @@ import { call } from "../runtime/call.js";
 import { callback, knownOptions } from "../runtime/checks.js";
 import { checkSignal } from "../tiles/supply.js";
 import type { Heightfield, Note } from "../types.js";
-import { ancestorOf } from "./cache.js";
+import { ancestorOf } from "./address.js";
 import { Frame, metresAt } from "./frame.js";
 import { checkLonLat, middleOf, squaresIn, toMapRect, type MapRect, type Pair } from "./geography.js";
 import { deepestZoom, forEachAhead, Lookup, openCache, type Opened } from "./lookup.js";
 import { PYRAMID_OPTIONS, within } from "./pyramid.js";
 import { readSwatch, toField, type Swatch } from "./swatch.js";
-import type { LonLat, PyramidLocation, PyramidOptions, TileAddress } from "./types.js";
+import type { LonLat, PyramidLocation, PyramidOptions, MapTile } from "./types.js";
 
 /** Options of `loadPyramid`. `bounds` also crops the result. */
 export interface PyramidStitchOptions extends PyramidOptions {
@@ -72,26 +72,26 @@ class Lattice {
     return [x, y, x + width - 1, y + rows - 1].map((i) => (i + this.phase) / this.steps) as MapRect;
   }
 
-  addresses(): TileAddress[] {
+  addresses(): MapTile[] {
     const [west, north, east, south] = this.tiles;
     const columns = east - west + 1;
-    return Array.from({ length: columns * (south - north + 1) }, (_, i) => [
-      this.zoom,
-      west + (i % columns),
-      north + Math.floor(i / columns),
-    ]);
+    return Array.from({ length: columns * (south - north + 1) }, (_, i) => ({
+      z: this.zoom,
+      x: west + (i % columns),
+      y: north + Math.floor(i / columns),
+    }));
   }
 
   /** The part of a tile's samples that is wanted, from that tile or from an ancestor at `zoom`. */
-  take(block: number[], address: TileAddress, zoom: number): Swatch & { at: Pair } {
-    const [, column, row] = ancestorOf(address, zoom);
+  take(block: number[], address: MapTile, zoom: number): Swatch & { at: Pair } {
+    const { x: column, y: row } = ancestorOf(address, zoom);
     const steps = this.cells * 2 ** (this.zoom - zoom);
     const along = (axis: 0 | 1, tile: number, source: number): [at: number, count: number, start: number] => {
       const from = Math.max(tile * this.cells, this.first[axis]);
       const end = Math.min(tile * this.cells + this.own, this.first[axis] + this.size[axis]);
       return [from - this.first[axis], end - from, (from - source * steps + this.phase) / steps];
     };
-    const [[x, width, left], [y, rows, top]] = [along(0, address[1], column), along(1, address[2], row)];
+    const [[x, width, left], [y, rows, top]] = [along(0, address.x, column), along(1, address.y, row)];
     const results = call("swatch_take", [
       ...block,
       width,
@@ -144,7 +144,7 @@ async function stitch(opened: Opened, options: PyramidStitchOptions): Promise<He
     Lookup.run(cache, signal, async (lookup) => {
       const tile = (await lookup.tile(address)) ?? (await lookup.nearest(address));
       if (tile) {
-        const [zoom] = tile.address;
+        const zoom = tile.address.z;
         const swatch = await lookup.read(tile, (block) => lattice.take(block, address, zoom));
         pieces.push({ swatch, at: swatch.at, zoom });
       }

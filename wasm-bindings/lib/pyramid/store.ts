@@ -1,5 +1,5 @@
 /** Where a pyramid's files are. */
-import type { PyramidInfo, TileAddress } from "./types.js";
+import type { PyramidInfo, MapTile } from "./types.js";
 
 /** A PMTiles archive's ids end here, where a 256-pixel tile's pixels are 2 mm wide. */
 export const DEEPEST_ZOOM = 26;
@@ -9,9 +9,9 @@ export type Stated = Partial<Omit<PyramidInfo, "kind" | "url">>;
 
 export interface Store extends Pick<PyramidInfo, "kind" | "url"> {
   stated: Stated;
-  nameOf(...address: TileAddress): string;
+  nameOf(address: MapTile): string;
   /** Null if there is no such tile. */
-  read(address: TileAddress, signal: AbortSignal): Promise<Uint8Array | null>;
+  read(address: MapTile, signal: AbortSignal): Promise<Uint8Array | null>;
   /** The tiles of one zoom, or of all from the lowest. Absent where they cannot be listed. */
-  list?: (signal: AbortSignal, zoom?: number) => AsyncGenerator<TileAddress>;
+  list?: (signal: AbortSignal, zoom?: number) => AsyncGenerator<MapTile>;
 }

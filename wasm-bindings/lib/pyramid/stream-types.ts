@@ -1,5 +1,5 @@
 import type { ResidentTile, StreamOptions, TileFailure } from "../tiles/stream-types.js";
-import type { LonLat, PyramidOptions, TileAddress } from "./types.js";
+import type { LonLat, PyramidOptions, MapTile } from "./types.js";
 
 /** Options of `openPyramid`. */
 export interface PyramidStreamOptions extends PyramidOptions, Pick<StreamOptions, "maxResidentBytes"> {
@@ -11,10 +11,13 @@ export interface PyramidStreamOptions extends PyramidOptions, Pick<StreamOptions
   origin?: LonLat;
 }
 
-/** In world metres. Which way it looks does not count, so turning it loads nothing. */
+/** A viewpoint, in world metres. Which way it looks does not count, so turning it loads nothing. */
 export interface PyramidCamera {
+  /** East. */
   x: number;
+  /** Up. */
   y: number;
+  /** South. */
   z: number;
   /** Degrees from the bottom of the view to its top. Default: 60. */
   fov?: number;
@@ -26,12 +29,10 @@ export interface PyramidCamera {
 
 /** A square of the quadtree that is drawn. It stays the same object until it is evicted. */
 export interface PyramidPatch extends Pick<ResidentTile, "origin"> {
-  /** Its square is that of the map tile `level/x/z`. Across the date line, x runs on. */
-  readonly level: number;
-  readonly x: number;
-  readonly z: number;
+  /** The ground that it covers, as a tile of a deeper zoom. Across the date line, x runs on. */
+  readonly square: Readonly<MapTile>;
   /** The tile that its heights come from. */
-  readonly tile: Readonly<TileAddress>;
+  readonly tile: Readonly<MapTile>;
   /** With `uvs` from 0 to 1 across the patch. A new mesh is a new object. */
   readonly mesh: ResidentTile["mesh"];
   /** The samples of `mesh`, placed by its own `origin`. */
@@ -40,7 +41,8 @@ export interface PyramidPatch extends Pick<ResidentTile, "origin"> {
 
 /** A tile that could not be used. Its nearest ancestor stands in for it. */
 export interface PyramidFailure extends Pick<TileFailure, "status" | "url" | "error"> {
-  readonly tile: Readonly<TileAddress>;
+  /** Which one. */
+  readonly tile: Readonly<MapTile>;
 }
 
 /** What each event's listeners are given. */
@@ -51,6 +53,7 @@ export interface PyramidEvents {
   evict: PyramidPatch;
   /** The patch has a new mesh, because a neighbour came. */
   mesh: PyramidPatch;
+  /** A tile could not be used. */
   error: PyramidFailure;
 }
 
@@ -90,11 +93,12 @@ export interface SightOptions extends ProfileOptions {
 
 /** Whether one point can be seen from another. */
 export interface Sight {
+  /** Whether the line clears the ground all the way. */
   visible: boolean;
   /** Metres between the two, on the WGS 84 ellipsoid. */
   distance: number;
   /** The least metres by which the line passes over the ground. Negative if it goes through. */
   clearance: number;
-  /** The first ground that is in the way. */
+  /** The first ground that is in the way: its degrees, its metres, and its metres from the observer. */
   obstacle: { lon: number; lat: number; elevation: number; distance: number } | null;
 }

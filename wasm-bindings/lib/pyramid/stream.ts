@@ -70,10 +70,12 @@ export class PyramidStream extends Stream<PyramidEvents> {
     });
   }
 
-  toWorld(lon: number, lat: number): [x: number, z: number] {
-    return this.#frame.toWorld(...checkPoint(lon, lat));
+  /** The world metres of a point in degrees. */
+  fromLonLat(lon: number, lat: number): [x: number, z: number] {
+    return this.#frame.fromLonLat(...checkPoint(lon, lat));
   }
 
+  /** The degrees of a point in world metres. */
   toLonLat(x: number, z: number): [lon: number, lat: number] {
     return this.#frame.toLonLat(finite(x, "x"), finite(z, "z"));
   }

@@ -5,7 +5,7 @@ import { aborted, show } from "../io/request.js";
 import { describe } from "../runtime/checks.js";
 import { system } from "../runtime/system.js";
 import { DEEPEST_ZOOM, MOST_TILE_BYTES, type Store } from "./store.js";
-import type { TileAddress } from "./types.js";
+import type { MapTile } from "./types.js";
 
 const PLACEHOLDER = /\{([zxy])\}/;
 
@@ -73,7 +73,7 @@ export function templateStore(
   checkTemplate(template);
   const isTms = scheme === "tms" || given.includes("{-y}");
   const row = (z: number, y: number): number => (isTms ? 2 ** z - 1 - y : y);
-  const urlOf = (z: number, x: number, y: number): URL =>
+  const urlOf = ({ z, x, y }: MapTile): URL =>
     new URL(
       template
         .replaceAll("{z}", `${z}`)
@@ -81,22 +81,22 @@ export function templateStore(
         .replaceAll("{y}", `${row(z, y)}`),
     );
 
-  async function* list(signal: AbortSignal, zoom?: number): AsyncGenerator<TileAddress> {
+  async function* list(signal: AbortSignal, zoom?: number): AsyncGenerator<MapTile> {
     const start = template.lastIndexOf("/", template.search(PLACEHOLDER)) + 1;
     const parts = template
       .slice(start)
       .replace(/[?#].*/, "")
       .split("/");
     for await (const { z = 0, x = 0, y = 0 } of filesOf(template.slice(0, start), parts, { z: zoom }, signal))
-      if (z <= DEEPEST_ZOOM && Math.max(x, y) < 2 ** z) yield [z, x, row(z, y)];
+      if (z <= DEEPEST_ZOOM && Math.max(x, y) < 2 ** z) yield { z, x, y: row(z, y) };
   }
 
   return {
     scheme: isTms ? "tms" : "xyz",
-    nameOf: (...address) => show(urlOf(...address)),
+    nameOf: (address) => show(urlOf(address)),
     async read(address, signal) {
       try {
-        return (await fetcher.fetch(urlOf(...address), signal, MOST_TILE_BYTES)).bytes;
+        return (await fetcher.fetch(urlOf(address), signal, MOST_TILE_BYTES)).bytes;
       } catch (error) {
         if ((error as TerraneError).code === "not_found") return null;
         throw error;

@@ -10,14 +10,21 @@ export type PyramidLocation = string | URL | Blob | Bytes;
 /** How a pyramid's pixels spell heights. */
 export type PyramidEncoding = "terrain-rgb" | "terrarium" | "png16";
 
-/** Degrees. Across the date line, `west` is the greater. */
+/** A part of the Earth, in degrees. Across the date line, `west` is the greater. */
 export type GeoBounds = [west: number, south: number, east: number, north: number];
 
-/** Degrees. */
+/** A point on Earth, in degrees. */
 export type LonLat = readonly [lon: number, lat: number];
 
-/** In the XYZ scheme, where y counts from the north, whichever scheme the files are in. */
-export type TileAddress = [z: number, x: number, y: number];
+/** A tile of a Web Mercator pyramid, in the XYZ scheme whichever scheme its files are in. */
+export interface MapTile {
+  /** The zoom, which has 2^z tiles a side. */
+  z: number;
+  /** The column, from the west. */
+  x: number;
+  /** The row, from the north. */
+  y: number;
+}
 
 /** Options of the functions that read a pyramid. Each overrides what the pyramid states. */
 export interface PyramidOptions extends TileSourceOptions {
@@ -31,8 +38,9 @@ export interface PyramidOptions extends TileSourceOptions {
   max?: number;
   /** Metres in an RGB encoding, or a PNG16 code, that stand for no data; null if none do. Default: guessed. */
   nodata?: number | null;
+  /** The lowest zoom to read. */
   minZoom?: number;
-  /** Up to 26. */
+  /** The deepest zoom to read, up to 26. */
   maxZoom?: number;
   /** No tile outside them is asked for. */
   bounds?: Readonly<GeoBounds>;
@@ -42,14 +50,17 @@ export interface PyramidOptions extends TileSourceOptions {
 
 /** What a pyramid states, or its listing shows, with the options applied. */
 export interface PyramidInfo {
+  /** Where its tiles were found. */
   kind: "folder" | "template" | "tilejson" | "pmtiles";
   /** Of the folder, the template or the file. For a `Blob`, its name. */
   url: string;
   /** The URL of a tile, with `{z}`, `{x}` and `{y}`. An archive has none. */
   template?: string;
+  /** Its title. */
   name?: string;
   /** HTML from the pyramid's author, unchecked. */
   attribution?: string;
+  /** Undefined if nothing says. */
   encoding?: PyramidEncoding;
   /** PNG16: metres at black. */
   min?: number;
@@ -57,15 +68,16 @@ export interface PyramidInfo {
   max?: number;
   /** Pixels along a tile's side. */
   tileSize?: number;
+  /** Of its files. In `"tms"`, y counts from the south. */
   scheme: "xyz" | "tms";
-  /** 0 if nothing says. */
+  /** The lowest zoom; 0 if nothing says. */
   minZoom: number;
-  /** Undefined if nothing says. */
+  /** The deepest zoom; undefined if nothing says. */
   maxZoom?: number;
   /** Of a folder that states none, those of its deepest tiles. The whole world if nothing says. */
   bounds: GeoBounds;
   /** No tile lies outside it. It is wider than `bounds` only where those come from a listing. */
   coverage: GeoBounds;
   /** Where to look first: what is stated, or else the middle of `bounds`. */
-  center: [lon: number, lat: number];
+  center: LonLat;
 }

@@ -154,7 +154,7 @@ export async function createDemSource(
   if (typeof addProtocol !== "function" || typeof removeProtocol !== "function")
     refuse('maplibre must be the module "maplibre-gl", which has addProtocol and removeProtocol.');
   if (Object(options) !== options) refuse("options must be an object.");
-  const { protocol = `terrane-${++made}`, encoding = "terrarium", ...settings } = options;
+  const { protocol = `terrane-${++made}`, encoding = "terrarium", ...rest } = options;
   if (typeof protocol !== "string") refuse(`protocol must be a string, but is of type ${typeof protocol}.`);
   if (!/^(?!https?$)[a-z][a-z\d+.-]*$/.test(protocol))
     refuse(
@@ -165,7 +165,7 @@ export async function createDemSource(
   const editor = isEditor(terrain) ? terrain : undefined;
   let tiler: MapTiler | undefined;
   try {
-    tiler = await createMapTiler(isEditor(terrain) ? terrain.asset : terrain, { ...settings, encoding });
+    tiler = await createMapTiler(isEditor(terrain) ? terrain.asset : terrain, { ...rest, encoding });
     return new ServedTerrain(maplibre, tiler, protocol, options, editor);
   } catch (error) {
     tiler?.dispose();

@@ -1,18 +1,23 @@
-import type { MapTile, MapTiler, MapTilerOptions, Rect } from "terrane";
+import type { DemTileJson, GeoBounds, MapTile, MapTiler, MapTilerOptions, Rect } from "terrane";
 
 /** The part of the `maplibre-gl` module that is used. The adapter imports nothing from it. */
 export interface MapLibreModule {
+  /** Has `load` answer the URLs of a scheme. */
   addProtocol(
     name: string,
     load: (request: { url: string }, controller: AbortController) => Promise<{ data: ImageBitmap }>,
   ): void;
+  /** Undoes `addProtocol`. */
   removeProtocol(name: string): void;
 }
 
 /** The part of a MapLibre `Map` that is used. */
 export interface MapLibreMap {
+  /** Shows which sources use the terrain. */
   getStyle(): { sources: Record<string, object> } | undefined;
+  /** Whether a source waits for no tile. */
   isSourceLoaded(id: string): boolean;
+  /** Loads some or all of a source's tiles again. */
   refreshTiles(id: string, tiles?: MapTile[]): void;
 }
 
@@ -23,15 +28,16 @@ export interface DemSourceOptions extends MapTilerOptions {
 }
 
 /** A MapLibre source specification. */
-export interface DemSpecification {
+export interface DemSpecification extends Pick<
+  DemTileJson,
+  "encoding" | "tileSize" | "minzoom" | "maxzoom" | "attribution"
+> {
+  /** The kind of source that holds heights. */
   type: "raster-dem";
+  /** One URL template, in the terrain's own protocol. */
   tiles: string[];
-  encoding: "mapbox" | "terrarium";
-  tileSize: number;
-  minzoom: number;
-  maxzoom: number;
-  bounds?: [number, number, number, number];
-  attribution?: string;
+  /** Absent with a `fill`, which goes on all round the world. */
+  bounds?: GeoBounds;
 }
 
 /** A terrain that is being served to MapLibre. */

@@ -49,6 +49,7 @@ export class StreamObject<Stream extends TerrainStream | PyramidStream = Terrain
   readonly isLOD = true;
   /** Set it to false to move the stream yourself. The tiles are still drawn. */
   autoUpdate = true;
+  /** Whose tiles it draws. */
   readonly stream: Stream;
   /** Of every tile. */
   material: Material;
@@ -143,7 +144,7 @@ export class StreamObject<Stream extends TerrainStream | PyramidStream = Terrain
 
   #create(tile: Tile): Mesh {
     const object = new Mesh(new BufferGeometry(), this.material);
-    if (this.#layerTexture) placeTile(object.geometry, this.#layers, tile.x, tile.z);
+    if (this.#layerTexture && "x" in tile) placeTile(object.geometry, this.#layers, tile.x, tile.z);
     object.name = "ground";
     object.userData.tile = tile;
     object.position.set(tile.origin[0], 0, tile.origin[1]);

@@ -70,15 +70,15 @@ export class PyramidTerrain implements Terrain {
     this.object = new StreamObject(stream);
     this.object.autoUpdate = false;
     const [[west, north], [east, south]] = [
-      stream.toWorld(bounds[0], bounds[3]),
-      stream.toWorld(bounds[2], bounds[1]),
+      stream.fromLonLat(bounds[0], bounds[3]),
+      stream.fromLonLat(bounds[2], bounds[1]),
     ];
     this.bounds = new Box3(new Vector3(west, Infinity, north), new Vector3(east, -Infinity, south));
     stream.on("load", (patch) => {
       const { min, max } = boxOf(patch);
       this.bounds.min.y = Math.min(this.bounds.min.y, min.y);
       this.bounds.max.y = Math.max(this.bounds.max.y, max.y);
-      const zoom = maxZoom ?? Math.max(patch.tile[0], minZoom);
+      const zoom = maxZoom ?? Math.max(patch.tile.z, minZoom);
       this.#finest = Math.max(this.#finest, zoom + Math.round(Math.log2(tileSize / PATCH_CELLS)));
     });
     for (const type of ["load", "evict", "mesh", "error"] as const)
@@ -136,7 +136,7 @@ export class PyramidTerrain implements Terrain {
 
   residency(): Residency {
     const { stats, failed, resident, info } = this.ground;
-    const tiles = new Set(resident.map(({ tile }) => tile.join())).size;
+    const tiles = new Set(resident.map(({ tile: { z, x, y } }) => `${z}/${x}/${y}`)).size;
     return {
       resident: tiles,
       loading: stats.loading,
@@ -144,7 +144,7 @@ export class PyramidTerrain implements Terrain {
       // Most pyramids are sparse.
       failed: failed
         .filter(({ status }) => status !== "missing")
-        .map(({ tile: [, x, z], error }) => ({ x, z, message: withPlainPaths(error.message) })),
+        .map(({ tile: { x, y }, error }) => ({ x, z: y, message: withPlainPaths(error.message) })),
       bytes: tiles * info.tileSize ** 2 * Float32Array.BYTES_PER_ELEMENT,
     };
   }
@@ -163,7 +163,7 @@ export class PyramidTerrain implements Terrain {
     }
     this.object.updateMatrixWorld();
     for (const { userData } of this.object.children)
-      userData.level = Math.max(this.#finest - (userData.tile as PyramidPatch).level, 0);
+      userData.level = Math.max(this.#finest - (userData.tile as PyramidPatch).square.z, 0);
   }
 
   retry(): void {

@@ -1,7 +1,7 @@
 /** The control grids that tell the core where a tile's pixels lie on the terrain. */
 import type { Argument } from "../../runtime/host.js";
 import type { Box, Placement } from "./placement.js";
-import type { MapTile } from "./types.js";
+import type { MapTile } from "../types.js";
 
 /** Pixels by which a position between control points may be off. */
 const TOLERANCE = 0.01;

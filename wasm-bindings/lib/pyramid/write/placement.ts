@@ -19,12 +19,10 @@ function wrong(message: string): never {
 }
 
 function centered(center: unknown, [width, depth]: Pair): Geo {
-  const [longitude = 0, latitude = 0] = numbers(center, "center", 2);
-  if (Math.abs(longitude) > 180 || Math.abs(latitude) > LAST_LATITUDE)
-    wrong(
-      `center must be a longitude within ±180 and a latitude within ±85, but is ${longitude}, ${latitude}.`,
-    );
-  const [u, v] = toMap(longitude, latitude);
+  const [lon = 0, lat = 0] = numbers(center, "center", 2);
+  if (Math.abs(lon) > 180 || Math.abs(lat) > LAST_LATITUDE)
+    wrong(`center must be a longitude within ±180 and a latitude within ±85, but is ${lon}, ${lat}.`);
+  const [u, v] = toMap(lon, lat);
   const [east, north] = [(u - 0.5) * EQUATOR, (0.5 - v) * EQUATOR];
   // The square is 360 degrees wide and as high, but for the cosine.
   const half = 360e-6 / (toDegrees(u, v - 1e-6)[1] - toDegrees(u, v + 1e-6)[1]);

@@ -9,10 +9,12 @@ import { fieldArgs, readRect, rectArgs } from "../../runtime/values.js";
 import { checkSignal, checkSourceOptions, SOURCE_OPTIONS } from "../../tiles/supply.js";
 import type { Bytes, Heightfield, Rect } from "../../types.js";
 import { checkPoolOptions, Pool } from "../../workers/pool.js";
+import { checkTile } from "../address.js";
 import { openGround, type Ground } from "./ground.js";
 import { overlaps, patchesOf } from "./patches.js";
 import { Placement } from "./placement.js";
-import type { DemTileJson, MapTile, MapTilerOptions } from "./types.js";
+import type { MapTile } from "../types.js";
+import type { DemTileJson, MapTilerOptions } from "./types.js";
 import { toDegrees, toMap } from "../geography.js";
 import { checkZoom, countTiles, tileJsonOf, tilesIn } from "./zooms.js";
 
@@ -91,16 +93,11 @@ export class MapTiler extends Disposable {
     given: AbortSignal | undefined,
   ): Promise<Uint8Array<ArrayBuffer>> {
     this.#check();
-    const { z, x, y } = object(tile, "tile");
-    const within = (index: number, name: string): boolean => integer(index, name) >= 0 && index < 2 ** z;
-    if (integer(z, "z") < this.#zooms[0] || z > this.#zooms[1] || !within(x, "x") || !within(y, "y")) {
-      const expected = `z must be from ${this.#zooms.join(" to ")}, and x and y from 0 to 2^z - 1`;
-      throw new TerraneError("out_of_range", `${expected}, but the tile is ${z}/${x}/${y}.`);
-    }
+    const address = checkTile(tile, ...this.#zooms);
     const signal = AbortSignal.any([this.#life.signal, checkSignal(given)]);
     if (signal.aborted) throw aborted(signal);
     const metres = new Float64Array(this.#size ** 2).fill(this.#fill);
-    for (const patch of patchesOf(this.#placement, tile, this.#size)) {
+    for (const patch of patchesOf(this.#placement, address, this.#size)) {
       const part = await this.#ground.read(readRect(call("patch_window", patch)), signal);
       if (!part) continue;
       const args = [...patch, ...fieldArgs(part[0]), ...part[1], this.#fill, this.#size, metres];
@@ -149,8 +146,8 @@ export class MapTiler extends Disposable {
     return (tile) => overlaps(box, tile, this.#size, FILTER_REACH).length > 0;
   }
 
-  /** From the world metres of a `TerrainQuery`: those of the terrain's `origin`, or else local ones. */
-  toLonLat(x: number, z: number): [longitude: number, latitude: number] {
+  /** The degrees of a point in a `TerrainQuery`'s world metres: those of the terrain's `origin`, or else local ones. */
+  toLonLat(x: number, z: number): [lon: number, lat: number] {
     const { origin, size, cells } = this.#ground;
     const [u, v] = this.#placement.toMap(
       ((finite(x, "x") - origin[0]) / size[0]) * cells[0],
@@ -161,9 +158,9 @@ export class MapTiler extends Disposable {
   }
 
   /** The reverse. Both give NaN where the terrain's projection has no such point. */
-  fromLonLat(longitude: number, latitude: number): [x: number, z: number] {
+  fromLonLat(lon: number, lat: number): [x: number, z: number] {
     const { origin, size, cells } = this.#ground;
-    const [u, v] = toMap(finite(longitude, "longitude"), finite(latitude, "latitude"));
+    const [u, v] = toMap(finite(lon, "lon"), finite(lat, "lat"));
     const [x, z] = this.#placement.toSamples(this.#placement.near(u), v);
     return [origin[0] + (x / cells[0]) * size[0], origin[1] + (z / cells[1]) * size[1]];
   }

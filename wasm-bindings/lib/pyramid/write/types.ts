@@ -1,21 +1,15 @@
 import type { ReadHeightmapOptions } from "../../import/options.js";
 import type { TileSourceOptions } from "../../tiles/supply.js";
-
-/** A tile of a Web Mercator pyramid. `y` counts from the north. */
-export interface MapTile {
-  z: number;
-  x: number;
-  y: number;
-}
+import type { GeoBounds, LonLat } from "../types.js";
 
 /** Options of `createMapTiler`. */
 export interface MapTilerOptions extends TileSourceOptions {
   /** Where the outermost samples lie, in degrees or in the units of `crs`. Default: the terrain's `geo`. */
-  bounds?: readonly [west: number, south: number, east: number, north: number];
+  bounds?: Readonly<GeoBounds>;
   /** An EPSG code, a proj4 string or WKT: the system of `bounds`, or else in place of `geo.crs`. */
   crs?: string;
   /** In place of `bounds`: puts the terrain's middle there, at its true size and with north up. */
-  center?: readonly [longitude: number, latitude: number];
+  center?: LonLat;
   /** Default: `"terrain-rgb"`, in steps of 0.1 m. Terrarium's are 1/256 m. */
   encoding?: "terrain-rgb" | "terrarium";
   /** Pixels along a tile's side: a power of two from 64 to 1024. Default: 512. */
@@ -38,17 +32,26 @@ export interface MapTilerOptions extends TileSourceOptions {
 
 /** TileJSON 3.0.0, with the two keys that MapLibre reads besides. */
 export interface DemTileJson {
+  /** The version of the format. */
   tilejson: "3.0.0";
+  /** A title. */
   name?: string;
+  /** The credit, which maps show as HTML. */
   attribution?: string;
+  /** One URL template, relative to the TileJSON. */
   tiles: string[];
+  /** Rows count from the north. */
   scheme: "xyz";
   /** `"mapbox"` is Terrain-RGB. */
   encoding: "mapbox" | "terrarium";
+  /** Pixels along a tile's side. */
   tileSize: number;
+  /** The lowest zoom that has tiles. */
   minzoom: number;
+  /** The deepest. */
   maxzoom: number;
-  /** Degrees. A terrain that crosses the antimeridian has all longitudes. */
-  bounds: [west: number, south: number, east: number, north: number];
-  center: [longitude: number, latitude: number, zoom: number];
+  /** A terrain that crosses the date line has all longitudes. */
+  bounds: GeoBounds;
+  /** The terrain's middle, and a zoom at which it is about one tile wide. */
+  center: [lon: number, lat: number, zoom: number];
 }

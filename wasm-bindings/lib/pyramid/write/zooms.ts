@@ -3,7 +3,8 @@ import { TerraneError } from "../../error.js";
 import { refuse } from "../../runtime/checks.js";
 import type { Ground } from "./ground.js";
 import type { Box, Placement } from "./placement.js";
-import type { DemTileJson, MapTile, MapTilerOptions } from "./types.js";
+import type { MapTile } from "../types.js";
+import type { DemTileJson, MapTilerOptions } from "./types.js";
 import { toDegrees } from "../geography.js";
 
 const DEEPEST_ZOOM = 24;
@@ -44,7 +45,7 @@ export function tileJsonOf(placement: Placement, ground: Ground, options: MapTil
   const rounded = (degrees: number): number => Math.round(degrees * 1e9) / 1e9 + 0;
   const [west, north] = toDegrees(crosses ? 0 : left - turn, top);
   const [east, south] = toDegrees(crosses ? 1 : right - turn, bottom);
-  const [longitude, latitude] = toDegrees(((left + right) / 2 + 1) % 1, (top + bottom) / 2);
+  const [lon, lat] = toDegrees(((left + right) / 2 + 1) % 1, (top + bottom) / 2);
   const whole = zoomWith(1 / Math.max(right - left, bottom - top));
   return {
     tilejson: "3.0.0",
@@ -57,7 +58,7 @@ export function tileJsonOf(placement: Placement, ground: Ground, options: MapTil
     minzoom,
     maxzoom,
     bounds: [rounded(west), rounded(south), rounded(east), rounded(north)],
-    center: [rounded(longitude), rounded(latitude), Math.min(Math.max(whole, minzoom), maxzoom)],
+    center: [rounded(lon), rounded(lat), Math.min(Math.max(whole, minzoom), maxzoom)],
   };
 }
 

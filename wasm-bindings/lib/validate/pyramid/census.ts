@@ -1,9 +1,9 @@
 /** What all the tiles of a pyramid must have in common: their size and their encoding. */
-import type { PyramidEncoding, TileAddress } from "../../pyramid/types.js";
+import { labelOf } from "../../pyramid/address.js";
+import type { PyramidEncoding, MapTile } from "../../pyramid/types.js";
 import { counted, whole } from "../words.js";
-import { keyOf } from "./plan.js";
 import type { Subject } from "./subject.js";
-import type { MapTile } from "./tiles.js";
+import type { CheckedTile } from "./tiles.js";
 
 /** What it is called, and what a map makes of its sea level in the other RGB encoding. */
 const ENCODINGS: Record<PyramidEncoding, [name: string, key: string, misread?: string]> = {
@@ -13,28 +13,28 @@ const ENCODINGS: Record<PyramidEncoding, [name: string, key: string, misread?: s
 };
 
 class Tally<Kind> {
-  readonly #kinds = new Map<Kind, { kind: Kind; count: number; first: TileAddress }>();
+  readonly #kinds = new Map<Kind, { kind: Kind; count: number; first: MapTile }>();
 
-  add(kind: Kind, address: TileAddress): void {
+  add(kind: Kind, address: MapTile): void {
     const entry = this.#kinds.get(kind) ?? { kind, count: 0, first: address };
     this.#kinds.set(kind, entry);
     entry.count++;
   }
 
   /** The commonest comes first. */
-  get kinds(): { kind: Kind; count: number; first: TileAddress }[] {
+  get kinds(): { kind: Kind; count: number; first: MapTile }[] {
     return [...this.#kinds.values()].sort((a, b) => b.count - a.count);
   }
 }
 
-const some = (count: number, first: TileAddress): string =>
-  count === 1 ? `Tile ${keyOf(first)} is` : `${whole(count)} tiles, such as ${keyOf(first)}, are`;
+const some = (count: number, first: MapTile): string =>
+  count === 1 ? `Tile ${labelOf(first)} is` : `${whole(count)} tiles, such as ${labelOf(first)}, are`;
 
 export class Census {
   readonly #sizes = new Tally<number>();
   readonly #encodings = new Tally<PyramidEncoding>();
 
-  add({ address, size, encoding }: MapTile): void {
+  add({ address, size, encoding }: CheckedTile): void {
     if (size > 0) this.#sizes.add(size, address);
     if (encoding) this.#encodings.add(encoding, address);
   }

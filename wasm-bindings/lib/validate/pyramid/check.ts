@@ -1,8 +1,9 @@
 /** Checks a pyramid: its metadata, each tile, and each against its neighbours and its parent. */
 import { TerraneError } from "../../error.js";
+import { childrenOf, labelOf } from "../../pyramid/address.js";
 import { isArchive } from "../../pyramid/archive.js";
 import { openPyramidSource, type PyramidSource } from "../../pyramid/source.js";
-import type { TileAddress } from "../../pyramid/types.js";
+import type { MapTile } from "../../pyramid/types.js";
 import { judge } from "../core.js";
 import { disk, localPath } from "../disk.js";
 import type { Log } from "../log.js";
@@ -12,7 +13,7 @@ import { whole } from "../words.js";
 import { Census } from "./census.js";
 import { listTiles, logOrphans, logStrays, withinHome } from "./listing.js";
 import { overviewOf } from "./overview.js";
-import { childrenOf, depthFirst, keyOf, Scope, shareOf } from "./plan.js";
+import { depthFirst, Scope, shareOf } from "./plan.js";
 import { Relatives } from "./relatives.js";
 import { Subject } from "./subject.js";
 import { checkInTurn } from "./tiles.js";
@@ -33,18 +34,18 @@ class Inspection {
   readonly #relatives: Relatives;
   #unreachable = 0;
 
-  constructor(subject: Subject, isComing: (address: TileAddress) => boolean) {
+  constructor(subject: Subject, isComing: (address: MapTile) => boolean) {
     this.#subject = subject;
     this.#relatives = new Relatives(subject, isComing);
   }
 
   /** Returns those that are there. */
-  async check(tiles: TileAddress[]): Promise<TileAddress[]> {
+  async check(tiles: MapTile[]): Promise<MapTile[]> {
     const subject = this.#subject;
     const { log, source } = subject;
-    const found: TileAddress[] = [];
+    const found: MapTile[] = [];
     for await (const [address, tile] of checkInTurn(subject, tiles)) {
-      const prefix = source.info.kind === "pmtiles" ? `Tile ${keyOf(address)}: ` : "";
+      const prefix = source.info.kind === "pmtiles" ? `Tile ${labelOf(address)}: ` : "";
       const failed = tile instanceof TerraneError;
       this.#unreachable = failed && tile.code === "network_error" ? this.#unreachable + 1 : 0;
       if (failed && subject.isOwn(address))
@@ -54,7 +55,7 @@ class Inspection {
           subject.placeOf(address),
         );
       if (this.#unreachable === MOST_UNREACHABLE) {
-        this.stop = `${MOST_UNREACHABLE} requests in a row failed, so none after ${keyOf(address)} was checked. Validate a local copy.`;
+        this.stop = `${MOST_UNREACHABLE} requests in a row failed, so none after ${labelOf(address)} was checked. Validate a local copy.`;
         break;
       }
       if (!tile || failed) continue;
@@ -87,8 +88,8 @@ async function checkListed(subject: Subject, scope: Scope, most: number): Promis
   logOrphans(subject, listed, Math.max(scope.minZoom, source.info.minZoom));
   const [own, needed] = shareOf(withinHome(subject, listed).sort(depthFirst), run.shard);
   subject.own = own;
-  const coming = new Set(needed.map(keyOf));
-  const inspection = new Inspection(subject, (address) => coming.has(keyOf(address)));
+  const coming = new Set(needed.map(labelOf));
+  const inspection = new Inspection(subject, (address) => coming.has(labelOf(address)));
   await inspection.check(needed);
   return inspection;
 }
@@ -102,7 +103,7 @@ async function checkByDescent(subject: Subject, chosen: Scope): Promise<Inspecti
     bounds: subject.run.options.pyramid?.bounds ?? info.coverage,
   });
   const inspection = new Inspection(subject, (address) => scope.holds(address));
-  let tiles: TileAddress[] = [];
+  let tiles: MapTile[] = [];
   for (const address of scope.tilesAt(scope.minZoom)) if (tiles.push(address) > MOST_REQUESTS) break;
   for (let room = MOST_REQUESTS; tiles.length > 0 && !inspection.stop;) {
     const found = await inspection.check(tiles.slice(0, room));

@@ -1,13 +1,14 @@
 /** What is wrong with the tiles that a pyramid has, told from their addresses alone. */
-import type { TileAddress } from "../../pyramid/types.js";
+import { labelOf } from "../../pyramid/address.js";
+import type { MapTile } from "../../pyramid/types.js";
 import { disk } from "../disk.js";
 import { counted } from "../words.js";
-import { keyOf, parentOf, Scope } from "./plan.js";
+import { parentOf, Scope } from "./plan.js";
 import type { Subject } from "./subject.js";
 
 /** From the lowest zoom on, and one more than `most` if there are more. */
-export async function listTiles({ source }: Subject, scope: Scope, most: number): Promise<TileAddress[]> {
-  const tiles: TileAddress[] = [];
+export async function listTiles({ source }: Subject, scope: Scope, most: number): Promise<MapTile[]> {
+  const tiles: MapTile[] = [];
   for (let zoom = scope.minZoom; zoom <= scope.maxZoom; zoom++) {
     for await (const address of source.list(zoom))
       if (scope.holds(address) && tiles.push(address) > most) return tiles;
@@ -16,43 +17,43 @@ export async function listTiles({ source }: Subject, scope: Scope, most: number)
 }
 
 /** Leaves out the files that may not be read, and keeps a folder's search from opening the rest again. */
-export function withinHome(subject: Subject, tiles: TileAddress[]): TileAddress[] {
+export function withinHome(subject: Subject, tiles: MapTile[]): MapTile[] {
   const { run, logOnce, source, home } = subject;
   if (home === undefined) return tiles;
   return tiles.filter((address) => {
-    const path = source.nameOf(...address);
+    const path = source.nameOf(address);
     run.seen.add(path);
     const real = disk.follow(path)?.path;
     if (run.options.allowOutside === true || real === undefined || disk.namesTo(home, real)) return true;
     subject.leadsOutside = true;
     const remedy = "Move the tiles into it, or set allowOutside (--allow-outside).";
-    logOnce.add("outside_folder", `Tile ${keyOf(address)} is outside the pyramid's folder. ${remedy}`);
+    logOnce.add("outside_folder", `Tile ${labelOf(address)} is outside the pyramid's folder. ${remedy}`);
     return false;
   });
 }
 
 /** A map asks for none outside the zooms and the bounds that are stated. Tilers often write a ring round the bounds. */
-export function logStrays(subject: Subject, tiles: TileAddress[]): void {
+export function logStrays(subject: Subject, tiles: MapTile[]): void {
   const { minZoom, maxZoom, coverage } = subject.source.info;
   const stated = new Scope({ minZoom, maxZoom, bounds: coverage });
   const strays = tiles.filter((address) => !stated.holds(address, 1));
   const [first] = strays;
   if (!first) return;
-  const isFlipped = strays.every(([z, x, y]) => stated.holds([z, x, 2 ** z - 1 - y], 1));
+  const isFlipped = strays.every(({ z, x, y }) => stated.holds({ z, x, y: 2 ** z - 1 - y }, 1));
   const remedy = isFlipped
     ? `They would be inside with y counted from the other pole, so the scheme is not "${subject.source.info.scheme}".`
     : "State wider ones, or remove the tiles.";
-  const message = `The stated zooms and bounds leave out ${counted(strays.length, "tile")}, such as ${keyOf(first)}. ${remedy}`;
+  const message = `The stated zooms and bounds leave out ${counted(strays.length, "tile")}, such as ${labelOf(first)}. ${remedy}`;
   subject.logOnce.add("stray_tile", message);
 }
 
-export function logOrphans(subject: Subject, tiles: TileAddress[], lowest: number): void {
-  const seen = new Set(tiles.map(keyOf));
+export function logOrphans(subject: Subject, tiles: MapTile[], lowest: number): void {
+  const seen = new Set(tiles.map(labelOf));
   for (const address of tiles) {
     const parent = parentOf(address);
-    if (parent[0] < lowest || seen.has(keyOf(parent))) continue;
-    seen.add(keyOf(parent));
-    const message = `There is a tile ${keyOf(address)}, but none at ${keyOf(parent)}, so a map has a gap at that zoom. Make every zoom from the lowest.`;
+    if (parent.z < lowest || seen.has(labelOf(parent))) continue;
+    seen.add(labelOf(parent));
+    const message = `There is a tile ${labelOf(address)}, but none at ${labelOf(parent)}, so a map has a gap at that zoom. Make every zoom from the lowest.`;
     subject.logOnce.add("parent_missing", message, subject.placeOf(parent));
   }
 }

@@ -1,7 +1,8 @@
 /** Which of a pyramid's tiles are checked, and in what order. */
+import { ancestorOf, labelOf } from "../../pyramid/address.js";
 import { tilesIn, toMapRect, wrapColumn } from "../../pyramid/geography.js";
 import { DEEPEST_ZOOM } from "../../pyramid/store.js";
-import type { GeoBounds, TileAddress } from "../../pyramid/types.js";
+import type { GeoBounds, MapTile } from "../../pyramid/types.js";
 
 /** The zooms and the bounds that a tile must be within. */
 export class Scope {
@@ -15,16 +16,16 @@ export class Scope {
     this.#ranges = Array.from({ length: maxZoom + 1 }, (_, zoom) => tilesIn(toMapRect(bounds), zoom));
   }
 
-  holds([z, x, y]: TileAddress, margin = 0): boolean {
+  holds({ z, x, y }: MapTile, margin = 0): boolean {
     const [west = 0, north = 0, east = 0, south = -Infinity] = this.#ranges[z] ?? [];
     const across = wrapColumn(x - west + margin, z) <= east - west + 2 * margin;
     return z >= this.minZoom && across && y >= north - margin && y <= south + margin;
   }
 
-  *tilesAt(z: number): Generator<TileAddress> {
+  *tilesAt(z: number): Generator<MapTile> {
     const [west = 0, north = 0, east = 0, south = -1] = this.#ranges[z] ?? [];
     for (let y = north; y <= south; y++)
-      for (let x = west; x <= Math.min(east, west + 2 ** z - 1); x++) yield [z, wrapColumn(x, z), y];
+      for (let x = west; x <= Math.min(east, west + 2 ** z - 1); x++) yield { z, x: wrapColumn(x, z), y };
   }
 }
 
@@ -34,41 +35,32 @@ interface Limits {
   bounds?: Readonly<GeoBounds>;
 }
 
-export const keyOf = (address: TileAddress): string => address.join("/");
-export const parentOf = ([z, x, y]: TileAddress): TileAddress => [z - 1, x >> 1, y >> 1];
-/** Row by row. */
-export const childrenOf = ([z, x, y]: TileAddress): TileAddress[] =>
-  [0, 1, 2, 3].map((i) => [z + 1, 2 * x + (i & 1), 2 * y + (i >> 1)]);
+export const parentOf = (tile: MapTile): MapTile => ancestorOf(tile, tile.z - 1);
+
 /** The map wraps round from east to west. */
-export const beside = ([z, x, y]: TileAddress, east: number, south: number): TileAddress => [
-  z,
-  wrapColumn(x + east, z),
-  y + south,
-];
+export function beside({ z, x, y }: MapTile, east: number, south: number): MapTile {
+  return { z, x: wrapColumn(x + east, z), y: y + south };
+}
 
 /** Depth first. A tile then comes soon after its parent and most of its neighbours, so little is kept of them. */
-export function depthFirst(a: TileAddress, b: TileAddress): number {
-  const zoom = Math.max(a[0], b[0]);
-  const [ax, ay, bx, by] = [
-    a[1] << (zoom - a[0]),
-    a[2] << (zoom - a[0]),
-    b[1] << (zoom - b[0]),
-    b[2] << (zoom - b[0]),
-  ];
-  return (Math.clz32(ax ^ bx) < Math.clz32(ay ^ by) ? ax - bx : ay - by) || a[0] - b[0];
+export function depthFirst(a: MapTile, b: MapTile): number {
+  const zoom = Math.max(a.z, b.z);
+  const [ax, ay] = [a.x << (zoom - a.z), a.y << (zoom - a.z)];
+  const [bx, by] = [b.x << (zoom - b.z), b.y << (zoom - b.z)];
+  return (Math.clz32(ax ^ bx) < Math.clz32(ay ^ by) ? ax - bx : ay - by) || a.z - b.z;
 }
 
 /** A shard's own tiles, and those with all that they are compared with. */
 export function shareOf(
-  tiles: TileAddress[],
+  tiles: MapTile[],
   [index, count]: [number, number],
-): [own: Set<string>, needed: TileAddress[]] {
+): [own: Set<string>, needed: MapTile[]] {
   const edge = (shard: number): number => Math.floor((tiles.length * shard) / count);
   const share = tiles.slice(edge(index), edge(index + 1));
-  const own = new Set(share.map(keyOf));
+  const own = new Set(share.map(labelOf));
   if (count === 1) return [own, tiles];
   const near = new Set(
-    share.flatMap((tile) => [tile, parentOf(tile), beside(tile, -1, 0), beside(tile, 0, -1)]).map(keyOf),
+    share.flatMap((tile) => [tile, parentOf(tile), beside(tile, -1, 0), beside(tile, 0, -1)]).map(labelOf),
   );
-  return [own, tiles.filter((tile) => near.has(keyOf(tile)))];
+  return [own, tiles.filter((tile) => near.has(labelOf(tile)))];
 }

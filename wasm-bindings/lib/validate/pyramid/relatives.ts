@@ -1,11 +1,12 @@
 /** Compares each tile with its neighbours and its parent. A strip is kept only until its counterpart has come. */
 import { CHECKS } from "../../generated/checks.js";
-import type { TileAddress } from "../../pyramid/types.js";
+import { childrenOf, labelOf } from "../../pyramid/address.js";
+import type { MapTile } from "../../pyramid/types.js";
 import { judge } from "../core.js";
 import { rounded } from "../words.js";
-import { beside, childrenOf, keyOf, parentOf } from "./plan.js";
+import { beside, parentOf } from "./plan.js";
 import type { Subject } from "./subject.js";
-import type { MapTile } from "./tiles.js";
+import type { CheckedTile } from "./tiles.js";
 
 /** As `trn_strip`. */
 const [NORTH, SOUTH, WEST, EAST, WHOLE, QUARTERS] = [0, 1, 2, 3, 4, 5];
@@ -15,25 +16,25 @@ const ROW_MARKS = 8;
 /** Where the other tile is, seen from the one that answers for the pair. */
 type Relation = "northern" | "western" | "parent";
 
-interface Half extends Pick<MapTile, "address" | "size" | "range"> {
+interface Half extends Pick<CheckedTile, "address" | "size" | "range"> {
   strip: Float32Array;
 }
 
 export class Relatives {
   readonly #subject: Subject;
-  readonly #isComing: (address: TileAddress) => boolean;
+  readonly #isComing: (address: MapTile) => boolean;
   readonly #waiting = new Map<string, Half>();
 
-  constructor(subject: Subject, isComing: (address: TileAddress) => boolean) {
+  constructor(subject: Subject, isComing: (address: MapTile) => boolean) {
     this.#subject = subject;
     this.#isComing = isComing;
   }
 
-  add({ address, size, range, marks }: MapTile): void {
+  add({ address, size, range, marks }: CheckedTile): void {
     if (!marks) return;
-    const meet = (relation: Relation, strip: number, other: TileAddress, answers: boolean): void => {
+    const meet = (relation: Relation, strip: number, other: MapTile, answers: boolean): void => {
       if (!this.#isComing(other)) return;
-      const key = relation + keyOf(answers ? address : other);
+      const key = relation + labelOf(answers ? address : other);
       const half = { address, size, range, strip: marks.slice(2 * MARKS * strip, 2 * MARKS * (strip + 1)) };
       const earlier = this.#waiting.get(key);
       if (!earlier) this.#waiting.set(key, half);
@@ -42,7 +43,7 @@ export class Relatives {
       if (earlier) this.#waiting.delete(key);
     };
     for (const [i, child] of childrenOf(address).entries()) meet("parent", QUARTERS + i, child, false);
-    if (address[0] === 0) return;
+    if (address.z === 0) return;
     meet("parent", WHOLE, parentOf(address), true);
     meet("northern", NORTH, beside(address, 0, -1), true);
     meet("western", WEST, beside(address, -1, 0), true);
@@ -69,9 +70,9 @@ export class Relatives {
       const worstPlace = `by up to ${length(Math.abs(ours - theirs))} near pixel (${sample.join(", ")}): ${length(ours)} against ${length(theirs)}`;
       const message =
         relation === "parent"
-          ? `Tile ${keyOf(own.address)} differs from its parent, ${keyOf(other.address)}, over ${share} of its ground, ${worstPlace}. ` +
+          ? `Tile ${labelOf(own.address)} differs from its parent, ${labelOf(other.address)}, over ${share} of its ground, ${worstPlace}. ` +
             "The ground jumps as the map zooms. Make both zooms from one source."
-          : `Tile ${keyOf(own.address)} steps away from ${keyOf(other.address)} along ${share} of its ${relation} border, ${worstPlace}. ` +
+          : `Tile ${labelOf(own.address)} steps away from ${labelOf(other.address)} along ${share} of its ${relation} border, ${worstPlace}. ` +
             (relation === "northern"
               ? "Make both from one source. If all northern borders step, the scheme is wrong."
               : "Make both from one source.");

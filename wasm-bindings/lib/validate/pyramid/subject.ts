@@ -1,11 +1,11 @@
 /** A pyramid that is being checked. */
+import { labelOf } from "../../pyramid/address.js";
 import { EQUATOR, toDegrees } from "../../pyramid/geography.js";
 import type { PyramidSource } from "../../pyramid/source.js";
-import type { TileAddress } from "../../pyramid/types.js";
+import type { MapTile } from "../../pyramid/types.js";
 import { disk, localPath } from "../disk.js";
 import type { Log, Place } from "../log.js";
 import type { Run } from "../run.js";
-import { keyOf } from "./plan.js";
 
 export class Subject {
   readonly run: Run;
@@ -27,19 +27,19 @@ export class Subject {
     this.isOnDisk = source.listable && source.info.kind !== "pmtiles";
   }
 
-  isOwn(address: TileAddress): boolean {
-    return this.own?.has(keyOf(address)) ?? true;
+  isOwn(address: MapTile): boolean {
+    return this.own?.has(labelOf(address)) ?? true;
   }
 
   /** Metres on the ground, through its middle. */
-  widthOf([z, , y]: TileAddress): number {
+  widthOf({ z, y }: MapTile): number {
     return (EQUATOR / 2 ** z) * Math.cos((toDegrees(0, (y + 0.5) / 2 ** z)[1] * Math.PI) / 180);
   }
 
   /** A tile in an archive is no file, so its findings are the archive's. */
-  placeOf(address: TileAddress, sample?: [number, number], size = 1): Place {
-    const [zoom, x, y] = address;
-    const name = this.source.nameOf(...address);
+  placeOf(address: MapTile, sample?: [number, number], size = 1): Place {
+    const { z: zoom, x, y } = address;
+    const name = this.source.nameOf(address);
     const [east, south] = sample?.map((index) => (index + 0.5) / size) ?? [];
     const along = (tiles: number): number => (tiles / 2 ** zoom - 0.5) * EQUATOR;
     return {

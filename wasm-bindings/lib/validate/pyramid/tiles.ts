@@ -1,6 +1,6 @@
 /** Has a pyramid's tiles read and checked, on any thread, and gives the results in the tiles' order. */
 import { TerraneError } from "../../error.js";
-import type { PyramidEncoding, TileAddress } from "../../pyramid/types.js";
+import type { PyramidEncoding, MapTile } from "../../pyramid/types.js";
 import { Results } from "../../runtime/call.js";
 import type { Pool } from "../../workers/pool.js";
 import { readVerdicts, type Gauge, type Verdict } from "../core.js";
@@ -11,8 +11,8 @@ const ENCODINGS = [undefined, "png16", "terrain-rgb", "terrarium"] as const;
 const TILES_AHEAD = 8;
 
 /** With its `trn_map_digest`. */
-export interface MapTile {
-  address: TileAddress;
+export interface CheckedTile {
+  address: MapTile;
   verdicts: Verdict[];
   size: number;
   encoding: PyramidEncoding | undefined;
@@ -22,11 +22,11 @@ export interface MapTile {
 }
 
 /** Null if there is no such tile. */
-type Outcome = MapTile | TerraneError | null;
+type Outcome = CheckedTile | TerraneError | null;
 
-async function check(subject: Subject, pool: Pool, address: TileAddress): Promise<Outcome> {
+async function check(subject: Subject, pool: Pool, address: MapTile): Promise<Outcome> {
   const { source, run } = subject;
-  const bytes = await source.read(...address).catch((error: unknown) => error as TerraneError);
+  const bytes = await source.read(address).catch((error: unknown) => error as TerraneError);
   if (bytes === null || bytes instanceof TerraneError) return bytes;
   const { min, max } = source.info;
   const hasRange = min !== undefined && max !== undefined;
@@ -45,16 +45,13 @@ async function check(subject: Subject, pool: Pool, address: TileAddress): Promis
   return { address, verdicts, size, encoding, range: inMetres ? range : undefined, marks: results.array() };
 }
 
-export async function* checkInTurn(
-  subject: Subject,
-  tiles: TileAddress[],
-): AsyncGenerator<[TileAddress, Outcome]> {
+export async function* checkInTurn(subject: Subject, tiles: MapTile[]): AsyncGenerator<[MapTile, Outcome]> {
   const pool = await subject.run.pool(tiles.length > TILES_AHEAD);
   const waiting: Promise<Outcome>[] = [];
   let started = 0;
   for (const address of tiles) {
     while (started < tiles.length && waiting.length < TILES_AHEAD + 2 * pool.workers) {
-      const outcome = check(subject, pool, tiles[started++] as TileAddress);
+      const outcome = check(subject, pool, tiles[started++] as MapTile);
       // It may fail before its turn, or after the caller has left.
       outcome.catch(() => undefined);
       waiting.push(outcome);
