@@ -1,51 +1,9 @@
-/* Erosion has its golden hash, and whichever allocation fails, every tool can be taken back. */
+/* Whichever allocation fails, every tool can be taken back. */
 #include <stdlib.h>
 
 #include "support/check.h"
+#include "support/editing.h"
 #include "support/inputs.h"
-#include "terrane/edit.h"
-
-/* golden-erosion.test.js does the same work in WebAssembly. */
-static const uint32_t GOLDEN = 0x00000000;
-
-static trn_status sweep(trn_context *context, trn_editor *editor, trn_edit_target *target,
-                        const trn_brush *brush) {
-  trn_sweep all = {trn_rect_whole(target->asset.field.grid.resolution)};
-  do TRN_TRY(trn_editor_sweep(context, editor, target, brush, &all));
-  while (all.done < all.parts);
-  return TRN_OK;
-}
-
-static trn_status dab(trn_context *context, trn_editor *editor, trn_edit_target *target,
-                      const trn_brush *brush) {
-  bool more;
-  trn_editor_lift(editor);
-  return trn_editor_stroke(context, editor, target, brush, &more);
-}
-
-static uint32_t erosion_hash(trn_context *context, trn_editor *editor) {
-  enum { COLUMNS = 129, ROWS = 101, SAMPLES = COLUMNS * ROWS };
-  static float heights[SAMPLES];
-  for (int i = 0; i < SAMPLES; i++) {
-    int x = i % COLUMNS - 60, z = i / COLUMNS - 45;
-    heights[i] = (float)(12000 - x * x - z * z + i * 7 % 31) / 16384;
-  }
-  trn_edit_target target = {
-      {{{{COLUMNS, ROWS}, {128, 150}, 0, 100}, trn_native_array(TRN_F32, heights, SAMPLES)}}};
-  trn_brush brush = trn_brush_defaults(TRN_ERODE);
-  brush.seed = 0x811C9DC5; /* of the empty name */
-  brush.droplets = 600;
-  CHECK_OK(context, sweep(context, editor, &target, &brush));
-  brush.x = 40.3, brush.z = -7.1, brush.radius = 35;
-  CHECK_OK(context, dab(context, editor, &target, &brush));
-  brush.tool = TRN_THERMAL;
-  brush.talus_degrees = 20;
-  CHECK_OK(context, dab(context, editor, &target, &brush));
-  uint32_t hash = 0x811C9DC5;
-  for (size_t i = 0; i < sizeof heights; i++) hash = (hash ^ ((const uint8_t *)heights)[i]) * 0x01000193;
-  CHECK_OK(context, trn_editor_revert(context, editor, &target.asset));
-  return hash;
-}
 
 /* The allocation that takes this to 0 fails. */
 static size_t countdown;
@@ -105,9 +63,6 @@ int main(void) {
   context.host.allocate = allocate;
   trn_editor *editor;
   CHECK_OK(&context, trn_editor_create(&context, &editor));
-  uint32_t hash = erosion_hash(&context, editor);
-  trying("the hash 0x%08X", hash);
-  CHECK(hash == GOLDEN);
   for (trn_tool tool = TRN_RAISE; tool <= TRN_ERASE; tool++) {
     CHECK(fail_tool(&context, editor, tool, false) >= 3);
     if (tool == TRN_SMOOTH || tool >= TRN_ERODE) CHECK(fail_tool(&context, editor, tool, true) >= 3);
