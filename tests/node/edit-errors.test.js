@@ -57,7 +57,7 @@ const REFUSALS = [
   ],
   ["write", { rect: one, water: Float32Array.of(2) }, "value_out_of_range", /water/],
   ["write", { rect: { ...one, x1: 65 }, holes: new Uint8Array(65) }, "out_of_range", /rect/],
-  ["set", { resolution: 9 }, "length_mismatch", /heights/],
+  ["set", { resolution: 9 }, "length_mismatch", /must have 441 values.*has 3185/],
   ["set", { heights: null }, "invalid_argument", /heights/],
   ["set", { sealevel: 1 }, "invalid_argument", /no option/],
   ["setRange", { height: 60 }, "value_out_of_range", /must hold 6\d.* m, for heights/],

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { createEditor, generateHeightfield, measureHeightfield } from "terrane";
+import { createEditor, measureHeightfield } from "terrane";
 import { near } from "../support/assert.js";
 import { eachSample, EVERY_TOOL, flat, hills, metresAt, shaped, wooded } from "../support/editing.js";
+import { makeField } from "../support/fields.js";
 
 const clamp = (value) => Math.min(Math.max(value, 0), 1);
 const smoothstep = (t) => 3 * clamp(t) ** 2 - 2 * clamp(t) ** 3;
@@ -215,31 +216,32 @@ test("erode and thermal conserve ground beside holes, rules, edges and the borde
   }
 });
 
-/** Places where two streams meet that each drain 60 samples or more, along the floors of valleys. */
-function confluences({ heights, resolution: side }) {
+/** Counts pits, and places on valley floors where two streams meet that each drain 60 samples or more. */
+function drainage({ heights, resolution: side }) {
   const order = [...heights.keys()].sort((a, b) => heights[b] - heights[a]);
   const [drained, streams] = [new Float32Array(side * side).fill(1), new Uint8Array(side * side)];
   const ring = [-side - 1, -side, -side + 1, -1, 1, side - 1, side, side + 1];
-  let count = 0;
+  let [confluences, pits] = [0, 0];
   for (const i of order.filter((each) => heights[each] > 0.3)) {
     const fall = (away) =>
       (heights[i] - heights[i + away]) / ([1, side].includes(Math.abs(away)) ? 1 : Math.SQRT2);
     const next = i + ring.reduce((best, away) => (fall(away) > fall(best) ? away : best));
     const banks = ring.reduce((sum, away) => sum + heights[i + 3 * away] - heights[i], 0) / 8;
-    if (streams[i] > 1 && banks > 0.004) count++;
+    if (streams[i] > 1 && banks > 0.004) confluences++;
+    if (heights[next] >= heights[i]) pits++;
     drained[next] += drained[i];
     if (drained[i] >= 60) streams[next]++;
   }
-  return count;
+  return { confluences, pits };
 }
 
 test("erosion is seeded, and carves valleys that branch into a smooth island", async () => {
-  const island = () => generateHeightfield({ seed: 3, resolution: 257, erosion: 0, ridges: 0, octaves: 2 });
-  const [before, after] = [island(), await swept(island(), { tool: "erode" })];
-  assert.ok(
-    confluences(before) <= 3 && confluences(after) >= 30,
-    `${confluences(before)}, ${confluences(after)}`,
-  );
+  const bell = (x, z) => 0.5 + 0.4 * Math.cos(Math.PI * Math.min(Math.hypot(x - 128, z - 128) / 120, 1));
+  const island = () => makeField(257, 257, bell);
+  assert.deepEqual(drainage(island()), { confluences: 0, pits: 0 });
+  // Mere roughness has confluences too, but they end in pits.
+  const { confluences, pits } = drainage(await swept(island(), { tool: "erode" }));
+  assert.ok(confluences >= 15 && pits < confluences / 2, `${confluences} confluences, ${pits} pits`);
   const [a, b, c] = [1, 1, 2].map((seed) => edited(hills(65), { tool: "erode", radius: 30, seed }));
   assert.deepEqual(a, b);
   assert.notDeepEqual(a, c);
