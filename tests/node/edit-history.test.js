@@ -186,10 +186,14 @@ test("applyAll reports progress, refuses other edits meanwhile, and is taken bac
     await rejectsCode(running, "aborted");
   }
   throwsCode(() => editor.apply(dab), "disposed");
-  const shares = [];
-  await createEditor(asset).applyAll({ tool: "thermal" }, { onProgress: (share) => shares.push(share) });
-  assert.deepEqual(shares, shares.toSorted());
-  assert.equal(shares.at(-1), 1);
+  for (const rect of [undefined, { x0: 0, z0: 0, x1: -1, z1: -1 }]) {
+    const calls = [];
+    const onProgress = (...call) => calls.push(call);
+    await createEditor(asset).applyAll({ tool: "thermal" }, { rect, onProgress });
+    const [last] = calls.at(-1);
+    for (const [index, [done, total]] of calls.entries())
+      assert.ok(Number.isInteger(done) && done > (calls[index - 1]?.[0] ?? 0) && total === last, `${calls}`);
+  }
 });
 
 test("an applyAll that fails within a stroke takes back only its own work", async () => {

@@ -327,7 +327,7 @@ class TerrainEditor<Asset extends EditableTerrain> extends Disposable implements
           }
         }, true);
         checkRunning();
-        onProgress?.(done < parts ? done / parts : 1);
+        onProgress?.(done, Math.max(done, parts));
       }
       checkRunning();
       return this.#perform((draft) => {

@@ -11,11 +11,13 @@ export type BrushImage = Pick<Heightfield, "resolution" | "resolutionZ" | "heigh
 
 /** Where a tool may work. All that is stated must hold. */
 export interface EditRules {
-  /** Metres. */
+  /** The lowest ground, in metres. */
   heightMin?: number;
+  /** The highest ground, in metres. */
   heightMax?: number;
-  /** As in a surface's bands, 1 − normal.y: 0.13 is 30°, 0.29 is 45°. */
+  /** The gentlest slope. As in a surface's bands, it is 1 − normal.y: 0.13 is 30°, 0.29 is 45°. */
   slopeMin?: number;
+  /** The steepest slope, likewise. */
   slopeMax?: number;
   /** Names or indices of the biomes to work in. */
   biomes?: readonly (string | number)[];
@@ -43,16 +45,20 @@ export type Spread = number | readonly [least: number, greatest: number];
 
 /** Each tool's own settings, by its name. */
 export interface ToolOptions {
+  /** Lifts the ground by `strength` metres. */
   raise: object;
+  /** Sinks the ground by `strength` metres. */
   lower: object;
+  /** Averages the ground. A plane stays that plane. */
   smooth: {
     /** Metres over which it averages, at least one sample and at most 32. Default: an eighth of the radius. */
     reach?: number;
   };
+  /** Brings the ground to one level. */
   flatten: {
     /** Metres. Default: the ground where the stroke began; in `applyAll`, at the centre of the area. */
     level?: number;
-    /** Default: `"both"`. */
+    /** Which way the ground may move. Default: `"both"`. */
     mode?: "both" | "raise" | "lower";
   };
   /**
@@ -66,9 +72,10 @@ export interface ToolOptions {
     fromLevel?: number;
     /** Metres at the brush. Default: the ground there. */
     level?: number;
-    /** Default: `"both"`. */
+    /** Which way the ground may move. Default: `"both"`. */
     mode?: "both" | "raise" | "lower";
   };
+  /** Cuts slopes into level treads. */
   terrace: {
     /** Metres between treads, which lie at its multiples. Default: a sixteenth of the height range. */
     step?: number;
@@ -84,6 +91,7 @@ export interface ToolOptions {
   };
   /** `image`, `strength` metres tall. Its brush is square by default. */
   stamp: {
+    /** The landform, whose height 0 has no thickness. */
     image: BrushImage;
     /** The last three stand it on `level`, and keep the higher ground, the lower, or only the stamp. Default: `"add"`. */
     mode?: "add" | "subtract" | "max" | "min" | "replace";
@@ -156,12 +164,21 @@ export interface ToolOptions {
 export type ToolName = keyof ToolOptions;
 
 /** A tool with its settings. */
-export type Tool = { [Name in ToolName]: { tool: Name } & ToolBase & ToolOptions[Name] }[ToolName];
+export type Tool = {
+  [Name in ToolName]: {
+    /** Which tool it is. */
+    tool: Name;
+  } & ToolBase &
+    ToolOptions[Name];
+}[ToolName];
 
 /** Where a brush is, and its shape. */
 export interface BrushShape {
+  /** Of its centre: metres east of the grid's centre. */
   x: number;
+  /** Metres south of the grid's centre. */
   z: number;
+  /** Metres; of a square, half its side. */
   radius: number;
   /** 0 to 1: the outer share of the radius over which the effect fades. Default: 1 for `raise`, `lower` and `noise`; else 0.5. */
   falloff?: number;
@@ -188,8 +205,8 @@ export interface ApplyAllOptions {
   passes?: number;
   /** Aborting puts the terrain back as it was, and rejects with `aborted`. */
   signal?: AbortSignal;
-  /** Hears the share that is done, from 0 to 1. */
-  onProgress?: (share: number) => void;
+  /** Hears how many parts of the work are done, and how many there are. */
+  onProgress?: (done: number, total: number) => void;
 }
 
 /** What an edit changed. */
@@ -202,7 +219,12 @@ export interface EditChange {
   /** Keys of the asset, such as `"heights"`, `"colors"` or `"layers"`; and `"weights"` for `surface.weights`. */
   changed: string[];
   /** Present if sculpting ran into an end of the height range: the metres by which it would have passed each. */
-  clipped?: { below: number; above: number };
+  clipped?: {
+    /** Metres under `base`, or 0. */
+    below: number;
+    /** Metres over `base + height`, or 0. */
+    above: number;
+  };
 }
 
 /**
@@ -220,10 +242,15 @@ export interface EditPatch {
   rect?: Rect;
   /** Normalised. Instances follow them. Values past 0..1 are clamped, and reported in `clipped`. */
   heights?: Float32Array;
+  /** A byte a sample; any but 0 is a hole. */
   holes?: Uint8Array;
+  /** Three bytes a sample: red, green and blue. */
   colors?: Uint8Array;
+  /** An index into `biomeNames` a sample. */
   biome?: Uint8Array;
+  /** A normalised level a sample; -1 for none. */
   water?: Float32Array;
+  /** Four bytes a sample, for `surface.weights`. The terrain must have a `surface`. */
   weights?: Uint8Array;
   /** Takes the place of the asset's `soil`, whatever the rect; null removes it. */
   soil?: Uint8Array | null;
@@ -245,7 +272,9 @@ export interface EditorOptions {
 export interface Editor<Asset extends EditableTerrain = TerrainAsset> {
   /** The same object for good, though its fields may be replaced. */
   readonly asset: Asset;
+  /** Whether there is a finished step to take back. */
   readonly canUndo: boolean;
+  /** Whether there is an undone step to make again. */
   readonly canRedo: boolean;
   /** Of the step that `undo` would take back: what `begin` was given, or else the first tool's or method's name. */
   readonly undoLabel: string | null;
@@ -269,8 +298,9 @@ export interface Editor<Asset extends EditableTerrain = TerrainAsset> {
   end(): EditChange | null;
   /** Takes back the open stroke, and stops a running `applyAll`. */
   cancel(): EditChange | null;
-  /** Ends any open stroke first. */
+  /** Takes back the last step, after ending any open stroke. */
   undo(): EditChange | null;
+  /** Makes the last undone step again. Any new step forgets those that were undone. */
   redo(): EditChange | null;
 
   /** Uses a tool evenly on the whole terrain, a few milliseconds at a time. After a failure the terrain is as it was. */
@@ -283,7 +313,7 @@ export interface Editor<Asset extends EditableTerrain = TerrainAsset> {
    */
   set(fields: AssetFields): EditChange | null;
   /** Changes the height range while ground, water and instances keep their metres. Fails if they would not fit. */
-  setRange(range: { base?: number; height?: number }): EditChange | null;
+  setRange(range: Partial<Pick<Heightfield, "base" | "height">>): EditChange | null;
   /** `regridTerrain`, in place. */
   regrid(options: RegridOptions): EditChange | null;
   /** Adds a scattered layer after the others. Without `instances` it is empty. */
@@ -293,9 +323,10 @@ export interface Editor<Asset extends EditableTerrain = TerrainAsset> {
     layer: number | string,
     fields: Partial<Omit<TerrainLayer, "count" | "pos" | "attr">>,
   ): EditChange | null;
+  /** Removes a scattered layer, given by its index or name, with its instances. */
   removeLayer(layer: number | string): EditChange | null;
 
-  /** Returns a function that unsubscribes. */
+  /** Calls `listener` after each change. Returns a function that unsubscribes. */
   subscribe(listener: EditListener): () => void;
   /** Forgets every step. Call it after changing the asset other than through the editor. */
   clearHistory(): void;

@@ -4,6 +4,7 @@ import {
   chunkWaterMesh,
   DEFAULT_CHUNK_RES,
   layerChunkInstances,
+  type EditableTerrain,
   type Heightfield,
   type MeshData,
   type Rect,
@@ -12,11 +13,8 @@ import {
 } from "terrane";
 import { object, refuse } from "./checks.js";
 
-/** An asset, or a heightfield with any of an asset's parts. */
-export type DrawableTerrain = Heightfield & Partial<TerrainAsset>;
-
 /** An asset on the same arrays, with defaults for what the terrain lacks. */
-export function asAsset(terrain: DrawableTerrain): TerrainAsset {
+export function asAsset(terrain: EditableTerrain): TerrainAsset {
   const layers = object(terrain, "asset").layers ?? [];
   if (!Array.isArray(layers)) refuse(layers, "layers", "an array");
   return {

@@ -1,5 +1,11 @@
 /** The object that goes into a scene. */
-import { invalidateTerrainRect, measureHeightfield, TerrainQuery, type Rect } from "terrane";
+import {
+  invalidateTerrainRect,
+  measureHeightfield,
+  TerrainQuery,
+  type EditableTerrain,
+  type Rect,
+} from "terrane";
 import {
   Box3,
   Matrix4,
@@ -14,7 +20,7 @@ import { Chunks } from "./chunks.js";
 import { checkLayerTexture, type LayerTextureFactory } from "./layer-blend.js";
 import { Materials, type LayerMaterialFactory } from "./materials.js";
 import { checkRaycast, intersect } from "./raycast.js";
-import { asAsset, cornerOf, sizeOf, wholeRect, type DrawableTerrain } from "./source.js";
+import { asAsset, cornerOf, sizeOf, wholeRect } from "./source.js";
 import { Stage } from "./stage.js";
 import { isArrayCamera, View } from "./view.js";
 
@@ -44,7 +50,7 @@ export class TerrainObject extends Object3D {
   /** Set it to false to call `update` yourself. */
   autoUpdate = true;
   /** What is drawn. An editor's work, changed scalars and replaced maps are noticed; other edits need `invalidate`. */
-  readonly asset: DrawableTerrain;
+  readonly asset: EditableTerrain;
   /** The greatest error of the ground on screen, in pixels of the drawing buffer. */
   pixelError: number;
   /** Of the ground. */
@@ -57,7 +63,7 @@ export class TerrainObject extends Object3D {
   #chunks: Chunks | undefined;
   #query: TerrainQuery | undefined;
 
-  constructor(asset: DrawableTerrain, options: TerrainObjectOptions = {}) {
+  constructor(asset: EditableTerrain, options: TerrainObjectOptions = {}) {
     super();
     const { pixelError, material, waterMaterial, layerMaterial, layerTexture } = knownOptions(options, [
       "pixelError",
@@ -178,7 +184,7 @@ export class TerrainObject extends Object3D {
 
   /** Another object on the same asset and given materials. Each must be told of edits. */
   override clone(recursive?: boolean): this {
-    const Own = this.constructor as new (asset: DrawableTerrain, options: TerrainObjectOptions) => this;
+    const Own = this.constructor as new (asset: EditableTerrain, options: TerrainObjectOptions) => this;
     const { factory, textureFactory } = this.#materials;
     return new Own(this.asset, { layerMaterial: factory, layerTexture: textureFactory }).copy(
       this,

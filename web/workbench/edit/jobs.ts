@@ -11,7 +11,8 @@ export async function reshape(
   progress: Progress,
 ): Promise<{ heights: Float32Array; clipped: EditChange["clipped"] }> {
   let told = 0;
-  const onProgress = (share: number): void => {
+  const onProgress = (done: number, total: number): void => {
+    const share = done / total;
     if (share >= told + PROGRESS_STEP) progress((told = share));
   };
   const change = await createEditor(asset).applyAll(tool, { passes, onProgress });

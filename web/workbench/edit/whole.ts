@@ -34,7 +34,10 @@ export async function coverAll(
 ): Promise<void> {
   const { editor } = workbench.editing;
   if (!editor || !workbench.idle) return;
-  await workbench.tasks.run(title, async (signal, onProgress) => {
+  await workbench.tasks.run(title, async (signal, progress) => {
+    const onProgress = (done: number, total: number): void => {
+      progress(done / total);
+    };
     editor.begin(title);
     try {
       await editor.applyAll(prepare(editor), { signal, onProgress });
