@@ -1,13 +1,21 @@
-/** api.txt is the public API. After a deliberate change, `TERRANE_ACCEPT_API=1 npm test -- compatibility` rewrites it. */
+/**
+ * api.txt is the public API, and docs/api.md its index. After a deliberate change,
+ * `TERRANE_ACCEPT_API=1 npm test -- compatibility` rewrites both.
+ */
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { MAIN } from "../support/command.js";
 import { publicDeclarations } from "./declarations.js";
+import { refreshed } from "./reference.js";
 
-const REPORT = new URL("api.txt", import.meta.url);
 const { exported, reached } = publicDeclarations();
+
+function assertHolds(file, text) {
+  if (process.env.TERRANE_ACCEPT_API) writeFileSync(file, text);
+  assert.deepEqual(text.split("\n"), readFileSync(file, "utf8").split("\n"));
+}
 
 /** The first column of a help text's indented lines. */
 function listed(...words) {
@@ -24,13 +32,21 @@ test("the public API is as api.txt has it", () => {
     ...listed().map((usage) => [`terrane ${usage}`, listed(usage.split(" ")[0]).sort()]),
   ];
   const report = sections.map(([title, lines]) => `# ${title}\n\n${lines.join("\n")}\n`).join("\n");
-  if (process.env.TERRANE_ACCEPT_API) writeFileSync(REPORT, report);
-  assert.deepEqual(report.split("\n"), readFileSync(REPORT, "utf8").split("\n"));
+  assertHolds(new URL("api.txt", import.meta.url), report);
 });
 
-test("every export has a comment in its declaration", () => {
+test("docs/api.md lists every function, class and constant, each with a page that covers it", () => {
+  const page = new URL("../../docs/api.md", import.meta.url);
+  assertHolds(page, refreshed(readFileSync(page, "utf8"), exported));
+});
+
+test("every export, and each method of a class, has a comment in its declaration", () => {
   const bare = exported.flatMap(([entry, declarations]) =>
-    declarations.filter(({ isDocumented }) => !isDocumented).map(({ name }) => `${entry}: ${name}`),
+    declarations.flatMap(({ name, comment, bareMembers }) =>
+      [...(comment ? [] : [name]), ...bareMembers.map((member) => `${name}.${member}`)].map(
+        (each) => `${entry}: ${each}`,
+      ),
+    ),
   );
   assert.deepEqual(bare, []);
 });

@@ -19,6 +19,23 @@ const isOurs = (node) => node.getSourceFile().fileName.startsWith(distDir);
 const isTopLevel = (node) => ts.isSourceFile(node.parent) || ts.isVariableDeclaration(node);
 const byName = (a, b) => (a.name < b.name ? -1 : 1);
 
+/** Of a function or of a class's constructor, as a call is written. */
+function parametersOf(node) {
+  const { parameters } = ts.isClassDeclaration(node)
+    ? (node.members.find(ts.isConstructorDeclaration) ?? {})
+    : node;
+  return parameters?.map(({ name, questionToken }) => name.getText() + (questionToken ? "?" : ""));
+}
+
+/** The names of a class's methods that have no comment, of their own or inherited. */
+function bareMethodsOf(node) {
+  const methods = ts.isClassDeclaration(node) ? node.members.filter(ts.isMethodDeclaration) : [];
+  const symbols = methods.map(({ name }) => checker.getSymbolAtLocation(name));
+  return symbols
+    .filter((symbol) => symbol.getDocumentationComment(checker).length === 0)
+    .map(({ name }) => name);
+}
+
 function describe(symbol, name = symbol.name) {
   const texts = symbol.declarations.map((node) =>
     printer.printNode(ts.EmitHint.Unspecified, node, node.getSourceFile()),
@@ -29,7 +46,9 @@ function describe(symbol, name = symbol.name) {
       .join("\n")
       .replaceAll(/^(export )?(declare )?/gm, "")
       .replaceAll(/import\("[^"]*"\)\./g, ""),
-    isDocumented: symbol.getDocumentationComment(checker).length > 0,
+    comment: ts.displayPartsToString(symbol.getDocumentationComment(checker)),
+    parameters: parametersOf(symbol.declarations[0]),
+    bareMembers: symbol.declarations.flatMap(bareMethodsOf),
   };
 }
 

@@ -1,49 +1,48 @@
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import * as terrane from "terrane";
-import * as planet from "terrane/planet";
-import * as soil from "terrane/soil";
+import { commandFolder } from "../support/command.js";
+import { PAGES, PROGRAMS, ROOT } from "../support/manual.js";
 
-const root = new URL("../../", import.meta.url);
-const names = [
-  "README.md",
-  ...readdirSync(new URL("docs", root))
-    .filter((name) => name.endsWith(".md"))
-    .map((name) => `docs/${name}`),
-];
-const pages = names.map((name) => ({ name, text: readFileSync(new URL(name, root), "utf8") }));
+const STAGE = new URL("../support/manual-stage.js", import.meta.url).href;
+const ALPS = "--bounds 11.3,47.2,11.5,47.35 --encoding terrarium --tile-size 64 --max-zoom 10";
 
-for (const { name, text } of pages) {
-  // A block that imports anything else, or nothing, is part of a page that the browser tests cover.
-  const programs = [...text.matchAll(/^```js\n(.*?)^```/gms)]
-    .map(([, code]) => code)
-    .filter(
-      (code) =>
-        code.includes("console.log") &&
-        !/from "(?!terrane(\/soil|\/planet)?")/.test(code) &&
-        code.startsWith("import"),
-    );
-  for (const [index, code] of programs.entries()) {
-    test(`program ${index + 1} of ${name} runs`, async () => {
-      const { stdout } = await promisify(execFile)(
+test("the manual's code", async (context) => {
+  const folder = commandFolder(context);
+  for (const line of [
+    "generate island.terrane --resolution 65",
+    "tile island.terrane world --tile-resolution 33",
+    `tile island.terrane dem ${ALPS}`,
+    `tile island.terrane alps.pmtiles ${ALPS}`,
+  ])
+    assert.equal(folder.run(...line.split(" ")).status, 0, line);
+  // Within the package, where "terrane" names it.
+  const file = new URL("build/manual/program.js", ROOT);
+  mkdirSync(new URL(".", file), { recursive: true });
+
+  for (const { title, code } of PROGRAMS.filter(({ needsBrowser }) => !needsBrowser)) {
+    await context.test(`${title} runs`, async () => {
+      // One that prints stands alone.
+      const isWhole = code.startsWith("import") && code.includes("console.log");
+      writeFileSync(file, code);
+      const { stdout, stderr } = await promisify(execFile)(
         process.execPath,
-        ["--input-type=module", "--eval", code],
-        { cwd: fileURLToPath(root) },
+        [...(isWhole ? [] : ["--import", STAGE]), fileURLToPath(file)],
+        { cwd: folder.path("."), env: { ...process.env, PROGRAM: code } },
       );
-      assert.match(stdout, /\d/);
-      assert.doesNotMatch(stdout, /NaN|undefined|false/);
+      assert.match(stdout, isWhole ? /\d/ : /^$/);
+      assert.doesNotMatch(stdout + stderr, /NaN|undefined|false|Error/);
     });
   }
-}
+});
 
 test("every link between pages leads somewhere", () => {
-  for (const { name, text } of pages) {
+  for (const { name, text } of PAGES) {
     for (const [, path, anchor] of text.matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)) {
-      const target = new URL(path, new URL(name, root));
+      const target = new URL(path, new URL(name, ROOT));
       assert.ok(existsSync(target), `${name} links to ${path}`);
       if (!anchor) continue;
       const headings = [...readFileSync(target, "utf8").matchAll(/^#+ (.*)/gm)];
@@ -58,16 +57,10 @@ test("every link between pages leads somewhere", () => {
   }
 });
 
-test("the manual names every export, and the README every page", () => {
-  const manual = pages.map(({ text }) => text).join("\n");
+test("the README lists every page", () => {
+  const [readme, ...docs] = PAGES;
   assert.deepEqual(
-    Object.keys({ ...terrane, ...soil, ...planet }).filter(
-      (name) => !new RegExp(`\\b${name}\\b`).test(manual),
-    ),
-    [],
-  );
-  assert.deepEqual(
-    names.slice(1).filter((name) => !pages[0].text.includes(`(${name})`)),
+    docs.map(({ name }) => name).filter((name) => !readme.text.includes(`(${name})`)),
     [],
   );
 });

@@ -20,6 +20,15 @@ test("the notices name each C library at the version that is built", () => {
     assert.ok(notices.includes(`| ${name} ${version} `) && notices.includes(`## ${name}\n`), name);
 });
 
+test("the notices name each package that the workbench bundles", () => {
+  const notices = readFileSync(join(root, "THIRD_PARTY_NOTICES.md"), "utf8");
+  const bundled = readFileSync(join(root, "dist/workbench/licenses.txt"), "utf8").match(/(?<=^== )\S+/gm);
+  assert.deepEqual(
+    bundled.filter((name) => !notices.includes(name)),
+    [],
+  );
+});
+
 test("terrane.wasm is at most 250 KB gzipped", { skip: process.env.TERRANE_QUICK && "a quick build" }, () => {
   const bytes = gzipSync(readFileSync(join(root, "dist/terrane.wasm")), { level: 9 }).length;
   assert.ok(bytes <= 250_000, `${bytes} bytes`);

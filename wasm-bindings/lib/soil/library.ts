@@ -84,6 +84,7 @@ export class SoilLibrary {
     return this;
   }
 
+  /** Fails with `unknown_soil` if there is none of that name. */
   get(name: string): Soil {
     const soil = catalogueOf(this).get(text(name, "A soil's name"));
     if (soil) return soil;
@@ -91,6 +92,7 @@ export class SoilLibrary {
     throw new TerraneError("unknown_soil", `There is no soil ${describe(name)}. The library has ${known}.`);
   }
 
+  /** Whether a soil of that name was added. */
   has(name: string): boolean {
     return catalogueOf(this).has(name);
   }

@@ -205,6 +205,7 @@ export class Terrain extends Disposable {
     return [nearest(finite(x, "x") - this.origin[0]), nearest(finite(z, "z") - this.origin[1])];
   }
 
+  /** The y of a column's top. */
   height(i: number, j: number): number {
     const height = core().exports.soil_height(this.#address, integer(i, "i"), integer(j, "j"));
     // Any call that can fail has the message.

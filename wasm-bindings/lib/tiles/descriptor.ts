@@ -77,7 +77,7 @@ function invalid(issues: Issue[]): TerraneError {
 }
 
 /**
- * Reads a molen/terrain@2 descriptor, or upgrades an @1, and fills in the defaults. If it is invalid, the error's
+ * Reads a molen/terrain@2 descriptor, or upgrades a molen/terrain@1, and fills in the defaults. If it is invalid, the error's
  * `issues` has all its faults.
  * @param source JSON text, a file's bytes in UTF-8 or UTF-16, or the parsed object.
  */

@@ -1,0 +1,20 @@
+/** The manual's pages, and the code in them. */
+import { readdirSync, readFileSync } from "node:fs";
+
+export const ROOT = new URL("../../", import.meta.url);
+
+const docs = readdirSync(new URL("docs", ROOT)).filter((name) => name.endsWith(".md"));
+
+/** The README comes first. */
+export const PAGES = ["README.md", ...docs.map((name) => `docs/${name}`)].map((name) => ({
+  name,
+  text: readFileSync(new URL(name, ROOT), "utf8"),
+}));
+
+export const PROGRAMS = PAGES.flatMap(({ name, text }) =>
+  Array.from(text.matchAll(/^```js\n(.*?)^```/gms), ([, code], index) => ({
+    title: `program ${index + 1} of ${name}`,
+    code,
+    needsBrowser: code.includes("maplibre-gl"),
+  })),
+);
