@@ -1,7 +1,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import proj4 from "proj4";
-import { createMapTiler, encodePng16, memoryUsage, packTerrain, TerrainQuery, tileTerrain } from "terrane";
+import {
+  createMapTiler,
+  encodePng16,
+  memoryUsage,
+  openPyramid,
+  packTerrain,
+  TerrainQuery,
+  tileTerrain,
+} from "terrane";
 import { readGeoTiff } from "terrane/geotiff";
 import { near, rejectsCode, throwsCode } from "../support/assert.js";
 import { needsData, readData } from "../support/data.js";
@@ -16,6 +24,7 @@ import {
   tileAt,
 } from "../support/map-tiles.js";
 import { splitChunks } from "../support/png-writer.js";
+import { TEMPLATE, tileFetch } from "../support/pyramids.js";
 import { seeded } from "../support/random.js";
 
 const ALPS = [11, 47, 11.5, 47.25];
@@ -44,6 +53,10 @@ const PLACES = {
     [179.8, -17, 180.3, -16.5],
   ],
   "degrees, from pole to pole": [{ bounds: [-180, -90, 180, 90] }, (degrees) => degrees],
+  "degrees, round the Earth from 20 west": [
+    { bounds: [-20, -60, 340, 60] },
+    ([longitude, latitude]) => [((longitude + 380) % 360) - 20, latitude],
+  ],
   "Web Mercator": [{ crs: "EPSG:3857", bounds: [1.2e6, 5.9e6, 1.25e6, 5.93e6] }, proj4("EPSG:3857").forward],
   "northern UTM": [
     { crs: "EPSG:25832", bounds: [7e5, 52e5, 74e4, 523e4] },
@@ -68,14 +81,19 @@ for (const [name, [settings, project, [west, south, east, north] = settings.boun
 )) {
   test(`a ramp in ${name} is that ramp at each pixel's centre, at every zoom`, async (context) => {
     const tiler = await open(context, slope, settings);
+    const sharesAt = (degrees) => {
+      const [x, y] = project(degrees);
+      return [(x - west) / (east - west), (north - y) / (north - south)];
+    };
     let compared = 0;
     for (const tile of tiler.tiles()) {
       for (const [i, { height, degrees }] of pixelsOf(tile, await heightsOf(tiler, tile)).entries()) {
         if (i % 7 !== 0) continue;
-        const [x, y] = project(degrees);
-        const shares = [(x - west) / (east - west), (north - y) / (north - south)];
+        const shares = sharesAt(degrees);
+        const next = sharesAt([degrees[0] - 360 / 64 / 2 ** tile.z, degrees[1]]);
+        const pixel = Math.hypot(next[0] - shares[0], next[1] - shares[1]);
         const off = Math.max(...shares.map((share) => Math.abs(share - 0.5)));
-        if (off > 0.51) assert.equal(height, 0, `outside, at ${degrees}`);
+        if (off > 0.5 + 3 * pixel) assert.equal(height, 0, `outside, at ${degrees}`);
         if (!(off < 0.5)) continue;
         // A fiftieth of a pixel, at 2,700 m across some 128 of them at the last zoom.
         near(height, ramp(...shares), 0.4 * 2 ** (tiler.tileJson.maxzoom - tile.z), `at ${degrees}`);
@@ -85,6 +103,23 @@ for (const [name, [settings, project, [west, south, east, north] = settings.boun
     assert.ok(compared > 1500, `${compared} pixels`);
   });
 }
+
+test("read back, a terrain keeps its heights right up to its edges, at every zoom", async (context) => {
+  const plateau = makeField(33, 33, () => 1, { base: 2000, height: 1 });
+  for (const place of [{ bounds: ALPS }, PLACES["northern UTM"][0]]) {
+    const tiler = await open(context, plateau, place);
+    const fetch = tileFetch({ answer: async (_, [z, x, y]) => new Response(await tiler.png({ z, x, y })) });
+    const { maxzoom } = tiler.tileJson;
+    const pyramid = await openPyramid(TEMPLATE, { fetch, maxZoom: maxzoom, encoding: "terrarium" });
+    context.after(() => pyramid.dispose());
+    const half = plateau.size / 2;
+    const rim = [-half, -half / 3, half].flatMap((x) =>
+      [-half, half / 3, half].map((z) => tiler.toLonLat(x, z)),
+    );
+    for (const zoom of [maxzoom, maxzoom - 1, maxzoom - 4])
+      near(await pyramid.elevations(rim, { zoom }), Array(9).fill(2001), 1e-3, `zoom ${zoom}`);
+  }
+});
 
 test("pixels that are finer than cells lie on the query's triangles", async (context) => {
   const random = seeded(9);

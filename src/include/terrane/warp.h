@@ -25,8 +25,8 @@ typedef struct trn_patch {
 trn_status trn_patch_window(trn_context *context, const trn_patch *patch, double window[4]);
 
 /* Sets the pixels of `metres` that lie both in the patch and on the field, whose sample (0, 0) is at `corner`
- * among the places. The field reaches past its outermost samples by half a cell or half a pixel, whichever is
- * less. Its holes are at `fill` metres.
+ * among the places. The field's edge is carried on for a pixel and a half, so that a reader who interpolates
+ * finds only ground round every point of it. Its holes are at `fill` metres.
  *
  * Pixels that are no larger than cells follow the triangles. Larger ones are averaged under a tent that
  * reaches their neighbours. Only the patch's window is read, a row at a time. */

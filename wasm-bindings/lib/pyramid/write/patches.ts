@@ -7,6 +7,8 @@ import type { MapTile } from "../types.js";
 const TOLERANCE = 0.01;
 /** Along a control grid's side. It never gets straight where a projection ends. */
 const MOST_CELLS = 128;
+/** Pixels by which the core carries the terrain's edge on. */
+const APRON = 1.5;
 
 /** What a box, grown by `margin` pixels, covers of a tile: once for each turn round the Earth in which they meet. */
 export function overlaps(box: Box, { z, x, y }: MapTile, size: number, margin: number): Box[] {
@@ -69,8 +71,10 @@ function isStraight(places: Float64Array, cells: number, pitch: [number, number]
 export function patchesOf(placement: Placement, tile: MapTile, size: number): Argument[][] {
   const scale = 2 ** tile.z * size;
   const [first, last] = placement.continuous;
-  // Where a terrain goes right round the Earth, the margin of its far end is drawn over.
-  const boxes = overlaps(placement.box, tile, size, 1).sort((a, b) => a[2] - a[0] - (b[2] - b[0]));
+  const { box } = placement;
+  // Where a terrain goes right round the Earth, neither end's apron may cover the other's ground.
+  const inset = Math.max(APRON / scale - Math.max(1 - (box[2] - box[0]), 0) / 2, 0);
+  const boxes = overlaps([box[0] + inset, box[1], box[2] - inset, box[3]], tile, size, APRON);
   return boxes.flatMap(([west, top, east, bottom]) => {
     const [left, right] = [Math.max(west, first), Math.min(east, last)];
     if ((right - left) * scale < TOLERANCE || (bottom - top) * scale < TOLERANCE) return [];
