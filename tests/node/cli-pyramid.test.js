@@ -128,6 +128,12 @@ test("validate marks a pyramid's findings on a map, and its flags override what 
   assert.equal(wrong.status, 1);
 });
 
+test("a folder that holds no terrain is told what it lacks", (context) => {
+  const { status, stderr } = withPyramid(context).run("info", "dem/15");
+  assert.match(stderr, /Expected terrain\.json, tiles\.json or map tiles .* in the folder dem\/15/);
+  assert.equal(status, 1);
+});
+
 test("a flag that does not fit its input is refused", (context) => {
   const { run } = withPyramid(context);
   for (const [input, flags, message] of [

@@ -6,7 +6,16 @@ import { test } from "node:test";
 import { isPyramid, loadPyramid, openPyramidSource } from "terrane";
 import { near, rejectsCode } from "../support/assert.js";
 import { colorOf } from "../support/map-tiles.js";
-import { boundsOf, PNG16_RANGE, SMALL, smallArchive, smallFolder, TEMPLATE } from "../support/pyramids.js";
+import {
+  boundsOf,
+  PNG16_RANGE,
+  SMALL,
+  smallArchive,
+  smallFolder,
+  TEMPLATE,
+  tileFetch,
+  tilePng,
+} from "../support/pyramids.js";
 import { descriptorText, folderOf } from "../support/view.js";
 import { makeWebp } from "../support/webp.js";
 
@@ -114,10 +123,44 @@ test("lossy WebP tiles are read, with one note", async () => {
   assert.deepEqual([field.resolution, codes], [32, ["lossy_image"]]);
 });
 
+test("tiles that belie the stated encoding are read as stated, with one note", async () => {
+  for (const [encoding, expected] of [
+    ["terrain-rgb", ["encoding_doubted"]],
+    ["terrarium", []],
+  ]) {
+    const codes = [];
+    const options = { encoding, bounds: SMALL.bounds, minZoom: 9, maxZoom: 10, fetch: tileFetch(SMALL) };
+    const { base } = await loadPyramid(TEMPLATE, { ...options, onNote: ({ code }) => codes.push(code) });
+    assert.deepEqual([codes, base > 8e5], [expected, encoding === "terrain-rgb"]);
+  }
+});
+
+test("across the date line, a listing narrows the longitudes that TileJSON must state", async (t) => {
+  const files = (...addresses) =>
+    Object.fromEntries(
+      addresses.map((each) => [`${each.join("/")}.png`, tilePng(each, { heightOf: () => 100, side: 16 })]),
+    );
+  const [, south, , north] = boundsOf([6, 0, 34]);
+  const stated = { tiles: ["{z}/{x}/{y}.png"], minzoom: 6, maxzoom: 6, bounds: [-180, south, 180, north] };
+  const folderWith = (tiles) => folderOf(t, { ...tiles, "tiles.json": tileJson(stated) });
+  const fiji = folderWith(files([6, 63, 34], [6, 0, 34]));
+  assert.equal((await loadPyramid(fiji)).resolution, 32);
+  for (const [folder, west] of [
+    [fiji, 180 - 360 / 64],
+    [folderWith(files([6, 10, 34])), -180],
+  ]) {
+    const source = await openPyramidSource(folder);
+    source.dispose();
+    near(source.info.bounds, [west, south, -west, north], 1e-9);
+  }
+});
+
 test("what is no pyramid, or a broken one, is named for what it is", async (t) => {
   const tiles = ["{z}/{x}/{y}.png"];
   const cases = {
     "page.json": ["<html>", "unknown_format", /HTML/],
+    "remark.json": ["// heights\n{}", "unknown_format", /starts with "\/\/ heights/],
+    "nan.json": ['{\n"minzoom":\nNaN\n}', "pyramid_invalid", /^.*not JSON.*$/],
     "cut.json": ['{"tiles": [', "pyramid_invalid", /not JSON/],
     "descriptor.json": [descriptorText(), "unknown_format", /openTerrain/],
     "vector.json": [tileJson({ tiles, vector_layers: [{}] }), "unknown_format", /vector tiles/],

@@ -1,5 +1,5 @@
 /** Reads a terrain in any format, told by its content. */
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import {
@@ -91,6 +91,10 @@ export async function openInput(given: string, args: Arguments): Promise<Input> 
   if (await isPyramid(locationOf(given))) return { path: given, format: "pyramid", bytes: new Uint8Array() };
   const inside = join(given, "terrain.json");
   const path = existsSync(inside) ? inside : given;
+  if (existsSync(path) && statSync(path).isDirectory()) {
+    const expected = "terrain.json, tiles.json or map tiles such as 12/2178/1434.png";
+    throw new TerraneError("not_found", `Expected ${expected} in the folder ${given}, but it has none.`);
+  }
   const bytes = readFile(path);
   return {
     path,

@@ -39,7 +39,7 @@ export function describePyramid(facts: PyramidFacts): [string, string | undefine
       "Pyramid",
       `${kind}, ${encoding ? ENCODINGS[encoding] : "unknown"} tiles of ${tileSize ?? "?"} pixels, ${scheme.toUpperCase()}`,
     ],
-    ["Zooms", maxZoom === undefined ? `from ${minZoom}` : `${minZoom} to ${maxZoom}`],
+    ["Zooms", maxZoom === undefined ? `from ${minZoom}` : [...new Set([minZoom, maxZoom])].join(" to ")],
     [
       "Tiles",
       tiles ? `${total}: ${counts.map(([zoom, count]) => `${count} at z${zoom}`).join(", ")}` : undefined,

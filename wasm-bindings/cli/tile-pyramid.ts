@@ -126,8 +126,8 @@ export async function writePyramid(args: Arguments): Promise<void> {
   if (isSameFile(input, output)) throw new UsageError("DIR must be another place than IN.");
   const tiler = await openTiler(await openInput(input, args), args, settings);
   const { tileSize, minzoom, maxzoom, encoding } = tiler.tileJson;
-  const files = tiler.count + (isArchive(output) ? 0 : 1);
-  const progress = files * tileSize ** 2 >= MANY_PIXELS ? startProgress("Tiling", files, "files") : undefined;
+  const [files, unit] = isArchive(output) ? [tiler.count, "tiles"] : [tiler.count + 1, "files"];
+  const progress = files * tileSize ** 2 >= MANY_PIXELS ? startProgress("Tiling", files, unit) : undefined;
   try {
     const bytes = await (isArchive(output)
       ? writeArchive(output, tiler, progress?.advance)

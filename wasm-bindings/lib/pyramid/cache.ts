@@ -5,7 +5,7 @@ import { abortable } from "../io/request.js";
 import { call, Results } from "../runtime/call.js";
 import { fieldArgs, readField } from "../runtime/values.js";
 import { statusOf } from "../tiles/engine.js";
-import { settleEncoding } from "./encoding.js";
+import { doubtEncoding, settleEncoding } from "./encoding.js";
 import { squaresIn, toMapRect, wrapColumn, type MapRect } from "./geography.js";
 import type { Pyramid } from "./pyramid.js";
 import { DEEPEST_ZOOM } from "./store.js";
@@ -53,6 +53,7 @@ export class TileCache {
   readonly #tiles = new Map<number, CachedTile>();
   readonly #extents: MapRect[] = [];
   readonly #noted = new Set<string>();
+  #hasRead = false;
 
   constructor(pyramid: Pyramid, nodata: number | null | undefined) {
     this.pyramid = pyramid;
@@ -120,6 +121,9 @@ export class TileCache {
     try {
       const bytes = await abortable(store.read(tile.address, signal), signal);
       if (!bytes) throw new TerraneError("not_found", `There is no tile at ${name}.`);
+      const doubt = this.#hasRead ? undefined : doubtEncoding(info, bytes, name);
+      this.#hasRead = true;
+      if (doubt) supply.onNote?.(doubt);
       const format = settleEncoding(info, bytes, name, supply.onNote);
       const range = format === "png" ? { min: info.min, max: info.max } : {};
       const args = [...importArgs({ format, ...range, size: 1, nodata: this.#nodata }), bytes];

@@ -1,8 +1,17 @@
 /** How a pyramid's tiles are to be read. */
 import { TerraneError } from "../error.js";
 import { detectFormat } from "../import/heightmap.js";
-import type { NoteOptions } from "../types.js";
+import type { Note, NoteOptions } from "../types.js";
 import type { PyramidInfo } from "./types.js";
+
+/** A map would draw such tiles hundreds of kilometres too high, or tens too low. */
+export function doubtEncoding({ encoding }: PyramidInfo, tile: Uint8Array, name: string): Note | undefined {
+  if (encoding !== "terrain-rgb" && encoding !== "terrarium") return undefined;
+  const other = encoding === "terrarium" ? "terrain-rgb" : "terrarium";
+  if (detectFormat(tile, { name }) !== other) return undefined;
+  const message = `The pyramid was read as ${encoding}, as stated, but its first tile has the colours of ${other}.`;
+  return { code: "encoding_doubted", message: `${message} Set encoding to change that.` };
+}
 
 /**
  * The format to read a tile as. The first tile that shows an encoding sets it in `info`, for all.

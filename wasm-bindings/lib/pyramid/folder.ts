@@ -2,12 +2,14 @@
 import { system } from "../runtime/system.js";
 import { toBounds } from "./geography.js";
 import { DEEPEST_ZOOM, type Stated, type Store } from "./store.js";
-import type { GeoBounds } from "./types.js";
+import type { GeoBounds, PyramidInfo } from "./types.js";
 
 /** In the order in which they are tried. The last is what MBTiles is unpacked with. */
 export const METADATA_FILES = ["tiles.json", "tilejson.json", "metadata.json"];
 /** gdal2tiles writes it beside TMS tiles. */
 export const TMS_FILE = "tilemapresource.xml";
+/** Tiles across a pyramid, at which they show its longitudes well. */
+const ENOUGH_COLUMNS = 32;
 
 /** What follows y in the names of a folder's z/x/y files, such as ".png"; undefined if it has none. */
 export async function tileSuffix(folder: URL, depth = 0): Promise<string | undefined> {
@@ -44,6 +46,25 @@ async function extentOf(
     if (before - x < east - west) [west, east] = [x, before];
   }
   return toBounds([west / side, north / side, (east + 1) / side, south / side]);
+}
+
+/**
+ * TileJSON and archives can state no bounds that cross the date line, and so state all longitudes. This narrows those to
+ * the tiles that there are, if they do cross it. It stops at the first zoom that is fine enough, so it lists few tiles.
+ */
+export async function acrossDateLine(
+  list: NonNullable<Store["list"]>,
+  { minZoom, maxZoom = DEEPEST_ZOOM, bounds }: PyramidInfo,
+  signal: AbortSignal,
+): Promise<GeoBounds> {
+  let [west, , east] = bounds;
+  if (east - west < 360 || bounds[3] - bounds[1] > 90) return bounds;
+  for (let zoom = minZoom; zoom <= maxZoom; zoom++) {
+    [west, , east] = (await extentOf(list, zoom, signal)) ?? [west, 0, east];
+    const degrees = east > west ? east - west : east - west + 360;
+    if ((degrees / 360) * 2 ** zoom >= ENOUGH_COLUMNS) break;
+  }
+  return west > east ? [west, bounds[1], east, bounds[3]] : bounds;
 }
 
 /** The zooms and bounds of the tiles that there are, from `minZoom` to `maxZoom`. */

@@ -20,13 +20,20 @@ const DEEPEST_STATED_ZOOM = 30;
 export function parseMetadata(bytes: Uint8Array, name: string): Metadata {
   const text = decodeText(bytes).trim();
   if (!text.startsWith("{")) {
-    const found = text === "" ? "is empty" : text.startsWith("<") ? "is HTML or XML" : "is neither";
+    const found =
+      text === ""
+        ? "is empty"
+        : text.startsWith("<")
+          ? "is HTML or XML"
+          : `starts with ${describe(text.slice(0, 12))}`;
     throw new TerraneError("unknown_format", `Expected TileJSON or a PMTiles archive, but ${name} ${found}.`);
   }
   try {
     return JSON.parse(text) as Metadata;
   } catch (cause) {
-    throw new TerraneError("pyramid_invalid", `${name} is not JSON: ${(cause as Error).message}.`, { cause });
+    // The engine quotes the text round the fault, with its line breaks.
+    const reason = (cause as Error).message.replace(/\s+/g, " ");
+    throw new TerraneError("pyramid_invalid", `${name} is not JSON: ${reason}.`, { cause });
   }
 }
 

@@ -5,6 +5,7 @@ import { init } from "../loader.js";
 import { choice, finite, integer } from "../runtime/checks.js";
 import { checkSourceOptions, SOURCE_OPTIONS, Supply } from "../tiles/supply.js";
 import { Finder } from "./find.js";
+import { acrossDateLine } from "./folder.js";
 import { checkBounds, middleOf, toMap, toMapRect, WORLD } from "./geography.js";
 import { DEEPEST_ZOOM, type Stated, type Store } from "./store.js";
 import type { GeoBounds, LonLat, PyramidInfo, PyramidLocation, PyramidOptions } from "./types.js";
@@ -61,7 +62,7 @@ function infoOf({ kind, url, stated }: Store, given: Stated): PyramidInfo {
       `The lowest zoom must not be above the deepest, but they are ${minZoom} and ${maxZoom}.`,
     );
   }
-  const center = all.center && holds(bounds, all.center) ? all.center : middleOf(bounds);
+  const { center = middleOf(bounds) } = all;
   return { kind, url, ...all, scheme, minZoom, bounds, coverage: all.coverage ?? [...bounds], center };
 }
 
@@ -77,7 +78,11 @@ export async function findPyramid(location: PyramidLocation, options: PyramidOpt
   try {
     await abortable(init(), signal);
     const store = await abortable(new Finder(supply, given).open(location), signal);
-    return { supply, store, info: infoOf(store, given) };
+    const info = infoOf(store, given);
+    if (store.list && !given.bounds)
+      info.bounds = await abortable(acrossDateLine(store.list, info, supply.life), signal);
+    if (!holds(info.bounds, info.center)) info.center = middleOf(info.bounds);
+    return { supply, store, info };
   } catch (error) {
     supply.dispose();
     throw error;

@@ -158,7 +158,11 @@ async function stitch(opened: Opened, options: PyramidStitchOptions): Promise<He
   const missing = addresses.length - pieces.filter(({ zoom }) => zoom === lattice.zoom).length;
   if (missing > 0) {
     const holes = addresses.length - pieces.length;
-    const message = `Of the ${total}, ${missing} are not there: ${missing - holes} come from lower zooms, and ${holes} are holes.`;
+    const fates = [
+      missing > holes && `lower zooms stand in for ${missing - holes}`,
+      holes > 0 && `${holes} ${holes === 1 ? "is a hole" : "are holes"}`,
+    ];
+    const message = `The pyramid lacks ${missing} of the ${total}: ${fates.filter(Boolean).join(", and ")}.`;
     supply.onNote?.({ code: "tile_missing", message });
   }
   // Shared edges go to the deeper tile, and then to the later one, whichever came first.

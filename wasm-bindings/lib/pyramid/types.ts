@@ -74,7 +74,7 @@ export interface PyramidInfo {
   minZoom: number;
   /** The deepest zoom; undefined if nothing says. */
   maxZoom?: number;
-  /** Of a folder that states none, those of its deepest tiles. The whole world if nothing says. */
+  /** The whole world if nothing says. A listing gives them where none are stated, and where they cross the date line. */
   bounds: GeoBounds;
   /** No tile lies outside it. It is wider than `bounds` only where those come from a listing. */
   coverage: GeoBounds;

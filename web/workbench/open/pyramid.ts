@@ -29,6 +29,14 @@ function toDegrees(x: number, y: number, side: number): number[] {
   return [(360 * x) / side - 180, (Math.atan(Math.sinh(Math.PI * (1 - (2 * y) / side))) * 180) / Math.PI];
 }
 
+function parsed(text: string): { scheme?: unknown } | null {
+  try {
+    return JSON.parse(text) as object | null;
+  } catch {
+    return null;
+  }
+}
+
 /**
  * Gives a folder of z/x/y files TileJSON that leads to them, and its path; undefined if it is no such folder. Any that it
  * has keeps its other keys, as it may name the server that the tiles are meant for.
@@ -41,8 +49,10 @@ export async function describeTiles(files: LocalFiles): Promise<string | undefin
     .map(([, , z, x, y]) => ({ z: Number(z), x: Number(x), y: Number(y) }));
   if (tiles.length < 2) return undefined;
   const path = `${folder}tiles.json`;
-  const text = await (await (files.get(path) ?? files.get(`${folder}metadata.json`))?.())?.text();
-  const stated = JSON.parse(text ?? "{}") as { scheme?: string };
+  const own = files.has(path) ? path : `${folder}metadata.json`;
+  const stated = parsed((await (await files.get(own)?.())?.text()) ?? "{}");
+  // The library reads more encodings, and names what is wrong.
+  if (!stated) return own;
   const scheme = stated.scheme ?? (files.has(`${folder}tilemapresource.xml`) ? "tms" : "xyz");
   const rangeOf = (values: number[]): [number, number] => [
     values.reduce((a, b) => Math.min(a, b)),

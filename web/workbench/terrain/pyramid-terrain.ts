@@ -117,7 +117,7 @@ export class PyramidTerrain implements Terrain {
     const { x, z } = this.bounds.getSize(new Vector3());
     return [
       ["Tiles", `${ENCODINGS[encoding]}, ${count(tileSize)}²`],
-      ["Zooms", maxZoom === undefined ? `from ${minZoom}` : `${minZoom} to ${maxZoom}`],
+      ["Zooms", maxZoom === undefined ? `from ${minZoom}` : [...new Set([minZoom, maxZoom])].join(" to ")],
       ["Size", [x, z].map(length).join(" × ")],
       ["Bounds", bounds.map((degrees) => Number(degrees.toFixed(3))).join(", ")],
     ];
