@@ -18,7 +18,7 @@ export function directionOf({ lon, lat }: Pick<Place, "lon" | "lat">): Vector3 {
 
 export class Orbit {
   readonly camera = new PerspectiveCamera(FIELD);
-  readonly place: Place = { lon: 0, lat: 15, edge: WHOLE };
+  readonly place: Place = { lon: 39.97, lat: 20, edge: WHOLE };
   /** Degrees from straight down, near the ground. From orbit the view is always straight down. */
   tilt = 45;
   #wantedEdge = WHOLE;

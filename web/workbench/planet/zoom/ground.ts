@@ -1,6 +1,6 @@
 /** The shaders of the ground, the sea and the air between them and the eye. */
 import { RADIUS } from "../look.js";
-import { STACK } from "./stack.js";
+import { ROOT_CELL, STACK } from "./stack.js";
 
 /** Colours of each ramp of the palette. */
 export const STOPS = 11;
@@ -32,9 +32,19 @@ uniform float datum, relief, shine, pixelAngle;
 varying vec3 vOffset, vPlace;
 
 // What the maps give, and a grain finer than their cells: its slope, and two values.
-float height = 0.0, rugged = 0.0, cell = 0.0, footprint;
+float height = 0.0, rugged = 0.0, footprint;
 vec3 slope = vec3(0), lightSlope = vec3(0), grainSlope = vec3(0);
 vec2 grain = vec2(0);
+
+// Each lattice halves the last, so every map of a face gives the same grain, and their borders do not show in it.
+void addGrain(Map map, float octave, float share) {
+  float texel = min(exp2(octave) * ${ROOT_CELL}, 4.0 * map.cellSize);
+  mat2 turn = mod(octave, 2.0) == 0.0 ? mat2(1) : mat2(0.75, 1, -1, 0.75);
+  vec4 noise = 2.0 * textureLod(noiseMap, turn * map.cell * (map.cellSize / texel / 256.0), log2(footprint / texel)) - 1.0;
+  vec2 tilt = noise.xy * turn;
+  grainSlope += share * (tilt.x * map.across + tilt.y * map.down);
+  grain += share * noise.zw;
+}
 
 void addMap(Map map, float share) {
   vec4 ground = textureLod(slopes, map.texel, 0.0);
@@ -42,17 +52,22 @@ void addMap(Map map, float share) {
   rugged += share * ground.w;
   slope += share * ground.xyz;
   lightSlope += share * map.exaggeration * ground.xyz;
-  float blur = log2(footprint / map.cellSize);
-  vec4 coarse = 2.0 * textureLod(noiseMap, map.cell / 32.0, blur + 3.0) - 1.0;
-  const mat2 TURN = mat2(3, 1, -1, 3);
-  vec4 fine = 2.0 * textureLod(noiseMap, TURN * map.cell / 32.0, blur + 4.66) - 1.0;
-  vec2 tilt = coarse.xy + 0.3 * fine.xy * TURN;
-  grainSlope += share * (tilt.x * map.across + tilt.y * map.down);
-  grain += share * (coarse.zw + fine.zw);
-  cell += share * map.cellSize;
+  // The two octaves whose texels are nearest to a pixel, mixed so that the contrast stays the same.
+  float octave = log2(0.8 * footprint / ${ROOT_CELL}), angle = 1.5708 * fract(octave);
+  addGrain(map, floor(octave), share * cos(angle));
+  addGrain(map, floor(octave) + 1.0, share * sin(angle));
 }
 
 #define RAMP(colors, place) mix(colors[int(place)], colors[min(int(place) + 1, ${STOPS - 1})], fract(place))
+
+// Two values with features from \`period\` / 6 metres down. Seen along its diagonal, no face of the cube is edge-on.
+vec2 patches(vec3 up, float period) {
+  vec3 onCube = up * ${RADIUS} / max(abs(up.x), max(abs(up.y), abs(up.z)));
+  vec2 place = vec2(onCube.x - onCube.y, 0.58 * (onCube.x + onCube.y) - 1.15 * onCube.z);
+  // They fade before the eye can see them repeat.
+  float blur = 256.0 * footprint / period;
+  return (2.0 * textureLod(noiseMap, place / period, log2(blur)).zw - 1.0) * (1.0 - smoothstep(1.0, 6.0, blur));
+}
 
 vec3 cover(vec3 up, float above) {
   float steep = length(slope), level = max(above, 0.0) / relief;
@@ -61,17 +76,20 @@ vec3 cover(vec3 up, float above) {
   float place = clamp(1.3 + 9.0 * pow(level, 0.9) + 0.5 * odds + 0.5 * grain.x, 1.0, 6.6);
   vec3 color = RAMP(land, place) * (0.85 + 0.14 * grain.y);
   color = mix(color, vec3(dot(color, vec3(0.35, 0.5, 0.15))) * vec3(1.1, 1.0, 0.6), 0.3);
-  // Woods and meadows, wherever the palette is green.
-  float green = smoothstep(0.0, 0.08, color.g - color.r), woods = sin(2.6 * odds) + 0.7 * grain.x + 2.0 * steep;
-  color *= mix(vec3(1), mix(vec3(1.5, 1.15, 0.9), vec3(0.55, 0.68, 0.7), smoothstep(0.1, 0.5, woods)), green);
+  // Woods and meadows, wherever the palette is green. Woods have edges only once those are wider than a pixel.
+  vec2 plot = patches(up, 3.7e6) + patches(up.yzx, 3.3e5) + 0.7 * (patches(up.zxy, 4.3e4) + patches(up, 2.6e4) + patches(up.yzx, 2.9e3));
+  float green = smoothstep(0.0, 0.08, color.g - max(color.r, color.b)), blur = 0.05 + min(footprint / 4000.0, 0.5);
+  float woods = smoothstep(-blur, blur, plot.x + blur * (sin(1.2 * odds) + grain.x));
+  vec3 meadow = mix(vec3(0.95, 0.9, 0.8), vec3(1.6, 1.0, 1.1), smoothstep(-0.9, 1.1, plot.y + 0.4 * sin(1.2 * odds)));
+  color *= mix(vec3(1), mix(meadow, vec3(0.5, 0.55, 0.58) * (1.0 + 0.2 * grain.y + 0.9 * dot(grainSlope, sun)), woods), green);
   // Close up, stones show through on the bumps.
-  float stones = exp(-cell / 0.2) * (0.25 + 0.12 * odds + 0.25 * grain.x);
+  float stones = exp(-footprint / 0.2) * (0.25 + 0.12 * odds + 0.25 * grain.x);
   float bare = smoothstep(0.66, 0.82, steep + 0.7 * level * rugged + stones + 0.08 * grain.y);
   color = mix(color, mix(land[8], land[9], 0.6 + 0.4 * grain.x) * (0.8 + 0.12 * grain.y), bare);
   color = mix(land[0] * (0.8 + 0.08 * grain.y), color, smoothstep(1.5, 4.0, above + 1.5 * grain.x + 0.3 * odds));
   float cold = level + 0.72 * pow(abs(up.y), 7.0) + 0.012 * grain.x + 0.012 * odds - 0.12 * steep;
   float snow = smoothstep(0.48, 0.51, cold) * (1.0 - smoothstep(0.6, 0.75, steep + 0.1 * grain.y));
-  return mix(color, 0.75 * land[10], snow);
+  return mix(color, 0.62 * land[10], snow);
 }
 
 void main() {
@@ -80,7 +98,7 @@ void main() {
   toEye = normalize(toEye);
   footprint = away * pixelAngle / sqrt(max(dot(up, toEye), 0.05));
   float total = blendMaps(vOffset);
-  float above = datum + height / total + 0.35 * cell * length(slope) * grain.x;
+  float above = datum + height / total + 0.7 * footprint * length(slope) * grain.x;
   grainSlope -= up * dot(grainSlope, up);
 
   float blur = fwidth(above) + 1e-5, wet = 1.0 - smoothstep(-blur, blur, above);
@@ -88,10 +106,14 @@ void main() {
   vec3 water = mix(RAMP(sea, shallow), 0.6 * land[0], 0.8 * exp(-depth / 1.5));
   vec3 color = mix(cover(up, above), water, wet);
 
-  vec3 bumps = lightSlope + grainSlope * (0.02 + 0.3 * min(length(lightSlope), 0.8) + 0.2 * exp(-cell / 0.15));
-  vec3 normal = normalize(up - mix(bumps, grainSlope * 0.35 * exp(-cell / 3.0), wet));
+  // Plains are lit as if steeper, and cliffs as if gentler, so that both show their form.
+  vec3 bumps = lightSlope * sqrt(0.8 / (length(lightSlope) + 0.015));
+  bumps += grainSlope * (0.06 + 0.6 * min(length(bumps), 0.8) + 0.35 * exp(-footprint / 0.1));
+  vec3 normal = normalize(up - mix(bumps, grainSlope * 0.35 * exp(-footprint / 3.0), wet));
   float day = smoothstep(-0.25, 0.25, dot(up, sun)), direct = max(dot(normal, sun), 0.0) * day;
-  vec3 light = vec3(1.1, 1.0, 0.85) * direct / (0.25 + 0.75 * dot(center, sun)) + vec3(0.11, 0.15, 0.24) * (0.3 + 0.7 * day) * dot(normal, up);
+  // The sky is brightest on the sun's side, which gives form to the shade.
+  float sky = (0.3 + 0.7 * day) * (0.45 + 1.1 * smoothstep(-0.7, 0.1, dot(normal, sun)));
+  vec3 light = vec3(1.0, 0.88, 0.7) * direct / (0.25 + 0.75 * dot(center, sun)) + vec3(0.17, 0.2, 0.27) * sky;
   vec3 glint = vec3(0.06, 0.08, 0.1) * pow(max(dot(normal, normalize(sun + toEye)), 0.0), 90.0);
   color = color * light + wet * (glint + 0.8 * air * pow(1.0 - max(dot(normal, toEye), 0.0), 4.0) * day);
 

@@ -17,10 +17,12 @@ import { Cube, CUBE } from "./cube.js";
 /** Enough for the sixteen octaves that are ever in sight, were each changing maps. */
 export const MAX_MAPS = 32;
 const SIDE = 256;
+/** Metres. Level 0 has 248 cells round the equator. */
+export const ROOT_CELL = CIRCUMFERENCE / 248;
 /** Texels in a map's row of the table. The last column has instead the finest map for each octave of distance. */
 const COLUMNS = 6;
 /** Cells after which the grain repeats. */
-const GRAIN_PERIOD = 1024;
+const GRAIN_PERIOD = 4096;
 
 /** Half floats are enough, because a map's heights are relative to its base. */
 class Layers extends DataArrayTexture {
