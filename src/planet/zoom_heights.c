@@ -97,30 +97,34 @@ static void normalise(trn_context *context, trn_field *field, const float range[
   }
 }
 
-trn_status trn_zoom_field(trn_context *context, const trn_zoom *zoom, trn_zoom_view view, int32_t resolution,
-                          trn_field *field) {
+trn_status trn_zoom_field(trn_context *context, const trn_zoom *zoom, trn_zoom_view view,
+                          const int32_t resolution[2], trn_field *field) {
   double axes[3][3], (*directions)[3], *heights;
   float *piece, range[2] = {0, 0};
-  *field = (trn_field){.grid = {{resolution, resolution}, {view.edge, view.edge}, .height = 1},
+  int32_t columns = resolution[TRN_X], all_rows = resolution[TRN_Z];
+  *field = (trn_field){.grid = {{columns, all_rows}, {view.edge, view.edge}, .height = 1},
                        .chunk_res = TRN_DEFAULT_CHUNK_RES};
   TRN_TRY(trn_zoom_axes(context, view.lon, view.lat, axes));
   TRN_TRY(trn_check_positive(context, "edge", view.edge, zoom->world.circumference));
   TRN_TRY(trn_grid_check(context, &field->grid));
-  double step = view.edge / (resolution - 1), detail = step * TRN_ZOOM_SIDE;
-  double turns = step / zoom->world.circumference, middle = (resolution - 1) / 2.0;
+  double detail = view.edge / (trn_min(columns, all_rows) - 1) * TRN_ZOOM_SIDE, turns[2], middle[2];
+  for (trn_axis axis = TRN_X; axis <= TRN_Z; axis++) {
+    turns[axis] = view.edge / (resolution[axis] - 1) / zoom->world.circumference;
+    middle[axis] = (resolution[axis] - 1) / 2.0;
+  }
   TRN_TRY(trn_zoom_check_edge(context, zoom, detail));
   TRN_TRY(TRN_SCRATCH(context, directions, (size_t)BLOCK * BLOCK));
   TRN_TRY(TRN_SCRATCH(context, heights, (size_t)BLOCK * BLOCK));
   TRN_TRY(TRN_SCRATCH(context, piece, TRN_PIECE));
   TRN_TRY(trn_array_create(context, TRN_F32, trn_grid_samples(&field->grid), &field->heights));
-  int32_t blocks = trn_divide_up(resolution, BLOCK);
-  for (int32_t block = 0; block < blocks * blocks; block++) {
+  int32_t blocks = trn_divide_up(columns, BLOCK);
+  for (int32_t block = 0; block < blocks * trn_divide_up(all_rows, BLOCK); block++) {
     int32_t x = block % blocks * BLOCK, z = block / blocks * BLOCK;
-    int32_t width = trn_min(BLOCK, resolution - x), rows = trn_min(BLOCK, resolution - z),
-            count = width * rows;
+    int32_t width = trn_min(BLOCK, columns - x), rows = trn_min(BLOCK, all_rows - z), count = width * rows;
     for (int32_t i = 0; i < count; i++) {
       int32_t column = x + i % width, row = z + i / width;
-      project(axes, (column - middle) * turns, (row - middle) * turns, directions[i]);
+      project(axes, (column - middle[TRN_X]) * turns[TRN_X], (row - middle[TRN_Z]) * turns[TRN_Z],
+              directions[i]);
     }
     TRN_TRY(heights_at(context, zoom, detail, directions[0], count, heights));
     if (block == 0) field->grid.base = heights[0];
@@ -129,8 +133,8 @@ trn_status trn_zoom_field(trn_context *context, const trn_zoom *zoom, trn_zoom_v
       if (above < range[0]) range[0] = above;
       if (above > range[1]) range[1] = above;
     }
-    trn_span span = {(size_t)z * (size_t)resolution + (size_t)x, (size_t)width, (size_t)rows,
-                     (size_t)resolution, (size_t)width};
+    trn_span span = {(size_t)z * (size_t)columns + (size_t)x, (size_t)width, (size_t)rows, (size_t)columns,
+                     (size_t)width};
     context->host.write(context, field->heights, span, piece);
   }
   normalise(context, field, range, piece);

@@ -30,8 +30,8 @@ typedef struct trn_sheet {
 typedef struct trn_zoom_world {
   trn_noise_profile profile;
   double circumference, relief;
-  double shore,
-      spread; /* of the field before the power: its value at sea level, and its standard deviation */
+  double shore;  /* the field before the power, at sea level */
+  double spread; /* its standard deviation */
 } trn_zoom_world;
 
 static inline ptrdiff_t trn_patch_index(const trn_patch *patch, double x, double z) {

@@ -32,7 +32,7 @@ static void print_world(const char *name, const char *seed, trn_zoom_settings se
   print_part(name, "places", (trn_array[]){trn_native_array(TRN_F64, places, 4)}, 1);
 
   trn_field field;
-  CHECK_OK(&context, trn_zoom_field(&context, zoom, view, 20, &field));
+  CHECK_OK(&context, trn_zoom_field(&context, zoom, view, (int32_t[]){20, 20}, &field));
   print_part(name, "field", &field.heights, 1);
   trn_zoom_destroy(&context, zoom);
   trn_context_clear(&context);

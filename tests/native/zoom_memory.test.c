@@ -21,7 +21,7 @@ static trn_status run(trn_context *context, int job, trn_zoom **zoom) {
   trn_zoom_map *maps;
   if (job == CREATE) return trn_zoom_create(context, &settings, zoom);
   if (job == UPDATE) return trn_zoom_update(context, *zoom, view, &maps, &(int32_t){0});
-  return trn_zoom_field(context, *zoom, view, 17, &(trn_field){{{0}}});
+  return trn_zoom_field(context, *zoom, view, (int32_t[]){17, 9}, &(trn_field){{{0}}});
 }
 
 int main(void) {

@@ -33,6 +33,26 @@ test("a finer grid has finer levels, and the zoom's own view neither matters nor
   near(before.base + before.height * before.heights[16 * 33 + 16], zoom.heightAt(10, 20), 1e-3);
 });
 
+test("a grid with unequal sides has the detail of its longer step", (context) => {
+  const [zoom, view] = [zoomFor(context, { maxMaps: 2 }), { lon: 10, lat: 20, edge: 5000 }];
+  zoom.update({ ...view, edge: (256 / 140) * view.edge });
+  for (const [columns, rows] of [
+    [141, 300],
+    [300, 141],
+  ]) {
+    const field = zoom.toHeightfield({ ...view, resolution: [columns, rows] });
+    assert.deepEqual(
+      [field.resolution, field.resolutionZ, field.size, field.sizeZ],
+      [columns, rows, 5000, 5000],
+    );
+    for (let i = 0; i < columns * rows; i += 997) {
+      const [x, z] = [(i % columns) / (columns - 1), Math.floor(i / columns) / (rows - 1)];
+      const { lon, lat } = moved(view, (x - 0.5) * view.edge, (z - 0.5) * view.edge);
+      near(field.base + field.height * field.heights[i], zoom.heightAt(lon, lat), 1e-3);
+    }
+  }
+});
+
 test("a view with a shore has its sea, and can be queried, saved and exported", (context) => {
   const zoom = zoomFor(context, { circumference: 1e5, maxMaps: 2 });
   const field = zoom.toHeightfield({ edge: 5e4, resolution: 65 });

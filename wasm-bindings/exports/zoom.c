@@ -65,8 +65,10 @@ CALL(zoom_height) {
 CALL(zoom_field) {
   const trn_zoom *zoom = take_pointer();
   trn_zoom_view view = take_view();
+  int32_t resolution[2];
+  for (trn_axis axis = TRN_X; axis <= TRN_Z; axis++) resolution[axis] = take_int();
   trn_field field;
-  TRN_TRY(trn_zoom_field(context, zoom, view, take_int(), &field));
+  TRN_TRY(trn_zoom_field(context, zoom, view, resolution, &field));
   give_field(&field);
   double sea_level = -field.grid.base / field.grid.height;
   give_number(sea_level > 0 && sea_level < 1 ? sea_level : -1);

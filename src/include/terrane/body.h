@@ -1,10 +1,9 @@
 /* A planet or a star as a sphere of tiles, each at one of a number of heights, or bands.
  *
- * The tiles are the Voronoi cells of the vertices of an icosahedron that is cut f times along each edge: 10
- * f²
- * + 2 of them, twelve with five sides and the rest with six. Tile 0 is the north pole and the last is the
- * south. They are ranked by the profile's field before the power, ties by index, and the ranks are dealt out
- * evenly to the bands. */
+ * The tiles are the Voronoi cells of the vertices of an icosahedron that is cut f times along each edge.
+ * There are 10f² + 2 of them, twelve with five sides and the rest with six. Tile 0 is the north pole and the
+ * last is the south. They are ranked by the profile's field before the power, ties by index, and the ranks
+ * are dealt out evenly to the bands. */
 #ifndef TERRANE_BODY_H
 #define TERRANE_BODY_H
 

@@ -75,9 +75,9 @@ trn_status trn_zoom_blended_height(trn_context *context, const trn_zoom *zoom, d
                                    double *height);
 
 /* A view as a heightfield, in the azimuthal equidistant projection about its centre, with north at the least
- * z. Its detail is that of an edge of 256 of its cells. */
-trn_status trn_zoom_field(trn_context *context, const trn_zoom *zoom, trn_zoom_view view, int32_t resolution,
-                          trn_field *field);
+ * z. Its detail is that of an edge of 256 of its cells, by their longer side. */
+trn_status trn_zoom_field(trn_context *context, const trn_zoom *zoom, trn_zoom_view view,
+                          const int32_t resolution[2], trn_field *field);
 
 /* F64: a unit vector for each sample of a map. TRN_OUT_OF_RANGE for a frame that no map could have. */
 trn_status trn_zoom_directions(trn_context *context, trn_zoom_frame frame, trn_array *directions);

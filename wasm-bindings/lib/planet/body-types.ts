@@ -22,6 +22,12 @@ export interface BodyOptions extends BodyNoiseProfile {
   flatSurface?: boolean;
 }
 
+/** Options of a body's `pick`. */
+export interface BodyPickOptions {
+  /** Submerged tiles reach up to the surface of the sea, as in a mesh with `sea`. Default: false. */
+  sea?: boolean;
+}
+
 /** Options of a body's `toGlb`. */
 export interface BodyGlbOptions {
   /** `"prisms"`, the default, are stepped and have walls. `"smooth"` has one vertex for each tile, in their order. */
@@ -50,6 +56,8 @@ export interface CubeMap<Face> {
 
 /** An equirectangular image, whose code `c` stands for the noise value `min + (c / 65535) * (max - min)`. */
 export interface NoiseMap extends Image16 {
+  /** The least noise value of any pixel. */
   min: number;
+  /** The greatest. */
   max: number;
 }

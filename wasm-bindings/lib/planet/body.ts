@@ -9,7 +9,14 @@ import type { Argument } from "../runtime/host.js";
 import { meshArgs, readMesh } from "../runtime/values.js";
 import type { BuiltMesh, Vec3 } from "../types.js";
 import { blockAt, type Block } from "./block.js";
-import type { BodyGlbOptions, BodyMeshOptions, BodyOptions, CubeMap, NoiseMap } from "./body-types.js";
+import type {
+  BodyGlbOptions,
+  BodyMeshOptions,
+  BodyOptions,
+  BodyPickOptions,
+  CubeMap,
+  NoiseMap,
+} from "./body-types.js";
 import { BODY_PALETTES, paletteArgs } from "./palettes.js";
 import { PROFILE_KEYS, profileArgs } from "./profile.js";
 
@@ -28,7 +35,9 @@ function checkDirection(x: number, y: number, z: number): void {
 export class Body extends Disposable {
   /** Those that it was made with. */
   readonly options: Readonly<BodyOptions>;
+  /** 10f² + 2, for f subdivisions. */
   readonly tileCount: number;
+  /** The number of heights that a tile can have. */
   readonly bandCount: number;
   /** Of the top band. */
   readonly radius: number;
@@ -83,8 +92,8 @@ export class Body extends Disposable {
     return core().exports.body_tile(this.#lifetime.resource.address, x, y, z);
   }
 
-  /** The first prism that a ray meets, or null. `sea` is as for `mesh`. */
-  pick(origin: Readonly<Vec3>, direction: Readonly<Vec3>, options: { sea?: boolean } = {}): number | null {
+  /** The first prism that a ray meets, or null. It takes each top as a piece of a sphere. */
+  pick(origin: Readonly<Vec3>, direction: Readonly<Vec3>, options: BodyPickOptions = {}): number | null {
     const { sea = false } = knownOptions(options, ["sea"]);
     const along = numbers(direction, "direction", 3) as Vec3;
     checkDirection(...along);
@@ -119,11 +128,9 @@ export class Body extends Disposable {
 
   /** Lowers a tile by so many bands, but not below band 0, and returns its band. */
   dig(tile: number, bands = 1): number {
-    return (this.bands[tile] = this.#call(
-      "body_dig",
-      integer(tile, "tile"),
-      integer(bands, "bands"),
-    ).number());
+    const band = this.#call("body_dig", integer(tile, "tile"), integer(bands, "bands")).number();
+    this.bands[tile] = band;
+    return band;
   }
 
   #styleArgs({ style = "prisms", sea = false, tiles, palette, into = {} }: BodyMeshOptions): Argument[] {

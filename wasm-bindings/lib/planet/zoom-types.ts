@@ -1,5 +1,5 @@
 /** What goes into an endless zoom, and what comes out. */
-import type { Vec3 } from "../types.js";
+import type { Resolution, Vec3 } from "../types.js";
 import type { BodyOptions } from "./body-types.js";
 
 /** Options of `createZoomMap`. Lengths are metres. */
@@ -12,7 +12,7 @@ export interface ZoomOptions {
   maxMaps?: number;
   /** A body, or the options of one, whose continents and sea to start from. Default: an earthlike profile. */
   body?: Readonly<BodyOptions> | { readonly options: Readonly<BodyOptions> };
-  /** The share of the surface that is under the sea: 0 to 1. Default: that of `body`, or else 0.6. */
+  /** The share of the surface that is under the sea: 0 to 1. Default: that of `body`, or 0.6 without one. */
   liquidCoverage?: number;
   /** About the highest peak: `circumference` / 1e8 to / 50. Default: `circumference` / 200, up to 8,000. */
   relief?: number;
@@ -30,16 +30,17 @@ export interface ZoomView {
 
 /** Options of a zoom map's `toHeightfield`. The view defaults to that of the latest update. */
 export interface ZoomFieldOptions extends Partial<ZoomView> {
-  /** Samples along each side. Default: 257. A finer grid has more levels of detail. */
-  resolution?: number;
+  /** Samples along each side, or along x and z. Default: 257. A finer grid has more levels of detail. */
+  resolution?: Resolution;
 }
 
 /** Where a map lies. Its lattice covers a cube that is blown up into the sphere. */
 export interface ZoomFrame {
   /** The face of the cube that its middle is on: 0 to 5, for +X, -X, +Y, -Y, +Z and -Z. */
   readonly face: number;
-  /** Its first sample, in cells from the centre of that face. What overhangs the face folds over the cube's edges. */
+  /** Its first column, in cells from the centre of that face. What overhangs the face folds over the cube's edges. */
   readonly x: number;
+  /** Its first row, likewise. */
   readonly z: number;
   /** Cells from the centre of a face to its edge. */
   readonly halfFace: number;
@@ -59,6 +60,7 @@ export interface ZoomLayer {
   readonly level: number;
   /** Those of a level add up to how far that level is blended in, 0 to 1. */
   readonly weight: number;
+  /** Where it lies. */
   readonly frame: ZoomFrame;
   /** `circumference` / 2^level. */
   readonly edge: number;

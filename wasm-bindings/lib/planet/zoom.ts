@@ -4,7 +4,7 @@ import { call, type Results } from "../runtime/call.js";
 import { finite, integer, object, knownOptions, seedText, text } from "../runtime/checks.js";
 import { Disposable, Lifetime } from "../runtime/handle.js";
 import type { Argument } from "../runtime/host.js";
-import { readField } from "../runtime/values.js";
+import { readField, resolutionArgs } from "../runtime/values.js";
 import type { Heightfield } from "../types.js";
 import { blockAt, type Block } from "./block.js";
 import type { BodyOptions } from "./body-types.js";
@@ -46,6 +46,7 @@ function readFrame(results: Results): ZoomFrame {
 
 /** Made by `createZoomMap`. Angles are degrees, and heights are metres above the sea. */
 export class ZoomMap extends Disposable {
+  /** In metres. */
   readonly circumference: number;
   /** About the height of the highest peak. */
   readonly relief: number;
@@ -124,11 +125,7 @@ export class ZoomMap extends Disposable {
   toHeightfield(options: ZoomFieldOptions = {}): Heightfield & { seaLevel: number } {
     knownOptions(options, ["lon", "lat", "edge", "resolution"]);
     const { lon = this.#view.lon, lat = this.#view.lat, edge = this.#view.edge, resolution = 257 } = options;
-    const results = this.#call(
-      "zoom_field",
-      ...viewArgs({ lon, lat, edge }),
-      integer(resolution, "resolution"),
-    );
+    const results = this.#call("zoom_field", ...viewArgs({ lon, lat, edge }), ...resolutionArgs(resolution));
     return Object.assign(readField(results), { seaLevel: results.number() });
   }
 
