@@ -66,6 +66,15 @@ describe("the workbench's planet page", needsBrowser, () => {
     );
   });
 
+  test("the wheel closes in on the tile under the pointer", async (context) => {
+    await visit(bodyFor(context, OPTIONS), 200);
+    await page.mouse.move(...(await workbench.place(0.62, 0.3)));
+    const [[tile], [, , edge]] = [await workbench.numbers("#tile"), await workbench.numbers("#place")];
+    await page.mouse.wheel(0, -400);
+    await page.waitForURL((url) => Number(url.searchParams.get("edge") ?? Infinity) < 300 * edge);
+    assert.equal((await workbench.numbers("#tile"))[0], tile);
+  });
+
   test("both looks show sea where the body has it, and follow the sliders", async (context) => {
     const body = bodyFor(context, OPTIONS);
     await visit(body, body.bands.indexOf(1, 1));

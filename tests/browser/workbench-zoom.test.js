@@ -1,5 +1,8 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { after, before, describe, test } from "node:test";
+import { unpackTerrain } from "terrane";
+import { near } from "../support/assert.js";
 import { needsBrowser } from "../support/browser.js";
 import { launchWorkbench } from "../support/workbench.js";
 import { AWKWARD, moved, zoomFor } from "../support/zoom.js";
@@ -18,7 +21,7 @@ const BODY = {
   continentScale: 1,
 };
 const addressOf = (more) => `planet.html?${new URLSearchParams({ ...BODY, look: "Ground", ...more })}`;
-const isSea = ([red, green, blue]) => blue > 1.25 * red && blue > green;
+const isSea = ([red, green, blue]) => blue > 1.25 * red && blue > 1.15 * green;
 
 describe("the workbench's zoom", needsBrowser, () => {
   let workbench;
@@ -39,7 +42,11 @@ describe("the workbench's zoom", needsBrowser, () => {
       const { lon, lat } = moved(place, east * angle * radius, south * angle * radius);
       const out = (radius * Math.sin(angle) * distance) / (distance + radius * (1 - Math.cos(angle))) / edge;
       const ground = zoom.blendedHeightAt(lon, lat);
-      if (Math.abs(ground) < 300) continue;
+      // A pixel is some 70 km wide, and one near a coast shows both sides.
+      const around = Array.from({ length: 8 }, (_, k) =>
+        moved({ lon, lat }, 2e5 * Math.cos(0.8 * k), 2e5 * Math.sin(0.8 * k)),
+      );
+      if (around.some((each) => zoom.blendedHeightAt(each.lon, each.lat) * ground < 0)) continue;
       assert.equal(
         isSea(picture.at(0.5 + (east * out * height) / width, 0.5 + south * out)),
         ground < 0,
@@ -47,7 +54,7 @@ describe("the workbench's zoom", needsBrowser, () => {
       );
       seen.push(ground < 0);
     }
-    assert.ok(seen.includes(true) && seen.includes(false));
+    for (const sea of [true, false]) assert.ok(seen.filter((each) => each === sea).length >= 10);
   });
 
   test("a metre of that corner is ground with detail everywhere", async () => {
@@ -61,5 +68,14 @@ describe("the workbench's zoom", needsBrowser, () => {
       // Float32 places would give a few flat patches.
       assert.ok(new Set(row.map(String)).size > 50);
     }
+  });
+
+  test("the view is exported as a terrain", async (context) => {
+    const started = workbench.page.waitForEvent("download");
+    await workbench.page.getByRole("button", { name: "Export view" }).click();
+    const { size, base, height, heights } = unpackTerrain(readFileSync(await (await started).path()));
+    const zoom = zoomFor(context, { body: { ...BODY, liquidCoverage: 0 }, maxMaps: 2 });
+    zoom.update({ ...place, edge: 0.5 });
+    near([size, base + height * heights[256 * 513 + 256]], [1, zoom.heightAt(place.lon, place.lat)], 1e-4);
   });
 });

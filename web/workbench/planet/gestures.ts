@@ -60,7 +60,7 @@ export function listen(canvas: HTMLCanvasElement, view: PlanetView): void {
   const onWheel = (event: WheelEvent): void => {
     event.preventDefault();
     // There are 25 halvings between orbit and the ground.
-    orbit.zoom(wheelZoom(event) ** 2);
+    orbit.zoom(wheelZoom(event) ** 2, inView(canvas, event));
     viewport.redraw();
   };
   canvas.addEventListener("wheel", onWheel, { passive: false });

@@ -1,4 +1,5 @@
 /** One way to draw the world. Lengths in a scene are in planet radii. */
+import type { Heightfield } from "terrane";
 import type { PerspectiveCamera, Ray, WebGLRenderer } from "three";
 
 /** Metres. Every world is as large as the Earth. */
@@ -22,4 +23,6 @@ export interface Look {
   draw(renderer: WebGLRenderer, camera: PerspectiveCamera): void;
   /** The tile that a ray meets, in a look that shows tiles. Those can be dug. */
   tileAlong?(ray: Ray): number | null;
+  /** The ground in view, in a look that shows ground. */
+  heightfieldOf?(place: Place): Heightfield;
 }

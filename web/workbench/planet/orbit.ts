@@ -1,5 +1,5 @@
 /** A camera over a place on the planet, with north up. It is exact from orbit down to a metre. */
-import { MathUtils, PerspectiveCamera, Ray, Vector3, type Vector2 } from "three";
+import { MathUtils, PerspectiveCamera, Ray, Sphere, Vector3, type Vector2 } from "three";
 import { RADIUS, type Place } from "./look.js";
 
 /** Degrees, from the top of the view to its bottom. */
@@ -16,12 +16,24 @@ export function directionOf({ lon, lat }: Pick<Place, "lon" | "lat">): Vector3 {
   return new Vector3().setFromSphericalCoords(1, MathUtils.degToRad(90 - lat), MathUtils.degToRad(lon));
 }
 
+export function placeOf({ x, y, z }: Vector3): Pick<Place, "lon" | "lat"> {
+  return {
+    lon: MathUtils.radToDeg(Math.atan2(x, z)),
+    lat: MathUtils.radToDeg(Math.atan2(y, Math.hypot(x, z))),
+  };
+}
+
 export class Orbit {
   readonly camera = new PerspectiveCamera(FIELD);
+  /** At first, over mountains of the default world. */
   readonly place: Place = { lon: 39.97, lat: 20, edge: WHOLE };
   /** Degrees from straight down, near the ground. From orbit the view is always straight down. */
   tilt = 45;
   #wantedEdge = WHOLE;
+  /** The sphere through the ground at the view's centre. */
+  readonly #ground = new Sphere(new Vector3(), 1);
+  /** The direction of the ground that stays where it is in the view while that closes in. */
+  #towards: Vector3 | undefined;
 
   /** At once. */
   goTo({ lon, lat, edge }: Place): void {
@@ -45,8 +57,10 @@ export class Orbit {
     this.tilt = MathUtils.clamp(this.tilt - 120 * down, 0, MOST_TILT);
   }
 
-  zoom(factor: number): void {
+  /** Inwards, it makes for the ground at a place in the view, if that is given. */
+  zoom(factor: number, at?: Vector2): void {
     this.#wantedEdge *= factor;
+    this.#towards = at && this.rayThrough(at).intersectSphere(this.#ground, new Vector3())?.normalize();
   }
 
   /** Glides towards the zoom that was asked for, and says whether it has farther to go. */
@@ -55,7 +69,13 @@ export class Orbit {
     const left =
       Math.log(MathUtils.clamp(this.place.edge, leastEdge, FARTHEST) / wanted) * Math.exp(-seconds / GLIDE);
     const moving = Math.abs(left) > 0.005;
-    this.place.edge = moving ? wanted * Math.exp(left) : wanted;
+    const edge = moving ? wanted * Math.exp(left) : wanted;
+    if (this.#towards && edge < this.place.edge)
+      Object.assign(
+        this.place,
+        placeOf(directionOf(this.place).lerp(this.#towards, 1 - edge / this.place.edge)),
+      );
+    this.place.edge = edge;
     return moving;
   }
 
@@ -66,6 +86,7 @@ export class Orbit {
     const distance = place.edge / RADIUS / (2 * Math.tan(MathUtils.degToRad(FIELD / 2)));
     const tilt = MathUtils.degToRad(this.tilt) * (1 - MathUtils.smoothstep(place.edge / WHOLE, 0.05, 0.9));
     const back = up.clone().multiplyScalar(Math.cos(tilt)).addScaledVector(north, -Math.sin(tilt));
+    this.#ground.radius = groundRadius;
     const target = up.multiplyScalar(groundRadius);
     camera.position.copy(target).addScaledVector(back, distance);
     camera.up.copy(north);

@@ -1,5 +1,5 @@
 /** The planet page's controls. */
-import { encodePng16 } from "terrane";
+import { encodePng16, packTerrain } from "terrane";
 import { button, choices, field, panel, slider } from "../ui/controls.js";
 import { element } from "../ui/dom.js";
 import { download } from "../ui/download.js";
@@ -73,7 +73,7 @@ function fileName({ name }: World, extension: string): string {
   return `${name.value.match(/[\p{L}\p{N}]+/gu)?.join("-") ?? "planet"}.${extension}`;
 }
 
-export function exportButtons({ world, look }: PlanetView): HTMLElement[] {
+export function exportButtons({ world, look, orbit }: PlanetView): HTMLElement[] {
   const glb = (): void => {
     const style = look.value instanceof HexLook ? "prisms" : "smooth";
     download(
@@ -84,7 +84,14 @@ export function exportButtons({ world, look }: PlanetView): HTMLElement[] {
   const png = (): void => {
     download(fileName(world, "png"), encodePng16(world.body.value.noiseMap()));
   };
+  const terrain = (): void => {
+    const field = look.value.heightfieldOf?.(orbit.place);
+    if (field) download(fileName(world, "terrane"), packTerrain(field));
+  };
+  const view = button("Export view", terrain, "The ground in view, as a terrain to edit or tile");
+  look.watch((shown) => (view.hidden = !shown.heightfieldOf));
   return [
+    view,
     button("Export GLB", glb, "The mesh, with its colours"),
     button("Export PNG", png, "The noise, as a 16-bit equirectangular map"),
   ];

@@ -1,11 +1,12 @@
 /** The ground itself, from orbit down to a metre. */
+import type { Heightfield } from "terrane";
 import { createZoomMap, type BodyColor, type ZoomMap } from "terrane/planet";
 import { MathUtils, Mesh, ShaderMaterial, Vector3, type PerspectiveCamera, type WebGLRenderer } from "three";
 import { bakeNoise } from "../../scene/noise.js";
 import { uniforms as shared } from "../../scene/uniforms.js";
 import { lightUniforms } from "../light.js";
 import { CIRCUMFERENCE, RADIUS, type Look, type Place } from "../look.js";
-import { directionOf } from "../orbit.js";
+import { directionOf, placeOf } from "../orbit.js";
 import type { PlanetView } from "../view.js";
 import { Disc } from "./disc.js";
 import { FRAGMENT, STOPS, VERTEX } from "./ground.js";
@@ -82,11 +83,13 @@ export class ZoomLook implements Look {
     this.#current.update({ ...place, edge: SHARPNESS * place.edge });
     const radius = 1 + (this.#own.datum.value = this.#surfaceAt(place)) / RADIUS;
     orbit.aim(radius, orbit.camera.aspect);
-    const { x, y, z } = orbit.camera.position;
-    const lat = MathUtils.radToDeg(Math.atan2(y, Math.hypot(x, z)));
-    const least =
-      this.#surfaceAt({ lon: MathUtils.radToDeg(Math.atan2(x, z)), lat }) + CLEARANCE * place.edge;
-    return radius + Math.max(1 + least / RADIUS - Math.hypot(x, y, z), 0);
+    const { position } = orbit.camera;
+    const least = this.#surfaceAt(placeOf(position)) + CLEARANCE * place.edge;
+    return radius + Math.max(1 + least / RADIUS - position.length(), 0);
+  }
+
+  heightfieldOf(place: Place): Heightfield {
+    return this.#current.toHeightfield({ ...place, resolution: 513 });
   }
 
   #makeMesh(): Mesh<Disc> {
