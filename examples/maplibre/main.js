@@ -21,13 +21,13 @@ const heights = field.heights.map((height) => Math.max(height, (DEPTH - SEA_DEPT
 const editor = createEditor(makeTerrainAsset({ ...field, heights }));
 const query = new TerrainQuery(editor.asset);
 
-// The fill carries the sea floor on past the terrain's edge.
-const dem = await createDemSource(maplibre, editor, { center: CENTER, fill: -SEA_DEPTH });
+// The fill carries the sea floor on past the terrain's edge. Small tiles are quicker to redraw after an edit.
+const dem = await createDemSource(maplibre, editor, { center: CENTER, fill: -SEA_DEPTH, tileSize: 256 });
 const map = new maplibre.Map({
   container: "map",
   style: styleOf(dem.specification, SEA_DEPTH),
   center: CENTER,
-  zoom: 11.15 + Math.log2(Math.min(innerWidth, 1.5 * innerHeight) / 680),
+  zoom: 11.05 + Math.log2(Math.min(innerWidth, 1.5 * innerHeight) / 680),
   pitch: 60,
   bearing: -20,
   maxPitch: 80,

@@ -1,5 +1,6 @@
 /** A web map's tiles, refined round the camera. */
 import {
+  measureHeightfield,
   openPyramid,
   type Heightfield,
   type Note,
@@ -24,10 +25,11 @@ const REST = 150;
 /** How far round the focus shadows are baked, in distances of the camera from it. */
 const SURVEY_REACH = 2;
 
-function boxOf({ origin: [x, z], mesh, heightfield: { base = 0 } }: PyramidPatch): Box3 {
+function boxOf({ origin: [x, z], mesh, heightfield }: PyramidPatch): Box3 {
   const { min, max } = mesh.bounds;
-  // The mesh's own bottom is that of its skirts.
-  return new Box3(new Vector3(x + min[0], base, z + min[2]), new Vector3(x + max[0], max[1], z + max[2]));
+  // The mesh's bottom is that of its skirts, and the field's `base` may be that of a slope carried on past the last tile.
+  const bottom = measureHeightfield(heightfield).min ?? min[1];
+  return new Box3(new Vector3(x + min[0], bottom, z + min[2]), new Vector3(x + max[0], max[1], z + max[2]));
 }
 
 export class PyramidTerrain implements Terrain {
