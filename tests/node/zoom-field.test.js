@@ -33,6 +33,12 @@ test("a finer grid has finer levels, and the zoom's own view neither matters nor
   near(before.base + before.height * before.heights[16 * 33 + 16], zoom.heightAt(10, 20), 1e-3);
 });
 
+test("from afar, the view's heightfield is the whole planet", (context) => {
+  const zoom = zoomFor(context, { circumference: 1e5 });
+  zoom.update({ lon: 10, lat: 20, edge: 1e6 });
+  assert.equal(zoom.toHeightfield({ resolution: 3 }).size, 1e5);
+});
+
 test("a grid with unequal sides has the detail of its longer step", (context) => {
   const [zoom, view] = [zoomFor(context, { maxMaps: 2 }), { lon: 10, lat: 20, edge: 5000 }];
   zoom.update({ ...view, edge: (256 / 140) * view.edge });

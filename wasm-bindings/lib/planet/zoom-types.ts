@@ -28,7 +28,7 @@ export interface ZoomView {
   edge: number;
 }
 
-/** Options of a zoom map's `toHeightfield`. The view defaults to that of the latest update. */
+/** Options of a zoom map's `toHeightfield`. The view is no wider than the circumference. Default: the latest. */
 export interface ZoomFieldOptions extends Partial<ZoomView> {
   /** Samples along each side, or along x and z. Default: 257. A finer grid has more levels of detail. */
   resolution?: Resolution;

@@ -51,6 +51,7 @@ export class ZoomMap extends Disposable {
   /** About the height of the highest peak. */
   readonly relief: number;
   readonly #lifetime: Lifetime<Block>;
+  /** The defaults of `toHeightfield`. */
   #view: ZoomView;
   #maps: readonly ZoomLayer[] = [];
 
@@ -94,7 +95,7 @@ export class ZoomMap extends Disposable {
       const heights = results.array<Float32Array | null>() ?? (known.get(id) as Float32Array);
       return Object.freeze({ id, level, weight, frame, edge: span, base, heights });
     });
-    this.#view = { lon, lat, edge };
+    this.#view = { lon, lat, edge: Math.min(edge, this.circumference) };
     return (this.#maps = Object.freeze(maps));
   }
 
