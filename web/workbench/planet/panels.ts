@@ -1,5 +1,6 @@
 /** The planet page's controls. */
 import { encodePng16, packTerrain } from "terrane";
+import { watchAll } from "../signal.js";
 import { button, choices, field, panel, slider } from "../ui/controls.js";
 import { element } from "../ui/dom.js";
 import { download } from "../ui/download.js";
@@ -64,7 +65,10 @@ export function panels({ world }: PlanetView): HTMLElement[] {
 export function lookTools({ look, looks, world }: PlanetView): HTMLElement[] {
   const undo = button("Undo dig", world.undoDig.bind(world));
   const digging = element("div", { className: "card" }, undo);
-  world.digs.watch((digs) => (digging.hidden = digs.length === 0));
+  watchAll(
+    [world.digs, look],
+    () => (digging.hidden = world.digs.value.length === 0 || !look.value.tileAlong),
+  );
   return [element("div", { className: "card" }, choices("Look", look, looks)), digging];
 }
 
