@@ -14,8 +14,8 @@ const POINTS = [
   [135, 90],
   [-130, -90],
 ];
-/** At which the map asks for the last zoom, and still shows those. */
-const NEAR = { zoom: 15.1 };
+/** At which the map asks for the last zoom, and still shows those. Shading is slow to draw in software. */
+const NEAR = { zoom: 15.1, isShaded: false };
 
 /** A lopsided hill of 400 m, on a plain at 600 m. */
 function hill() {
@@ -29,17 +29,30 @@ function hill() {
 const idle = (map) => map.once("idle").then(() => undefined);
 
 /** Gives `body` a map of the source, and adds the map's errors to what it returns. */
-async function withMap(dem, { is3d = true, specification = dem.specification, zoom = 13.2 }, body) {
+async function withMap(
+  dem,
+  { is3d = true, isShaded = true, specification = dem.specification, zoom = 13.2, pitch = 0 },
+  body,
+) {
   const container = document.body.appendChild(document.createElement("div"));
   container.style.cssText = `position: fixed; top: 0; left: 0; width: ${SIDE}px; height: ${SIDE}px`;
   const layers = [
     { id: "paper", type: "background", paint: { "background-color": "#808080" } },
     { id: "shade", type: "hillshade", source: "relief" },
-  ];
+  ].filter(() => isShaded);
   const style = { version: 8, sources: { relief: specification, ground: specification }, layers };
   if (is3d) style.terrain = { source: "ground" };
   const map = new maplibre.Map({
-    ...{ container, style, center: CENTER, zoom, fadeDuration: 0, attributionControl: false },
+    ...{
+      container,
+      style,
+      center: CENTER,
+      zoom,
+      pitch,
+      pixelRatio: isShaded ? 1 : 0.25,
+      fadeDuration: 0,
+      attributionControl: false,
+    },
     canvasContextAttributes: { preserveDrawingBuffer: true },
   });
   const errors = [];
@@ -84,24 +97,40 @@ export async function hillshade() {
   });
 }
 
-export async function terrain(kind, encoding) {
+/** One map takes each kind of terrain in turn, as compiling its shaders in software is slow. */
+export async function terrains() {
   const field = { ...hill(), origin: [-1000, -1000] };
-  const given = { field, file: packTerrain(field), descriptor: "/terrain.json" }[kind];
-  const dem = await createDemSource(maplibre, given, { ...SETTINGS, encoding, fetch: served(field) });
-  return withMap(dem, NEAR, async (map) => {
+  const serve = (given, encoding) =>
+    createDemSource(maplibre, given, { ...SETTINGS, encoding, fetch: served(field) });
+  const first = await serve(field);
+  const others = {
+    file: await serve(packTerrain(field), "terrain-rgb"),
+    descriptor: await serve("/terrain.json"),
+  };
+  return withMap(first, NEAR, async (map) => {
     await idle(map);
-    return elevations(map, dem, field);
-  });
+    const found = { field: elevations(map, first, field) };
+    for (const [kind, dem] of Object.entries(others)) {
+      map.addSource(kind, dem.specification).setTerrain({ source: kind });
+      await idle(map);
+      found[kind] = elevations(map, dem, field);
+    }
+    return found;
+  }).finally(() => Object.values(others).forEach((dem) => dem.dispose()));
 }
 
 /** The summit's height on the screen of a camera that looks along the ground, less that of a point on the plain. */
-export async function skyline(is3d) {
+export async function skyline() {
   const dem = await createDemSource(maplibre, hill(), SETTINGS);
-  return withMap(dem, { is3d, zoom: 11.5 }, async (map) => {
-    map.jumpTo({ pitch: 60 });
+  return withMap(dem, { isShaded: false, zoom: 11.5, pitch: 60 }, async (map) => {
+    const rise = () => {
+      const [summit, plain] = [94, -900].map((x) => map.project(dem.tiler.toLonLat(x, -62)));
+      return plain.y - summit.y;
+    };
     await idle(map);
-    const [summit, plain] = [94, -900].map((x) => map.project(dem.tiler.toLonLat(x, -62)));
-    return { rise: plain.y - summit.y };
+    const lifted = rise();
+    map.setTerrain(null);
+    return { lifted, flat: rise() };
   });
 }
 
@@ -135,16 +164,20 @@ export async function missing() {
   );
   const settings = { ...SETTINGS, maxZoom: 13, fetch, onNote: ({ code }) => notes.push(code) };
   const dem = await createDemSource(maplibre, "/terrain.json", settings);
-  return withMap(dem, { specification: { ...dem.specification, maxzoom: 14 } }, async (map) => {
-    await idle(map);
-    const at = (x, z) => map.queryTerrainElevation(dem.tiler.toLonLat(x, z));
-    return {
-      notes,
-      gap: at(-250, -250),
-      ground: at(160, 130),
-      ours: new TerrainQuery(field).heightAt(160, 130),
-    };
-  });
+  return withMap(
+    dem,
+    { isShaded: false, specification: { ...dem.specification, maxzoom: 14 } },
+    async (map) => {
+      await idle(map);
+      const at = (x, z) => map.queryTerrainElevation(dem.tiler.toLonLat(x, z));
+      return {
+        notes,
+        gap: at(-250, -250),
+        ground: at(160, 130),
+        ours: new TerrainQuery(field).heightAt(160, 130),
+      };
+    },
+  );
 }
 
 /** No chunk ever comes, and the map moves away. */

@@ -21,18 +21,17 @@ test("terrane/maplibre in MapLibre GL JS", needsBrowser, async (context) => {
   });
 
   await context.test("3D terrain lifts the summit", async () => {
-    near((await probe("skyline", false)).rise, 0, 0.01);
+    const { flat, lifted } = await probe("skyline");
+    near(flat, 0, 0.01);
     // 400 m at 18 m a pixel, seen from 60 degrees.
-    near((await probe("skyline", true)).rise, 19, 3);
+    near(lifted, 19, 3);
   });
 
-  for (const [kind, encoding] of [["field"], ["file", "terrain-rgb"], ["descriptor"]]) {
-    await context.test(`queryTerrainElevation agrees with the query, for a ${kind}`, async () => {
-      const { ours, theirs } = await probe("terrain", kind, encoding);
-      // The map rounds off the creases between triangles. A shift of half a pixel would be 0.5 m or more.
-      near(theirs, ours, 0.2);
-    });
-  }
+  await context.test("queryTerrainElevation agrees with the query, for each kind of terrain", async () => {
+    const found = await probe("terrains");
+    // The map rounds off the creases between triangles. A shift of half a pixel would be 0.5 m or more.
+    for (const kind of ["field", "file", "descriptor"]) near(found[kind].theirs, found[kind].ours, 0.2, kind);
+  });
 
   await context.test("an attached map follows an editor's stroke, and its undo", async () => {
     const { states } = await probe("edited");

@@ -42,6 +42,11 @@ describe("a pyramid in the workbench", needsBrowser, () => {
     const files = {
       ...smallFolder("dem"),
       ...smallFolder("grey", { encoding: "png16" }),
+      "steep/9/272/179.png": tilePng([9, 272, 179], {
+        heightOf: (x) => 5 + (x * 512 - 272) * 4000,
+        side: 256,
+      }),
+      "steep/9/273/179.png": tilePng([9, 273, 179], { heightOf: () => 4005, side: 256 }),
       "a.pmtiles": await smallArchive(),
     };
     bench = await launchWorkbench({ files, words: ["dem"] });
@@ -65,6 +70,12 @@ describe("a pyramid in the workbench", needsBrowser, () => {
     await bench.page.getByLabel("Metres at white").fill("4095.9375");
     await bench.page.keyboard.press("Enter");
     await assertShows("grey");
+  });
+
+  test("a slope that ends just above 0 m gets no sea", async () => {
+    await bench.drop("steep");
+    assert.equal(await bench.text("#name"), "steep");
+    assert.ok(await bench.page.getByLabel("Sea level, m").isHidden());
   });
 
   test("an archive is dropped, and a copy of it can be edited", async () => {

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import { test } from "node:test";
 import { PNG } from "pngjs";
 import { loadPyramid, memoryUsage, openPyramid, TerrainQuery } from "terrane";
@@ -128,24 +129,42 @@ test("a missing tile comes from its ancestor, or else is a hole; a broken one is
   assert.equal(memoryUsage().liveBytes, before);
 });
 
-test("every real tile has the heights that GDAL read, to 2^-23 of its range", needsData, async () => {
-  const tiles = truth().flatMap((row) => {
-    const [, folder, ...address] = /^(.*)\/(\d+)\/(\d+)\/(\d+)\.\w+$/.exec(row.file) ?? [];
-    return folder ? [{ row, folder, address: address.map(Number) }] : [];
-  });
-  assert.ok(tiles.length > 50);
-  for (const { row, folder, address } of tiles) {
-    const archive = readData("pmtiles/bad_schandau_z10-11.pmtiles");
-    for (const location of folder.startsWith("webp") ? [dataPath(folder), archive] : [dataPath(folder)]) {
-      const [zoom, side] = [address[0], Number(row.width)];
-      const field = await loadPyramid(location, { minZoom: zoom, zoom, bounds: boundsOf(address) });
-      const samples = [0, side / 2, side - 1].map((i) => metresAt(field, i, i));
-      const expected = [row.min, row.max, row.top_left, row.centre, row.bottom_right].map(Number);
-      assert.equal(field.resolution, side);
-      near([field.base, field.base + field.height, ...samples], expected, field.height * 2 ** -23, row.file);
-    }
+/** The digest of the colours that are nearest to a field's heights, and the most metres between the two. */
+function asColors({ base, height, heights }, encoding) {
+  const [zero, steps] = encoding === "terrarium" ? [32768, 256] : [10000, 10];
+  const colors = new Uint8Array(3 * heights.length);
+  let worst = 0;
+  for (let i = 0; i < heights.length; i++) {
+    const exact = (base + heights[i] * height + zero) * steps;
+    const code = Math.round(exact);
+    worst = Math.max(worst, Math.abs(exact - code) / steps);
+    for (let channel = 0; channel < 3; channel++) colors[3 * i + channel] = code >> (16 - 8 * channel);
   }
-});
+  return { worst, digest: createHash("sha256").update(colors).digest("hex") };
+}
+
+test(
+  "every pixel of every real tile has the height that GDAL read, to 2^-23 of its range",
+  needsData,
+  async () => {
+    const tiles = truth().flatMap((row) => {
+      const [, folder, ...address] = /^(.*)\/(\d+)\/(\d+)\/(\d+)\.\w+$/.exec(row.file) ?? [];
+      return folder ? [{ row, folder, address: address.map(Number) }] : [];
+    });
+    assert.ok(tiles.length > 50);
+    for (const { row, folder, address } of tiles) {
+      const archive = readData("pmtiles/bad_schandau_z10-11.pmtiles");
+      for (const location of folder.startsWith("webp") ? [dataPath(folder), archive] : [dataPath(folder)]) {
+        const [zoom, side] = [address[0], Number(row.width)];
+        const field = await loadPyramid(location, { minZoom: zoom, zoom, bounds: boundsOf(address) });
+        const { worst, digest } = asColors(field, row.encoding);
+        assert.deepEqual([field.resolution, digest], [side, row.samples_sha256], row.file);
+        near(worst, 0, field.height * 2 ** -23, row.file);
+        near([field.base, field.base + field.height], [Number(row.min), Number(row.max)], 1e-6, row.file);
+      }
+    }
+  },
+);
 
 test("four real tiles stitch to the pixels that pngjs reads", needsData, async () => {
   const field = await loadPyramid(dataPath("terrain-rgb/innsbruck"), {

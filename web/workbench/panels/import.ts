@@ -58,7 +58,10 @@ export function importPanel({ opener }: Workbench): HTMLElement {
     const { terrain } = opened;
     const usual: ImportName[] = terrain.streamed ? ["encoding", "nodata"] : ["min", "max", "size"];
     const guessed = terrain.notes.flatMap(({ message }) => optionsNamedIn(message));
-    fill(place, importForm(opener, opened.import, [...usual, ...guessed], currentValues(terrain)));
+    // A format that was given stands for a pyramid's encoding.
+    const hasFormat = "format" in opened.import.texts;
+    const names = [...usual, ...guessed].filter((name) => name !== "encoding" || !hasFormat);
+    fill(place, importForm(opener, opened.import, names, currentValues(terrain)));
   });
   return made;
 }
