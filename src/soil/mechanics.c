@@ -63,10 +63,6 @@ double trn_culmann_height(const trn_soil *soil, double degrees, double moisture)
   return length > 0 ? length * face * friction / (2 * half * half) : 0;
 }
 
-double trn_critical_height(const trn_soil *soil, double moisture) {
-  return trn_culmann_height(soil, 90, moisture);
-}
-
 /* For an exponent from 0 to 16, bit by bit: squares for its whole part and square roots for its fraction.
  * Both round alike on every machine, which pow does not. */
 static double power(double base, double exponent) {

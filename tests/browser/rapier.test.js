@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { PNG } from "pngjs";
-import { launchBrowser, needsBrowser, openPage } from "../support/browser.js";
+import { needsBrowser, openExample } from "../support/browser.js";
 
 const isBall = ([red, green]) => red > 150 && green < 80;
 const isFir = ([red, green, blue]) => green > 1.7 * red && green > 1.3 * blue;
@@ -20,11 +20,7 @@ test(
   "the Rapier example rolls balls among trees into a hole, and digs where it is clicked",
   needsBrowser,
   async (context) => {
-    const browser = await launchBrowser();
-    const page = await openPage(context, browser).finally(() => context.after(() => browser.close()));
-    const errors = [];
-    page.on("pageerror", (error) => errors.push(error.message));
-    await page.goto(new URL("/examples/rapier/", page.url()).href);
+    const { page, errors } = await openExample(context, "rapier");
     const counted = (count) => Number(document.querySelector("output").value) >= count;
     await page.waitForFunction(counted, 5);
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { PNG } from "pngjs";
 import { near } from "../support/assert.js";
-import { launchBrowser, needsBrowser, openPage } from "../support/browser.js";
+import { needsBrowser, openExample } from "../support/browser.js";
 
 const isWater = ([red, , blue]) => blue > 1.6 * red;
 const isTurf = ([red, green, blue]) => green > 1.15 * red && green > 1.5 * blue;
@@ -20,11 +20,7 @@ test(
   "the soil example digs, floods, dumps and sinks a crate, and its ledger holds",
   needsBrowser,
   async (context) => {
-    const browser = await launchBrowser();
-    const page = await openPage(context, browser).finally(() => context.after(() => browser.close()));
-    const errors = [];
-    page.on("pageerror", (error) => errors.push(error.message));
-    await page.goto(new URL("/examples/soil/", page.url()).href);
+    const { page, errors } = await openExample(context, "soil");
     const figure = async (id) => Number(await page.textContent(`#${id}`));
     const until = (id, low, high = Infinity) =>
       page.waitForFunction(

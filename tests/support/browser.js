@@ -38,6 +38,16 @@ export async function openPage(test, browser, { path = "/tests/support/blank.htm
   return page;
 }
 
+/** One of examples/, in a browser of its own. `errors` gathers what its scripts throw. */
+export async function openExample(test, name) {
+  const browser = await launchBrowser();
+  const page = await openPage(test, browser).finally(() => test.after(() => browser.close()));
+  const errors = [];
+  page.on("pageerror", (error) => errors.push(error.message));
+  await page.goto(new URL(`/examples/${name}/`, page.url()).href);
+  return { page, errors };
+}
+
 /** three.js reports a shader that does not compile only on the console. */
 export function watch(page) {
   const complaints = [];

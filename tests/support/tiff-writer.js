@@ -3,7 +3,7 @@ import { deflateSync } from "node:zlib";
 import { bytesOf } from "./imports.js";
 
 // prettier-ignore
-export const TAGS = {
+const TAGS = {
   width: 256, height: 257, bits: 258, compression: 259, photometric: 262, offsets: 273, bands: 277, rowsPerStrip: 278,
   lengths: 279, predictor: 317, extraSamples: 338, sampleFormat: 339, pixelScale: 33550, tiepoint: 33922, transform: 34264,
   geoKeys: 34735, metadata: 42112, nodata: 42113,

@@ -43,7 +43,6 @@ double trn_soil_cohesion(const trn_soil *soil, double moisture);
 double trn_soil_density(const trn_soil *soil, double moisture);
 /* The height to which a face at this angle stands. Infinite up to the friction angle. */
 double trn_culmann_height(const trn_soil *soil, double degrees, double moisture);
-double trn_critical_height(const trn_soil *soil, double moisture);
 double trn_sinkage_depth(const trn_soil *soil, double pressure);
 
 /* ---- The terrain ---- */

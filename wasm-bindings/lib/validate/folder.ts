@@ -2,7 +2,7 @@
 import { METADATA_FILES } from "../pyramid/folder.js";
 import { MOST_DESCRIPTOR_BYTES } from "../tiles/limits.js";
 import { asAscii, kindOfJson } from "./content.js";
-import { disk } from "./disk.js";
+import { disk, type Entry } from "./disk.js";
 import type { Log } from "./log.js";
 import { isPyramidFolder, mayHoldHeights } from "./pyramid/find.js";
 import type { Run } from "./run.js";
@@ -12,11 +12,21 @@ const SNIFFED_BYTES = 2048;
 
 const isZoom = (name: string): boolean => /^\d\d?$/.test(name);
 
-export function logUnreadable(log: Log, path: string, cause: unknown): void {
+function logUnreadable(log: Log, path: string, cause: unknown): void {
   const { code = "an error" } = cause as { code?: string };
   log.add("file_unreadable", `It could not be read: the system gave ${code}. Check its permissions.`, {
     file: disk.show(path),
   });
+}
+
+/** A folder that cannot be read is a finding, and has none. */
+export function entriesOf(log: Log, folder: string): Entry[] {
+  try {
+    return disk.list(folder);
+  } catch (cause) {
+    logUnreadable(log, folder, cause);
+    return [];
+  }
 }
 
 /** Links are followed only to files, and never out of the folder. A pyramid's folder stands for its files, with no name. */
@@ -27,13 +37,7 @@ async function* filesIn(
   folder: string,
   way: string,
 ): AsyncGenerator<[path: string, within?: string]> {
-  let entries;
-  try {
-    entries = disk.list(folder);
-  } catch (cause) {
-    logUnreadable(log, folder, cause);
-    return;
-  }
+  let entries = entriesOf(log, folder);
   if (entries.some(({ name }) => isZoom(name)) && (await isPyramidFolder(folder, way === ""))) {
     yield [folder];
     entries = entries.filter(({ name }) => !isZoom(name) && !METADATA_FILES.includes(name));

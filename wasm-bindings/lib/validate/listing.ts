@@ -1,6 +1,6 @@
 /** The files on disk that a tile template leads to. Only what a folder lists is ever opened. */
 import { disk, type Entry } from "./disk.js";
-import { logUnreadable } from "./folder.js";
+import { entriesOf } from "./folder.js";
 import type { Log } from "./log.js";
 import { NamePattern, type Digits } from "./template.js";
 
@@ -30,14 +30,7 @@ export function listTiles(log: Log, start: string, names: string[], fence: strin
   function visit(folder: string, depth: number, known: Digits[], wantedFolder: string): void {
     const pattern = patterns[depth];
     if (!pattern) return;
-    let entries;
-    try {
-      entries = disk.list(folder);
-    } catch (cause) {
-      logUnreadable(log, folder, cause);
-      return;
-    }
-    for (const entry of entries) {
+    for (const entry of entriesOf(log, folder)) {
       const readings = known.flatMap((digits) => pattern.readings(entry.name, digits));
       if (!readings[0]) continue;
       const path = disk.join(folder, entry.name);
