@@ -3,6 +3,8 @@
  * would find. */
 #include "field/ground.h"
 
+#include <stdlib.h>
+
 #include "base/simd.h"
 
 /* Float32 resolves 2^-10 of a cell on the largest grid, and a slab test rounds a few times. */
@@ -108,6 +110,29 @@ typedef struct square {
   float enter;
 } square;
 
+/* Stacks the smallest squares of which two by two cover the ray, the nearest on top, and returns their number. A
+ * steep ray so skips half of the pyramid. */
+TRN_INLINE size_t first_squares(const cast *ray, square *stack) {
+  const int32_t last_cells[2] = {ray->ground->view.rect.x1 - 1, ray->ground->view.rect.z1 - 1};
+  int32_t near[2], far[2];
+  for (size_t axis = 0; axis < 2; axis++) {
+    double origin = ray->origin[2 * axis], direction = ray->direction[2 * axis];
+    double margin = copysign(CELL_MARGIN, direction), last = last_cells[axis];
+    near[axis] = (int32_t)trn_lesser(trn_greater(origin - margin, 0), last);
+    far[axis] = (int32_t)trn_lesser(trn_greater(origin + ray->to * direction + margin, 0), last);
+  }
+  uint32_t span = (uint32_t)(abs(far[0] - near[0]) | abs(far[1] - near[1]));
+  int32_t level = trn_min(trn_floor_log2(span | 1) + 1, ray->ground->top);
+  uint32_t x[2] = {(uint32_t)far[0] >> level, (uint32_t)near[0] >> level},
+           z[2] = {(uint32_t)far[1] >> level, (uint32_t)near[1] >> level};
+  size_t count = 0;
+  for (size_t i = 0; i < 4; i++) {
+    stack[count] = (square){(uint32_t)level << 28 | z[i / 2] << 14 | x[i % 2], 0};
+    count += (i % 2 || x[0] != x[1]) && (i / 2 || z[0] != z[1]);
+  }
+  return count;
+}
+
 TRN_KERNEL void walk(cast *ray, double height_margin) {
   const trn_ground *ground = ray->ground;
   slabs along_x = slabs_along(ray, 0, CELL_MARGIN), along_z = slabs_along(ray, 2, CELL_MARGIN);
@@ -119,9 +144,8 @@ TRN_KERNEL void walk(cast *ray, double height_margin) {
   v128 first_x = v_add_f32(columns, v_f32((float)back_x)), last_x = v_add_f32(columns, v_f32((float)!back_x));
   v128 first_z = v_add_f32(rows, v_f32((float)back_z)), last_z = v_add_f32(rows, v_f32((float)!back_z));
 
-  square stack[3 * TRN_PYRAMID_LEVELS + 4];
-  size_t waiting = 0;
-  stack[waiting++] = (square){(uint32_t)ground->top << 28, 0};
+  square stack[3 * TRN_PYRAMID_LEVELS + 8];
+  size_t waiting = first_squares(ray, stack);
   float to = (float)ray->to;
   while (waiting > 0) {
     square next = stack[--waiting];

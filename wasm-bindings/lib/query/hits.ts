@@ -19,6 +19,13 @@ export function hitVector(hit: number, part: number): Vec3 {
   return [hitNumber(hit, part), hitNumber(hit, part + 1), hitNumber(hit, part + 2)];
 }
 
+/** Unlike `numbers`, it makes no copy, which would take a tenth of a ray's time. */
+function checkVector(value: unknown, name: string): asserts value is Vec3 {
+  const given = value as Partial<Vec3> | null | undefined;
+  const isSound = given?.length === 3 && Number.isFinite(given[0]) && Number.isFinite(given[1]) && Number.isFinite(given[2]);
+  if (!isSound) numbers(value, name, 3);
+}
+
 /** @param cast A shim that takes `address`, the origin, the direction and the reach. */
 export function castRay(
   cast: (...values: [number, ...Vec3, ...Vec3, number]) => number,
@@ -27,8 +34,10 @@ export function castRay(
   direction: ArrayLike<number>,
   maxDistance: number,
 ): RayHit | null {
-  const [x, y, z] = numbers(origin, "origin", 3) as Vec3;
-  const [dx, dy, dz] = numbers(direction, "direction", 3) as Vec3;
+  checkVector(origin, "origin");
+  checkVector(direction, "direction");
+  const { 0: x, 1: y, 2: z } = origin;
+  const { 0: dx, 1: dy, 2: dz } = direction;
   if (dx === 0 && dy === 0 && dz === 0) refuse(0, "The length of direction", "above 0");
   if (typeof maxDistance !== "number" || !(maxDistance >= 0)) refuse(maxDistance, "maxDistance", "0 or more");
   const hit = cast(address, x, y, z, dx, dy, dz, maxDistance);
