@@ -118,7 +118,8 @@ export function explained(error: unknown, path: string, given: ImportOptions): u
     subject in given || (/^(sizeZ|base|height)$/.test(subject) && Object.keys(given).length > 0);
   if (error.code === "invalid_argument" && isOfFlag) return new UsageError(message.replace(subject, flagOf));
   if (subject === "region" || subject === "zoom") return new UsageError(`--${message}`);
-  return new TerraneError(error.code, `${path}: ${message}`);
+  const isNamed = error.code === "pyramid_invalid" && message.includes(resolve(path));
+  return new TerraneError(error.code, isNamed ? message : `${path}: ${message}`);
 }
 
 export function explaining<T>(path: string, args: Arguments, work: () => T): T {

@@ -137,10 +137,11 @@ export class TileCache {
         supply.onNote?.(note);
       }
     } catch (caught) {
-      if (!tile.loading) return;
       const error = caught as TerraneError;
-      tile.failure = { tile: { ...tile.address }, status: statusOf(error), url: name, error };
+      if (tile.loading)
+        tile.failure = { tile: { ...tile.address }, status: statusOf(error), url: name, error };
     }
+    // It may have been dropped, even by the listener of a note.
     if (!tile.loading) return;
     tile.loading = undefined;
     this.onSettle?.(tile);

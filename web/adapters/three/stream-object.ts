@@ -64,6 +64,7 @@ export class StreamObject<Stream extends TerrainStream | PyramidStream = Terrain
   #subscriptions: (() => void)[] = [];
   #stale = true;
 
+  /** @param stream What `openTerrain` or `openPyramid` resolves to. */
   constructor(stream: Stream, options: StreamObjectOptions = {}) {
     super();
     const { material, layerTexture, camera } = knownOptions(options, ["material", "layerTexture", "camera"]);

@@ -9,7 +9,7 @@ import {
   type PyramidStream,
 } from "terrane";
 import { StreamObject } from "terrane/three";
-import { Box3, Vector3, type PerspectiveCamera } from "three";
+import { Box3, Vector3 } from "three";
 import { withPlainPaths } from "../open/local-files.js";
 import type { Source } from "../open/source.js";
 import { tileWorkers } from "../open/workers.js";
@@ -152,7 +152,7 @@ export class PyramidTerrain implements Terrain {
   }
 
   prepare({ camera, focus, height, pixelError }: Frame): void {
-    const { position, fov } = camera as PerspectiveCamera;
+    const { position, fov } = camera;
     const view = [...position, ...focus, height, pixelError].join();
     if (view !== this.#view) {
       this.#view = view;

@@ -1,6 +1,6 @@
 /** What the scene, the cameras and the panels know of the open terrain, whether it is in memory or streamed. */
 import type { Heightfield, Note, Surface, Vec3 } from "terrane";
-import type { Box3, Camera, Material, Object3D, Vector3 } from "three";
+import type { Box3, Material, Object3D, PerspectiveCamera, Vector3 } from "three";
 import type { Source } from "../open/source.js";
 
 /** World space. Null where there is no ground. */
@@ -10,7 +10,7 @@ export interface Ground {
 }
 
 export interface Frame {
-  camera: Camera;
+  camera: PerspectiveCamera;
   /** What the user is looking at, or from: tiles are loaded round it. */
   focus: Vector3;
   /** Of the drawing buffer. */

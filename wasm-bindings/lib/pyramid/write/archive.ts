@@ -79,6 +79,7 @@ async function digestOf(bytes: Uint8Array<ArrayBuffer>): Promise<string | undefi
 /**
  * Writes all of a tiler's tiles as a PMTiles archive, and returns its length. Equal tiles are stored once.
  * @param write Is given the archive in pieces, and awaited. They come in order, except that the one at offset 0 is last.
+ * @param options `onProgress` is called after each tile.
  */
 export async function writePmtiles(
   tiler: Pick<MapTiler, "tileJson" | "tiles" | "pngs">,
