@@ -43,6 +43,8 @@ for (const specifier of entries.map((key) => key.replace(".", "terrane"))) {
         (member) => !calls.some((call) => call.member === member),
       );
       assert.deepEqual(missing, [], `methods of what ${name} gives`);
+      if (result?.dispose && !result.isObject3D && !result.isBufferGeometry)
+        assert.equal(typeof result[Symbol.dispose], "function", `using ${name}`);
     }
   });
 }

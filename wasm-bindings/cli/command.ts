@@ -5,6 +5,11 @@ import type { Rect } from "terrane";
 /** The call is wrong, whatever the files hold. */
 export class UsageError extends Error {}
 
+/** The name of the flag for one of the library's options. */
+export function flagName(option: string): string {
+  return option.replace(/[A-Z]/g, "-$&").toLowerCase();
+}
+
 export interface Flag {
   /** What help shows in place of the value. A flag without one takes no value. */
   value?: string;

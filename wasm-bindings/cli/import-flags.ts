@@ -1,7 +1,7 @@
 /** The flags that say what a heightmap does not. They are for the input, whatever the command writes. */
 import type { ReadHeightmapOptions } from "terrane";
 import type { ReadGeoTiffOptions } from "terrane/geotiff";
-import type { Arguments, Flag } from "./command.js";
+import { flagName, type Arguments, type Flag } from "./command.js";
 
 const FORMATS = ["png", "webp", "terrain-rgb", "terrarium", "raw", "hgt", "asc"] as const;
 const SAMPLE_TYPES = ["uint8", "uint16", "int16", "float32"] as const;
@@ -56,7 +56,7 @@ export function importOptions(args: Arguments): ImportOptions {
 }
 
 export function flagOf(option: string): string {
-  const words = option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  const words = flagName(option);
   const flag = [words, `input-${words}`].find((name) => Object.hasOwn(IMPORT_FLAGS, name));
   return flag ? `--${flag}` : option;
 }

@@ -22,8 +22,6 @@ import { startProgress } from "./progress.js";
 import { PYRAMID_ONLY } from "./pyramid-flags.js";
 import { locationOf, namingPyramidFlags, stitchPyramid } from "./pyramid-input.js";
 
-export { IMPORT_FLAGS } from "./import-flags.js";
-
 export interface Loaded {
   format: string;
   fileBytes: number;

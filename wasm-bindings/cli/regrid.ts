@@ -1,6 +1,6 @@
 /** The flags that change a terrain's grid between reading and writing. */
 import { regridTerrain, TerraneError, type RegridOptions, type TerrainAsset } from "terrane";
-import { UsageError, type Arguments, type Flag } from "./command.js";
+import { flagName, UsageError, type Arguments, type Flag } from "./command.js";
 import { printNote } from "./output.js";
 
 /** In the order in which they act. */
@@ -26,7 +26,7 @@ export function blamingFlags<T>(step: () => T): T {
   } catch (error) {
     const wrong = error instanceof TerraneError && ["invalid_argument", "out_of_range"].includes(error.code);
     if (!wrong) throw error;
-    const flag = (option: string): string => `--${option.replace(/[A-Z]/, "-$&").toLowerCase()}`;
+    const flag = (option: string): string => `--${flagName(option)}`;
     throw new UsageError(
       error.message
         .replace(/^(The )?resolution(?= must)/, "--resample")

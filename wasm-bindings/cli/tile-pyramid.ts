@@ -2,7 +2,7 @@
 import { basename, extname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { createMapTiler, TerraneError, writePmtiles, type MapTiler, type MapTilerOptions } from "terrane";
-import { UsageError, type Arguments, type Flag } from "./command.js";
+import { flagName, UsageError, type Arguments, type Flag } from "./command.js";
 import { ioError, isSameFile, Replacement } from "./files.js";
 import { loadTerrain, openInput, type Input } from "./load.js";
 import { formatBytes, printLines, printNote } from "./output.js";
@@ -63,7 +63,7 @@ function explained(error: unknown): unknown {
   if (!(error instanceof TerraneError)) return error;
   const message = error.message.replace(
     /(?<=^|Set |Set bounds or |without |without bounds or |unless )(bounds|center|crs|encoding|tileSize|m..Zoom)\b/g,
-    (option) => `--${option.replace(/[A-Z]/, "-$&").toLowerCase()}`,
+    (option) => `--${flagName(option)}`,
   );
   const isOfCall = message.startsWith("--") || message.includes("Set --bounds");
   return isOfCall ? new UsageError(message) : new TerraneError(error.code, message);

@@ -1,6 +1,7 @@
 import { parseDescriptor } from "terrane";
 import type { Command } from "../command.js";
-import { IMPORT_FLAGS, loadTerrain, openInput } from "../load.js";
+import { IMPORT_FLAGS } from "../import-flags.js";
+import { loadTerrain, openInput } from "../load.js";
 import { printNote } from "../output.js";
 import { prepareRegrid, REGRID_FLAGS } from "../regrid.js";
 import { EXPORT_FLAGS, EXPORT_FORMATS, prepareSave } from "../save.js";

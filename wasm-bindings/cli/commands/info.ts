@@ -11,15 +11,8 @@ import {
   type Surface,
 } from "terrane";
 import type { Arguments, Command } from "../command.js";
-import {
-  explained,
-  explaining,
-  IMPORT_FLAGS,
-  loadTerrain,
-  openInput,
-  type Input,
-  type Loaded,
-} from "../load.js";
+import { IMPORT_FLAGS } from "../import-flags.js";
+import { explained, explaining, loadTerrain, openInput, type Input, type Loaded } from "../load.js";
 import { formatBytes, printLines, printNote, table } from "../output.js";
 import { describePyramid, examinePyramid } from "../pyramid-info.js";
 

@@ -2,7 +2,8 @@ import { extname } from "node:path";
 import { shadedReliefPng } from "terrane";
 import { UsageError, type Command } from "../command.js";
 import { isSameFile, replaceFile } from "../files.js";
-import { IMPORT_FLAGS, loadTerrain } from "../load.js";
+import { IMPORT_FLAGS } from "../import-flags.js";
+import { loadTerrain } from "../load.js";
 import { formatBytes, printLines, printNote } from "../output.js";
 import { blamingFlags, prepareRegrid, REGRID_FLAGS } from "../regrid.js";
 

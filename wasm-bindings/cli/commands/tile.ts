@@ -1,7 +1,8 @@
 import { basename, extname, join } from "node:path";
 import { parseDescriptor, tileTerrain, type TileSet } from "terrane";
 import type { Command, Flag } from "../command.js";
-import { IMPORT_FLAGS, loadTerrain, openInput } from "../load.js";
+import { IMPORT_FLAGS } from "../import-flags.js";
+import { loadTerrain, openInput } from "../load.js";
 import { formatBytes, printLines, printNote } from "../output.js";
 import { startProgress } from "../progress.js";
 import { blamingFlags, prepareRegrid, REGRID_FLAGS } from "../regrid.js";

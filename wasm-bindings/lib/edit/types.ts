@@ -1,7 +1,7 @@
 /** The editor's brushes and results. docs/editing.md is the manual. Positions and lengths are local metres. */
 import type { TerrainAsset, TerrainLayer, TerrainLayerInput } from "../asset/types.js";
 import type { RegridOptions } from "../regrid.js";
-import type { Heightfield, Rect } from "../types.js";
+import type { DisposableHandle, Heightfield, Rect } from "../types.js";
 
 /** An asset, or a heightfield with any of an asset's parts. */
 export type EditableTerrain = Heightfield & Partial<TerrainAsset>;
@@ -269,7 +269,7 @@ export interface EditorOptions {
  * Edits an asset in place. Between `begin` and `end`, all edits make one step of the history; otherwise each is a step.
  * Whatever returns a change returns null if nothing changed. Queries and `TerrainObject`s follow by themselves.
  */
-export interface Editor<Asset extends EditableTerrain = TerrainAsset> {
+export interface Editor<Asset extends EditableTerrain = TerrainAsset> extends DisposableHandle {
   /** The same object for good, though its fields may be replaced. */
   readonly asset: Asset;
   /** Whether there is a finished step to take back. */

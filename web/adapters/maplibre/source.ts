@@ -10,6 +10,7 @@ import {
   type MapTiler,
   type Rect,
 } from "terrane";
+import { disposable } from "../disposable.js";
 import { Follower } from "./follower.js";
 import { keyOf, PixelCache } from "./pixels.js";
 import type { DemSource, DemSourceOptions, DemSpecification, MapLibreMap, MapLibreModule } from "./types.js";
@@ -39,7 +40,7 @@ function specificationOf({ tileJson }: MapTiler, protocol: string, isBounded: bo
   };
 }
 
-class ServedTerrain implements DemSource {
+class ServedTerrain implements Pick<DemSource, keyof DemSource & string> {
   readonly specification: DemSpecification;
   readonly tiler: MapTiler;
   readonly #protocol: string;
@@ -166,7 +167,8 @@ export async function createDemSource(
   let tiler: MapTiler | undefined;
   try {
     tiler = await createMapTiler(isEditor(terrain) ? terrain.asset : terrain, { ...rest, encoding });
-    return new ServedTerrain(maplibre, tiler, protocol, options, editor);
+    const source = new ServedTerrain(maplibre, tiler, protocol, options, editor);
+    return Object.assign(source, disposable(source.dispose.bind(source)));
   } catch (error) {
     tiler?.dispose();
     protocols.delete(protocol);

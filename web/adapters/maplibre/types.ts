@@ -1,4 +1,12 @@
-import type { DemTileJson, GeoBounds, MapTile, MapTiler, MapTilerOptions, Rect } from "terrane";
+import type {
+  DemTileJson,
+  DisposableHandle,
+  GeoBounds,
+  MapTile,
+  MapTiler,
+  MapTilerOptions,
+  Rect,
+} from "terrane";
 
 /** The part of the `maplibre-gl` module that is used. The adapter imports nothing from it. */
 export interface MapLibreModule {
@@ -41,7 +49,7 @@ export interface DemSpecification extends Pick<
 }
 
 /** A terrain that is being served to MapLibre. */
-export interface DemSource {
+export interface DemSource extends DisposableHandle {
   /** For `map.addSource` or a style's `sources`, as often as wanted. */
   readonly specification: DemSpecification;
   /** What makes its tiles. It has the `tileJson`, and converts between the map's degrees and the terrain's metres. */

@@ -1,5 +1,6 @@
 /** Keeps a world's colliders in step with a terrain. */
 import { TerraneError, type Heightfield, type Rect, type TerrainAsset } from "terrane";
+import { disposable } from "../disposable.js";
 import { checkEngine, checkOptions, checkTerrain } from "./checks.js";
 import type {
   RapierCollider,
@@ -12,12 +13,6 @@ import { partReader, type Described } from "./parts.js";
 import type { TerrainColliderOptions, TerrainColliders, TerrainPart } from "./types.js";
 
 const keyOf = ({ kind, cx, cz }: TerrainPart): string => `${kind} ${cx} ${cz}`;
-
-/** `dispose`, also as `Symbol.dispose` where the platform has that. */
-export function disposable(dispose: () => void): { dispose: () => void } {
-  const key = (Symbol as { dispose?: symbol }).dispose;
-  return { dispose, ...(key && { [key]: dispose }) };
-}
 
 /** Rapier wakes what touched the old shape by itself, but not what only the new one reaches. */
 function wakeWithin(world: RapierWorld, box: [RapierVector, RapierVector]): void {

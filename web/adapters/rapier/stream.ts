@@ -1,7 +1,8 @@
 /** Keeps a world's colliders in step with a stream's tiles. */
 import type { ResidentTile, TerrainStream } from "terrane";
+import { disposable } from "../disposable.js";
 import { checkEngine, checkStream } from "./checks.js";
-import { createTerrainColliders, disposable } from "./colliders.js";
+import { createTerrainColliders } from "./colliders.js";
 import type { RapierCollider, RapierColliderDesc, RapierModule, RapierWorld } from "./engine.js";
 import type { StreamColliderOptions, StreamColliders, TerrainColliders } from "./types.js";
 
