@@ -22,7 +22,9 @@ test("docs/errors.md lists exactly the notes that the core and the command make"
     readFileSync(file, "utf8"),
   );
   const made = [
-    ...sources.join("\n").matchAll(/(?:trn_note\([^,]+,|[nN]ote(?:\?\.)?\(\{\s*code:)\s*"(\w+)"/g),
+    ...sources
+      .join("\n")
+      .matchAll(/(?:trn_note\([^,]+,|(?:[nN]ote(?:\?\.)?\(|return )\{\s*code:)\s*"(\w+)"/g),
   ];
   assert.deepEqual(
     new Set(tableUnder("Notes").map(({ code }) => code)),
