@@ -110,8 +110,8 @@ typedef struct square {
   float enter;
 } square;
 
-/* Stacks the smallest squares of which two by two cover the ray, the nearest on top, and returns their number. A
- * steep ray so skips half of the pyramid. */
+/* Stacks the smallest squares of which two by two cover the ray, the nearest on top, and returns their
+ * number. A steep ray so skips half of the pyramid. */
 TRN_INLINE size_t first_squares(const cast *ray, square *stack) {
   const int32_t last_cells[2] = {ray->ground->view.rect.x1 - 1, ray->ground->view.rect.z1 - 1};
   int32_t near[2], far[2];

@@ -12,12 +12,12 @@ const MODULES = Object.entries({
   mesh: "mesh columns morph adaptive surface",
   noise: "noise",
   asset: "asset bake query regrid water",
-  tiles: "descriptor mercator stream tile tiler warp",
+  tiles: "descriptor mercator pyramid route stream tile tiler warp",
   soil: "soil",
   planet: "planet body zoom",
   edit: "edit",
   pack: "pack glb",
-  check: "check",
+  check: "check check_map",
 });
 
 /** Each may import its own files, and otherwise only packages, Terrane among them. */

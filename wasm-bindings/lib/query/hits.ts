@@ -22,7 +22,11 @@ export function hitVector(hit: number, part: number): Vec3 {
 /** Unlike `numbers`, it makes no copy, which would take a tenth of a ray's time. */
 function checkVector(value: unknown, name: string): asserts value is Vec3 {
   const given = value as Partial<Vec3> | null | undefined;
-  const isSound = given?.length === 3 && Number.isFinite(given[0]) && Number.isFinite(given[1]) && Number.isFinite(given[2]);
+  const isSound =
+    given?.length === 3 &&
+    Number.isFinite(given[0]) &&
+    Number.isFinite(given[1]) &&
+    Number.isFinite(given[2]);
   if (!isSound) numbers(value, name, 3);
 }
 
