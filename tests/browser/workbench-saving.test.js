@@ -1,9 +1,12 @@
 import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
 import { after, before, describe, test } from "node:test";
-import { packTerrain } from "terrane";
+import { packTerrain, unpackTerrain } from "terrane";
+import { contentsOf } from "../compatibility/contents.js";
 import { needsBrowser } from "../support/browser.js";
 import { makeField } from "../support/fields.js";
 import { land } from "../support/imports.js";
+import { storeWork } from "../support/stored-work.js";
 import { launchWorkbench } from "../support/workbench.js";
 
 /** Its heights take two of the pieces in which they are stored. */
@@ -13,30 +16,30 @@ const files = {
   "cut.terrane": packTerrain(field).subarray(0, 500),
 };
 
+const FROZEN = new URL("../compatibility/autosaves/", import.meta.url);
+
 async function raise(bench, across, down) {
   await bench.choose("Raise");
   await bench.stroke([across, down]);
 }
 
 /** As docs/saving.md specifies them. The second lacks a piece, and the third is from a later release. */
-function storeByHand() {
-  const heights = Float32Array.of(0, 0.25, 0.5, 1);
+function workByHand() {
+  const heights = Buffer.from(Float32Array.of(0, 0.25, 0.5, 1).buffer);
   const asset = {
     ...{ resolution: 2, size: 10, height: 8, chunkRes: 129, seaLevel: -1, biomeNames: [], layers: [] },
     ...{ colors: null, biome: null, water: null, heights: { arrayType: "Float32Array", length: 4 } },
   };
   const record = { version: 1, savedAt: 1, bytes: 16, revision: 1, pieceBytes: 12, asset };
-  return new Promise((resolve) => {
-    indexedDB.open("terrane-workbench").onsuccess = ({ target: { result: database } }) => {
-      const writing = database.transaction(["works", "pieces"], "readwrite");
-      for (const id of ["whole", "damaged", "later"]) {
-        writing.objectStore("works").put({ ...record, id, name: id, version: id === "later" ? 2 : 1 });
-        writing.objectStore("pieces").put(heights.buffer.slice(0, 12), [id, "heights", 0]);
-        if (id !== "damaged") writing.objectStore("pieces").put(heights.buffer.slice(12), [id, "heights", 1]);
-      }
-      writing.oncomplete = () => resolve(database.close());
-    };
-  });
+  const ids = ["whole", "damaged", "later"];
+  const piece = (id, index) => [
+    [id, "heights", index],
+    heights.toString("base64", 12 * index, 12 * index + 12),
+  ];
+  return {
+    works: ids.map((id) => ({ ...record, id, name: id, version: id === "later" ? 2 : 1 })),
+    pieces: ids.flatMap((id) => (id === "damaged" ? [piece(id, 0)] : [piece(id, 0), piece(id, 1)])),
+  };
 }
 
 describe("work in the workbench is never lost", needsBrowser, () => {
@@ -51,7 +54,9 @@ describe("work in the workbench is never lost", needsBrowser, () => {
     const { page } = bench;
     const [session, { origin }] = [await page.context().newCDPSession(page), new URL(page.url())];
     // Chromium asks for the quota again only once it has used up the room that it last heard of.
-    await session.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 500_000 });
+    const { usage } = await page.evaluate(() => navigator.storage.estimate());
+    const quotaSize = usage + Math.round(1.2 * field.heights.byteLength);
+    await session.send("Storage.overrideQuotaForOrigin", { origin, quotaSize });
     assert.equal(await bench.text("#save-state"), "");
     await raise(bench, 0.5, 0.5);
     await bench.saved();
@@ -141,7 +146,7 @@ describe("work in the workbench is never lost", needsBrowser, () => {
   });
 
   test("a record of the documented form opens; one that is damaged or too new is refused, and can be deleted", async () => {
-    await bench.page.evaluate(storeByHand);
+    await storeWork(bench.page, workByHand());
     for (const [name, problem] of [
       ["whole", /^$/],
       ["damaged", /piece 1 of its heights is missing/],
@@ -157,4 +162,20 @@ describe("work in the workbench is never lost", needsBrowser, () => {
     await row.getByText("Delete").dblclick();
     await row.waitFor({ state: "detached" });
   });
+
+  for (const file of readdirSync(FROZEN)) {
+    test(`the frozen autosave ${file} is restored whole`, async () => {
+      const { exported, ...stored } = JSON.parse(readFileSync(new URL(file, FROZEN), "utf8"));
+      await storeWork(bench.page, {
+        ...stored,
+        works: stored.works.map((work) => ({ ...work, name: file })),
+      });
+      await bench.page.keyboard.press("Escape");
+      await bench.showOpen();
+      await press(file);
+      assert.equal(await bench.text("#name"), file);
+      const found = contentsOf(unpackTerrain(await bench.bytes()));
+      for (const [key, part] of Object.entries(exported)) assert.deepEqual(found[key], part, key);
+    });
+  }
 });
