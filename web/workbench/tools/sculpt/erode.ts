@@ -6,24 +6,20 @@ import { percent } from "../../ui/format.js";
 import { brushTool, SCULPT } from "../brush.js";
 import type { ToolMaker } from "../tool.js";
 
-/** Of the land's height. Rain leaves beaches and the sea bed alone. */
-const SHORE = 0.015;
-
 export const erode: ToolMaker = (workbench) => {
-  const rain = new Signal(0.5);
-  const tool = (strength: number): Tool => {
-    const { editing, look, terrain } = workbench;
-    const [sea, top] = [look.seaLevel.value, terrain?.bounds.max.y ?? 0];
-    const where = look.water.value ? { heightMin: sea + SHORE * Math.max(top - sea, 0) } : undefined;
-    // Other drops each time, or they would all deepen the same few channels.
-    return { tool: "erode", strength, where, seed: editing.revision.value };
-  };
+  const rain = new Signal(0.25);
+  // Other drops each time, or they would all deepen the same few channels.
+  const tool = (strength: number): Tool => ({
+    tool: "erode",
+    strength,
+    seed: workbench.editing.revision.value,
+  });
   return brushTool(workbench, {
     name: "Erode",
     group: SCULPT,
     key: "Y",
     icon: "M2 21l7-11 3 5 2-3 8 9M17 2.500c1.5 2 2.5 3.2 2.5 4.500a2.5 2.5 0 0 1-5 0c0-1.3 1-2.5 2.5-4.5",
-    hint: "Rain carves gullies, and leaves what it carries in the valleys.",
+    hint: "Rain carves gullies, and leaves what it carries in valleys and bays.",
     strength: 0.5,
     falloff: 0.6,
     flows: true,
