@@ -160,7 +160,8 @@ export class ReliefMaps {
 
   /** Bakes the horizon again if the sun has turned or the sea has moved. */
   light(renderer: WebGLRenderer, sunBearing: number): void {
-    const light = [sunBearing, uniforms.hasSea.value && uniforms.datum.value].join();
+    const datum = uniforms.datum.value;
+    const light = [sunBearing, datum > uniforms.heightRange.value.x && datum].join();
     if (light === this.#light && uniforms.sunDirection.value.y >= this.#lowestSun) return;
     this.#horizonPass.bake(renderer, this.#horizon);
     [this.#light, this.#lowestSun] = [light, 0];

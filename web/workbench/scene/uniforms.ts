@@ -16,7 +16,7 @@ export const uniforms = {
   hazeDensity: uniform(0),
   hazeHeight: uniform(1),
   hasSea: uniform(false),
-  /** The y of the sea, or else of the lowest ground. */
+  /** The y of the sea, even in a view that draws none, or else of the lowest ground. */
   datum: uniform(0),
   /** The least and the greatest y of the ground. */
   heightRange: uniform(new Vector2(0, 1)),
