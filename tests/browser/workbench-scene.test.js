@@ -135,13 +135,13 @@ describe("the workbench's scene", needsBrowser, () => {
     assert.ok(brightness(hazy) > brightness(shaded) + 40, `${hazy} against ${shaded}`);
     await page.getByLabel("Haze").fill("0");
     await page.getByLabel("Sun bearing").fill("180");
-    await page.getByLabel("Water", { exact: true }).check();
+    await page.getByRole("checkbox", { name: "Water" }).check();
     const flooded = await after("Sea level", "35");
     assert.deepEqual(
       [east, [0.1, 0.4], peak].map((place) => isBlue(flooded.at(...place))),
       [true, true, false],
     );
-    await page.getByLabel("Water", { exact: true }).uncheck();
+    await page.getByRole("checkbox", { name: "Water" }).uncheck();
   });
 
   test("the orbit camera circles its target, zooms to the cursor, pans, and stays above the ground", async () => {

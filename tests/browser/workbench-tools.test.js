@@ -194,6 +194,25 @@ describe("the workbench's tools", needsBrowser, () => {
     assert.match(await bench.text("#verdict"), /edited since/);
   });
 
+  test("a sea is no barrier to what rain carries, and its bed shows while biomes are painted", async () => {
+    await bench.choose("Water");
+    await page.getByLabel("Sea, m").fill("50");
+    await page.keyboard.press("Enter");
+    await bench.choose("Erode");
+    await press("Erode the whole terrain");
+    await bench.settle();
+    const underSea = (eroded) => eroded.heights.reduce((sum, each, i) => sum + (i % SIDE < 24 ? each : 0), 0);
+    assert.ok(underSea(await asset()) > underSea(ORIGINAL) + 1);
+
+    await bench.choose("Biome");
+    const [west, east] = [await bench.pointAt(...LEFT), await bench.pointAt(...RIGHT)];
+    assert.ok(west.y < 50 && east.y > 50, `${west.y} and ${east.y} m`);
+    await page.mouse.move(0, 0);
+    const picture = await bench.picture();
+    const [bed, land] = [LEFT, RIGHT].map((place) => picture.at(...place)).map(([red, , blue]) => blue / red);
+    assert.ok(bed > 1.2 && land < 1.1, `Blue is ${bed} and ${land} times red`);
+  });
+
   test("a GLB becomes a prototype with its nodes and its texture's colours, and is scattered by rules", async () => {
     await bench.choose("Scatter");
     await pick("Add a GLB model…", "packed.glb");
