@@ -33,6 +33,7 @@ static size_t fail_tool(trn_context *context, trn_editor *editor, trn_tool tool,
   brush.x = brush.z = grid->size[TRN_X] / 5, brush.radius = grid->size[TRN_X], brush.gap = brush.radius / 9;
   brush.from_x = brush.from_z = 0, brush.level = brush.from_level = grid->base + grid->height * 0.9;
   brush.droplets = 20, brush.talus_degrees = 0, brush.slope_max = 1, brush.ground = TRN_ANY_GROUND;
+  if (tool == TRN_PAINT_BIOME) brush.index = 1;
   if (tool == TRN_STAMP) brush.image = make_field(&owner, 7, 5, HILLS, 0.1);
   for (size_t doomed = 1;; doomed++) {
     trying("tool %d, sweeping %d, allocation %zu", tool, sweeping, doomed);

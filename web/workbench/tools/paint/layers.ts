@@ -1,5 +1,5 @@
 /** Paints the surface's layers, and edits their colours and automatic bands. */
-import type { Editor, Surface } from "terrane";
+import type { Editor, Surface, Tool } from "terrane";
 import { landscapeOf } from "../../../../wasm-bindings/cli/shared/landscapes.js";
 import { coverAll } from "../../edit/whole.js";
 import { Signal } from "../../signal.js";
@@ -78,14 +78,14 @@ export const layers: ToolMaker = (workbench) => {
       })),
     );
   };
-  const prepare = (editor: Editor, erases = false) => {
+  const prepare = (editor: Editor, erases = false): Tool => {
     if (!editor.asset.surface?.layers.length) editor.set({ surface: { layers: layersOf(workbench) } });
     workbench.look.view.value = layersView;
     return {
       tool: "weights",
       layer: erases ? null : (gallery.chosen.value?.index ?? 0),
       where: rules.where,
-    } as const;
+    };
   };
   const tool = brushTool(workbench, {
     name: "Layers",

@@ -1,5 +1,5 @@
 /** Sets instances down, by brush or wherever the rules allow. */
-import { gridStep, type Editor, type MeshData, type Tool as EditorTool } from "terrane";
+import { gridStep, type Editor, type MeshData, type TerrainLayer, type Tool as EditorTool } from "terrane";
 import { MathUtils } from "three";
 import { coverAll } from "../../edit/whole.js";
 import { Signal } from "../../signal.js";
@@ -82,7 +82,8 @@ export const scatter: ToolMaker = (workbench): Tool => {
   const offered = new Map<string, Prototype>();
   const portraits = new WeakMap<MeshData, HTMLElement>();
   const settings = new Map<string, Settings>();
-  const layerOf = (name?: string) => editing.asset?.layers.find((layer) => layer.name === name);
+  const layerOf = (name?: string): TerrainLayer | undefined =>
+    editing.asset?.layers.find((layer) => layer.name === name);
 
   /** A layer of the terrain's own takes the place of a prototype of its name. */
   const list = (chosen?: string): void => {

@@ -1,4 +1,4 @@
-import { gridStep } from "terrane";
+import { gridStep, type Tool } from "terrane";
 import { reshapeAll } from "../../edit/whole.js";
 import { button } from "../../ui/controls.js";
 import { brushTool, SCULPT } from "../brush.js";
@@ -13,10 +13,10 @@ export const noise: ToolMaker = (workbench) => {
     const step = gridStep(asset);
     return [2 * step, 40 * step, 256 * step];
   });
-  const tool = (relief: number) => {
+  const tool = (relief: number): Tool => {
     const size = bumps.metres.value;
     const strength = relief * Math.min(size, workbench.editing.asset?.height ?? size);
-    return { tool: "noise", size, strength, octaves: 5 } as const;
+    return { tool: "noise", size, strength, octaves: 5 };
   };
   return brushTool(workbench, {
     name: "Roughen",
