@@ -142,6 +142,7 @@ describe("work in the workbench is never lost", needsBrowser, () => {
     assert.equal(await bench.text("#name"), "plain.terrane");
     assert.deepEqual(await bench.bytes(), edited);
     await press("Open the original");
+    await bench.settle();
     assert.deepEqual(await bench.bytes(), files["plain.terrane"]);
   });
 

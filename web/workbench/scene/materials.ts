@@ -12,6 +12,8 @@ varying float vHeight;
 `;
 
 const VERTEX = /* glsl */ `${VARYINGS}
+uniform vec2 heightRange;
+uniform float plinthDepth;
 #include <common>
 #include <color_pars_vertex>
 #include <morphtarget_pars_vertex>
@@ -22,6 +24,10 @@ void main() {
   #include <morphnormal_vertex>
   #include <begin_vertex>
   #include <morphtarget_vertex>
+  #ifndef USE_INSTANCING
+    // A deep skirt would hang out beneath the plinth.
+    if (plinthDepth > 0.0) transformed.y = max(transformed.y, heightRange.x - plinthDepth - modelMatrix[3].y);
+  #endif
   #include <project_vertex>
   #ifdef USE_INSTANCING
     objectNormal = mat3(instanceMatrix) * objectNormal;

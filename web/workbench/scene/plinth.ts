@@ -2,6 +2,7 @@
 import { BufferAttribute, BufferGeometry, DoubleSide, Mesh, type ShaderMaterial } from "three";
 import { meshMaterial } from "./materials.js";
 import type { Survey } from "./survey.js";
+import { uniforms } from "./uniforms.js";
 
 /** Below the lowest ground, as a share of the longer side. */
 const THICKNESS = 0.015;
@@ -34,9 +35,11 @@ export class Plinth extends Mesh<BufferGeometry, ShaderMaterial> {
     this.geometry.dispose();
     this.geometry = new BufferGeometry();
     this.visible = survey !== undefined;
+    uniforms.plinthDepth.value = 0;
     if (!survey) return;
     const { box, columns, rows, step, heights } = survey;
-    const bottom = box.min.y - THICKNESS * Math.max(box.max.x - box.min.x, box.max.z - box.min.z);
+    uniforms.plinthDepth.value = THICKNESS * Math.max(box.max.x - box.min.x, box.max.z - box.min.z);
+    const bottom = box.min.y - uniforms.plinthDepth.value;
     const walls = [
       { x: 0, z: 0, normal: [0, 0, -1] },
       { x: 0, z: rows - 1, normal: [0, 0, 1] },

@@ -20,6 +20,8 @@ export const uniforms = {
   datum: uniform(0),
   /** The least and the greatest y of the ground. */
   heightRange: uniform(new Vector2(0, 1)),
+  /** Metres from the lowest ground down to the foot of the plinth; 0 without one. */
+  plinthDepth: uniform(0),
   /** Metres in one unit of the patterns of cover, waves and clouds, and the eye's x and z in those units. */
   grain: uniform(1),
   eyeInPattern: uniform(new Vector2()),
