@@ -17,7 +17,7 @@ typedef struct tally {
 /* `step` leads to the next pixel of the line. */
 static void take_in(const int32_t *numbers, int32_t at, int32_t step, int32_t reach, int32_t unit,
                     tally *found) {
-  const int32_t *first = numbers + at - reach * step, *last = numbers + at + reach * step;
+  const int32_t *first = numbers + (at - reach * step), *last = numbers + (at + reach * step);
   int32_t before = *first, after = *last;
   if ((before ^ after) < unit / 2 || abs(before - after) > unit / 4 || (before | numbers[at]) < 0) return;
   /* Those two must not be spikes themselves. */

@@ -16,7 +16,7 @@ static int32_t overlap_of(int32_t size) {
 
 static trn_map_mark border_mark(const trn_map_sheet *tile, trn_strip side, int32_t index) {
   int32_t size = tile->size, along = side < TRN_STRIP_WEST ? 1 : size, inward = size + 1 - along;
-  const int32_t *line = tile->numbers + side % 2 * (size - 1) * inward;
+  const int32_t *line = tile->numbers + (side % 2 ? (ptrdiff_t)(size - 1) * inward : 0);
   if (side % 2) inward = -inward;
   int32_t overlap = overlap_of(size), first = index * size / TRN_STRIP_MARKS, count = 0;
   /* How far the border is from the outermost pixels' centres, towards the next ones. */
@@ -35,8 +35,8 @@ static trn_map_mark border_mark(const trn_map_sheet *tile, trn_strip side, int32
 static trn_map_mark block_mark(const trn_map_sheet *tile, int32_t x, int32_t y, int32_t blocks) {
   int32_t overlap = overlap_of(tile->size), span = tile->size - overlap, low = INT32_MAX, high = 0;
   int32_t side = span / blocks;
-  const int32_t *row =
-      tile->numbers + (y * span / blocks + overlap / 2) * tile->size + x * span / blocks + overlap / 2;
+  const int32_t *row = tile->numbers + (ptrdiff_t)(y * span / blocks + overlap / 2) * tile->size +
+                       x * span / blocks + overlap / 2;
   double sum = 0;
   for (int32_t j = 0; j < side; j++, row += tile->size) {
     for (int32_t i = 0; i < side; i++) {

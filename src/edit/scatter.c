@@ -117,7 +117,7 @@ static double share_at(const trn_work *work, const uint16_t pos[3], double *heig
 static bool throw_dart(const trn_work *work, board *on, int32_t x, int32_t z, int32_t dart) {
   uint32_t random =
       trn_random_at(work->brush.seed + (uint32_t)work->brush.index * 0x85EBCA77, (uint32_t)x, (uint32_t)z);
-  double turn = dart + trn_random(&random), height, slope[2];
+  double turn = dart + trn_random(&random), height = NAN, slope[2] = {0};
   random = trn_scramble(random + (uint32_t)dart);
   double east = (x + trn_random(&random)) * on->side[TRN_X],
          south = (z + trn_random(&random)) * on->side[TRN_Z];

@@ -38,6 +38,7 @@ void trn_map_tile_destroy(trn_context *context, trn_map_tile *tile) {
 }
 
 /* Metres at a sample of the middle tile's grid, which may lie beyond it. */
+/* NOLINTNEXTLINE(misc-no-recursion): once for each axis. */
 static double sample_beyond(trn_map_block *block, int32_t x, int32_t y) {
   const trn_map_tile *own = block->tiles[MIDDLE];
   int32_t side = own->side, east = (x >= side) - (x < 0), south = (y >= side) - (y < 0);

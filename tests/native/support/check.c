@@ -9,6 +9,7 @@ static char current[TRN_MESSAGE_BYTES];
 void trying(const char *format, ...) {
   va_list values;
   va_start(values, format);
+  /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): the analyser loses track of va_start */
   (void)vsnprintf(current, sizeof current, format, values);
   va_end(values);
 }

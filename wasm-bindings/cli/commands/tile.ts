@@ -37,9 +37,7 @@ function filesOf(set: TileSet): TileFiles {
     indexName: DESCRIPTOR,
     index: (prefix) => ({
       ...descriptor,
-      tiles: Object.fromEntries(
-        Object.entries(descriptor.tiles).map(([key, url]) => [key, prefix + String(url)]),
-      ),
+      tiles: Object.fromEntries(Object.entries(descriptor.tiles).map(([key, url]) => [key, prefix + url])),
     }),
   };
 }

@@ -35,7 +35,9 @@ async function readSite(args: Arguments): Promise<Site> {
   });
   for (const [name, value] of options) query.set(name, [value ?? "none"].flat().join("x"));
   // Only the page finds out what an address holds. It takes the encoding from the format.
-  for (const [name, value] of isRemote ? Object.entries(tiles) : [])
+  for (const [name, value] of isRemote
+    ? Object.entries<string | number | readonly number[] | undefined>(tiles)
+    : [])
     if (value !== undefined && name !== "encoding") query.set(name, String(value));
   return { terrain, query };
 }

@@ -14,6 +14,7 @@ import {
   object,
   knownOptions,
   refuse,
+  text,
 } from "../runtime/checks.js";
 import { Disposable, Lifetime } from "../runtime/handle.js";
 import type { Argument } from "../runtime/host.js";
@@ -496,7 +497,8 @@ export class Terrain extends Disposable {
     const field = fieldArgs(hf);
     const rects = list(tiles ?? [...this.#dirty], "tiles").map((key) => {
       const [, ti, tj] =
-        /^(\d+),(\d+)$/.exec(String(key as unknown)) ?? refuse(key, "Each of tiles", 'a key such as "0,1"');
+        /^(\d+),(\d+)$/.exec(text(key, "Each of tiles")) ??
+        refuse(key, "Each of tiles", 'a key such as "0,1"');
       return this.tileRect(Number(ti), Number(tj));
     });
     for (const rect of rects) {

@@ -98,5 +98,5 @@ export function createTerrainColliders<Desc extends RapierColliderDesc, Collider
     partOf: (collider) => parts.get(collider) ?? null,
     update,
     ...disposable(dispose),
-  } as TerrainColliders<Collider>;
+  };
 }

@@ -58,5 +58,5 @@ export function createStreamColliders<Desc extends RapierColliderDesc, Collider 
     },
     tileOf: (collider) => tiles.get(collider) ?? null,
     ...disposable(dispose),
-  } as StreamColliders<Collider>;
+  };
 }
