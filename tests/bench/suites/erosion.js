@@ -7,7 +7,9 @@ import { erodeInJavaScript } from "../peers/droplets.js";
 
 export const title = "100,000 droplets of erosion on 1025², the editor's with its undo record";
 
-const [SIDE, DROPLETS, BLOCK] = [1025, 100_000, 128];
+const [SIDE, DROPLETS] = [1025, 100_000];
+/** In blocks of this side, two seeds of one implementation differ by up to 5% of the greatest. */
+const BLOCK = 342;
 
 /** The droplets fall on other spots, so the two can agree only in how much ground each block has moved. */
 function moved(after, before) {
