@@ -11,8 +11,8 @@ const executablePath = await findChromium();
 export const needsBrowser = { skip: executablePath ? false : `No Chromium. ${HOW_TO_GET_CHROMIUM}` };
 
 /** WebGL2 is rendered in software, so that it needs no GPU. */
-export function launchBrowser() {
-  const args = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"];
+export function launchBrowser(...flags) {
+  const args = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic", ...flags];
   return chromium.launch({ executablePath, args });
 }
 
