@@ -10,10 +10,10 @@ const executablePath = await findChromium();
 /** The options of a test or a suite that needs it. */
 export const needsBrowser = { skip: executablePath ? false : `No Chromium. ${HOW_TO_GET_CHROMIUM}` };
 
-/** WebGL2 is rendered in software, so that it needs no GPU. */
-export function launchBrowser(...flags) {
-  const args = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic", ...flags];
-  return chromium.launch({ executablePath, args });
+/** WebGL2 is rendered in software, so that it needs no GPU. Compositing through that would take a third of the time. */
+export function launchBrowser() {
+  const software = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing"];
+  return chromium.launch({ executablePath, args: [...software, "--disable-quic"] });
 }
 
 /** A server that lasts until the test ends. `site` is as `serve` takes it; tests/ is mounted at /tests/. */

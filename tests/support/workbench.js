@@ -170,8 +170,7 @@ async function openWorkbench(context, browser, { files = {}, words = [], path = 
 
 /** For a suite's `before`: a browser with one page for all its tests, as compiling shaders in software is slow. */
 export async function launchWorkbench(options) {
-  // Compositing the panels through the software GPU would take a third of the time.
-  const browser = await launchBrowser("--disable-gpu-compositing");
+  const browser = await launchBrowser();
   const ends = [() => browser.close()];
   const close = async () => {
     for (const end of ends) await end();
