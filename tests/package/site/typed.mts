@@ -21,8 +21,8 @@ postMessage(positions, { transfer: [positions.buffer] });
 export const height: number = new TerrainQuery(asset).heightAt(0, 0);
 // @ts-expect-error: a stamp needs an image
 createEditor(asset).apply({ tool: "stamp", x: 0, z: 0, radius: 5 });
-// @ts-expect-error: there is no such code
 export const isMisspelt = (error: unknown): boolean =>
+  // @ts-expect-error: there is no such code
   error instanceof TerraneError && error.code === "png_corupt";
 // @ts-expect-error: there is no such event
 (await openTerrain("world")).on("loaded", () => undefined);
