@@ -68,6 +68,9 @@ V_BINARY(v_or, wasm_v128_or, u64, a.u64[i] | b.u64[i])
 V_BINARY(v_xor, wasm_v128_xor, u64, a.u64[i] ^ b.u64[i])
 V_BINARY(v_and_not, wasm_v128_andnot, u64, a.u64[i] & ~b.u64[i])
 V_OP(v_select, (v128 mask, v128 a, v128 b), wasm_v128_bitselect(a, b, mask), u64, (a.u64[i] & mask.u64[i]) | (b.u64[i] & ~mask.u64[i]))
+/* A zero that the compiler cannot see through. It turns an AND with a mask that it knows into a select or an absolute value,
+ * and V8 takes three instructions for either. */
+TRN_INLINE v128 v_hidden_zero(void) { V_BACK_END(static const volatile v128 zero = {0}, v128 zero = {0}); return zero; }
 TRN_INLINE bool v_any(v128 a) { return V_BACK_END(wasm_v128_any_true(a), (a.u64[0] | a.u64[1]) != 0); }
 /* Bit i is the top bit of 32-bit lane i. */
 TRN_INLINE uint32_t v_signs32(v128 a) {

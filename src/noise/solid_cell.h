@@ -26,13 +26,13 @@ TRN_INLINE v128 trn_solid_cell(const trn_batch *batch, size_t first, const trn_s
 /* The corners of the tetrahedron round each point: its offsets from them, in space, and their keys. */
 TRN_INLINE void trn_simplex_corners(const v128 within[3], v128 key, v128 offsets[4][3], v128 keys[4]) {
   v128 half_sum = v_mul_f32(v_add_f32(v_add_f32(within[0], within[1]), within[2]), v_f32(0.5F));
-  v128 u_over_v = v_less_f32(within[1], within[0]), u_over_w = v_less_f32(within[2], within[0]);
-  v128 v_over_w = v_less_f32(within[2], within[1]), w_over_v = v_at_most_f32(within[1], within[2]);
+  v128 zero = v_hidden_zero(), u_over_v = v_or(v_less_f32(within[1], within[0]), zero);
+  v128 u_over_w = v_or(v_less_f32(within[2], within[0]), zero), w_over_u = v_xor(u_over_w, v_u32(UINT32_MAX));
+  v128 v_over_w = v_or(v_less_f32(within[2], within[1]), zero);
   /* The path from the cell's first corner to its last takes the axes from the greatest to the least. */
   v128 greatest[3] = {v_and(u_over_v, u_over_w), v_and_not(v_over_w, u_over_v),
-                      v_and_not(w_over_v, u_over_w)};
-  v128 least[3] = {v_and_not(v_at_most_f32(within[0], within[1]), u_over_w), v_and(u_over_v, w_over_v),
-                   v_and(u_over_w, v_over_w)};
+                      v_and_not(w_over_u, v_over_w)};
+  v128 least[3] = {v_and_not(w_over_u, u_over_v), v_and_not(u_over_v, v_over_w), v_and(u_over_w, v_over_w)};
   v128 last_key = v_add32(key, v_u32(TRN_KEY_STEPS[0] + TRN_KEY_STEPS[1] + TRN_KEY_STEPS[2]));
   v128 *first = offsets[0], *second = offsets[1], *third = offsets[2], *last = offsets[3];
   keys[0] = keys[1] = key;

@@ -26,10 +26,12 @@ TRN_INLINE v128 simplex(const v128 within[3], v128 key) {
 }
 
 TRN_KERNEL void add_layer(const trn_batch *batch, trn_solid_lattice lattice, float amplitude, float *sums) {
-  for (size_t i = 0, count = batch->count; i < count; i += 4) {
-    v128 within[3], key = trn_solid_cell(batch, i, &lattice, within);
-    v_store(sums + i, v_add_f32(v_load(sums + i), v_mul_f32(simplex(within, key), v_f32(amplitude))));
-  }
+  /* Two short loops overlap better in the processor than one long one. */
+  v128 within[TRN_BATCH / 4][3], keys[TRN_BATCH / 4];
+  size_t quads = (batch->count + 3) / 4;
+  for (size_t i = 0; i < quads; i++) keys[i] = trn_solid_cell(batch, 4 * i, &lattice, within[i]);
+  for (size_t i = 0; i < quads; i++, sums += 4)
+    v_store(sums, v_add_f32(v_load(sums), v_mul_f32(simplex(within[i], keys[i]), v_f32(amplitude))));
 }
 
 void trn_simplex_add(const trn_batch *batch, const trn_solid_layer *layer, float amplitude, float *sums) {

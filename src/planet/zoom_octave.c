@@ -23,7 +23,9 @@ typedef struct quad {
   v128 within[3], key; /* in the noise's lattice */
   v128 length;         /* of (x, z, 1), the tangents */
   v128 across[3];      /* level, in the noise's axes; turns of the stripes to a unit of it */
-  v128 amplitude, pinch, steepness, wave;
+  v128 amplitude, pinch, steepness;
+  v128 phases[4], nearness[4]; /* of each corner of the tetrahedron */
+  v128 cosine, sine;
 } quad;
 _Static_assert(sizeof(quad) == TRN_ZOOM_WORK * sizeof(v128), "the work space fits the quads");
 
@@ -71,9 +73,20 @@ TRN_KERNEL void find_cells(const trn_zoom_octave *octave, const trn_zoom_row *ro
   }
 }
 
+TRN_KERNEL void find_amplitudes(const trn_zoom_octave *octave, const trn_zoom_row *row, quad *quads) {
+  for (ptrdiff_t i = 0; i < row->count; i += 4, quads++) {
+    v128 rugged = v_load(row->inherited + i);
+    v128 amplitude = v_affine_f32(v_mul_f32(rugged, v_sqrt_f32(rugged)), octave->mountain, octave->plain);
+    /* Ground near sea level is gentle, so that valleys end in plains and beaches, and seldom under the sea.
+     */
+    v128 clearance = v_abs_f32(load_narrow(row->smooth[1] + i));
+    quads->amplitude = v_mul_f32(amplitude, v_div_f32(v_add_f32(clearance, v_scale_f32(amplitude, 0.8F)),
+                                                      v_add_f32(clearance, v_scale_f32(amplitude, 3))));
+  }
+}
+
 TRN_KERNEL void read_ground(const trn_zoom_octave *octave, const trn_zoom_row *row, quad *quads) {
   v128 z = v_f32((float)row->tangent);
-  float to_slope = 6.3F / octave->wavelength;
   for (ptrdiff_t i = 0; i < row->count; i += 4, quads++) {
     const double *before = row->smooth[0] + i, *here = row->smooth[1] + i, *after = row->smooth[2] + i;
     v128 west = rise(here, here - 1), east = rise(here, here + 1);
@@ -87,24 +100,26 @@ TRN_KERNEL void read_ground(const trn_zoom_octave *octave, const trn_zoom_row *r
     v128 bend = v_products_f32(v_add_f32(east, west), v_mul_f32(per_x, per_x), v_add_f32(south, north),
                                v_mul_f32(per_z, per_z));
 
-    v128 rugged = v_load(row->inherited + i);
-    v128 amplitude = v_affine_f32(v_mul_f32(rugged, v_sqrt_f32(rugged)), octave->mountain, octave->plain);
-    /* Ground near sea level is gentle, so that valleys end in plains and beaches, and seldom under the sea.
-     */
-    v128 clearance = v_abs_f32(load_narrow(here));
-    amplitude = v_mul_f32(amplitude, v_div_f32(v_add_f32(clearance, v_scale_f32(amplitude, 0.8F)),
-                                               v_add_f32(clearance, v_scale_f32(amplitude, 3))));
-    v128 own_slope = v_scale_f32(amplitude, to_slope);
-    v128 per_slope = v_div_f32(
-        v_f32(1), v_sqrt_f32(v_add_f32(square, v_scale_f32(v_mul_f32(own_slope, own_slope), 0.12F))));
-    quads->amplitude = amplitude;
-    quads->steepness = v_mul_f32(square, v_mul_f32(per_slope, per_slope));
-    quads->pinch = v_div_f32(v_scale_f32(bend, -0.25F * octave->wavelength * octave->wavelength), amplitude);
+    quads->pinch =
+        v_div_f32(v_scale_f32(bend, -0.25F * octave->wavelength * octave->wavelength), quads->amplitude);
+    quads->steepness = square;
 
     /* The cross product of the gradient and the direction up. */
-    v128 level[3] = {v_add_f32(down, v_mul_f32(z, inward)),
-                     v_sub_f32(v_zero(), v_add_f32(along, v_mul_f32(x, inward))),
-                     v_sub_f32(v_mul_f32(z, along), v_mul_f32(x, down))};
+    quads->across[0] = v_add_f32(down, v_mul_f32(z, inward));
+    quads->across[1] = v_sub_f32(v_zero(), v_add_f32(along, v_mul_f32(x, inward)));
+    quads->across[2] = v_sub_f32(v_mul_f32(z, along), v_mul_f32(x, down));
+  }
+}
+
+/* Takes `steepness` from the slope's square to 0..1, and `across` from the face's axes to the noise's. */
+TRN_KERNEL void aim_stripes(const trn_zoom_octave *octave, ptrdiff_t count, quad *quads) {
+  float to_slope = 6.3F / octave->wavelength;
+  for (ptrdiff_t i = 0; i < count; i += 4, quads++) {
+    v128 square = quads->steepness, level[3] = {quads->across[0], quads->across[1], quads->across[2]};
+    v128 own_slope = v_scale_f32(quads->amplitude, to_slope);
+    v128 per_slope = v_div_f32(
+        v_f32(1), v_sqrt_f32(v_add_f32(square, v_scale_f32(v_mul_f32(own_slope, own_slope), 0.12F))));
+    quads->steepness = v_mul_f32(square, v_mul_f32(per_slope, per_slope));
     v128 turns = v_div_f32(v_scale_f32(per_slope, octave->gullies), quads->length);
     for (int axis = 0; axis < 3; axis++) {
       const float *turn = octave->turn[axis];
@@ -115,11 +130,16 @@ TRN_KERNEL void read_ground(const trn_zoom_octave *octave, const trn_zoom_row *r
   }
 }
 
-TRN_KERNEL void make_waves(ptrdiff_t count, quad *quads) {
+/* A sixteenth of the sine of up to half a turn either way, as two parabolas. */
+TRN_INLINE v128 parabola(v128 angle, v128 magnitude) {
+  return v_mul_f32(angle, v_sub_f32(v_f32(0.5F), magnitude));
+}
+
+TRN_KERNEL void find_phases(ptrdiff_t count, quad *quads) {
   for (ptrdiff_t i = 0; i < count; i += 4, quads++) {
-    v128 offsets[4][3], keys[4], cosine = v_zero(), sine = v_zero();
+    v128 offsets[4][3], keys[4];
     trn_simplex_corners(quads->within, quads->key, offsets, keys);
-#pragma GCC unroll 1
+#pragma GCC unroll 4
     for (int corner = 0; corner < 4; corner++) {
       v128 phase = v_scale_f32(trn_solid_random(trn_solid_bits(keys[corner]), 0), 0x1p-32F),
            nearness = v_f32(0.5F);
@@ -128,12 +148,28 @@ TRN_KERNEL void make_waves(ptrdiff_t count, quad *quads) {
         nearness = v_sub_f32(nearness, v_mul_f32(offset, offset));
         phase = v_add_f32(phase, v_mul_f32(offset, quads->across[axis]));
       }
-      nearness = v_max_f32(nearness, v_zero());
-      v128 weight = v_mul_f32(nearness, nearness);
-      cosine = v_add_f32(cosine, v_mul_f32(weight, v_rough_sine_f32(v_add_f32(phase, v_f32(0.25F)))));
-      sine = v_add_f32(sine, v_mul_f32(weight, v_rough_sine_f32(phase)));
+      quads->phases[corner] = phase;
+      quads->nearness[corner] = nearness;
     }
-    quads->wave = v_div_f32(cosine, v_soft_length_f32(cosine, sine, 0.08F));
+  }
+}
+
+TRN_KERNEL void sum_waves(ptrdiff_t count, quad *quads) {
+  v128 unsigned_bits = v_xor(v_u32(INT32_MAX), v_hidden_zero());
+  for (ptrdiff_t i = 0; i < count; i += 4, quads++) {
+    v128 cosine = v_zero(), sine = v_zero();
+#pragma GCC unroll 4
+    for (int corner = 0; corner < 4; corner++) {
+      v128 phase = quads->phases[corner], nearness = v_max_f32(quads->nearness[corner], v_zero());
+      v128 weight = v_mul_f32(nearness, nearness);
+      v128 angle = v_sub_f32(phase, v_floor_f32(v_add_f32(phase, v_f32(0.5F)))),
+           magnitude = v_and(angle, unsigned_bits);
+      v128 complement = v_sub_f32(v_f32(0.25F), magnitude);
+      cosine = v_add_f32(cosine, v_mul_f32(weight, parabola(complement, v_and(complement, unsigned_bits))));
+      sine = v_add_f32(sine, v_mul_f32(weight, parabola(angle, magnitude)));
+    }
+    quads->cosine = cosine;
+    quads->sine = sine;
   }
 }
 
@@ -142,10 +178,10 @@ TRN_KERNEL void add_waves(const trn_zoom_octave *octave, const trn_zoom_row *row
     /* On crests and in beds, where downhill has no one direction, the stripes give way to more of the same
      * bend. */
     v128 pinch = v_div_f32(quads->pinch, v_soft_length_f32(quads->pinch, v_zero(), 2));
+    v128 wave = v_div_f32(quads->cosine, v_soft_length_f32(quads->cosine, quads->sine, 0.08F / 16));
     v128 stripes = v_affine_f32(quads->steepness, 0.6F * octave->gullies, 1 - 0.6F * octave->gullies);
-    v128 value =
-        v_add_f32(v_mul_f32(quads->wave, stripes),
-                  v_mul_f32(v_scale_f32(pinch, octave->sharpness), v_affine_f32(quads->steepness, -1, 1.2F)));
+    v128 value = v_add_f32(v_mul_f32(wave, stripes), v_mul_f32(v_scale_f32(pinch, octave->sharpness),
+                                                               v_affine_f32(quads->steepness, -1, 1.2F)));
     v128 added = v_mul_f32(value, quads->amplitude);
     for (ptrdiff_t half = 0; half < 4; half += 2) {
       v128 part = v_low_f32_to_f64(half ? v_zip_high64(added, added) : added);
@@ -156,10 +192,14 @@ TRN_KERNEL void add_waves(const trn_zoom_octave *octave, const trn_zoom_row *row
   }
 }
 
+/* In short passes: the processor then overlaps the quads of each, whose steps wait for one another. */
 void trn_zoom_add_octave(const trn_zoom_octave *octave, const trn_zoom_row *row, float *work) {
   quad *quads = (void *)work;
   find_cells(octave, row, quads);
+  find_amplitudes(octave, row, quads);
   read_ground(octave, row, quads);
-  make_waves(row->count, quads);
+  aim_stripes(octave, row->count, quads);
+  find_phases(row->count, quads);
+  sum_waves(row->count, quads);
   add_waves(octave, row, quads);
 }

@@ -34,7 +34,7 @@ typedef struct trn_zoom_row {
 void trn_zoom_midpoints(const double *from, ptrdiff_t step, ptrdiff_t count, double *to);
 
 /* `work` has room for TRN_ZOOM_WORK floats a sample. */
-enum { TRN_ZOOM_WORK = 12 };
+enum { TRN_ZOOM_WORK = 21 };
 void trn_zoom_add_octave(const trn_zoom_octave *octave, const trn_zoom_row *row, float *work);
 
 #endif
