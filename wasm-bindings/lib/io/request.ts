@@ -71,13 +71,23 @@ export function abortable<T>(work: Promise<T>, signal: AbortSignal): Promise<T> 
   });
 }
 
+function joined(pieces: Uint8Array[], length: number): Uint8Array {
+  const bytes = new Uint8Array(length);
+  let at = 0;
+  for (const piece of pieces) {
+    bytes.set(piece, at);
+    at += piece.length;
+  }
+  return bytes;
+}
+
 export async function readBody(response: Response, name: string, mostBytes: number): Promise<Uint8Array> {
   const reader = mostBytes < Infinity && response.body?.getReader();
   if (!reader) return new Uint8Array(await response.arrayBuffer());
-  const pieces: BlobPart[] = [];
+  const pieces: Uint8Array[] = [];
   for (let length = 0; length <= mostBytes;) {
     const { done, value } = await reader.read();
-    if (done) return new Uint8Array(await new Blob(pieces).arrayBuffer());
+    if (done) return joined(pieces, length);
     pieces.push(value);
     length += value.length;
   }

@@ -10,7 +10,7 @@ import type { System } from "./system.js";
 
 function show(url: URL): string {
   try {
-    return fileURLToPath(url);
+    return url.protocol === "file:" ? fileURLToPath(url) : url.href;
   } catch {
     return url.href;
   }
