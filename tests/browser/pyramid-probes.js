@@ -54,11 +54,11 @@ export async function cracks(url) {
 /** The same close view of one place, with the world's origin at it and on the far side of the Earth's map. */
 export async function jitter(url, [lon, lat]) {
   const pictures = [];
-  for (const origin of [
+  for (const center of [
     [lon, lat],
     [-lon, lat],
   ]) {
-    const { stream, scene } = await stage(url, { origin }, new THREE.MeshNormalMaterial());
+    const { stream, scene } = await stage(url, { center }, new THREE.MeshNormalMaterial());
     const [x, z] = stream.fromLonLat(lon, lat);
     const camera = new THREE.PerspectiveCamera(40, 1, 0.1, 100);
     camera.position.set(x + 0.123, 106, z + 3.456);

@@ -5,17 +5,30 @@ import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { commandFolder } from "../support/command.js";
-import { PAGES, PROGRAMS, ROOT } from "../support/manual.js";
+import { COMMANDS, PAGES, PROGRAMS, ROOT } from "../support/manual.js";
+import { writeTiff } from "../support/tiff-writer.js";
 
 const STAGE = new URL("../support/manual-stage.js", import.meta.url).href;
 const ALPS = "--bounds 11.3,47.2,11.5,47.35 --encoding terrarium --tile-size 64 --max-zoom 10";
 
 test("the manual's code", async (context) => {
-  const folder = commandFolder(context);
+  const place = { pixelScale: [30, 30, 0], tiepoint: [0, 0, 0, 680000, 5240000, 0] };
+  const folder = commandFolder(context, {
+    "N47E011.hgt": Buffer.alloc(2 * 1201 ** 2, 2),
+    "survey.tif": writeTiff(new Float32Array(64).fill(600), {
+      width: 8,
+      ...place,
+      keys: { model: 1, projected: 32632 },
+    }),
+  });
   for (const line of [
     "generate island.terrane --resolution 65",
     "tile island.terrane world --tile-resolution 33",
+    "tile island.terrane assets --tile-resolution 33",
+    "generate map.png --resolution 33",
     `tile island.terrane dem ${ALPS}`,
+    `tile island.terrane tiles ${ALPS}`,
+    `tile island.terrane dem.pmtiles ${ALPS.replace(/10$/, "12")}`,
     `tile island.terrane alps.pmtiles ${ALPS}`,
   ])
     assert.equal(folder.run(...line.split(" ")).status, 0, line);
@@ -35,6 +48,14 @@ test("the manual's code", async (context) => {
       );
       assert.match(stdout, isWhole ? /\d/ : /^$/);
       assert.doesNotMatch(stdout + stderr, /NaN|undefined|false|Error/);
+    });
+  }
+
+  assert.ok(COMMANDS.length > 20);
+  for (const words of COMMANDS) {
+    await context.test(`terrane ${words.join(" ")} succeeds`, () => {
+      const { status, stdout, stderr } = folder.run(...words);
+      assert.equal(status, 0, stdout + stderr);
     });
   }
 });

@@ -299,7 +299,7 @@ test("a tile that does not exist, too many tiles, an abort and a disposed tiler 
   await rejectsCode(tiler.pngs(5).next(), "invalid_argument", /tiles/);
   await rejectsCode(tiler.png({ z: 1, x: 2, y: 0 }), "out_of_range", /1\/2\/0/);
   const [tile, request] = [tileAt(9, 11.2, 47.1), new AbortController()];
-  const first = tiler.png(tile, request.signal);
+  const first = tiler.png(tile, { signal: request.signal });
   request.abort();
   await rejectsCode(first, "aborted");
   const second = tiler.png(tile);

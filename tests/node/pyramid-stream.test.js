@@ -221,7 +221,7 @@ test("a whole world that starts at a deep zoom loads only the tiles nearest the 
 test("at zoom 20, far from the origin, vertices are right to a tenth of a millimetre", async (t) => {
   const tile = [20, 1040000, 650000];
   const heightOf = (x) => 100 + (x * 2 ** 20 - tile[1]) * 8;
-  const settings = { minZoom: 20, maxZoom: 20, bounds: boundsOf(tile), origin: [0, 0] };
+  const settings = { minZoom: 20, maxZoom: 20, bounds: boundsOf(tile), center: [0, 0] };
   const { stream } = await open(t, { heightOf, side: 256 }, settings);
   const [x, z] = stream.fromLonLat(...toLonLat((tile[1] + 0.5) / 2 ** 20, (tile[2] + 0.5) / 2 ** 20));
   assert.ok(x > 19e6);
@@ -277,7 +277,7 @@ test("bad arguments are refused by name", async (t) => {
     [{ pixelError: 0 }, "invalid_argument"],
     [{ maxResidentTiles: 1 }, "out_of_range"],
     [{ maxResidentBytes: 1000 }, "limit_exceeded"],
-    [{ origin: [47, 120] }, "out_of_range"],
+    [{ center: [47, 120] }, "out_of_range"],
     [{ nodata: "0" }, "invalid_argument"],
     [{ maxzoom: 3 }, "invalid_argument"],
   ])
@@ -301,9 +301,9 @@ test("bad arguments are refused by name", async (t) => {
 });
 
 test("a sparse real pyramid streams whole, and answers as its stitched field does", needsData, async (t) => {
-  const [folder, origin] = [dataPath("terrain-rgb/innsbruck"), [11.47, 47.3]];
-  const stream = await openPyramid(folder, { origin });
-  const query = new TerrainQuery(await loadPyramid(folder, { origin, bounds: [11.45, 47.29, 11.49, 47.31] }));
+  const [folder, center] = [dataPath("terrain-rgb/innsbruck"), [11.47, 47.3]];
+  const stream = await openPyramid(folder, { center });
+  const query = new TerrainQuery(await loadPyramid(folder, { center, bounds: [11.45, 47.29, 11.49, 47.31] }));
   t.after(() => [stream, query].forEach((each) => each.dispose()));
   await look(stream, 0, query.heightAt(0, 0) + 50, 0);
   assert.ok(stream.failed.length > 0 && stream.failed.every(({ status }) => status === "missing"));

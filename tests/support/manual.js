@@ -18,3 +18,10 @@ export const PROGRAMS = PAGES.flatMap(({ name, text }) =>
     needsBrowser: code.includes("maplibre-gl"),
   })),
 );
+
+/** Each as its words, but for those that need the network or a browser. */
+export const COMMANDS = PAGES.flatMap(({ text }) =>
+  Array.from(text.matchAll(/^npx terrane (?!view|.*https:)([^#\n]*)/gm), ([, line]) =>
+    line.trim().split(" "),
+  ),
+);

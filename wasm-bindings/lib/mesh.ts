@@ -141,6 +141,7 @@ export function chunkMesh(
     skirtMargin = 0,
     surface,
   } = knownOptions(options, ["into", "uvs", "morph", "levels", "skirtMargin", "surface"]);
+  if (levels !== undefined) integer(levels, "levels");
   const depth = skirtDepth === "auto" ? 0 : skirtDepth;
   const args = fieldArgs(hf);
   args.push(

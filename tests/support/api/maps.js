@@ -19,7 +19,7 @@ export const pyramid = (options) => [
 ];
 
 const cut = () => ({ tileSize: 64, minZoom: 2, maxZoom: 2, workers: 0 });
-const tile = (tiler) => [{ ...tiler.tiles()[0] }, new AbortController().signal];
+const tile = (tiler) => [{ ...tiler.tiles()[0] }, { signal: new AbortController().signal }];
 const lonLat = () => [8.2, 47.3];
 const line = () => [
   [1, 1],
@@ -43,10 +43,10 @@ export const PYRAMIDS = {
     },
     () => pyramid(),
   ],
-  loadPyramid: () => pyramid({ workers: 0, maxResolution: 16, origin: [0, 0], onProgress: ignore }),
+  loadPyramid: () => pyramid({ workers: 0, maxResolution: 16, center: [0, 0], onProgress: ignore }),
   openPyramid: {
     isCostly: true,
-    args: () => pyramid({ workers: 0, origin: [0, 0] }),
+    args: () => pyramid({ workers: 0, center: [0, 0] }),
     use: (stream) => settled(stream, { x: 0, y: 1e7, z: 0 }),
     members: {
       ...STREAM,

@@ -92,9 +92,6 @@ export async function optionsOf(call, path) {
       (error) => error.message,
     );
   });
-  const names =
-    (message.includes("unheardOf") &&
-      /(?:options are|one of) (.*?)(?:\.$|, but)/.exec(message)?.[1].split(", ")) ||
-    [];
+  const names = (message.includes("unheardOf") && /options are (.*)\.$/.exec(message)?.[1].split(", ")) || [];
   return names.map((name) => [...path, name]);
 }

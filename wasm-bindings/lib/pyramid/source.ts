@@ -61,8 +61,9 @@ export async function openPyramidSource(
   location: PyramidLocation,
   options: Omit<PyramidOptions, "workers" | "createWorker"> = {},
 ): Promise<PyramidSource> {
+  const known = PYRAMID_OPTIONS.filter((name) => name !== "workers" && name !== "createWorker");
   return new PyramidSource(
-    await findPyramid(location, knownOptions<PyramidOptions>(options, PYRAMID_OPTIONS)),
+    await findPyramid(location, knownOptions<PyramidOptions>(options, known)),
     options.signal,
   );
 }

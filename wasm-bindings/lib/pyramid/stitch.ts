@@ -19,7 +19,7 @@ export interface PyramidStitchOptions extends PyramidOptions {
   /** Samples a side, for choosing a zoom. Default: 4097. */
   maxResolution?: number;
   /** Where world (0, 0) lies, and where a metre is true. Default: the middle of the bounds. */
-  origin?: LonLat;
+  center?: LonLat;
   /** Called after each tile. */
   onProgress?: (done: number, total: number) => void;
 }
@@ -168,7 +168,7 @@ async function stitch(opened: Opened, options: PyramidStitchOptions): Promise<He
   // Shared edges go to the deeper tile, and then to the later one, whichever came first.
   pieces.sort((a, b) => a.zoom - b.zoom || a.at[1] - b.at[1] || a.at[0] - b.at[0]);
   const [west, north, east, south] = lattice.rect;
-  const frame = new Frame(lattice.rect, checkLonLat(options.origin ?? middleOf(info.bounds), "origin"));
+  const frame = new Frame(lattice.rect, checkLonLat(options.center ?? middleOf(info.bounds), "center"));
   const equator = metresAt(0.5);
   const bounds = [west - 0.5, 0.5 - south, east - 0.5, 0.5 - north].map(
     (share) => share * equator,
@@ -189,10 +189,10 @@ export async function loadPyramid(
   location: PyramidLocation,
   options: PyramidStitchOptions = {},
 ): Promise<Heightfield> {
-  const known = [...PYRAMID_OPTIONS, "zoom", "maxResolution", "origin", "onProgress"] as const;
-  const { maxResolution, origin, onProgress, onNote } = knownOptions(options, known);
+  const known = [...PYRAMID_OPTIONS, "zoom", "maxResolution", "center", "onProgress"] as const;
+  const { maxResolution, center, onProgress, onNote } = knownOptions(options, known);
   if (maxResolution !== undefined) within(maxResolution, "maxResolution", 2, MOST_SIDE);
-  if (origin !== undefined) checkLonLat(origin, "origin");
+  if (center !== undefined) checkLonLat(center, "center");
   if (onProgress !== undefined) callback(onProgress, "onProgress");
   if (onNote !== undefined) callback(onNote, "onNote");
   const notes: Note[] = [];

@@ -8,7 +8,7 @@ export interface PyramidStreamOptions extends PyramidOptions, Pick<StreamOptions
   /** Pixels by which the drawn ground may stray from the true one. Default: 2. */
   pixelError?: number;
   /** Where world (0, 0) lies, and where a metre is true. Default: `info.center`. */
-  origin?: LonLat;
+  center?: LonLat;
 }
 
 /** A viewpoint, in world metres. Which way it looks does not count, so turning it loads nothing. */

@@ -37,24 +37,24 @@ function spreadOf(fov: number): number {
 
 /**
  * Keeps the patches of a pyramid that a camera needs, and answers questions about its heights. `openPyramid` makes one.
- * Its world is Web Mercator, in metres that are true at `origin`.
+ * Its world is Web Mercator, in metres that are true at `center`.
  */
 export class PyramidStream extends Stream<PyramidEvents> {
   /** With what its first tile showed. Changing it has no effect. */
   readonly info: PyramidInfo & { encoding: PyramidEncoding; tileSize: number };
   /** Where world (0, 0) lies. */
-  readonly origin: LonLat;
+  readonly center: LonLat;
   /** Pixels by which the drawn ground may stray from the true one, from the next `update` on. */
   pixelError = 2;
   readonly #lifetime: Lifetime<Refiner>;
   readonly #frame: Frame;
 
   /** @internal */
-  constructor(refiner: Refiner, frame: Frame, origin: LonLat, signal: AbortSignal | undefined) {
+  constructor(refiner: Refiner, frame: Frame, center: LonLat, signal: AbortSignal | undefined) {
     const lifetime = new Lifetime("PyramidStream", refiner);
     super(lifetime, signal);
     this.info = structuredClone(refiner.opened.cache.pyramid.info) as PyramidStream["info"];
-    this.origin = origin;
+    this.center = center;
     this.#lifetime = lifetime;
     this.#frame = frame;
   }
@@ -72,11 +72,13 @@ export class PyramidStream extends Stream<PyramidEvents> {
 
   /** The world metres of a point in degrees. */
   fromLonLat(lon: number, lat: number): [x: number, z: number] {
+    this.#lifetime.check();
     return this.#frame.fromLonLat(...checkPoint(lon, lat));
   }
 
   /** The degrees of a point in world metres. */
   toLonLat(x: number, z: number): [lon: number, lat: number] {
+    this.#lifetime.check();
     return this.#frame.toLonLat(finite(x, "x"), finite(z, "z"));
   }
 
@@ -121,7 +123,7 @@ export async function openPyramid(
   location: PyramidLocation,
   options: PyramidStreamOptions = {},
 ): Promise<PyramidStream> {
-  const known = [...PYRAMID_OPTIONS, "maxResidentBytes", "maxResidentTiles", "pixelError", "origin"] as const;
+  const known = [...PYRAMID_OPTIONS, "maxResidentBytes", "maxResidentTiles", "pixelError", "center"] as const;
   const {
     maxResidentTiles = 256,
     pixelError = 2,
@@ -132,13 +134,13 @@ export async function openPyramid(
     tiles: within(maxResidentTiles, "maxResidentTiles", 4, MOST_RESIDENT_TILES),
   };
   positive(pixelError, "pixelError");
-  const given = options.origin === undefined ? undefined : checkLonLat(options.origin, "origin");
+  const given = options.center === undefined ? undefined : checkLonLat(options.center, "center");
   const opened = await openCache(location, options);
   try {
-    const origin: Pair = given ?? [...opened.cache.pyramid.info.center];
-    const frame = new Frame(opened.cache.rect, origin);
+    const center: Pair = given ?? [...opened.cache.pyramid.info.center];
+    const frame = new Frame(opened.cache.rect, center);
     const refiner = new Refiner(opened, frame, budget, maxConcurrentLoads);
-    return Object.assign(new PyramidStream(refiner, frame, origin, options.signal), { pixelError });
+    return Object.assign(new PyramidStream(refiner, frame, center, options.signal), { pixelError });
   } catch (error) {
     opened.cache.dispose();
     throw error;

@@ -187,21 +187,25 @@ export class Terrain extends Disposable {
 
   /** Whether there is a column (i, j). */
   inside(i: number, j: number): boolean {
+    this.#lifetime.check();
     return Number.isInteger(i) && Number.isInteger(j) && i >= 0 && j >= 0 && i < this.nx && j < this.nz;
   }
 
   /** The world x of the columns i. */
   x(i: number): number {
+    this.#lifetime.check();
     return this.origin[0] + finite(i, "i") * this.cell;
   }
 
   /** The world z of the columns j. */
   z(j: number): number {
+    this.#lifetime.check();
     return this.origin[1] + finite(j, "j") * this.cell;
   }
 
   /** The nearest (i, j) to a point. Off the terrain it is not `inside`. */
   col(x: number, z: number): [number, number] {
+    this.#lifetime.check();
     const nearest = (metres: number): number => Math.floor(metres / this.cell + 0.5);
     return [nearest(finite(x, "x") - this.origin[0]), nearest(finite(z, "z") - this.origin[1])];
   }
@@ -243,6 +247,7 @@ export class Terrain extends Disposable {
 
   /** The height of the water table; -Infinity without one. */
   tableAt(x: number, z: number): number {
+    this.#lifetime.check();
     return askTable(this.#table ?? (() => -Infinity), finite(x, "x"), finite(z, "z"));
   }
 
@@ -447,12 +452,14 @@ export class Terrain extends Disposable {
 
   /** Calls a listener after each call that changed something. Returns a function that stops that. */
   subscribe(listener: (change: types.TerrainChange) => void): () => void {
+    this.#lifetime.check();
     this.#listeners.add(callback(listener, "listener"));
     return () => void this.#listeners.delete(listener);
   }
 
   /** The keys of all tiles. */
   tiles(): string[] {
+    this.#lifetime.check();
     const [across, down] = [this.nx, this.nz].map((count) => Math.ceil((count - 1) / this.tile)) as [
       number,
       number,
@@ -473,6 +480,7 @@ export class Terrain extends Disposable {
 
   /** The inside of a bore: an open tube, with a ring of `sides` vertices every `step` metres and at its end. */
   tunnelMesh(t: types.Tunnel, sides = 16, step = 1, anchor: ArrayLike<number> = [0, 0, 0]): types.SoilMesh {
+    this.#lifetime.check();
     const { a, b, radius } = object(t, "The tunnel");
     const bore = [...numbers(a, "a", 3), ...numbers(b, "b", 3), finite(radius, "radius")];
     const style = [integer(sides, "sides"), finite(step, "step"), ...numbers(anchor, "anchor", 3)];
@@ -519,7 +527,7 @@ export class Terrain extends Disposable {
   }
 
   /** All of the state, for `fromBytes` or an asset's `soil`. A water table that is a function is sampled at each column. */
-  toBytes(): Uint8Array {
+  toBytes(): Uint8Array<ArrayBuffer> {
     const names = this.soils.names();
     return this.#call("soil_save", [names.length, ...names]).array();
   }

@@ -50,10 +50,15 @@ function readDescriptor(results: Results): Descriptor {
 
 function textOf(source: object): string {
   try {
-    // JSON.stringify would write null for these, and the issue would then blame a value that the caller never gave.
-    const text = JSON.stringify(source, (_, value: unknown) =>
-      typeof value === "number" && !Number.isFinite(value) ? String(value) : value,
-    ) as string | undefined;
+    const text = JSON.stringify(source, (key, value: unknown) => {
+      // These would be left out, and so pass for a default.
+      if (typeof value === "symbol" || typeof value === "function")
+        throw new TypeError(`${key} is a ${typeof value}.`);
+      // These would be null, and the issue would blame a value that the caller never gave. Where text is due, any number will do.
+      if (typeof value === "number" && !Number.isFinite(value))
+        return /^(name|materialRef|\w+Url)$/.test(key) ? 0 : String(value);
+      return value;
+    }) as string | undefined;
     return text ?? "null";
   } catch (cause) {
     throw new TerraneError(

@@ -71,11 +71,13 @@ export class TerrainStream extends Stream<StreamEvents> {
 
   /** From world metres to the units of the source's projection, by `metersPerUnit`. */
   toProjected(x: number, z: number): [x: number, z: number] {
+    this.#lifetime.check();
     return [finite(x, "x") / this.#metersPerUnit, finite(z, "z") / this.#metersPerUnit];
   }
 
   /** From the units of the source's projection to world metres. */
   fromProjected(x: number, z: number): [x: number, z: number] {
+    this.#lifetime.check();
     return [finite(x, "x") * this.#metersPerUnit, finite(z, "z") * this.#metersPerUnit];
   }
 }

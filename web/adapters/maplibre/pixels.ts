@@ -24,7 +24,13 @@ export class PixelCache {
 
   #start(tile: MapTile): Entry {
     const work = new AbortController();
-    return { tile, pixels: this.#tiler.pixels(tile, work.signal), work, waiting: 0, isDone: false };
+    return {
+      tile,
+      pixels: this.#tiler.pixels(tile, { signal: work.signal }),
+      work,
+      waiting: 0,
+      isDone: false,
+    };
   }
 
   /** Rejects with the signal's own reason, by which MapLibre knows an abort. The work ends when nobody waits for it. */

@@ -10,6 +10,7 @@ import {
   type MapTiler,
   type Rect,
 } from "terrane";
+import { object, refuse } from "../checks.js";
 import { disposable } from "../disposable.js";
 import { Follower } from "./follower.js";
 import { keyOf, PixelCache } from "./pixels.js";
@@ -23,10 +24,6 @@ const MOST_REMEMBERED = 4096;
 
 const protocols = new Set<string>();
 let made = 0;
-
-function refuse(message: string): never {
-  throw new TerraneError("invalid_argument", message);
-}
 
 /** With a `fill`, the map asks for tiles everywhere, so that there is no step where the last one ends. */
 function specificationOf({ tileJson }: MapTiler, protocol: string, isBounded: boolean): DemSpecification {
@@ -78,7 +75,7 @@ class ServedTerrain implements Pick<DemSource, keyof DemSource & string> {
 
   async #load(url: string, signal: AbortSignal): Promise<{ data: ImageBitmap }> {
     const [z = -1, x = 0, y = 0] = /:\/\/(\d+)\/(\d+)\/(\d+)(?:$|[.?])/.exec(url)?.slice(1).map(Number) ?? [];
-    if (z < 0) refuse(`A tile's URL must be ${this.#protocol}://{z}/{x}/{y}, but is ${url}.`);
+    if (z < 0) refuse(url, "A tile's URL", `${this.#protocol}://{z}/{x}/{y}`);
     const { minzoom, maxzoom, tileSize } = this.tiler.tileJson;
     if (z < minzoom || z > maxzoom || Math.max(x, y) >= 2 ** z) {
       // By this status MapLibre falls back on the parent, and reports no error.
@@ -113,7 +110,7 @@ class ServedTerrain implements Pick<DemSource, keyof DemSource & string> {
     if (this.#endings.length === 0)
       throw new TerraneError("disposed", "This DemSource was disposed of. Create a new one.");
     if (typeof (map as Partial<MapLibreMap> | undefined)?.refreshTiles !== "function")
-      refuse("map must be a MapLibre Map that has refreshTiles.");
+      refuse(map, "map", "a MapLibre Map that has refreshTiles");
     const follower = new Follower(map, `${this.#protocol}://`);
     this.#followers.add(follower);
     return () => {
@@ -153,15 +150,15 @@ export async function createDemSource(
 ): Promise<DemSource> {
   const { addProtocol, removeProtocol } = Object(maplibre) as Record<string, unknown>;
   if (typeof addProtocol !== "function" || typeof removeProtocol !== "function")
-    refuse('maplibre must be the module "maplibre-gl", which has addProtocol and removeProtocol.');
-  if (Object(options) !== options) refuse("options must be an object.");
+    refuse(maplibre, "maplibre", 'the module "maplibre-gl", which has addProtocol and removeProtocol');
   const { protocol = `terrane-${++made}`, encoding = "terrarium", ...rest } = options;
-  if (typeof protocol !== "string") refuse(`protocol must be a string, but is of type ${typeof protocol}.`);
-  if (!/^(?!https?$)[a-z][a-z\d+.-]*$/.test(protocol))
-    refuse(
-      `protocol must be a scheme of its own in lower case, such as "island", but is ${JSON.stringify(protocol)}.`,
+  if (typeof protocol !== "string" || !/^(?!https?$)[a-z][a-z\d+.-]*$/.test(protocol))
+    refuse(protocol, "protocol", 'a scheme of its own in lower case, such as "island"');
+  if (protocols.has(protocol))
+    throw new TerraneError(
+      "invalid_argument",
+      `The protocol "${protocol}" is in use. Dispose of its source first.`,
     );
-  if (protocols.has(protocol)) refuse(`The protocol "${protocol}" is in use. Dispose of its source first.`);
   protocols.add(protocol);
   const editor = isEditor(terrain) ? terrain : undefined;
   let tiler: MapTiler | undefined;

@@ -1,5 +1,6 @@
 /** Checks of the arguments that the core never sees. */
-import { TerraneError, type TerrainStream } from "terrane";
+import type { TerrainStream } from "terrane";
+import { knownOptions, refuse } from "../checks.js";
 import type { RapierModule, RapierWorld } from "./engine.js";
 import type { StreamColliderOptions, TerrainColliderOptions } from "./types.js";
 
@@ -7,9 +8,7 @@ const OPTIONS = ["matrix", "anchor", "shape", "groundRes", "proxies", "configure
 const STREAM_OPTIONS = ["matrix", "anchor", "shape", "enabled", "configure"];
 
 export function demand(holds: boolean, name: string, expected: string, found: unknown): void {
-  if (holds) return;
-  const shown = Object(found) === found ? Object.prototype.toString.call(found) : String(found);
-  throw new TerraneError("invalid_argument", `${name} must be ${expected}, but is ${shown}.`);
+  if (!holds) refuse(found, name, expected);
 }
 
 export function demandNumbers(values: ArrayLike<number>, name: string, length: number): void {
@@ -32,12 +31,6 @@ export function checkTerrain(terrain: unknown): void {
   demand(Object(terrain) === terrain, "terrain", "a heightfield or an asset", terrain);
 }
 
-export function demandKeys(options: object, known: string[]): void {
-  demand(Object(options) === options, "options", "an object", options);
-  for (const key of Object.keys(options))
-    demand(known.includes(key), "An option", `one of ${known.join(", ")}`, key);
-}
-
 export function checkStream(
   stream: Partial<TerrainStream> | undefined,
   options: StreamColliderOptions<never>,
@@ -48,14 +41,14 @@ export function checkStream(
     "what openTerrain resolves to",
     stream,
   );
-  demandKeys(options, STREAM_OPTIONS);
+  knownOptions(options, STREAM_OPTIONS);
   const { enabled = true, ...rest } = options;
   demand(typeof enabled === "boolean", "enabled", "true or false", enabled);
   checkOptions(rest as TerrainColliderOptions<never>);
 }
 
 export function checkOptions(options: TerrainColliderOptions<never>): void {
-  demandKeys(options, OPTIONS);
+  knownOptions(options, OPTIONS);
   const { matrix, anchor, shape = "heightfield", groundRes = 2, proxies = true, configure } = options;
   if (matrix != null) demandNumbers(matrix, "matrix", 16);
   if (anchor !== undefined) demandNumbers(anchor, "anchor", 3);

@@ -1,7 +1,8 @@
 /** A Rapier world as the kernel of `terrane/soil`'s capability. */
 import { TerraneError, type Vec3 } from "terrane";
 import type { BodyState, SoilKernel, SoilMesh } from "terrane/soil";
-import { checkEngine, demand, demandKeys, demandNumbers } from "./checks.js";
+import { knownOptions } from "../checks.js";
+import { checkEngine, demand, demandNumbers } from "./checks.js";
 import type { RapierColliderDesc, RapierVector } from "./engine.js";
 import type { RapierBody, RapierBodyModule, RapierBodyWorld, SoilKernelOptions } from "./soil-engine.js";
 import { contactOf, leanOf } from "./soil-shapes.js";
@@ -13,7 +14,7 @@ const SPIN_SECONDS = 0.03,
   LEAN_SECONDS = 0.12;
 
 function checkOptions(options: SoilKernelOptions<never>): void {
-  demandKeys(options, OPTIONS);
+  knownOptions(options, OPTIONS);
   for (const [key, value] of Object.entries(options)) {
     if (value === undefined) continue;
     if (key === "anchor") demandNumbers(value as ArrayLike<number>, key, 3);

@@ -1,16 +1,5 @@
-/** Checks of the arguments that never reach the library. */
-import { TerraneError } from "terrane";
-
-export function refuse(value: unknown, name: string, expected: string): never {
-  const isPlain = value === null || !["object", "function"].includes(typeof value);
-  const found = isPlain ? String(value) : `of type ${Object.prototype.toString.call(value).slice(8, -1)}`;
-  const shown = typeof value === "string" ? JSON.stringify(value) : found;
-  throw new TerraneError("invalid_argument", `${name} must be ${expected}, but is ${shown}.`);
-}
-
-export function object<T>(value: T, name: string): T {
-  return typeof value === "object" && value !== null ? value : refuse(value, name, "an object");
-}
+/** Checks of what three.js is given. */
+import { refuse } from "../checks.js";
 
 export function positive(value: number, name: string): number {
   return Number.isFinite(value) && value > 0 ? value : refuse(value, name, "a finite number above 0");
@@ -24,15 +13,4 @@ export function instance<T>(
 ): T {
   const flags = value as Partial<Record<string, unknown>> | null | undefined;
   return flags?.[`is${kind}`] === true ? value : refuse(value, name, `a three.js ${kind}`);
-}
-
-export function knownOptions<T extends object>(value: T, known: readonly (keyof T & string)[]): T {
-  for (const key in object(value, "options")) {
-    if (known.includes(key)) continue;
-    throw new TerraneError(
-      "invalid_argument",
-      `There is no option "${key}". The options are ${known.join(", ")}.`,
-    );
-  }
-  return value;
 }

@@ -1,7 +1,7 @@
 /** Meshes as three.js geometries. */
 import { TerraneError, type Bounds, type MeshData } from "terrane";
 import { Box3, BufferAttribute, BufferGeometry, Sphere, Vector3 } from "three";
-import { object, refuse } from "./checks.js";
+import { object, refuse } from "../checks.js";
 
 const ATTRIBUTES = [
   { key: "positions", name: "position", width: 3, required: true },

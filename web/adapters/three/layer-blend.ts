@@ -15,7 +15,8 @@ import {
   type Material,
   type Texture,
 } from "three";
-import { instance, refuse } from "./checks.js";
+import { refuse } from "../checks.js";
+import { instance } from "./checks.js";
 
 /** Gives the texture of one of a surface's first four layers, or undefined for its colour. It is asked once for each. */
 export type LayerTextureFactory = (

@@ -1,7 +1,7 @@
 /** three.js's ray casts, answered by a query. */
 import type { Heightfield, RayHit, TerrainQuery } from "terrane";
 import { Vector2, Vector3, type Intersection, type Object3D, type Raycaster } from "three";
-import { refuse } from "./checks.js";
+import { refuse } from "../checks.js";
 import { cornerOf, resolutionOf, sizeOf } from "./source.js";
 
 /** The samples of the triangle at a position 0..1 across the terrain, counter-clockwise from above. */

@@ -11,7 +11,7 @@ import {
   type Surface,
   type TerrainAsset,
 } from "terrane";
-import { object, refuse } from "./checks.js";
+import { object, refuse } from "../checks.js";
 
 /** An asset on the same arrays, with defaults for what the terrain lacks. */
 export function asAsset(terrain: EditableTerrain): TerrainAsset {

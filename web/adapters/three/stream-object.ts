@@ -19,7 +19,8 @@ import {
   type Raycaster,
   type WebGLRenderer,
 } from "three";
-import { instance, knownOptions, refuse } from "./checks.js";
+import { knownOptions, refuse } from "../checks.js";
+import { instance } from "./checks.js";
 import { writeGeometry } from "./geometry.js";
 import { checkLayerTexture, placeTile, tileMaterial, type LayerTextureFactory } from "./layer-blend.js";
 import { castThrough, checkRaycast } from "./raycast.js";

@@ -15,7 +15,8 @@ import {
   type Material,
   type Raycaster,
 } from "three";
-import { instance, knownOptions, positive, refuse } from "./checks.js";
+import { knownOptions, refuse } from "../checks.js";
+import { instance, positive } from "./checks.js";
 import { Chunks } from "./chunks.js";
 import { checkLayerTexture, type LayerTextureFactory } from "./layer-blend.js";
 import { Materials, type LayerMaterialFactory } from "./materials.js";

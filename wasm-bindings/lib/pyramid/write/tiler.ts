@@ -80,6 +80,7 @@ export class MapTiler extends Disposable {
 
   /** The tiles that the terrain's bounds touch, zoom by zoom. Past 2^20 of them it throws `limit_exceeded`. */
   tiles(): MapTile[] {
+    this.#check();
     if (this.count <= MOST_TILES) return tilesIn(this.#placement.box, this.#zooms);
     throw new TerraneError(
       "limit_exceeded",
@@ -90,11 +91,14 @@ export class MapTiler extends Disposable {
   async #render(
     tile: MapTile,
     asPng: boolean,
-    given: AbortSignal | undefined,
+    options: { signal?: AbortSignal },
   ): Promise<Uint8Array<ArrayBuffer>> {
     this.#check();
     const address = checkTile(tile, ...this.#zooms);
-    const signal = AbortSignal.any([this.#life.signal, checkSignal(given)]);
+    const signal = AbortSignal.any([
+      this.#life.signal,
+      checkSignal(knownOptions(options, ["signal"]).signal),
+    ]);
     if (signal.aborted) throw aborted(signal);
     const metres = new Float64Array(this.#size ** 2).fill(this.#fill);
     for (const patch of patchesOf(this.#placement, address, this.#size)) {
@@ -109,13 +113,13 @@ export class MapTiler extends Disposable {
   }
 
   /** A tile as an RGB PNG. One that the terrain does not reach holds the fill. */
-  png(tile: MapTile, signal?: AbortSignal): Promise<Uint8Array<ArrayBuffer>> {
-    return this.#render(tile, true, signal);
+  png(tile: MapTile, options: { signal?: AbortSignal } = {}): Promise<Uint8Array<ArrayBuffer>> {
+    return this.#render(tile, true, options);
   }
 
   /** The same as opaque RGBA bytes, for an `ImageData` or a texture. It is several times as fast. */
-  pixels(tile: MapTile, signal?: AbortSignal): Promise<Uint8Array<ArrayBuffer>> {
-    return this.#render(tile, false, signal);
+  pixels(tile: MapTile, options: { signal?: AbortSignal } = {}): Promise<Uint8Array<ArrayBuffer>> {
+    return this.#render(tile, false, options);
   }
 
   /** Many PNGs, in the order given, while the workers make the next ones. Default: all of `tiles()`. */
@@ -125,7 +129,10 @@ export class MapTiler extends Disposable {
     const pending: Promise<[MapTile, Uint8Array<ArrayBuffer>]>[] = [];
     try {
       for (const tile of tiles) {
-        const file = this.png(tile, rest.signal).then((png): Awaited<(typeof pending)[0]> => [tile, png]);
+        const file = this.png(tile, { signal: rest.signal }).then((png): Awaited<(typeof pending)[0]> => [
+          tile,
+          png,
+        ]);
         // It is thrown when its turn comes.
         file.catch(() => undefined);
         if (pending.push(file) > 2 * this.#pool.workers) yield await (pending.shift() ?? file);
@@ -139,7 +146,7 @@ export class MapTiler extends Disposable {
   /** Call it when heights or holes have changed, in `rect` or anywhere. It returns a test for the tiles now stale. */
   refresh(rect?: Rect): (tile: MapTile) => boolean {
     this.#check();
-    const [x0, z0, x1, z1] = rect ? rectArgs(rect) : [0, 0, 0, 0];
+    const [x0, z0, x1, z1] = rect === undefined ? [0, 0, 0, 0] : rectArgs(rect);
     const isLocal = this.#ground.refresh() && rect !== undefined;
     const changed = { x0: x0 - 2, z0: z0 - 2, x1: x1 + 2, z1: z1 + 2 };
     const box = isLocal ? this.#placement.boxOf(changed) : this.#placement.box;
@@ -148,6 +155,7 @@ export class MapTiler extends Disposable {
 
   /** The degrees of a point in a `TerrainQuery`'s world metres: those of the terrain's `origin`, or else local ones. */
   toLonLat(x: number, z: number): [lon: number, lat: number] {
+    this.#check();
     const { origin, size, cells } = this.#ground;
     const [u, v] = this.#placement.toMap(
       ((finite(x, "x") - origin[0]) / size[0]) * cells[0],
@@ -159,6 +167,7 @@ export class MapTiler extends Disposable {
 
   /** The reverse. Both give NaN where the terrain's projection has no such point. */
   fromLonLat(lon: number, lat: number): [x: number, z: number] {
+    this.#check();
     const { origin, size, cells } = this.#ground;
     const [u, v] = toMap(finite(lon, "lon"), finite(lat, "lat"));
     const [x, z] = this.#placement.toSamples(this.#placement.near(u), v);
