@@ -151,7 +151,7 @@ export async function createDemSource(
   const { addProtocol, removeProtocol } = Object(maplibre) as Record<string, unknown>;
   if (typeof addProtocol !== "function" || typeof removeProtocol !== "function")
     refuse(maplibre, "maplibre", 'the module "maplibre-gl", which has addProtocol and removeProtocol');
-  const { protocol = `terrane-${++made}`, encoding = "terrarium", ...rest } = options;
+  const { protocol = `terrane-${++made}`, encoding = "terrarium", ...rest } = object(options, "options");
   if (typeof protocol !== "string" || !/^(?!https?$)[a-z][a-z\d+.-]*$/.test(protocol))
     refuse(protocol, "protocol", 'a scheme of its own in lower case, such as "island"');
   if (protocols.has(protocol))
