@@ -43,7 +43,8 @@ export class Scopes<Body extends object> {
     } else if ("entity" in Object(scope) && "entity" in scope) {
       this.#entities.set(object(knownOptions(scope, ["entity"]).entity, "entity"), values);
     } else if ("zone" in Object(scope) && "zone" in scope) {
-      const area = knownOptions(scope, ["zone", "area"]).area && footprintArgs(scope.area as object);
+      const given = knownOptions(scope, ["zone", "area"]).area;
+      const area = given == null ? undefined : footprintArgs(given);
       // The core checks the area now, so that no step fails later.
       if (area) holds(area, [0, 0, 0]);
       this.#zones.set(text(scope.zone, "zone"), { values, area });
