@@ -155,7 +155,7 @@ test("what cannot be placed or understood is refused, and leaves no collider beh
     [() => create({ matrix: translation(NaN, 0, 0) }), "invalid_argument", /^matrix\[12\]/],
     [() => create({ anchor: [1, 2] }), "invalid_argument", /^anchor/],
     [() => create({ shape: "voxels" }), "invalid_argument", /^shape/],
-    [() => create({ friction: 1 }), "invalid_argument", /configure, but is friction/],
+    [() => create({ friction: 1 }), "invalid_argument", /no option "friction".*configure/],
     [() => create({}, null), "invalid_argument", /^terrain/],
     [() => create({}, { ...plain(), size: "24" }), "invalid_argument", /^size/],
     [() => create({}, { ...plain(), origin: [0] }), "invalid_argument", /^origin/],
