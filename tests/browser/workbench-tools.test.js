@@ -4,6 +4,8 @@ import { after, afterEach, before, describe, test } from "node:test";
 import { makeTerrainAsset, measureHeightfield, packTerrain, TerrainQuery, unpackTerrain } from "terrane";
 import { needsBrowser } from "../support/browser.js";
 import { glbModel } from "../support/glb-model.js";
+import { randomProto } from "../support/layers.js";
+import { seeded } from "../support/random.js";
 import { launchWorkbench } from "../support/workbench.js";
 
 const SIDE = 65;
@@ -16,6 +18,14 @@ const FILE = Buffer.from(
   packTerrain(makeTerrainAsset({ resolution: SIDE, size: 128, height: 100, heights })),
 );
 const ORIGINAL = unpackTerrain(FILE);
+/** The same ground, with a lake at 90 m and one instance buried at 10.5 m. */
+const FLOODED = packTerrain(
+  makeTerrainAsset({
+    ...ORIGINAL,
+    water: heights.map((_, i) => (i % SIDE < 8 ? 0.9 : -1)),
+    layers: [{ name: "buried", proto: randomProto(seeded(1)), instances: [0, 10.5, 0, 1, 0, 1, 1, 1, 0, 0] }],
+  }),
+);
 const [LEFT, MIDDLE, RIGHT] = [0.4, 0.5, 0.6].map((across) => [across, 0.5]);
 
 describe("the workbench's tools", needsBrowser, () => {
@@ -35,6 +45,7 @@ describe("the workbench's tools", needsBrowser, () => {
   before(async () => {
     const files = {
       "slope.terrane": FILE,
+      "flooded.terrane": FLOODED,
       "sail.glb": glbModel(),
       "packed.glb": glbModel({ extensionsRequired: ["KHR_draco_mesh_compression"] }),
     };
@@ -239,5 +250,18 @@ describe("the workbench's tools", needsBrowser, () => {
     );
     assert.ok(count > 50, `${count} instances`);
     for (let i = 0; i < count; i++) assert.ok(pos[3 * i + 1] / 65535 > 0.515);
+  });
+
+  test("a fitted range holds the ground, and the lakes and instances that lie beyond it", async () => {
+    const fitted = async () => {
+      await bench.choose("Grid");
+      await press("Fit");
+      const { base, height } = await asset();
+      return [base, base + height];
+    };
+    await bench.pick("flooded.terrane");
+    assert.deepEqual(await fitted(), [2, 98]);
+    await bench.pick("slope.terrane");
+    assert.deepEqual(await fitted(), [36, 64]);
   });
 });

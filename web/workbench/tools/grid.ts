@@ -1,11 +1,11 @@
 /** The terrain as a whole: its height range, its size and its samples. */
-import type { Editor, RegridOptions, TerrainAsset } from "terrane";
+import { measureHeightfield, type Editor, type RegridOptions, type TerrainAsset } from "terrane";
 import { button, field, row } from "../ui/controls.js";
 import { element, type Child } from "../ui/dom.js";
 import type { Workbench } from "../workbench.js";
 import type { ToolMaker } from "./tool.js";
 
-/** Of the ground's relief: the room that a fitted range leaves above and below it. */
+/** Of the metres that the terrain takes up: the room that a fitted range leaves above and below it. */
 const MARGIN = 0.1;
 
 interface Section<Name extends string> {
@@ -72,6 +72,22 @@ function moveEdges({ resolution, resolutionZ = resolution }: TerrainAsset, sides
   };
 }
 
+/** The lowest and highest metres of all that is stored within the range. Reversed if there is nothing. */
+function occupied(asset: TerrainAsset): [low: number, high: number] {
+  const { base = 0, height, seaLevel, water, layers } = asset;
+  const { min, max } = measureHeightfield(asset);
+  let [low, high] = [min ?? Infinity, max ?? -Infinity];
+  const hold = (level: number): void => {
+    if (level < 0) return;
+    low = Math.min(low, base + level * height);
+    high = Math.max(high, base + level * height);
+  };
+  hold(seaLevel);
+  water?.forEach(hold);
+  for (const { pos } of layers) for (let y = 1; y < pos.length; y += 3) hold((pos[y] as number) / 0xffff);
+  return [low, high];
+}
+
 export const grid: ToolMaker = (workbench) => {
   const range = section(workbench, {
     title: "Height range",
@@ -83,12 +99,8 @@ export const grid: ToolMaker = (workbench) => {
       "Set range": (editor, { bottom, top }) => editor.setRange({ base: bottom, height: top - bottom }),
       Stretch: (editor, { bottom, top }) => editor.set({ base: bottom, height: top - bottom }),
       Fit(editor) {
-        const { bounds, seaLevel } = workbench.terrain ?? {};
-        if (!bounds) return;
-        const [low, high] = [
-          Math.min(bounds.min.y, seaLevel ?? Infinity),
-          Math.max(bounds.max.y, seaLevel ?? -Infinity),
-        ];
+        const [low, high] = occupied(editor.asset);
+        if (low > high) return;
         const room = MARGIN * (high - low) || 1;
         const base = Math.floor(low - room);
         editor.setRange({ base, height: Math.ceil(high + room) - base });
