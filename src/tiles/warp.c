@@ -9,7 +9,7 @@ enum { DIRECT_SPAN = 3, WIDEST_SPAN = 6 };
 enum { FEWEST_CELLS = 8, MOST_CELLS = 4096, MOST_POINTS = 1025 };
 /* Pixels that match the cells but for rounding are not blurred. */
 static const double SHARP_SPAN = 1.01;
-/* Pixels by which the field's edge is carried on. */
+/* Pixels by which the field's edge is carried on. The glue's pyramid/write/patches.ts has the same. */
 static const double APRON = 1.5;
 
 typedef struct control {

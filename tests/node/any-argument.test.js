@@ -28,9 +28,8 @@ const metBefore = new Set();
  * Unless TERRANE_THOROUGH is set, some places get a seeded few of the bad values: those of a costly call, and the parts
  * of a terrain, which scores of calls take, once they have been met.
  */
-function choose(spoilers, call, args, [index, ...keys], random) {
+function choose(spoilers, call, part, random) {
   if (isThorough) return spoilers;
-  const part = keys.length > 0 && args[index].heights && keys.join(".");
   if (metBefore.has(part)) return [random.pick(spoilers)];
   if (call.isCostly) return [random.pick(spoilers), random.pick(spoilers)];
   if (part) metBefore.add(part);
@@ -61,13 +60,12 @@ async function casesOf(call, random) {
   for (const path of [...paths]) paths.push(...(await optionsOf(call, path)));
   const distinct = [...new Map(paths.map((path) => [path.join("."), path])).values()];
   return call.stage(({ args }) =>
-    distinct.flatMap((path) =>
-      choose(spoilersOf(valueAt(args, path)), call, args, path, random).map((spoiler) => [
-        path,
-        path.length > 1 && Boolean(args[path[0]].heights),
-        ...spoiler,
-      ]),
-    ),
+    distinct.flatMap((path) => {
+      const [index, ...keys] = path;
+      const part = keys.length > 0 && args[index].heights && keys.join(".");
+      const spoilers = choose(spoilersOf(valueAt(args, path)), call, part, random);
+      return spoilers.map((spoiler) => [path, Boolean(part), ...spoiler]);
+    }),
   );
 }
 

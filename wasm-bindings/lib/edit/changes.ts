@@ -1,8 +1,10 @@
+import { isEmptyRect } from "../field.js";
 import type { Rect } from "../types.js";
 import type { EditChange } from "./types.js";
 
 export function unite(a: Rect, b: Rect): Rect {
-  if (a.x1 < a.x0 || b.x1 < b.x0) return { ...(a.x1 < a.x0 ? b : a) };
+  if (isEmptyRect(a)) return { ...b };
+  if (isEmptyRect(b)) return { ...a };
   return {
     x0: Math.min(a.x0, b.x0),
     z0: Math.min(a.z0, b.z0),

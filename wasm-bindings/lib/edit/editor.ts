@@ -1,6 +1,7 @@
 /** The editor: strokes, steps and listeners. */
 import type { TerrainAsset } from "../asset/types.js";
 import { TerraneError } from "../error.js";
+import { isEmptyRect } from "../field.js";
 import { aborted } from "../io/request.js";
 import type { RegridOptions } from "../regrid.js";
 import {
@@ -142,7 +143,7 @@ class TerrainEditor<Asset extends EditableTerrain> extends Disposable implements
     // After a change of grid, the rects of its two sides do not add up.
     if (change.changed.includes("resolution") || change.changed.includes("resolutionZ"))
       change.rect = wholeRect(this.asset);
-    if (cause !== "end" && change.rect.x1 >= 0) publish(this.asset, change);
+    if (cause !== "end" && !isEmptyRect(change.rect)) publish(this.asset, change);
     this.#events.queue("change", [change, cause]);
     return sum(change, null);
   }

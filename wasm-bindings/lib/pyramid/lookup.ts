@@ -104,7 +104,7 @@ export async function forEachAhead<T>(items: Iterable<T>, work: (item: T) => Pro
   await Promise.all(Array.from({ length: AHEAD }, serve));
 }
 
-export function addressAt([lon, lat]: LonLat, zoom: number): MapTile {
+function addressAt([lon, lat]: LonLat, zoom: number): MapTile {
   const point = toMap(lon, lat);
   const [x, y] = tilesIn([...point, ...point], zoom);
   return { z: zoom, x, y };

@@ -7,7 +7,7 @@ import type { MapTile } from "../types.js";
 const TOLERANCE = 0.01;
 /** Along a control grid's side. It never gets straight where a projection ends. */
 const MOST_CELLS = 128;
-/** Pixels by which the core carries the terrain's edge on. */
+/** Pixels by which the core carries the terrain's edge on: `APRON` in src/tiles/warp.c. */
 const APRON = 1.5;
 
 /** What a box, grown by `margin` pixels, covers of a tile: once for each turn round the Earth in which they meet. */
