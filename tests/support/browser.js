@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
+import { PNG } from "pngjs";
 import { serve } from "../../examples/serve.js";
 import { findChromium, HOW_TO_GET_CHROMIUM, launchOptions } from "../../wasm-bindings/toolchain/chromium.js";
 import { SHARED } from "./shared.js";
@@ -63,6 +64,18 @@ export async function openExample(test, name) {
   page.on("pageerror", (error) => errors.push(error.message));
   await page.goto(new URL(`/examples/${name}/`, page.url()).href);
   return { page, errors };
+}
+
+/** A screenshot's pixels, each as red, green and blue. `share` is that of the pixels which pass a test. */
+export function pictureOf(png) {
+  const { data, width, height } = PNG.sync.read(png);
+  const pixel = (i) => [data[4 * i], data[4 * i + 1], data[4 * i + 2]];
+  function share(is) {
+    let count = 0;
+    for (let i = 0; i < width * height; i++) if (is(pixel(i))) count++;
+    return count / (width * height);
+  }
+  return { width, height, at: (x, y) => pixel(y * width + x), share };
 }
 
 /** three.js reports a shader that does not compile only on the console. */

@@ -2,8 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { PNG } from "pngjs";
-import { launchBrowser } from "./browser.js";
+import { launchBrowser, pictureOf } from "./browser.js";
 import { folderOf, startView } from "./view.js";
 
 /** With few pixels, as each is drawn in software. */
@@ -143,12 +142,8 @@ class WorkbenchPage {
   async picture() {
     await this.settle();
     const clip = await this.page.locator("#canvas").boundingBox();
-    const { data, width, height } = PNG.sync.read(await this.page.screenshot({ clip }));
-    const pixels = Array.from({ length: width * height }, (_, i) => [...data.subarray(4 * i, 4 * i + 3)]);
-    return {
-      at: (across, down) => pixels[Math.floor(down * height) * width + Math.floor(across * width)],
-      share: (is) => pixels.filter(is).length / pixels.length,
-    };
+    const { width, height, at, share } = pictureOf(await this.page.screenshot({ clip }));
+    return { at: (across, down) => at(Math.floor(across * width), Math.floor(down * height)), share };
   }
 }
 
