@@ -5,7 +5,8 @@ void trn_change_begin(trn_context *context, trn_land *land) {
   land->status = TRN_OK;
   land->unsettled_before = land->unsettled.count;
   land->passes_before = land->passes;
-  land->came_to_rest = false;
+  land->came_to_rest = land->is_local = false;
+  land->effort = 0;
 }
 
 trn_column *trn_column_open_anew(trn_land *land, uint32_t cell, uint32_t more) {

@@ -49,6 +49,6 @@ trn_status trn_soil_excavate(trn_context *context, trn_land *land, const trn_cra
     }
   }
   trn_soil_list_release(land, claims);
-  trn_relax(land, TRN_SLUMP_PASSES, &done->slump);
+  trn_relax_edit(land, &done->slump);
   return trn_change_end(land);
 }

@@ -84,7 +84,7 @@ trn_status trn_soil_dig(trn_context *context, trn_land *land, const trn_dig *dig
     done->blocked |= taken.blocked;
     done->removed += trn_column_cut(land, cells.at[i], taken.depth, done->spoil);
   }
-  trn_relax(land, TRN_SLUMP_PASSES, &done->slump);
+  trn_relax_edit(land, &done->slump);
   done->flooded = flood_volume(land, cells);
   return trn_change_end(land);
 }

@@ -16,7 +16,7 @@ trn_status trn_soil_dump(trn_context *context, trn_land *land, const double at[2
     done->slump.moved += trn_pour(land, trn_cell_nearest(land, at[0], at[1]), loads[i].soil, loads[i].volume);
   }
   done->slump.passes = done->slump.moved > 0;
-  trn_relax(land, TRN_SLUMP_PASSES - 1, &done->slump);
+  trn_relax_edit(land, &done->slump);
   return trn_change_end(land);
 }
 
@@ -38,7 +38,7 @@ trn_status trn_soil_grade(trn_context *context, trn_land *land, const trn_gradin
       done->removed += trn_column_cut(land, cell, -lack, done->spoil);
     }
   }
-  trn_relax(land, TRN_SLUMP_PASSES, &done->slump);
+  trn_relax_edit(land, &done->slump);
   return trn_change_end(land);
 }
 

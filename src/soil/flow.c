@@ -11,6 +11,8 @@
 /* In cells: the depth of soil that sets the slope, and within which what arrives mixes with its own kind. */
 #define SKIN 0.25
 
+/* So many rounds of solving a chute take as long as looking at a column. */
+enum { ROUNDS_A_COLUMN = 64 };
 enum { FIRST_ROUNDS = 10, MORE_ROUNDS = 2, MOST_ROUNDS = 64 };
 
 typedef struct node {
@@ -248,12 +250,14 @@ bool trn_flow(trn_land *land) {
   nodes->count = chutes->count = land->work[TRN_PARCELS].count = 0;
   bool fails = false;
   for (size_t i = 0; i < queue->count; i++) fails |= list_chutes(land, ((const uint32_t *)queue->items)[i]);
+  land->effort += (double)queue->count;
   trn_delist(land, queue, 0, TRN_QUEUED);
   /* A slump that has gone on for longer has spread farther. */
   size_t rounds =
       trn_min_size(FIRST_ROUNDS + MORE_ROUNDS * trn_min_size(land->passes, MOST_ROUNDS), MOST_ROUNDS);
   if (!fails || !trn_chutes_solve(land, chutes->items, chutes->count, nodes->count, (uint32_t)rounds))
     return false;
+  land->effort += (double)chutes->count * (double)rounds / ROUNDS_A_COLUMN;
   for (uint32_t i = 0; i < nodes->count; i++) lift(land, i);
   deliver(land);
   for (const node *each = nodes->items; each < (node *)nodes->items + nodes->count; each++) {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { criticalHeight, EXAMPLE_SOILS, Terrain } from "terrane/soil";
+import { criticalHeight, EXAMPLE_SOILS, SoilLibrary, Terrain } from "terrane/soil";
 import { near } from "../support/assert.js";
 import * as support from "../support/soil.js";
 
@@ -235,4 +235,28 @@ test("soil never leaves by the edge", (context) => {
   ground.dump([-500, -500], [{ soil: "sand", loose: 30 }]);
   near(ground.heapVolume(), 30, 1e-11);
   near(ground.height(0, 0) - ground.height(4, 3), 2.5 * Math.tan(radians(SAND.friction)), 1e-9);
+});
+
+test("an edit that sets a whole slope sliding moves a bounded part of it, and later calls finish the slide", (context) => {
+  const slope = (side) => {
+    const heights = Float32Array.from({ length: side * side }, (_, i) => (i % side) / (side - 1));
+    const field = { resolution: side, size: (side - 1) / 2, height: 0.4 * (side - 1), heights };
+    return owned(
+      context,
+      Terrain.fromHeightfield(field, { soils: new SoilLibrary(), strata: strataOf({ rock: 1, sand: 0.5 }) }),
+    );
+  };
+  const pit = (ground, x = 0) => dig(ground, { box: [x, 0, x + 1, 0.5] }, 0.4).slump;
+  const [small, large] = [slope(257), slope(1025)];
+  const first = pit(small);
+  assert.deepEqual([first.converged, small.settled], [false, false]);
+  assert.equal(pit(large).columns, first.columns);
+  // More edits spread the slide, but none takes on all of it.
+  for (let x = -200; x <= 200; x += 50) assert.ok(pit(large, x).columns < 40_000);
+
+  const ground = slope(49);
+  const [whole, { removed, slump }] = [ground.volume(), dig(ground, { box: [0, 0, 1, 0.5] }, 0.4)];
+  assert.ok(!slump.converged);
+  for (let calls = 0; !ground.slump().converged; calls++) assert.ok(calls < 9);
+  near(ground.volume(), whole - removed, 1e-8);
 });

@@ -1,10 +1,9 @@
-import { memoryUsage, soil } from "../../support/terrane.js";
+import { generateHeightfield, memoryUsage, soil } from "../../support/terrane.js";
 import { agree } from "../harness/agree.js";
 import { race } from "../harness/measure.js";
 import { atMost, duration } from "../harness/report.js";
 
-export const title =
-  "Earthworks in dry sand, with their slumps converged; the ratio is milliseconds unless stated";
+export const title = "Earthworks in dry sand, with their slumps; the ratio is milliseconds unless stated";
 
 const { EXAMPLE_SOILS, SoilLibrary, Terrain } = soil;
 
@@ -49,6 +48,44 @@ function collapse(ground, x, z) {
   return ground.slump();
 }
 
+/** One dig in sand that covers a steep island, which it sets sliding. */
+function onIsland(resolution) {
+  const island = generateHeightfield({ resolution, size: (resolution - 1) / 2, height: resolution / 8 });
+  let ground;
+  return {
+    prepare() {
+      ground?.dispose();
+      ground = Terrain.fromHeightfield(island, {
+        soils: new SoilLibrary(),
+        strata: [{ soil: "sand", thickness: 2 }],
+      });
+    },
+    run: () => ground.dig({ footprint: { box: [0, 0, 1, 0.5] }, depth: 1, tool: TOOL, dt: 1 }),
+    dispose: () => ground.dispose(),
+  };
+}
+
+async function* slides() {
+  const islands = { 325: onIsland(325), 1025: onIsland(1025) };
+  const times = await race(islands, { rounds: 7 });
+  for (const [side, island] of Object.entries(islands)) {
+    island.prepare();
+    const { removed, slump } = island.run();
+    agree(`the dig on ${side}²`, [removed, Number(slump.converged)], [1.5, 0], 1e-9);
+    island.dispose();
+    yield {
+      label: `1.5 m³ dug on a sliding island, ${side}²`,
+      cells: { result: duration(times[side]) },
+      ratio: times[side],
+    };
+  }
+  yield {
+    label: "that on ten times the ground, over the smaller",
+    ratio: times[1025] / times[325],
+    must: atMost(2),
+  };
+}
+
 export async function* rows() {
   const jobs = [
     [
@@ -80,6 +117,7 @@ export async function* rows() {
   }
   const [small, large] = Object.values(times);
   yield { label: "the dig on 2049² over that on 257²", ratio: large / small, must: atMost(SAME) };
+  yield* slides();
 
   const before = memoryUsage().liveBytes;
   const untouched = sand(2049, 0.1);
