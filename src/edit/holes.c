@@ -10,14 +10,13 @@ static bool stands(const trn_view *view, const uint16_t pos[3]) {
   return point.x == view->rect.x1 || point.z == view->rect.z1 || trn_has_footing(view, point);
 }
 
-/* Removes those of `items` that stand on the first ground and not on the second. */
-static trn_status remove_undermined(trn_context *context, trn_layer *layer, trn_spliced *items, size_t count,
-                                    const trn_view ground[2]) {
+/* Keeps those of `items` that stand on the first ground and not on the second, and counts them. */
+static size_t keep_undermined(trn_spliced *items, size_t count, const trn_view ground[2]) {
   size_t doomed = 0;
   for (size_t i = 0; i < count; i++) {
     if (!stands(&ground[1], items[i].pos) && stands(&ground[0], items[i].pos)) items[doomed++] = items[i];
   }
-  return trn_instances_remove(context, layer, items, doomed);
+  return doomed;
 }
 
 trn_status trn_holes_store(trn_context *context, trn_editor *editor, trn_edit_target *target, trn_rect rect,
@@ -40,10 +39,11 @@ trn_status trn_holes_store(trn_context *context, trn_editor *editor, trn_edit_ta
   for (size_t i = 0; i < asset->layer_count; i++) {
     trn_mark mark = context->scratch;
     trn_spliced *items;
-    size_t count, before = asset->layers[i].count;
+    size_t count;
     TRN_TRY(trn_instances_near(context, target, i, cells, &items, &count));
-    TRN_TRY(remove_undermined(context, &asset->layers[i], items, count, ground));
-    removed |= asset->layers[i].count < before;
+    count = keep_undermined(items, count, ground);
+    TRN_TRY(trn_target_splice(context, target, i, items, count, false));
+    removed |= count > 0;
     trn_scratch_rewind(context, mark);
   }
   /* Last, as only this changes anything in place. So a failure leaves no instance over a new hole. */
@@ -71,7 +71,8 @@ trn_status trn_asset_follow_holes(trn_context *context, const trn_field *before,
       const uint16_t *pos = all.pos + 3 * i;
       items[i] = (trn_spliced){(uint32_t)i, {pos[0], pos[1], pos[2]}};
     }
-    TRN_TRY(remove_undermined(context, layer, items, all.count, ground));
+    size_t doomed = keep_undermined(items, all.count, ground);
+    if (doomed > 0) TRN_TRY(trn_splice(context, layer, items, doomed, false));
     trn_scratch_rewind(context, mark);
   }
   return TRN_OK;

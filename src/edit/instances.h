@@ -12,12 +12,13 @@ typedef struct trn_spliced {
   uint8_t attr[TRN_ATTR_STRIDE], padding[2];
 } trn_spliced;
 
-/* Gives the layer a new `pos` and `attr`, with or without these instances. */
-trn_status trn_splice(trn_context *context, trn_layer *layer, const trn_spliced *items, size_t count,
-                      bool insert);
+/* Gives the layer a new `pos` and `attr`, with or without these instances. Those that go get their `attr`. */
+trn_status trn_splice(trn_context *context, trn_layer *layer, trn_spliced *items, size_t count, bool insert);
 
-/* The same without these instances, which it sorts. With none, the layer keeps its arrays. */
-trn_status trn_instances_remove(trn_context *context, trn_layer *layer, trn_spliced *items, size_t count);
+/* The same for a layer of a target, whose runs and splice follow. Instances that go may be in any order. With
+ * none, the layer keeps its arrays. */
+trn_status trn_target_splice(trn_context *context, trn_edit_target *target, size_t layer, trn_spliced *items,
+                             size_t count, bool insert);
 /* For `qsort`: by index, and then by position. */
 int trn_spliced_order(const void *a, const void *b);
 
@@ -37,8 +38,7 @@ double trn_ground_under(const trn_view *view, const double at[2], double slope[2
 /* `trn_map_store` for heights, after which the instances there are as far above the ground as before. */
 trn_status trn_heights_store(trn_context *context, trn_editor *editor, const trn_edit_target *target,
                              trn_rect rect, const float *heights);
-/* `trn_map_store` for holes. The instances that lose their ground are removed, which outdates the target's
- * `runs`. */
+/* `trn_map_store` for holes. The instances that lose their ground are removed. */
 trn_status trn_holes_store(trn_context *context, trn_editor *editor, trn_edit_target *target, trn_rect rect,
                            const uint8_t *holes);
 

@@ -150,7 +150,7 @@ static trn_status add(const trn_work *work, trn_spliced *items, size_t count) {
     for (; chunk <= items[i].index; chunk++) end = runs[chunk].to > end ? runs[chunk].to : end;
     items[i].index = end + i;
   }
-  TRN_TRY(trn_splice(context, layer, items, count, true));
+  TRN_TRY(trn_target_splice(context, work->target, (size_t)work->brush.index, items, count, true));
   trn_editor_report(work->editor, TRN_MAPS, work->ruled);
   return TRN_OK;
 }
@@ -184,7 +184,7 @@ trn_status trn_erase(const trn_work *work) {
       if (chance * 0x1p-32 < share_at(work, items[i].pos, &height, slope)) items[doomed++] = items[i];
     }
     if (doomed == 0) continue;
-    TRN_TRY(trn_instances_remove(work->context, &asset->layers[layer], items, doomed));
+    TRN_TRY(trn_target_splice(work->context, work->target, layer, items, doomed, false));
     trn_editor_report(work->editor, TRN_MAPS, work->ruled);
   }
   return TRN_OK;

@@ -21,7 +21,6 @@ static size_t fail_tool(trn_context *context, trn_editor *editor, trn_tool tool,
   CHECK_OK(&owner, TRN_SCRATCH_ZERO(&owner, runs, asset->layer_count));
   for (size_t i = 0; i < asset->layer_count; i++)
     CHECK_OK(&owner, trn_layer_runs(&owner, &asset->field, &asset->layers[i], &runs[i]));
-  target.runs = runs;
   const trn_layer layer = asset->layers[0];
   const trn_array maps[] = {asset->field.heights, asset->field.holes,      asset->colors, asset->biome,
                             asset->water,         asset->surface->weights, layer.pos};
@@ -37,6 +36,9 @@ static size_t fail_tool(trn_context *context, trn_editor *editor, trn_tool tool,
   if (tool == TRN_STAMP) brush.image = make_field(&owner, 7, 5, HILLS, 0.1);
   for (size_t doomed = 1;; doomed++) {
     trying("tool %d, sweeping %d, allocation %zu", tool, sweeping, doomed);
+    trn_array own_runs[TRN_MAX_LAYERS], splices[TRN_MAX_LAYERS] = {0};
+    target.runs = memcpy(own_runs, runs, asset->layer_count * sizeof *runs);
+    target.splices = splices;
     countdown = doomed;
     trn_status status = (sweeping ? sweep : dab)(context, editor, &target, &brush);
     if (status == TRN_OK) status = trn_editor_seal(context, editor, asset, &record);

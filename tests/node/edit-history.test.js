@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { createEditor, memoryUsage, packTerrain, TerrainQuery } from "terrane";
+import { bakeLayerChunk, createEditor, memoryUsage, packTerrain, TerrainQuery } from "terrane";
 import { near, rejectsCode, throwsCode } from "../support/assert.js";
 import { changedSamples, EVERY_TOOL, flat, hills, TREE, wooded } from "../support/editing.js";
 import { seeded } from "../support/random.js";
@@ -82,6 +82,42 @@ test("any sequence of edits can be walked back and forth through the very same s
     }
     editor.dispose();
   }
+});
+
+test("a stroke of many dabs on a dense layer is undone and redone exactly, and each chunk still finds its instances", async () => {
+  const editor = createEditor(wooded());
+  const [asset, random, planting] = [
+    editor.asset,
+    seeded(9),
+    { tool: "scatter", layer: 0, where: { ground: "any" } },
+  ];
+  const state = () => structuredClone(asset.layers[0]);
+  // A copy of a layer is searched afresh for each chunk's instances.
+  const bakes = (layer) => Array.from({ length: 12 }, (_, i) => bakeLayerChunk(asset, layer, i % 4, i >> 2));
+  await editor.applyAll({ ...planting, gap: 0.4 });
+  assert.ok(asset.layers[0].count > 10_000);
+  for (const tool of [{ tool: "erase" }, { ...planting, gap: 0.5 }, { tool: "hole" }]) {
+    const before = state();
+    editor.begin();
+    for (let dab = 0; dab < 12; dab++)
+      editor.apply({
+        ...tool,
+        x: random.between(-32, 32),
+        z: random.between(-24, 24),
+        radius: 7,
+        strength: 1,
+        jump: true,
+      });
+    editor.end();
+    const after = state();
+    assert.ok(Math.abs(after.count - before.count) > 200, tool.tool);
+    assert.deepEqual(bakes(asset.layers[0]), bakes(after));
+    editor.undo();
+    assert.deepEqual(state(), before);
+    editor.redo();
+    assert.deepEqual(state(), after);
+  }
+  editor.dispose();
 });
 
 test("100 small strokes on a 4097² terrain hold kilobytes each, and undo restores every bit", () => {

@@ -108,11 +108,14 @@ typedef struct trn_brush {
 trn_brush trn_brush_defaults(trn_tool tool);
 
 /* What is edited. A tool that paints needs its map to be there. TRN_SCATTER and TRN_ERASE give a layer a new
- * `pos` and `attr`, and leave the old ones as they were; see `trn_instances_between`. So does any work that
- * cuts a hole under an instance, which goes with its ground. */
+ * `pos` and `attr`, and leave the old ones as they were. So does any work that cuts a hole under an instance,
+ * which goes with its ground. Such a layer's `runs` and `splices` become new arrays too. */
 typedef struct trn_edit_target {
   trn_asset asset;
-  const trn_array *runs; /* `trn_layer_runs` of each layer */
+  trn_array *runs; /* `trn_layer_runs` of each layer */
+  /* For each layer, the instances that it has gained, or else those that it has lost, as an opaque U8 array.
+   * Start with no array, and again before a layer that has gained may lose, or the other way round. */
+  trn_array *splices;
 } trn_edit_target;
 
 typedef struct trn_editor trn_editor;
@@ -159,10 +162,8 @@ trn_status trn_editor_revert(trn_context *context, trn_editor *editor, const trn
 /* Exchanges the bytes in a record with the asset's. It allocates nothing. */
 trn_status trn_record_swap(trn_context *context, const trn_asset *asset, trn_array record);
 
-/* The instances that `more` has and `fewer` lacks, which are otherwise the same, as an opaque U8 array. */
-trn_status trn_instances_between(trn_context *context, const trn_layer *fewer, const trn_layer *more,
-                                 trn_array *splice);
-/* Turns one of those two layers into the other, with a new `pos` and `attr`. */
+/* Adds the instances of one of a target's `splices` to a layer, or takes them out, with a new `pos` and
+ * `attr`. */
 trn_status trn_instances_splice(trn_context *context, trn_layer *layer, trn_array splice, bool insert);
 
 /* An opaque U8 delta, which turns the `old` bytes into a copy of the `fresh` ones. It is small if they differ

@@ -21,17 +21,13 @@ CALL(asset_set_range) {
   return TRN_OK;
 }
 
-static void give_layers(const trn_asset *asset) {
-  for (size_t i = 0; i < asset->layer_count; i++) give_instances(&asset->layers[i]);
-}
-
 CALL(asset_follow_holes) {
   trn_field before;
   trn_asset asset;
   TRN_TRY(take_field(context, &before));
   TRN_TRY(take_asset(context, &asset));
   TRN_TRY(trn_asset_follow_holes(context, &before, &asset));
-  give_layers(&asset);
+  for (size_t i = 0; i < asset.layer_count; i++) give_instances(&asset.layers[i]);
   return TRN_OK;
 }
 
@@ -69,12 +65,23 @@ CALL(editor_changes) {
 }
 
 static trn_status take_target(trn_context *context, trn_edit_target *target) {
-  trn_array *runs;
   TRN_TRY(take_asset(context, &target->asset));
-  TRN_TRY(trn_scratch(context, target->asset.layer_count, sizeof *runs, &runs));
-  for (size_t i = 0; i < target->asset.layer_count; i++) runs[i] = take_array();
-  target->runs = runs;
+  size_t count = target->asset.layer_count;
+  TRN_TRY(trn_scratch(context, 2 * count, sizeof(trn_array), &target->runs));
+  target->splices = target->runs + count;
+  for (size_t i = 0; i < count; i++) {
+    target->runs[i] = take_array();
+    target->splices[i] = take_array();
+  }
   return TRN_OK;
+}
+
+static void give_target(const trn_edit_target *target) {
+  for (size_t i = 0; i < target->asset.layer_count; i++) {
+    give_instances(&target->asset.layers[i]);
+    give_array(target->runs[i]);
+    give_array(target->splices[i]);
+  }
 }
 
 static trn_status take_brush(trn_context *context, trn_brush *brush) {
@@ -110,7 +117,7 @@ CALL(editor_work) {
     TRN_TRY(trn_editor_stroke(context, editor, &target, &brush, &more));
     give_number(more);
   }
-  give_layers(&target.asset);
+  give_target(&target);
   return TRN_OK;
 }
 
@@ -121,7 +128,7 @@ CALL(editor_write) {
   TRN_TRY(take_target(context, &target));
   for (int i = 0; i < TRN_MAPS; i++) maps[i] = take_array();
   TRN_TRY(trn_editor_write(context, editor, &target, take_rect(), maps));
-  give_layers(&target.asset);
+  give_target(&target);
   return TRN_OK;
 }
 
@@ -146,15 +153,6 @@ CALL(record_swap) {
   trn_asset asset;
   TRN_TRY(take_asset(context, &asset));
   return trn_record_swap(context, &asset, take_array());
-}
-
-CALL(instances_between) {
-  trn_layer fewer = take_instances();
-  trn_layer more = take_instances();
-  trn_array splice;
-  TRN_TRY(trn_instances_between(context, &fewer, &more, &splice));
-  give_array(splice);
-  return TRN_OK;
 }
 
 CALL(instances_splice) {

@@ -23,6 +23,11 @@ export function runsArgs(hf: Heightfield, layer: PackedInstances, name: string):
   return [...args, runs];
 }
 
+/** For a layer whose runs the core has given with it. */
+export function keepRuns(hf: Heightfield, layer: PackedInstances, runs: Uint32Array): void {
+  known.set(layer.pos, new Map([[chunkGrid(hf), runs]]));
+}
+
 /** Drops a layer's cached runs, for when any instance may have been moved in place. */
 export function forgetRuns(layer: PackedInstances): void {
   known.delete(layer.pos);

@@ -1,5 +1,5 @@
 /** The step that is being made: the core's editor, and the entries so far. */
-import { runsArgs } from "../asset/runs.js";
+import { keepRuns, runsArgs } from "../asset/runs.js";
 import type { PackedInstances, TerrainAsset } from "../asset/types.js";
 import { readInstances } from "../asset/values.js";
 import { EMPTY_RECT } from "../field.js";
@@ -32,8 +32,8 @@ export class Draft {
   readonly #asset: EditableTerrain;
   #address = call("editor_create", []).number();
   #entries: Entry[] = [];
-  /** Each layer's instances at the last seal, if they were replaced since. */
-  readonly #replaced = new Map<number, PackedInstances>();
+  /** Each layer's instances at the last seal, if they were replaced since; and those that it has gained or lost. */
+  readonly #replaced = new Map<number, { before: PackedInstances; splice: Uint8Array }>();
   /** Whether the core may have copies of tiles. */
   #dirty = false;
   /** What has changed since `news`, and since the last seal. */
@@ -62,7 +62,10 @@ export class Draft {
     const asset = this.#asset;
     const args = [this.#address, ...terrainArgs(asset)];
     for (const [i, layer] of (asset.layers ?? []).entries())
-      args.push(runsArgs(asset, layer, `layers[${i}]`).pop() as Argument);
+      args.push(
+        runsArgs(asset, layer, `layers[${i}]`).pop() as Argument,
+        this.#replaced.get(i)?.splice ?? null,
+      );
     this.#dirty = true;
     return args;
   }
@@ -82,16 +85,20 @@ export class Draft {
   #takeLayers(results: Results): void {
     for (const [i, layer] of (this.#asset.layers ?? []).entries()) {
       const { count, pos, attr } = layer;
-      const instances = readInstances(results);
+      const [instances, runs, splice] = [
+        readInstances(results),
+        results.array<Uint32Array>(),
+        results.array<Uint8Array>(),
+      ];
       if (instances.count === count) continue;
-      if (!this.#replaced.has(i)) this.#replaced.set(i, { count, pos, attr });
-      Object.assign(layer, instances);
+      this.#replaced.set(i, { before: this.#replaced.get(i)?.before ?? { count, pos, attr }, splice });
+      keepRuns(this.#asset, Object.assign(layer, instances), runs);
     }
   }
 
   /** The asset as the core's copies of tiles know it: with the instances that the layers had at the last seal. */
   #sealedArgs(): Argument[] {
-    const layers = this.#asset.layers?.map((layer, i) => ({ ...layer, ...this.#replaced.get(i) }));
+    const layers = this.#asset.layers?.map((layer, i) => ({ ...layer, ...this.#replaced.get(i)?.before }));
     return [this.#address, ...terrainArgs({ ...this.#asset, layers })];
   }
 
@@ -168,8 +175,10 @@ export class Draft {
       if (record) this.#entries.push(recordEntry(record));
     }
     this.#dirty = false;
-    for (const [i, before] of this.#replaced) {
-      this.#entries.push(spliceEntry(i, before, this.#asset.layers?.[i] as PackedInstances));
+    for (const [i, { before, splice }] of this.#replaced) {
+      this.#entries.push(
+        spliceEntry(i, splice, (this.#asset.layers?.[i] as PackedInstances).count > before.count),
+      );
       this.#replaced.delete(i);
     }
     this.#unsealed = null;
@@ -180,7 +189,7 @@ export class Draft {
     const asset = this.#asset;
     if (this.#dirty) call("editor_revert", this.#sealedArgs());
     this.#dirty = false;
-    for (const [i, before] of this.#replaced) Object.assign(asset.layers?.[i] as PackedInstances, before);
+    for (const [i, { before }] of this.#replaced) Object.assign(asset.layers?.[i] as PackedInstances, before);
     this.#replaced.clear();
     this.#news = sum(this.#news, replayed(this.#unsealed));
     this.#unsealed = null;

@@ -37,19 +37,8 @@ export function recordEntry(record: Uint8Array): Entry {
   };
 }
 
-/** Instances that were added to a layer, or else taken from it. */
-export function spliceEntry(index: number, before: PackedInstances, after: PackedInstances): Entry {
-  const present = after.count > before.count;
-  const layers = present ? [before, after] : [after, before];
-  const splice = call(
-    "instances_between",
-    layers.flatMap((layer) => instancesArgs(layer, "layer")),
-  ).array<Uint8Array>();
-  return splicing(index, splice, present);
-}
-
-/** Apart from its maker, so that it keeps neither layer's arrays alive. */
-function splicing(index: number, splice: Uint8Array, present: boolean): Entry {
+/** Instances that were added to a layer, and so are `present`; or else taken from it. */
+export function spliceEntry(index: number, splice: Uint8Array, present: boolean): Entry {
   return {
     bytes: OVERHEAD + splice.length,
     flip(asset) {
