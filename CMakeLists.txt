@@ -34,7 +34,7 @@ endif()
 add_library(terrane_core STATIC ${core_sources})
 target_include_directories(terrane_core PUBLIC src/include PRIVATE src)
 target_compile_options(terrane_core PRIVATE ${warnings})
-target_link_libraries(terrane_core PRIVATE spng zlib cjson deflate webp m)
+target_link_libraries(terrane_core PRIVATE spng zlib cjson webp m)
 
 if(EMSCRIPTEN)
   # The core is compiled for speed. Its vectors and its unrolling are written by hand, where they were measured to pay.

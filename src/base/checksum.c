@@ -100,9 +100,9 @@ TRN_KERNEL void adler_rounds(const uint8_t *bytes, size_t rounds, uint32_t sums[
   sums[0] = (sums[0] + v_sum32(total)) % ADLER_MODULUS;
 }
 
-uint32_t trn_adler32(const uint8_t *bytes, size_t length) {
+uint32_t trn_adler32(uint32_t adler, const uint8_t *bytes, size_t length) {
   const size_t round_bytes = (size_t)ADLER_STEP * ADLER_STEPS;
-  uint32_t sums[2] = {1, 0};
+  uint32_t sums[2] = {adler & UINT16_MAX, adler >> 16};
   size_t done = 0;
   while (length - done >= round_bytes) {
     size_t rounds = trn_min_size((length - done) / round_bytes, ADLER_ROUNDS);

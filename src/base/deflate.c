@@ -1,8 +1,6 @@
-/* libdeflate inflates, because it is the fastest. zlib deflates, because the PNG writer brings it in anyway.
- */
+/* Deflating, by zlib. */
 #include "base/deflate.h"
 
-#include <libdeflate.h>
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -32,20 +30,5 @@ trn_status trn_deflate(trn_context *context, const uint8_t *bytes, size_t length
   /* With room for the bound, one call always finishes. */
   (void)deflate(&stream, Z_FINISH);
   *packed_length = stream.total_out;
-  return TRN_OK;
-}
-
-trn_status trn_inflate(trn_context *context, const uint8_t *packed, size_t length, uint8_t *out, size_t room,
-                       trn_inflated *result) {
-  struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
-  if (!inflater)
-    return TRN_FAIL(context, TRN_OUT_OF_MEMORY, "Out of memory: could not start the decompressor.");
-  *result = (trn_inflated){TRN_INFLATED};
-  enum libdeflate_result outcome =
-      libdeflate_deflate_decompress_ex(inflater, packed, length, out, room, &result->read, &result->written);
-  libdeflate_free_decompressor(inflater);
-  if (outcome != LIBDEFLATE_SUCCESS) {
-    result->outcome = outcome == LIBDEFLATE_INSUFFICIENT_SPACE ? TRN_INFLATE_NO_ROOM : TRN_INFLATE_BAD_DATA;
-  }
   return TRN_OK;
 }

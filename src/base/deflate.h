@@ -11,12 +11,19 @@ enum { TRN_DEFLATE_EXPANSION = 1032 };
 trn_status trn_deflate(trn_context *context, const uint8_t *bytes, size_t length, uint8_t **packed,
                        size_t *packed_length);
 
+typedef enum trn_inflate_outcome {
+  TRN_INFLATED,
+  TRN_INFLATE_BAD_DATA,
+  TRN_INFLATE_NO_ROOM
+} trn_inflate_outcome;
+
 typedef struct trn_inflated {
-  enum { TRN_INFLATED, TRN_INFLATE_BAD_DATA, TRN_INFLATE_NO_ROOM } outcome;
+  trn_inflate_outcome outcome;
   size_t read, written;
 } trn_inflated;
 
-/* Fails only for want of memory. What a bad stream means is for the caller to say. */
+/* Both buffers need their slack. Fails only for want of memory. What a bad stream means is for the caller to
+ * say. */
 trn_status trn_inflate(trn_context *context, const uint8_t *packed, size_t length, uint8_t *out, size_t room,
                        trn_inflated *result);
 

@@ -72,6 +72,15 @@ V_OP(v_select, (v128 mask, v128 a, v128 b), wasm_v128_bitselect(a, b, mask), u64
  * and V8 takes three instructions for either. */
 TRN_INLINE v128 v_hidden_zero(void) { V_BACK_END(static const volatile v128 zero = {0}, v128 zero = {0}); return zero; }
 TRN_INLINE bool v_any(v128 a) { return V_BACK_END(wasm_v128_any_true(a), (a.u64[0] | a.u64[1]) != 0); }
+/* Bit i is the top bit of byte i. */
+TRN_INLINE uint32_t v_signs8(v128 a) {
+#ifdef __wasm_simd128__
+  return wasm_i8x16_bitmask(a);
+#else
+  const uint64_t tops = 0x8080808080808080, gather = 0x0002040810204081;
+  return (uint32_t)((a.u64[0] & tops) * gather >> 56 | (a.u64[1] & tops) * gather >> 56 << 8);
+#endif
+}
 /* Bit i is the top bit of 32-bit lane i. */
 TRN_INLINE uint32_t v_signs32(v128 a) {
   return V_BACK_END(wasm_i32x4_bitmask(a), a.u32[0] >> 31 | a.u32[1] >> 31 << 1 | a.u32[2] >> 31 << 2 | a.u32[3] >> 31 << 3);

@@ -4,7 +4,7 @@
 #include "image/png.h"
 #include "terrane/fill.h"
 
-static trn_status field_rows(trn_context *context, const void *field, trn_rect rows, uint16_t *codes) {
+static trn_status field_rows(trn_context *context, const void *field, trn_rect rows, void *codes) {
   return trn_codes_load(context, field, rows, codes);
 }
 

@@ -57,9 +57,9 @@ trn_status trn_png_checked_pixel(trn_context *context, const trn_png *png, const
 /* The first channel of a file that is not indexed, scaled to 16 bits. `samples` needs its slack. */
 void trn_png_first_channel(const trn_png *png, const uint8_t *row, uint16_t *samples);
 
-/* Gives the codes of whole rows; `codes` has its slack. */
-typedef trn_status (*trn_png_rows)(trn_context *context, const void *source, trn_rect rows, uint16_t *codes);
-/* Writes 16-bit grey, with a grid chunk if `grid` has any bytes. */
+/* Gives the pixels of whole rows; `pixels` has its slack. */
+typedef trn_status (*trn_png_rows)(trn_context *context, const void *source, trn_rect rows, void *pixels);
+/* Writes 16-bit grey from codes, with a grid chunk if `grid` has any bytes. */
 trn_status trn_png_write(trn_context *context, const int32_t size[2], trn_png_rows rows, const void *source,
                          trn_cursor grid, trn_array *file);
 /* The same from the heights of a field that has no holes. */

@@ -26,7 +26,7 @@ trn_status trn_png16_decode(trn_context *context, trn_array file, trn_image16 *i
   return TRN_OK;
 }
 
-static trn_status image_rows(trn_context *context, const void *source, trn_rect rows, uint16_t *codes) {
+static trn_status image_rows(trn_context *context, const void *source, trn_rect rows, void *codes) {
   const trn_image16 *image = source;
   context->host.read(context, image->samples,
                      trn_rect_span(rows, (int32_t[]){image->width, image->height}, 1), codes);

@@ -49,7 +49,7 @@ static trn_status inflate_stream(trn_context *context, trn_png *png, size_t need
                     png->width, png->height, result.outcome == TRN_INFLATE_NO_ROOM ? "far more" : "fewer");
   }
   uint32_t stated = trn_big_endian32(stream + ZLIB_HEADER_BYTES + result.read),
-           found = trn_adler32(png->image, result.written);
+           found = trn_adler32(1, png->image, result.written);
   if (stated == found) return TRN_OK;
   return TRN_FAIL(
       context, TRN_PNG_CHECKSUM,

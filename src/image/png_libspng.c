@@ -2,9 +2,7 @@
 #include <errno.h>
 #include <spng.h>
 
-#include "base/simd.h"
 #include "base/sink.h"
-#include "field/view.h"
 #include "image/png.h"
 
 static trn_status status_of(trn_context *context, int error) {
@@ -56,67 +54,30 @@ static int append(spng_ctx *codec, void *user, void *from, size_t length) {
   return sink->status == TRN_OK ? SPNG_OK : SPNG_IO_ERROR;
 }
 
-static int begin(spng_ctx *codec, trn_sink *sink, struct spng_ihdr *header, struct spng_unknown_chunk *grid) {
+static int begin(spng_ctx *codec, trn_sink *sink, const int32_t size[2]) {
+  struct spng_ihdr header = {(uint32_t)size[TRN_X], (uint32_t)size[TRN_Z], 8,
+                             SPNG_COLOR_TYPE_TRUECOLOR_ALPHA};
   int error = spng_set_png_stream(codec, append, sink);
-  if (!error) error = spng_set_ihdr(codec, header);
-  if (!error && grid->length > 0) error = spng_set_unknown_chunks(codec, grid, 1);
+  if (!error) error = spng_set_ihdr(codec, &header);
   return error ? error
                : spng_encode_image(codec, NULL, 0, SPNG_FMT_RAW,
                                    SPNG_ENCODE_PROGRESSIVE | SPNG_ENCODE_FINALIZE);
 }
 
-/* A pixel of 2 bytes is 16-bit grey; one of 3 or 4 is RGB or RGBA. */
-static trn_status write_image(trn_context *context, const int32_t size[2], size_t pixel_bytes,
-                              trn_png_rows rows, const void *source, trn_cursor grid, trn_array *file) {
-  bool is_grey = pixel_bytes == 2;
-  size_t words = is_grey ? 1 : 2, row_bytes = pixel_bytes * (size_t)size[TRN_X];
-  uint16_t *codes;
-  TRN_TRY(TRN_SCRATCH(context, codes, words * trn_rect_samples(trn_rect_band(size, 0))));
+trn_status trn_png_write_rgba(trn_context *context, const int32_t size[2], trn_array pixels,
+                              trn_array *file) {
+  size_t row_bytes = 4 * (size_t)size[TRN_X];
+  uint8_t *row;
+  TRN_TRY(TRN_SCRATCH(context, row, row_bytes));
   trn_sink sink = {.context = context};
-  struct spng_ihdr header = {(uint32_t)size[TRN_X], (uint32_t)size[TRN_Z], is_grey ? 16 : 8,
-                             is_grey            ? SPNG_COLOR_TYPE_GRAYSCALE
-                             : pixel_bytes == 3 ? SPNG_COLOR_TYPE_TRUECOLOR
-                                                : SPNG_COLOR_TYPE_TRUECOLOR_ALPHA};
-  struct spng_unknown_chunk chunk = {
-      .length = grid.left, .data = (void *)grid.at, .location = SPNG_AFTER_IHDR};
-  memcpy(chunk.type, TRN_PNG_GRID_CHUNK, sizeof chunk.type);
   spng_ctx *codec = spng_ctx_new(SPNG_CTX_ENCODER);
-  int error = codec ? begin(codec, &sink, &header, &chunk) : SPNG_EMEM;
-  trn_status status = TRN_OK;
-  for (int32_t z = 0; !error && z < size[TRN_Z];) {
-    trn_rect band = trn_rect_band(size, z);
-    status = rows(context, source, band, codes);
-    if (status != TRN_OK) break;
-    for (size_t i = 0; is_grey && i < trn_rect_samples(band); i += 8)
-      v_store(codes + i, v_swap_bytes16(v_load(codes + i)));
-    for (const uint8_t *row = (const uint8_t *)codes; !error && z <= band.z1; z++, row += row_bytes) {
-      error = spng_encode_row(codec, row, row_bytes);
-    }
+  int error = codec ? begin(codec, &sink, size) : SPNG_EMEM;
+  for (size_t z = 0; !error && z < (size_t)size[TRN_Z]; z++) {
+    trn_array_read(context, pixels, z * row_bytes, row_bytes, row);
+    error = spng_encode_row(codec, row, row_bytes);
   }
   spng_ctx_free(codec);
-  TRN_TRY(status);
   TRN_TRY(sink.status);
   TRN_TRY(status_of(context, error));
   return trn_sink_finish(&sink, file);
-}
-
-trn_status trn_png_write(trn_context *context, const int32_t size[2], trn_png_rows rows, const void *source,
-                         trn_cursor grid, trn_array *file) {
-  return write_image(context, size, 2, rows, source, grid, file);
-}
-
-static trn_status pixel_rows(trn_context *context, const void *pixels, trn_rect rows, uint16_t *words) {
-  trn_array_read(context, *(const trn_array *)pixels, 4 * (size_t)rows.z0 * trn_rect_width(rows),
-                 4 * trn_rect_samples(rows), words);
-  return TRN_OK;
-}
-
-trn_status trn_png_write_rgba(trn_context *context, const int32_t size[2], trn_array pixels,
-                              trn_array *file) {
-  return write_image(context, size, 4, pixel_rows, &pixels, (trn_cursor){0}, file);
-}
-
-trn_status trn_png_write_rgb(trn_context *context, const int32_t size[2], trn_png_rows rows,
-                             const void *source, trn_array *file) {
-  return write_image(context, size, 3, rows, source, (trn_cursor){0}, file);
 }

@@ -3,10 +3,8 @@
  * A byte depends on those to its left and above it, so one row cannot be vectorised. But with each row one
  * pixel behind the row above, a column of the band depends only on the column a pixel before it. So the band
  * is sheared and transposed, which gives each row a lane, and then put back. */
-#include "base/simd.h"
 #include "image/png.h"
-
-enum { NONE, SUB, UP, AVERAGE, PAETH };
+#include "image/png_filter.h"
 
 static size_t pixel_bytes(const trn_png *png) {
   return (size_t)trn_divide_up(png->channels * png->depth, 8);
@@ -53,18 +51,6 @@ TRN_KERNEL void columns_to_rows(const uint8_t *columns, size_t width, uint8_t *r
   }
 }
 
-/* Adds the Paeth predictor. With the corner between the other two, that is one of them if it is at least
- * twice as far from the corner as the other is. Saturation makes the same test right when the corner lies
- * outside. */
-TRN_INLINE v128 add_paeth(v128 value, v128 left, v128 up, v128 corner) {
-  v128 below = v_sub_saturate_u8(corner, v_min_u8(left, up)),
-       above = v_sub_saturate_u8(v_max_u8(left, up), corner);
-  v128 take_lower = v_equal8(v_sub_saturate_u8(above, v_sub_saturate_u8(below, above)), v_zero());
-  v128 take_higher = v_equal8(v_sub_saturate_u8(below, v_sub_saturate_u8(above, below)), v_zero());
-  /* The minimum with a mask is its AND, which the compiler would turn into a select of three instructions. */
-  return v_add8(v_sub8(v_add8(value, corner), v_min_u8(take_lower, below)), v_min_u8(take_higher, above));
-}
-
 /* Which lanes use what. With its unused inputs zero, Paeth is also None, Sub and Up. */
 typedef struct filters {
   v128 left, up, corner, average;
@@ -84,10 +70,8 @@ typedef struct chain {
 TRN_INLINE void unfilter_column(uint8_t *column, v128 above, const filters *use, bool averages,
                                 chain *state) {
   v128 left = state->left, up = v_slide8(above, left), value = v_load(column);
-  if (averages)
-    value =
-        v_add8(value, v_and(v_sub8(v_mean_up_u8(left, up), v_and(v_xor(left, up), v_u8(1))), use->average));
-  state->left = add_paeth(value, v_and(left, use->left), v_and(up, use->up), state->corner);
+  if (averages) value = v_add8(value, v_and(trn_average(left, up), use->average));
+  state->left = trn_add_paeth(value, v_and(left, use->left), v_and(up, use->up), state->corner);
   state->corner = v_and(up, use->corner);
   v_store(column, state->left);
 }
@@ -142,10 +126,11 @@ static half_band load_half(const trn_png *png, size_t first_row) {
       v_store(column, v_and(v_load(column), v_load(started + 15 - row)));
     }
   }
-  v128 type = v_load(types), is_paeth = v_equal8(type, v_u8(PAETH));
+  v128 type = v_load(types), is_paeth = v_equal8(type, v_u8(TRN_FILTER_PAETH));
   return (half_band){columns,
-                     {v_or(is_paeth, v_equal8(type, v_u8(SUB))), v_or(is_paeth, v_equal8(type, v_u8(UP))),
-                      is_paeth, v_equal8(type, v_u8(AVERAGE))}};
+                     {v_or(is_paeth, v_equal8(type, v_u8(TRN_FILTER_SUB))),
+                      v_or(is_paeth, v_equal8(type, v_u8(TRN_FILTER_UP))), is_paeth,
+                      v_equal8(type, v_u8(TRN_FILTER_AVERAGE))}};
 }
 
 static void unfilter_band(const trn_png *png) {
@@ -165,12 +150,12 @@ TRN_KERNEL bool unfilter_upright_band(const trn_png *png) {
   const uint8_t *first = png->image + (size_t)png->next_row * stride,
                 *above = band_row(png, TRN_PNG_BAND - 1);
   for (size_t row = 0; row < rows; row++) {
-    if (first[row * stride] != NONE && first[row * stride] != UP) return false;
+    if (first[row * stride] != TRN_FILTER_NONE && first[row * stride] != TRN_FILTER_UP) return false;
   }
   for (size_t row = 0; row < rows; row++, first += stride) {
     uint8_t *out = band_row(png, row);
-    if (first[0] == NONE) memcpy(out, first + 1, stride - 1);
-    for (size_t x = 0; first[0] == UP && x < stride - 1; x += 16)
+    if (first[0] == TRN_FILTER_NONE) memcpy(out, first + 1, stride - 1);
+    for (size_t x = 0; first[0] == TRN_FILTER_UP && x < stride - 1; x += 16)
       v_store(out + x, v_add8(v_load(first + 1 + x), v_load(above + x)));
     above = out;
   }

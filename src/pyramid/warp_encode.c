@@ -17,11 +17,11 @@ trn_status trn_map_tile_check(trn_context *context, trn_array metres, int32_t si
   return trn_array_expect(context, "heights", metres, (size_t)size * (size_t)size, 1, "pixel");
 }
 
-static trn_status paint_rows(trn_context *context, const void *source, trn_rect rows, uint16_t *words) {
+static trn_status paint_rows(trn_context *context, const void *source, trn_rect rows, void *pixels) {
   const painter *with = source;
   const double *metres = with->metres + (size_t)rows.z0 * trn_rect_width(rows);
   double lowest = with->is_terrarium ? -32768 : -10000, per_metre = with->is_terrarium ? 256 : 10;
-  uint8_t *bytes = (uint8_t *)words;
+  uint8_t *bytes = pixels;
   for (size_t i = 0, count = trn_rect_samples(rows); i < count; i++, bytes += with->channels) {
     double color = floor((metres[i] - lowest) * per_metre + 0.5);
     if (!(color >= 0 && color <= TOP_COLOR)) {
@@ -45,9 +45,9 @@ trn_status trn_map_tile_encode(trn_context *context, trn_array metres, int32_t s
   TRN_TRY(trn_map_tile_check(context, metres, size));
   TRN_TRY(trn_array_load(context, metres, (void *)&with.metres));
   if (as_png) return trn_png_write_rgb(context, sides, paint_rows, &with, bytes);
-  uint16_t *words;
-  TRN_TRY(TRN_SCRATCH(context, words, 2 * metres.length));
-  TRN_TRY(paint_rows(context, &with, trn_rect_whole(sides), words));
+  uint32_t *pixels;
+  TRN_TRY(TRN_SCRATCH(context, pixels, metres.length));
+  TRN_TRY(paint_rows(context, &with, trn_rect_whole(sides), pixels));
   *bytes = (trn_array){0};
-  return trn_array_store(context, TRN_U8, words, 4 * metres.length, bytes);
+  return trn_array_store(context, TRN_U8, pixels, 4 * metres.length, bytes);
 }

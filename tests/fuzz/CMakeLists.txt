@@ -4,7 +4,7 @@ list(APPEND support_sources ../native/support/check.c ../native/support/inputs.c
 add_library(fuzz_support STATIC EXCLUDE_FROM_ALL ${support_sources})
 target_include_directories(fuzz_support PUBLIC . ../native "${PROJECT_SOURCE_DIR}/src")
 target_compile_options(fuzz_support PUBLIC ${warnings})
-target_link_libraries(fuzz_support PUBLIC terrane_core spng zlib m)
+target_link_libraries(fuzz_support PUBLIC terrane_core spng zlib deflate m)
 
 # Nearly all of reading a WebP is the library's work, so the fuzzer must see its branches too.
 if(TERRANE_FUZZ)

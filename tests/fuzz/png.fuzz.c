@@ -26,7 +26,7 @@ static trn_array only_image_chunks(trn_context *context, const trn_png *png) {
   return file;
 }
 
-/* libdeflate takes a few streams that zlib refuses, such as those that reach past their stated window. */
+/* The core takes a few streams that zlib refuses, such as those that reach past their stated window. */
 static bool zlib_takes(const trn_png *png) {
   uint8_t piece[256];
   z_stream stream = {.next_in = png->stream, .avail_in = (uInt)png->stream_length};

@@ -1,4 +1,5 @@
 /** For each NAME.fuzz.c: the files to start from, words to splice in, and how the package reads such a file. */
+import { constants, deflateRawSync } from "node:zlib";
 import * as terrane from "terrane";
 import { Terrain, SoilLibrary } from "terrane/soil";
 import { validate } from "terrane/validate";
@@ -50,6 +51,20 @@ function* blocks(random) {
   for (const relief of reliefs(random)) {
     for (const width of [3, 41, 130])
       yield Buffer.concat([Buffer.of(width - 1, 7), bytesOf(gridOf(Uint16Array, width, 8, relief))]);
+  }
+}
+
+function* streams(random) {
+  const strategies = [
+    constants.Z_DEFAULT_STRATEGY,
+    constants.Z_HUFFMAN_ONLY,
+    constants.Z_RLE,
+    constants.Z_FIXED,
+  ];
+  for (const relief of reliefs(random)) {
+    const bytes = bytesOf(gridOf(Uint16Array, 40, 20, relief));
+    for (const options of [{ level: 0 }, ...strategies.map((strategy) => ({ strategy, memLevel: 1 }))])
+      yield Buffer.concat([Buffer.of(40), deflateRawSync(bytes, options)]);
   }
 }
 
@@ -178,6 +193,7 @@ export const TARGETS = {
   check_borders: { seeds: borders },
   container: { seeds: containers, read: terrane.unpackTerrain },
   codec: { seeds: blocks },
+  inflate: { seeds: streams },
   descriptor: {
     seeds: descriptors,
     words: "true false null 1e999 1e-320 \\ud800 \\u0000 {x} {z} // [[[[[[[[ \u201c",

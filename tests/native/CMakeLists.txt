@@ -22,7 +22,7 @@ foreach(source ${golden_sources})
   target_link_libraries(golden_${name} PRIVATE test_support)
 endforeach()
 
-# libspng, zlib and libdeflate call malloc themselves. Apple's linker cannot put a test in between.
+# libspng and zlib call malloc themselves. Apple's linker cannot put a test in between.
 if(NOT APPLE)
   target_link_options(library_memory PRIVATE "LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc")
   target_compile_definitions(library_memory PRIVATE WRAPS_MALLOC)

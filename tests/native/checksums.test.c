@@ -23,7 +23,10 @@ static void check_length(size_t length, bool saturated, bool every_split) {
   uint32_t expected = crc_by_bits(bytes, length);
   for (size_t split = 0; split <= (every_split ? length : 0); split++)
     CHECK(trn_crc32(trn_crc32(0, bytes, split), bytes + split, length - split) == expected);
-  CHECK(trn_adler32(bytes, length) == adler32(1, bytes, (uInt)length));
+  size_t first = length / 3;
+  CHECK(trn_adler32(1, bytes, length) == adler32(1, bytes, (uInt)length));
+  CHECK(trn_adler32(trn_adler32(1, bytes, first), bytes + first, length - first) ==
+        adler32(1, bytes, (uInt)length));
   free(bytes);
 }
 

@@ -1,4 +1,4 @@
-/* Whichever allocation inside libspng, zlib or libdeflate fails, a job reports it and frees the rest. */
+/* Whichever allocation inside libspng or zlib fails, a job reports it and frees the rest. */
 #include <errno.h>
 
 #include "support/check.h"

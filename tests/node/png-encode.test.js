@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { decodePng16, encodePng16 } from "terrane";
+import { PNG } from "pngjs";
+import { decodePng16, encodePng16, generateHeightfield } from "terrane";
 import { throwsCode } from "../support/assert.js";
 import { readWithPngjs } from "../support/pngjs.js";
 import { seeded } from "../support/random.js";
@@ -30,6 +31,31 @@ test("another library reads what was encoded, as 16-bit grey that is not interla
     assert.deepEqual(decodePng16(file), copy);
     assert.deepEqual(image, copy);
     assert.equal(file.buffer.byteLength, file.length);
+  }
+});
+
+test("flat, smooth and rough ground takes no more room than with zlib and adaptive filters", () => {
+  const side = 257;
+  const island = generateHeightfield({ resolution: side }).heights;
+  const grounds = {
+    sea: () => 1234,
+    plane: (x, z) => 1000 + 37.3 * x + 11.71 * z,
+    dome: (x, z) => 60000 * Math.exp(-((x - 120) ** 2 + (z - 140) ** 2) / 40000),
+    swell: (x, z) => 30000 + 3000 * Math.sin(x / 70) * Math.cos(z / 93),
+    lowland: (x, z) => 1000 * island[z * side + x],
+    island: (x, z) => 65535 * Math.max(island[z * side + x], 0.25),
+  };
+  for (const [name, codeAt] of Object.entries(grounds)) {
+    const samples = Uint16Array.from({ length: side ** 2 }, (_, i) => codeAt(i % side, Math.floor(i / side)));
+    const image = { width: side, height: side, samples };
+    const grey = { colorType: 0, inputColorType: 0, inputHasAlpha: false, bitDepth: 16 };
+    const usual = PNG.sync.write(
+      { ...image, data: Buffer.from(samples.buffer) },
+      { ...grey, deflateLevel: 6, deflateStrategy: 0 },
+    );
+    const file = encodePng16(image);
+    assert.deepEqual(readWithPngjs(file).channel(0), samples);
+    assert.ok(file.length <= 1.02 * usual.length, `${name}: ${file.length} bytes against ${usual.length}`);
   }
 });
 

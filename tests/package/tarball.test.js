@@ -13,7 +13,8 @@ test("the notices name each C library at the version that is built", () => {
   const cache = readFileSync(join(root, "build/wasm/CMakeCache.txt"), "utf8");
   const libraries = [...cache.matchAll(/^TERRANE_\w+_DIR\b.*\/(\w+)-([\d.]+)$/gm)];
   assert.ok(libraries.length >= 4);
-  for (const [, name, version] of libraries)
+  // libdeflate is built only for the tests.
+  for (const [, name, version] of libraries.filter(([, name]) => name !== "libdeflate"))
     assert.ok(notices.includes(`| ${name} ${version} `) && notices.includes(`## ${name}\n`), name);
 });
 

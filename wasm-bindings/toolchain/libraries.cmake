@@ -21,7 +21,10 @@ target_link_libraries(spng PRIVATE zlib)
 
 terrane_library(cjson CJSON . cJSON.c)
 
-terrane_library(deflate LIBDEFLATE . lib/deflate_decompress.c lib/utils.c lib/x86/cpu_features.c)
+# Only the tests use it, to check the core's inflater.
+if(NOT EMSCRIPTEN)
+  terrane_library(deflate LIBDEFLATE . lib/deflate_decompress.c lib/utils.c lib/x86/cpu_features.c)
+endif()
 
 set(webp_decoder alpha_dec buffer_dec frame_dec io_dec quant_dec tree_dec vp8_dec vp8l_dec webp_dec)
 set(webp_signal alpha_processing cpu dec dec_clip_tables filters lossless rescaler upsampling yuv)
@@ -31,7 +34,7 @@ list(TRANSFORM webp_decoder REPLACE ".+" "src/dec/\\0.c")
 list(TRANSFORM webp_signal REPLACE ".+" "src/dsp/\\0.c")
 list(TRANSFORM webp_utilities REPLACE ".+" "src/utils/\\0.c")
 terrane_library(webp LIBWEBP src ${webp_decoder} ${webp_signal} ${webp_utilities})
-# With an empty config.h it uses its plain C on every processor, so native tests run what WebAssembly runs.
+# With an empty config.h it uses its plain C on every processor.
 file(CONFIGURE OUTPUT webp/src/webp/config.h CONTENT "")
 target_include_directories(webp PRIVATE "${TERRANE_LIBWEBP_DIR}" "${CMAKE_CURRENT_BINARY_DIR}/webp")
 target_compile_definitions(webp PRIVATE HAVE_CONFIG_H NDEBUG WEBP_REDUCE_SIZE WEBP_REDUCE_CSP)
@@ -41,4 +44,14 @@ if(EMSCRIPTEN)
     target_compile_options(${codec} PRIVATE -O2)
   endforeach()
   target_compile_options(cjson PRIVATE -Oz)
+  # Heights are lossless, so only that decoder is worth the size of its vector code, which Emscripten takes from SSE to WebAssembly's.
+  set(webp_vectors cpu lossless lossless_sse2 lossless_sse41)
+  list(TRANSFORM webp_vectors REPLACE ".+" "${TERRANE_LIBWEBP_DIR}/src/dsp/\\0.c")
+  target_sources(webp PRIVATE ${webp_vectors})
+  set_source_files_properties(${webp_vectors} PROPERTIES COMPILE_OPTIONS -msse4.1
+                              COMPILE_DEFINITIONS "EMSCRIPTEN;WEBP_HAVE_SSE2;WEBP_HAVE_SSE41")
+  # Compiled as one, so that the bit reader is inlined into the loop over the pixels.
+  set_target_properties(webp PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  set_source_files_properties(${TERRANE_LIBWEBP_DIR}/src/dec/vp8l_dec.c ${TERRANE_LIBWEBP_DIR}/src/utils/bit_reader_utils.c
+                              PROPERTIES UNITY_GROUP lossless)
 endif()
