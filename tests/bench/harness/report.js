@@ -1,4 +1,5 @@
 /** Prints results beside their targets. */
+import { median } from "./measure.js";
 
 export const atLeast = (bound) => ({ text: `≥ ${bound}`, holds: (ratio) => ratio >= bound });
 export const atMost = (bound) => ({ text: `≤ ${digits(bound, 3)}`, holds: (ratio) => ratio <= bound });
@@ -16,6 +17,12 @@ export function duration(milliseconds) {
 
 export const kilobytes = (bytes) => `${(bytes / 1000).toFixed(1)} KB`;
 export const mebibytes = (bytes) => `${(bytes / 2 ** 20).toFixed(1)} MiB`;
+
+/** The row that sums up the ratios of several inputs. */
+export function medianRow(label, ratios, targets) {
+  const range = [Math.min(...ratios), Math.max(...ratios)].map((ratio) => ratio.toFixed(2)).join(" to ");
+  return { label: `${label}, median (${range})`, ratio: median(ratios), ...targets };
+}
 
 function verdict(target, ratio) {
   return target && `${target.text} ${target.holds(ratio) ? "holds" : "MISSED"}`;

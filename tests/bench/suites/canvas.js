@@ -1,6 +1,6 @@
 import { launchBrowser, needsBrowser, openPage } from "../../support/browser.js";
-import { geometricMean, mapValues, race } from "../harness/measure.js";
-import { duration } from "../harness/report.js";
+import { mapValues, race } from "../harness/measure.js";
+import { duration, medianRow } from "../harness/report.js";
 import { terrainRgbTiles } from "../harness/terrain-rgb.js";
 
 export const title =
@@ -63,7 +63,7 @@ export async function* rows() {
       ratios.push(times.canvas / times.Terrane);
       yield { label, cells: mapValues(times, duration), ratio: ratios.at(-1) };
     }
-    yield { label: "geometric mean", ratio: geometricMean(ratios) };
+    yield medianRow("tiles", ratios);
   } finally {
     for (const cleanup of cleanups) await cleanup();
     await browser.close();

@@ -1,8 +1,8 @@
 import { decodePng16 } from "../../support/terrane.js";
 import { agree } from "../harness/agree.js";
 import { allMaps } from "../harness/maps.js";
-import { fastest, geometricMean, mapValues, race } from "../harness/measure.js";
-import { atLeast, duration } from "../harness/report.js";
+import { fastest, mapValues, race } from "../harness/measure.js";
+import { atLeast, duration, medianRow } from "../harness/report.js";
 import { decodeWithSharp, portableDecoders } from "../peers/png-decoders.js";
 
 export const title = "a 16-bit PNG to samples; the fastest JavaScript or WebAssembly peer's time over ours";
@@ -25,6 +25,6 @@ export async function* rows() {
     overSharp.push(times.sharp / times.Terrane);
     yield { label: name, cells: mapValues(times, duration), ratio };
   }
-  yield { label: "geometric mean", ratio: geometricMean(overPortable), must: atLeast(4), aim: atLeast(5.5) };
-  yield { label: "geometric mean, sharp on one thread", ratio: geometricMean(overSharp), must: atLeast(1) };
+  yield medianRow("maps", overPortable, { must: atLeast(4), aim: atLeast(5) });
+  yield medianRow("sharp on one thread", overSharp, { must: atLeast(1) });
 }

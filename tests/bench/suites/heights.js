@@ -50,7 +50,7 @@ export async function* rows() {
       agree(`heights by ${name}`, await ask({ name, wantAnswers: true }), ours, tolerance);
     await worker.terminate();
     const ratio = times[fastest(times, names)] / times.Terrane;
-    yield { label: Type.name, cells: mapValues(times, duration), ratio, must: atLeast(1.5), aim: atLeast(3) };
+    yield { label: Type.name, cells: mapValues(times, duration), ratio, must: atLeast(1.8), aim: atLeast(3) };
   }
   query.dispose();
 }

@@ -4,8 +4,8 @@ import sharp from "sharp";
 import upng from "upng-js";
 import { metresOf } from "../../support/imports.js";
 import { readHeightmap } from "../../support/terrane.js";
-import { fastest, geometricMean, mapValues, race } from "../harness/measure.js";
-import { atLeast, duration } from "../harness/report.js";
+import { fastest, mapValues, race } from "../harness/measure.js";
+import { atLeast, duration, medianRow } from "../harness/report.js";
 import { SIDE, terrainRgbTiles, toPng } from "../harness/terrain-rgb.js";
 // It loads @jsquash/png's module.
 import "../peers/png-decoders.js";
@@ -52,5 +52,5 @@ export async function* rows() {
       yield { label, cells: mapValues(times, duration), ratio: ratios.at(-1) };
     }
   }
-  yield { label: "geometric mean", ratio: geometricMean(ratios), must: atLeast(3) };
+  yield medianRow("tiles", ratios, { must: atLeast(3) });
 }

@@ -7,8 +7,8 @@ import {
 } from "../../support/terrane.js";
 import { agree } from "../harness/agree.js";
 import { allMaps, heightfieldOf } from "../harness/maps.js";
-import { geometricMean, mapValues, race } from "../harness/measure.js";
-import { atLeast, duration } from "../harness/report.js";
+import { mapValues, race } from "../harness/measure.js";
+import { atLeast, duration, medianRow } from "../harness/report.js";
 
 export const title = "our decode of the original PNG over our unpack";
 
@@ -31,6 +31,6 @@ export async function* rows() {
     overRead.push(times.readHeightmap / times.unpackTerrain);
     yield { label: name, cells: mapValues(times, duration), ratio };
   }
-  yield { label: "geometric mean", ratio: geometricMean(overDecode), must: atLeast(1.5), aim: atLeast(3) };
-  yield { label: "geometric mean, readHeightmap", ratio: geometricMean(overRead) };
+  yield medianRow("maps", overDecode, { must: atLeast(2), aim: atLeast(3) });
+  yield medianRow("readHeightmap", overRead);
 }
