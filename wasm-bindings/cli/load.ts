@@ -21,8 +21,6 @@ import { pyramidOptions, readingOptions } from "./pyramid-flags.js";
 import { inputFlag, isAboutValue, reworded, worded } from "./wording.js";
 
 export interface Loaded {
-  format: string;
-  fileBytes: number;
   asset: TerrainAsset;
   notes: Note[];
 }
@@ -32,7 +30,6 @@ export interface Input {
   /** As messages show it. */
   path: string;
   found: FoundTerrain;
-  format: string;
   /** A pyramid has none. */
   bytes: Uint8Array;
 }
@@ -115,7 +112,6 @@ export async function openInput(given: string, args: Arguments): Promise<Input> 
     return {
       path: isInside ? join(given, basename(found.name)) : shown,
       found,
-      format: await found.format(),
       bytes: found.kind === "pyramid" ? new Uint8Array() : await found.bytes(),
     };
   } catch (error) {
@@ -154,7 +150,7 @@ export async function loadTerrain(
       },
     });
     const asset = "layers" in terrain ? terrain : makeTerrainAsset(terrain);
-    return { format: input.format, fileBytes: input.bytes.length, asset, notes };
+    return { asset, notes };
   } catch (error) {
     throw explained(error, input, args);
   } finally {

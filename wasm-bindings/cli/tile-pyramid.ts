@@ -110,14 +110,15 @@ async function openRetiler(source: Input, args: Arguments, settings: MapTilerOpt
 }
 
 async function openTiler(source: Input, args: Arguments, settings: MapTilerOptions): Promise<MapTiler> {
-  if (source.format === "pyramid") return openRetiler(source, args, settings);
+  if (source.found.kind === "pyramid") return openRetiler(source, args, settings);
   const regrid = prepareRegrid(args);
   // Only these importers have a use for it.
-  if (!["tiff", "asc"].includes(source.format) || settings.bounds) args.forget("crs");
+  if (args.has("crs") && (settings.bounds || !["tiff", "asc"].includes(await source.found.format())))
+    args.forget("crs");
   const loaded = await loadTerrain(source, args).catch((error: unknown) => {
     const isWhole = !["region", ...Object.keys(REGRID_FLAGS)].some((name) => args.has(name));
     const isTooLarge = error instanceof TerraneError && error.code === "limit_exceeded";
-    if (source.format === "descriptor" && isWhole && isTooLarge) return undefined;
+    if (source.found.kind === "descriptor" && isWhole && isTooLarge) return undefined;
     throw error;
   });
   // Placing a terrain makes its own size moot.

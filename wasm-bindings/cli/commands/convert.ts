@@ -8,7 +8,7 @@ import { printNote } from "../output.js";
 import { prepareRegrid, REGRID_FLAGS } from "../regrid.js";
 import { EXPORT_FLAGS, EXPORT_FORMATS, prepareSave } from "../save.js";
 
-const isTileSet = ({ format }: Input): boolean => format === "descriptor" || format === "pyramid";
+const isTileSet = ({ found: { kind } }: Input): boolean => kind === "descriptor" || kind === "pyramid";
 
 export const convert: Command = {
   summary: `Convert a terrain to the format that OUT's extension names: ${EXPORT_FORMATS}`,
@@ -26,7 +26,7 @@ export const convert: Command = {
     const source = await openInput(input, args);
     const { asset, notes } = await loadTerrain(source, args);
     notes.forEach(printNote);
-    const { metersPerUnit = 1 } = source.format === "descriptor" ? parseDescriptor(source.bytes) : {};
+    const { metersPerUnit = 1 } = source.found.kind === "descriptor" ? parseDescriptor(source.bytes) : {};
     await save(regrid(asset));
     if (metersPerUnit !== 1) {
       const message = `Only a descriptor can hold metersPerUnit, which is ${metersPerUnit}, so it was left out.`;

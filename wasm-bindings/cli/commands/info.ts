@@ -42,13 +42,13 @@ interface Report extends HeightfieldStats {
   notes: Note[];
 }
 
-function report(file: string, { format, fileBytes, asset, notes }: Loaded): Report {
+async function report({ path, found, bytes }: Input, { asset, notes }: Loaded): Promise<Report> {
   const resolution = [asset.resolution, asset.resolutionZ ?? asset.resolution] as const;
   const axes = ["x", "z"] as const;
   return {
-    file: redactUrl(file),
-    format,
-    bytes: fileBytes,
+    file: redactUrl(path),
+    format: await found.format(),
+    bytes: bytes.length,
     resolution: [...resolution],
     size: [asset.size, asset.sizeZ ?? asset.size],
     step: axes.map((axis) => gridStep(asset, axis)),
@@ -140,7 +140,11 @@ function describeTiles({
 }
 
 /** What a descriptor says by itself, where its tiles cannot be stitched. */
-function unstitched({ path, format, bytes }: Input, descriptor: Descriptor, notes: Note[]): [object, Row[]] {
+function unstitched(
+  { path, found: { kind: format }, bytes }: Input,
+  descriptor: Descriptor,
+  notes: Note[],
+): [object, Row[]] {
   const {
     gridSize,
     chunkSize,
@@ -182,7 +186,7 @@ function unmeasured(error: unknown): Note {
 
 async function examine(input: Input, args: Arguments): Promise<[facts: object, rows: Row[]]> {
   const loaded = await loadTerrain(input, args);
-  const facts = report(input.path, loaded);
+  const facts = await report(input, loaded);
   facts.notes.forEach(printNote);
   return [facts, describe(facts)];
 }
@@ -211,14 +215,14 @@ async function examineMap(input: Input, args: Arguments): Promise<[facts: object
   });
   const rows: Row[] = [["File", input.path], ...describePyramid(pyramid)];
   try {
-    const facts = report(input.path, await loadTerrain(input, args, { maxResolution: MEASURED_SIDE }));
+    const facts = await report(input, await loadTerrain(input, args, { maxResolution: MEASURED_SIDE }));
     facts.notes.forEach(printNote);
     const measured = describe(facts).filter(([heading]) => /^(Samples|Size|Heights|Holes)$/.test(heading));
     return [{ ...facts, bytes: undefined, pyramid }, [...rows, ...measured]];
   } catch (error) {
     const note = unmeasured(error);
     printNote(note);
-    return [{ file: input.path, format: input.format, notes: [note], pyramid }, rows];
+    return [{ file: input.path, format: input.found.kind, notes: [note], pyramid }, rows];
   }
 }
 
@@ -228,7 +232,9 @@ export const info: Command = {
   flags: { json: { help: "print one JSON object" }, ...IMPORT_FLAGS },
   async run(args) {
     const input = await openInput(args.operand(0), args);
-    const examiner = { descriptor: examineTiled, pyramid: examineMap }[input.format] ?? examine;
+    const examiner = { descriptor: examineTiled, pyramid: examineMap, asset: examine, heightmap: examine }[
+      input.found.kind
+    ];
     const [facts, rows] = await examiner(input, args);
     const stated = rows.filter((row): row is [string, string] => Boolean(row[1]));
     printLines(args.has("json") ? JSON.stringify(facts, null, 2).split("\n") : table(stated));

@@ -75,7 +75,7 @@ export const tile: Command = {
     };
     const source = await openInput(input, args);
     const { asset, notes } = await loadTerrain(source, args);
-    const old = source.format === "descriptor" ? parseDescriptor(source.bytes) : undefined;
+    const old = source.found.kind === "descriptor" ? parseDescriptor(source.bytes) : undefined;
     const kept = {
       name: args.text("name") ?? old?.name ?? nameOf(input),
       collision: args.has("collision") || old?.collision.enabled,

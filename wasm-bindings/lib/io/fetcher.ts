@@ -43,8 +43,7 @@ function isWorthRetrying(error: unknown): boolean {
 export class Fetcher {
   /** Called when a request could start at once. */
   onRoom: (() => void) | undefined;
-  /** The files in memory that it can read. */
-  held: Files | undefined;
+  readonly #held: Files | undefined;
   readonly #web: Files;
   readonly #limit: number;
   readonly #waiting = new Set<() => void>();
@@ -53,12 +52,12 @@ export class Fetcher {
 
   constructor(get: FetchLike | undefined, limit: number) {
     this.#web = webFiles(get);
-    this.held = heldBy(get);
+    this.#held = heldBy(get);
     this.#limit = limit;
   }
 
   filesAt(url: URL): Files {
-    return (isHeld(url) ? this.held : url.protocol === "file:" ? system?.disk : undefined) ?? this.#web;
+    return (isHeld(url) ? this.#held : url.protocol === "file:" ? system?.disk : undefined) ?? this.#web;
   }
 
   isFolder(url: URL): boolean {

@@ -4,19 +4,18 @@ import { abortable } from "../../glue/runtime/abort.js";
 import { describe, isBytes, knownOptions, list, refuse, text, toBytes } from "../../glue/runtime/checks.js";
 import { TerraneError } from "../../glue/runtime/error.js";
 import type { Bytes } from "../../glue/runtime/types.js";
-import { Fetcher } from "../io/fetcher.js";
 import { asFolder, type Download } from "../io/files.js";
-import { HeldFiles, type FileMap } from "../io/held.js";
+import { HeldFiles, holding, type FileMap } from "../io/held.js";
 import { init } from "../io/loader.js";
 import { fetchRange } from "../io/ranged-file.js";
 import { show } from "../io/request.js";
 import { unzip } from "../io/zip.js";
 import { formatOf, isZip, type Hints } from "./formats.js";
-import { Found, LazyFile, nameAt, type FoundTerrain, type Reach } from "./found.js";
+import { Found, LazyFile, nameAt, reachBy, type FoundTerrain, type Reach } from "./found.js";
 import { mainFile } from "./main-file.js";
 import { ARCHIVE_START } from "./pyramid/archive.js";
 import { namesTemplate, urlOf } from "./pyramid/find.js";
-import { tileSuffix } from "./pyramid/folder.js";
+import { METADATA_FILES, tileSuffix } from "./pyramid/folder.js";
 import { isAbsent } from "./sidecars.js";
 import { checkSourceOptions, type TileSourceOptions } from "./supply.js";
 
@@ -58,9 +57,10 @@ export class Search {
   readonly #reach: Reach;
   readonly #hints: Partial<Hints>;
   /** A zip within a zip is not opened, as one can hold itself. */
-  #isInZip = false;
+  readonly #isInZip: boolean;
 
-  constructor(reach: Reach, hints: Partial<Hints> = {}) {
+  constructor(reach: Reach, hints: Partial<Hints> = {}, isInZip = false) {
+    this.#isInZip = isInZip;
     this.#reach = reach;
     this.#hints = hints;
   }
@@ -127,7 +127,10 @@ export class Search {
     const files = this.#reach.fetcher.filesAt(folder);
     const names = (await files.list(folder)).map(({ name }) => name);
     if (names.includes("terrain.json")) return this.#file(await this.#open(new URL("terrain.json", folder)));
-    if (names.includes("tiles.json") || (await tileSuffix(files, folder)) !== undefined)
+    if (
+      METADATA_FILES.some((name) => names.includes(name)) ||
+      (await tileSuffix(files, folder)) !== undefined
+    )
       return this.#pyramid(folder);
     const expected = "terrain.json, tiles.json or map tiles such as 12/2178/1434.png";
     throw new TerraneError("not_found", `Expected ${expected} in the folder, but it has none.`, {
@@ -147,9 +150,11 @@ export class Search {
     return this.#pyramid(folder);
   }
 
-  async #held(files: FileMap): Promise<Found> {
-    this.#reach.fetcher.held = new HeldFiles(files);
-    return this.#at(await mainFile([...files.keys()], async (url) => (await this.#start(url)).bytes));
+  /** A zip's name says nothing of the files in it. */
+  async #held(files: FileMap, areZipped = false): Promise<Found> {
+    const reach = reachBy(holding(new HeldFiles(files), this.#reach.fetch), this.#reach.signal);
+    const among = new Search(reach, areZipped ? { ...this.#hints, name: undefined } : this.#hints, areZipped);
+    return among.#at(await mainFile([...files.keys()], async (url) => (await among.#start(url)).bytes));
   }
 
   async #file(file: LazyFile): Promise<Found> {
@@ -161,15 +166,13 @@ export class Search {
     }
     const bytes = await file.whole(this.#reach);
     const files = await unzip(bytes, name);
-    const inside = new Search(this.#reach, { ...this.#hints, name: undefined });
-    inside.#isInZip = true;
-    return Object.assign(await inside.#held(files), { zip: { bytes, files } });
+    return Object.assign(await this.#held(files, true), { zip: { bytes, files } });
   }
 }
 
 /** Checks the options that say how files are reached. */
 export function reachOf({ fetch, signal, onNote }: TileSourceOptions): Reach {
-  return { signal: checkSourceOptions({ fetch, signal, onNote }), fetch, fetcher: new Fetcher(fetch, 2) };
+  return reachBy(fetch, checkSourceOptions({ fetch, signal, onNote }));
 }
 
 export function search(

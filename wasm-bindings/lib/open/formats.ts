@@ -1,7 +1,8 @@
 /** The formats that can be read: how each is told, and the options that it takes. */
 import { sniffJson } from "../../glue/descriptor/sniff.js";
-import type { ReadHeightmapOptions } from "../../glue/image/options.js";
+import { IMPORT_OPTIONS, LAYOUT_OPTIONS, type ReadHeightmapOptions } from "../../glue/image/options.js";
 import { detectFormat, type FileFormat } from "../../glue/image/read.js";
+import { CONTENT_OPTIONS } from "./pyramid/pyramid.js";
 
 export interface Format {
   kind: "heightmap" | "asset" | "descriptor" | "pyramid";
@@ -10,6 +11,9 @@ export interface Format {
   /** Besides those that every format takes. */
   options: readonly string[];
 }
+
+/** Those that some heightmap takes. */
+export const HEIGHTMAP_OPTIONS = [...IMPORT_OPTIONS, ...LAYOUT_OPTIONS, "band"] as const;
 
 /** Those of `readTerrain` that every format takes. */
 export const COMMON_OPTIONS = [
@@ -22,12 +26,8 @@ export const COMMON_OPTIONS = [
   "onProgress",
 ] as const;
 
-// prettier-ignore
-const HEIGHTMAP = ["format", "min", "max", "size", "flipX", "flipZ", "nodata", "heightUnit", "groundUnit", "crs"];
-// prettier-ignore
-const PYRAMID = [
-  "encoding", "scheme", "min", "max", "nodata", "minZoom", "maxZoom", "bounds", "maxConcurrentLoads", "zoom", "maxResolution", "center",
-];
+const HEIGHTMAP = ["format", ...IMPORT_OPTIONS.filter((name) => name !== "name" && name !== "onNote")];
+const PYRAMID = [...CONTENT_OPTIONS, "maxConcurrentLoads", "zoom", "maxResolution", "center"];
 const ASSET = { kind: "asset", noun: "an asset", options: [] } as const;
 
 export const FORMATS = {

@@ -2,10 +2,10 @@
 import { detectFormat, type FileFormat } from "../../glue/image/read.js";
 import { Fetcher } from "../io/fetcher.js";
 import { unescaped, type Download } from "../io/files.js";
-import { holding } from "../io/held.js";
+import { heldBy, holding } from "../io/held.js";
 import { show, type FetchLike } from "../io/request.js";
 import { FORMATS, type Format, type FormatName, type Hints } from "./formats.js";
-import { besideUrl, readSidecars, type Beside, type Sidecars } from "./sidecars.js";
+import { besideUrl, readSidecars, type Beside } from "./sidecars.js";
 
 /** What `findTerrain` gives. `readTerrain` takes it as a location. */
 export interface FoundTerrain {
@@ -32,9 +32,15 @@ export interface FoundTerrain {
 export interface Reach {
   fetcher: Fetcher;
   signal: AbortSignal;
-  /** The caller's. */
+  /** The caller's, or one like it that holds files. */
   fetch: FetchLike | undefined;
 }
+
+export const reachBy = (fetch: FetchLike | undefined, signal: AbortSignal): Reach => ({
+  fetcher: new Fetcher(fetch, 2),
+  signal,
+  fetch,
+});
 
 /** Without a query, since a name's end tells a format and a place. */
 export const nameAt = (url: URL | undefined): string =>
@@ -70,25 +76,23 @@ export class Found implements FoundTerrain {
   zip: FoundTerrain["zip"];
   readonly file: LazyFile;
   readonly readAs: FormatName;
-  readonly #beside: Beside;
   readonly hints: Partial<Hints>;
-  readonly #reach: Reach;
+  readonly reach: Reach;
 
   constructor(reach: Reach, file: LazyFile, readAs: FormatName, hints: Partial<Hints>) {
-    const [{ fetcher, signal, fetch }, { url }] = [reach, file];
+    const [{ fetch }, { url }] = [reach, file];
     ({ kind: this.kind, options: this.options } = FORMATS[readAs]);
     this.name = hints.name ?? nameAt(url);
     this.url = url;
-    this.fetch = fetcher.held ? holding(fetcher.held, fetch) : fetch;
+    this.fetch = fetch;
     this.file = file;
     this.readAs = readAs;
-    this.#beside = besideUrl(url, fetcher, signal);
     this.hints = hints;
-    this.#reach = reach;
+    this.reach = reach;
   }
 
   bytes(): Promise<Uint8Array> {
-    return this.file.whole(this.#reach);
+    return this.file.whole(this.reach);
   }
 
   async format(): Promise<FileFormat | "pyramid"> {
@@ -98,23 +102,10 @@ export class Found implements FoundTerrain {
     return format === null || format === "json" ? "raw" : format;
   }
 
-  /** The same terrain, of which the rest is read with another signal, and any other `fetch`. */
-  static reached(found: Found, { fetch = found.#reach.fetch, signal }: Omit<Reach, "fetcher">): Found {
-    const fetcher = Object.assign(new Fetcher(fetch, 2), { held: found.#reach.fetcher.held });
-    return Object.assign(new Found({ fetcher, signal, fetch }, found.file, found.readAs, found.hints), {
-      zip: found.zip,
-    });
-  }
-
-  /** What its sidecars say. */
-  static stated(found: Found, band?: number): Promise<Sidecars> {
-    return readSidecars(found.#beside, found.readAs, band);
-  }
-
   async sidecars(): Promise<File[]> {
     const files: File[] = [];
     const keeping: Beside = async (rename) => {
-      const bytes = await this.#beside(rename);
+      const bytes = await besideUrl(this.url, this.reach)(rename);
       const name = unescaped(this.url?.pathname ?? "").replace(/.*\//, "");
       if (bytes) files.push(new File([bytes as BlobPart], rename(name)));
       return bytes;
@@ -122,4 +113,11 @@ export class Found implements FoundTerrain {
     await readSidecars(keeping, this.readAs);
     return files;
   }
+}
+
+/** The same terrain, of which the rest is read with another signal, and any other `fetch`. */
+export function reached(found: Found, { fetch, signal }: Reach): Found {
+  const held = heldBy(found.fetch);
+  const reach = reachBy(fetch && held ? holding(held, fetch) : (fetch ?? found.fetch), signal);
+  return Object.assign(new Found(reach, found.file, found.readAs, found.hints), { zip: found.zip });
 }

@@ -6,9 +6,9 @@ import { describe } from "../../glue/runtime/checks.js";
 import { TerraneError } from "../../glue/runtime/error.js";
 import type { Heightfield } from "../../glue/runtime/types.js";
 import { loadSystems } from "./crs/load.js";
-import { Found } from "./found.js";
+import type { Found } from "./found.js";
 import type { ReadGeoTiffOptions } from "./geotiff/read.js";
-import type { Sidecars } from "./sidecars.js";
+import { besideUrl, readSidecars, type Sidecars } from "./sidecars.js";
 
 async function readPlaced(
   bytes: Uint8Array,
@@ -44,7 +44,10 @@ export async function readHeights(
   found: Found,
   options: ReadHeightmapOptions & { band?: number },
 ): Promise<Heightfield> {
-  const [bytes, stated] = await Promise.all([found.bytes(), Found.stated(found, options.band)]);
+  const [bytes, stated] = await Promise.all([
+    found.bytes(),
+    readSidecars(besideUrl(found.url, found.reach), found.readAs, options.band),
+  ]);
   const { name = found.name, nodata = stated.nodata } = options;
   const all = { ...options, name, nodata };
   if (found.readAs !== "tiff") return readPlaced(bytes, all, stated);

@@ -11,7 +11,7 @@ import type { Heightfield } from "../../glue/runtime/types.js";
 import { checkPoolOptions } from "../workers/pool.js";
 import { reachOf, search, type TerrainLocation } from "./find.js";
 import { COMMON_OPTIONS, FORMATS, type Format } from "./formats.js";
-import { Found, type FoundTerrain } from "./found.js";
+import { Found, reached, type FoundTerrain } from "./found.js";
 import { loadHeightfield, type StitchOptions } from "./grid/stitch.js";
 import { readHeights } from "./heightmap.js";
 import { loadPyramid, type PyramidStitchOptions } from "./pyramid/stitch.js";
@@ -104,7 +104,7 @@ export async function readTerrain(
   if (onProgress !== undefined) callback(onProgress, "onProgress");
   const found =
     location instanceof Found
-      ? Found.reached(location, reach)
+      ? reached(location, reach)
       : await search(location as TerrainLocation, reach, options);
   return abortable(read(found, options), reach.signal);
 }

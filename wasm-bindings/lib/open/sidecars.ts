@@ -27,7 +27,10 @@ export const isAbsent = (error: unknown): boolean =>
   error instanceof StatusError ? error.status === 403 : (error as TerraneError).code === "not_found";
 
 /** Finds sidecars in the folder of a URL. Bytes have none. */
-export function besideUrl(url: URL | undefined, fetcher: Fetcher, signal: AbortSignal): Beside {
+export function besideUrl(
+  url: URL | undefined,
+  { fetcher, signal }: { fetcher: Fetcher; signal: AbortSignal },
+): Beside {
   return async (rename) => {
     if (!url || !/^(file|https?):$/.test(url.protocol)) return undefined;
     let wanted: URL = Object.assign(new URL(url), { pathname: rename(url.pathname) });

@@ -1,6 +1,5 @@
 /** Opens the heights that map tiles are made from. */
 import { measureHeightfield } from "../../glue/field.js";
-import { IMPORT_OPTIONS, LAYOUT_OPTIONS } from "../../glue/image/options.js";
 import type { Pair } from "../../glue/pyramid/geography.js";
 import type { MapTile } from "../../glue/pyramid/types.js";
 import { spanVoids } from "../../glue/pyramid/voids.js";
@@ -9,6 +8,7 @@ import { isBytes, knownOptions } from "../../glue/runtime/checks.js";
 import { noteOf } from "../../glue/runtime/error.js";
 import type { Bytes, Geo, Heightfield } from "../../glue/runtime/types.js";
 import { reachOf, search } from "../open/find.js";
+import { HEIGHTMAP_OPTIONS } from "../open/formats.js";
 import { TileSource } from "../open/grid/source.js";
 import { openCache } from "../open/pyramid/lookup.js";
 import { loadPyramid } from "../open/pyramid/stitch.js";
@@ -123,8 +123,6 @@ export async function openHeights(
   if (found.kind === "descriptor")
     return new ChunkHeights(await TileSource.open(tilesAt(found), reaching), options);
   const given =
-    found.kind === "heightmap"
-      ? knownOptions<ReadTerrainOptions>(heightmap, [...LAYOUT_OPTIONS, ...IMPORT_OPTIONS, "band"])
-      : {};
+    found.kind === "heightmap" ? knownOptions<ReadTerrainOptions>(heightmap, HEIGHTMAP_OPTIONS) : {};
   return new FieldHeights(await readTerrain(found, { ...given, onNote, signal }), options);
 }

@@ -9,7 +9,7 @@ import { TerraneError } from "../../glue/runtime/error.js";
 import { Disposable } from "../../glue/runtime/handle.js";
 import type { Bytes, Heightfield, Rect } from "../../glue/runtime/types.js";
 import { init } from "../io/loader.js";
-import { overrides } from "../open/pyramid/pyramid.js";
+import { CONTENT_OPTIONS, overrides } from "../open/pyramid/pyramid.js";
 import { checkSignal, checkSourceOptions, SOURCE_OPTIONS } from "../open/supply.js";
 import { checkPoolOptions, Pool } from "../workers/pool.js";
 import { openHeights } from "./open.js";
@@ -19,16 +19,6 @@ import type { DemTileJson, MapTilerOptions } from "./types.js";
 import { overlaps } from "./warps.js";
 import { blocksOf, checkZoom, TILE_SIZES, tileJsonOf, tilesIn, type Block } from "./zooms.js";
 
-const PYRAMID_OPTIONS = [
-  "encoding",
-  "scheme",
-  "min",
-  "max",
-  "nodata",
-  "minZoom",
-  "maxZoom",
-  "bounds",
-] as const;
 const MOST_TILES = 2 ** 20;
 /** Pixels from a sample within which it has a share. */
 const FILTER_REACH = 3;
@@ -44,7 +34,7 @@ function checkOptions(options: MapTilerOptions): void {
   if (integer(maxChunks, "maxChunks") < 1) refuse(maxChunks, "maxChunks", "at least 1");
   object(heightmap, "heightmap");
   if (options.pyramid !== undefined)
-    overrides(knownOptions(object(options.pyramid, "pyramid"), PYRAMID_OPTIONS));
+    overrides(knownOptions(object(options.pyramid, "pyramid"), CONTENT_OPTIONS));
   for (const name of ["minZoom", "maxZoom"] as const) checkZoom(options[name] ?? 0, name);
   for (const name of ["name", "attribution"] as const) text(options[name] ?? "", name);
   checkPoolOptions(options);

@@ -3,11 +3,10 @@ import { checkFile } from "../../glue/check/terrain.js";
 import { abortable } from "../../glue/runtime/abort.js";
 import { isBytes, list, refuse, toBytes } from "../../glue/runtime/checks.js";
 import { TerraneError } from "../../glue/runtime/error.js";
-import { heldBy } from "../io/held.js";
 import { init } from "../io/loader.js";
 import { locate, show } from "../io/request.js";
 import { Search } from "../open/find.js";
-import type { Found } from "../open/found.js";
+import { reachBy, type Found } from "../open/found.js";
 import { checkDescriptor } from "./descriptor.js";
 import { terrainsIn } from "./folder.js";
 import { localPath, paths } from "./local.js";
@@ -25,15 +24,16 @@ const SEVERITIES = ["error", "warning", "info"] as const;
 
 /** A file that cannot be had is a finding, so its error is a value. */
 async function find(run: Run, source: URL | Uint8Array): Promise<[Found, Uint8Array] | TerraneError> {
-  const { fetcher, signal, options } = run;
+  const { signal, options } = run;
   const { name, format, width } = options.heightmap ?? {};
-  fetcher.held = heldBy(options.fetch);
-  const search = new Search(
-    { fetcher, signal, fetch: options.fetch },
-    { format, width, name: source instanceof URL ? undefined : name },
-  );
+  const search = new Search(reachBy(options.fetch, signal), {
+    format,
+    width,
+    name: source instanceof URL ? undefined : name,
+  });
   try {
     const found = await abortable(search.find(source), signal);
+    run.turnTo(found);
     return [found, found.kind === "pyramid" ? found.file.start : await found.bytes()];
   } catch (error) {
     if (error instanceof TerraneError && error.code !== "aborted") return error;

@@ -1,6 +1,6 @@
 /** One call of `validate`: its checked options, and what its terrains share. */
 import { CHECKS } from "../../glue/generated/checks.js";
-import { IMPORT_OPTIONS, importArgs } from "../../glue/image/options.js";
+import { importArgs } from "../../glue/image/options.js";
 import { abortable, aborted, whenAborted } from "../../glue/runtime/abort.js";
 import {
   callback,
@@ -15,21 +15,19 @@ import {
 import { TerraneError } from "../../glue/runtime/error.js";
 import { Fetcher } from "../io/fetcher.js";
 import type { Download } from "../io/files.js";
-import { holding } from "../io/held.js";
 import type { FetchLike } from "../io/request.js";
 import { SparseSet } from "../io/sparse.js";
-import { overrides } from "../open/pyramid/pyramid.js";
+import { HEIGHTMAP_OPTIONS } from "../open/formats.js";
+import { CONTENT_OPTIONS, overrides } from "../open/pyramid/pyramid.js";
 import { SOURCE_OPTIONS } from "../open/supply.js";
 import { checkPoolOptions, Pool } from "../workers/pool.js";
 import { globMatcher, type PathTest } from "./glob.js";
 import type { ValidateOptions } from "./types.js";
 
 const FLAGS = ["allowMissing", "allowOutside", "allowNetwork", "overview"] as const;
-const HEIGHTMAP_OPTIONS = [
-  ...IMPORT_OPTIONS.filter((name) => name !== "onNote"),
-  ...(["format", "width", "sampleType", "byteOrder", "decimalComma", "band"] as const),
-];
-const PYRAMID_OPTIONS = ["encoding", "scheme", "min", "max", "minZoom", "maxZoom", "bounds"] as const;
+/** Notes become findings, and every value of a pyramid is checked. */
+const HEIGHTMAP_SETTINGS = HEIGHTMAP_OPTIONS.filter((name) => name !== "onNote");
+const PYRAMID_SETTINGS = CONTENT_OPTIONS.filter((name) => name !== "nodata");
 const REQUESTS_AT_ONCE = 8;
 const MOST_FILE_BYTES = 2 ** 31 - 1;
 
@@ -73,7 +71,9 @@ export class Run {
   readonly seen = new Set<string>();
   readonly #life = new AbortController();
   readonly #stopListening: () => void;
-  readonly fetcher: Fetcher;
+  /** Both reach the files of the terrain that is being checked, which may be in a zip. */
+  fetch: FetchLike | undefined;
+  fetcher: Fetcher;
   #pool: Promise<Pool> | undefined;
 
   constructor(given: ValidateOptions) {
@@ -95,9 +95,9 @@ export class Run {
     if (signal !== undefined && typeof (signal as Partial<AbortSignal> | null)?.aborted !== "boolean")
       refuse(signal, "signal", "an AbortSignal");
     checkPoolOptions(given);
-    importArgs(knownOptions(object(given.heightmap ?? {}, "heightmap"), HEIGHTMAP_OPTIONS));
+    importArgs(knownOptions(object(given.heightmap ?? {}, "heightmap"), HEIGHTMAP_SETTINGS));
     if (given.pyramid !== undefined)
-      overrides(knownOptions(object(given.pyramid, "pyramid"), PYRAMID_OPTIONS));
+      overrides(knownOptions(object(given.pyramid, "pyramid"), PYRAMID_SETTINGS));
     this.ignored = ignoredCodes(list(ignore, "ignore"));
     this.maxIssues = limit(maxIssues, "maxIssues");
     this.maxRepeats = limit(maxRepeats, "maxRepeats");
@@ -114,10 +114,9 @@ export class Run {
     return this.#life.signal;
   }
 
-  /** The caller's, which also reaches the files of the zip that is being checked. */
-  get fetch(): FetchLike | undefined {
-    const { held } = this.fetcher;
-    return held ? holding(held, this.options.fetch) : this.options.fetch;
+  turnTo({ fetch }: Pick<Run, "fetch">): void {
+    this.fetch = fetch;
+    this.fetcher = new Fetcher(fetch, REQUESTS_AT_ONCE);
   }
 
   stopIfAborted(): void {

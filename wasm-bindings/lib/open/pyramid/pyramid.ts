@@ -14,10 +14,10 @@ import { DEEPEST_ZOOM, type Stated, type Store } from "./store.js";
 import { acrossDateLine } from "./survey.js";
 import type { PyramidInfo, PyramidLocation, PyramidOptions, PyramidSourceOptions } from "./types.js";
 
+/** The options that say what a pyramid holds. */
 // prettier-ignore
-export const PYRAMID_OPTIONS = [
-  ...SOURCE_OPTIONS, "encoding", "scheme", "min", "max", "nodata", "minZoom", "maxZoom", "bounds", "maxConcurrentLoads",
-] as const;
+export const CONTENT_OPTIONS = ["encoding", "scheme", "min", "max", "nodata", "minZoom", "maxZoom", "bounds"] as const;
+export const PYRAMID_OPTIONS = [...SOURCE_OPTIONS, ...CONTENT_OPTIONS, "maxConcurrentLoads"] as const;
 
 export const CONCURRENT_LOADS = 6;
 
