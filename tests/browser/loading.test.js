@@ -72,7 +72,7 @@ describe("loading in a browser", needsBrowser, () => {
   });
 
   test("a page that imports only the main entry downloads nothing of soil or planets", async (context) => {
-    const page = await openPage(context, browser);
+    const page = await openPage(context, browser, { asShipped: true });
     const paths = [];
     page.on("request", (request) => paths.push(new URL(request.url()).pathname));
     assert.equal(await page.evaluate(tryInit), "loaded");

@@ -30,37 +30,49 @@ function groundOf(field, { x0, z0, x1, z1 }) {
 }
 
 /** The directed edges that have no opposite, cut into steps from one sample to the next. */
-function outlineOf(triangles) {
+function outlineOf({ resolution, heights }, triangles) {
+  const keyOf = (from, to) => (from[1] * resolution + from[0]) * heights.length + to[1] * resolution + to[0];
   const edges = new Map();
   for (const corners of triangles) {
     corners.forEach((from, i) => {
       const to = corners[(i + 1) % 3];
-      assert.ok(!edges.has(`${from} ${to}`), `two triangles have the edge ${from} to ${to}`);
-      edges.set(`${from} ${to}`, [from, to]);
+      if (edges.has(keyOf(from, to))) assert.fail(`two triangles have the edge ${from} to ${to}`);
+      edges.set(keyOf(from, to), [from, to]);
     });
   }
   return [...edges.values()]
-    .filter(([from, to]) => !edges.has(`${to} ${from}`))
+    .filter(([from, to]) => !edges.has(keyOf(to, from)))
     .flatMap(([[ax, az], [bx, bz]]) => {
       const steps = Math.max(Math.abs(bx - ax), Math.abs(bz - az));
       const at = (i) => [ax + ((bx - ax) * i) / steps, az + ((bz - az) * i) / steps];
-      return Array.from({ length: steps }, (_, i) => `${at(i)} ${at(i + 1)}`);
+      return Array.from({ length: steps }, (_, i) => keyOf(at(i), at(i + 1)));
     })
-    .sort();
+    .sort((a, b) => a - b);
 }
 
 /** Triangles that all face up and have the ground's outline tile it exactly; a T-junction would add to the outline. */
 function assertSound(field, settings) {
   const mesh = adaptiveMesh(field, settings);
-  const triangles = trianglesOnGrid(field, mesh);
-  for (const corners of triangles) assert.ok(twiceArea(...corners.flat()) > 0, `${corners} faces up`);
-  assert.deepEqual(outlineOf(triangles), outlineOf(groundOf(field, settings.rect ?? wholeRect(field))));
-  const { error } = measureError(field, onGrid(field, mesh));
+  const [triangles, grid] = [trianglesOnGrid(field, mesh), onGrid(field, mesh)];
+  assert.equal(
+    triangles.find(([a, b, c]) => twiceArea(a[0], a[1], b[0], b[1], c[0], c[1]) <= 0),
+    undefined,
+    "all face up",
+  );
+  assert.deepEqual(
+    outlineOf(field, triangles),
+    outlineOf(field, groundOf(field, settings.rect ?? wholeRect(field))),
+  );
+  const { error } = measureError(field, grid);
   const rounding = 1e-6 * (field.height + Math.abs(field.base ?? 0));
   assert.ok(error <= Math.max(settings.maxError, rounding), `off by ${error}, not ${settings.maxError}`);
   const vertices = mesh.positions.length / 3;
   assert.equal(new Set(mesh.indices).size, vertices, "every vertex is used");
-  assert.equal(new Set(triangles.flat().map(String)).size, vertices, "no sample is two vertices");
+  assert.equal(
+    new Set(grid.xs.map((x, i) => grid.zs[i] * field.resolution + x)).size,
+    vertices,
+    "no sample is two vertices",
+  );
   return mesh;
 }
 

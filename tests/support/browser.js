@@ -34,9 +34,13 @@ export async function launchBrowser() {
   return copyDownloads(await chromium.connect(SHARED.browser));
 }
 
-/** A server that lasts until the test ends. `site` is as `serve` takes it; tests/ is mounted at /tests/. */
-export async function serveTests(test, site = {}) {
-  const mounts = { "/tests/": fileURLToPath(new URL("..", import.meta.url)), ...site.mounts };
+/**
+ * A server that lasts until the test ends. `site` is as `serve` takes it; tests/ is mounted at /tests/. Under `npm test` the library's
+ * modules come joined into a few files, unless they are wanted `asShipped`.
+ */
+export async function serveTests(test, { asShipped, ...site } = {}) {
+  const library = SHARED.library && !asShipped ? { "/dist/": SHARED.library } : {};
+  const mounts = { "/tests/": fileURLToPath(new URL("..", import.meta.url)), ...library, ...site.mounts };
   const server = await serve({ ...site, mounts });
   test.after(() => server.close());
   return server;

@@ -15,7 +15,7 @@ import { installPackages } from "../packages.js";
 import { buildDir, root } from "../paths.js";
 import { main, progress, SetupError } from "../shell.js";
 import { filesUnder } from "../stamps.js";
-import { joinCommand, pack } from "../test-fixtures.js";
+import { joinCommand, joinLibrary, pack } from "../test-fixtures.js";
 
 const NEED_CHROMIUM = /^tests.(browser|package|peers|golden)/;
 /** These start first, so that no core is left idle while one of them ends the run. */
@@ -69,6 +69,7 @@ await main(async () => {
     process.env.TERRANE_SHARED = JSON.stringify({
       browser: browser?.wsEndpoint(),
       command: await joinCommand(folder),
+      library: browser && (await joinLibrary(folder)),
       tarball: needs(/^tests.package.(?!git-url)/) ? pack(folder) : undefined,
       certificates: process.env.NODE_EXTRA_CA_CERTS,
     });
