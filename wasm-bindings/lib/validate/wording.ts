@@ -116,8 +116,8 @@ const WORDINGS: Partial<Record<CheckCode, Wording>> = {
   layer_never_paints: ([index, reason, cover], { gauge, layer, length }) => {
     const { base = 0, height = 0 } = gauge?.range ?? {};
     const causes = [
-      `its band begins above ${length(base + height)}, the top of the range. Lower its heightMin`,
-      `its band ends below ${length(base)}, the bottom of the range. Raise its heightMax`,
+      `its band begins above ${length(base + height)}, the top of the range. Lower the start of its band`,
+      `its band ends below ${length(base)}, the bottom of the range. Raise the end of its band`,
       "it has no auto band, and the splat tiles give every sample to the first four layers. Give it a band, or move it up",
       `${layer(cover)} is painted over all of it. Narrow that one's band, or change their order`,
     ];
