@@ -102,7 +102,9 @@ describe("the workbench's planet page", needsBrowser, () => {
     const values = () =>
       Promise.all(["Name", "Octaves", "Bands", "Ridges"].map((name) => page.getByLabel(name).inputValue()));
     assert.deepEqual(await values(), [OPTIONS.name, "6", "64", "0"]);
+    await page.getByRole("radio", { name: "Ice" }).check();
     await page.getByLabel("Ridges").fill("0.25");
+    await page.locator("#canvas").press("Shift+ArrowDown");
     const [, , edge] = await workbench.numbers("#place");
     await page.locator("#canvas").press("-");
     const place = await workbench.numbers("#place");
@@ -115,6 +117,9 @@ describe("the workbench's planet page", needsBrowser, () => {
       [await workbench.numbers("#place"), await values()],
       [place, [OPTIONS.name, "6", "64", "0.25"]],
     );
+    // From 45°, a press tilts it by 12°.
+    await page.locator("#canvas").press("Shift+ArrowDown");
+    await page.waitForURL((url) => url.searchParams.get("tilt") === "21");
   });
 
   test("it and the terrain page link to each other", async () => {

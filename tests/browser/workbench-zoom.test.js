@@ -32,7 +32,7 @@ describe("the workbench's zoom", needsBrowser, () => {
   test("over a corner of the lattices' cube, the sea is where the heights are below it", async (context) => {
     const [zoom, picture] = [zoomFor(context, { body: BODY }), await workbench.picture()];
     const { width, height } = await workbench.page.locator("#canvas").boundingBox();
-    zoom.update({ ...place, edge: edge / 2 });
+    zoom.update({ ...place, edge: 1.25 * edge });
     const [radius, seen] = [4e7 / (2 * Math.PI), []];
     const distance = edge / 2 / Math.tan((17.5 * Math.PI) / 180);
     for (let i = 0; i < 100; i++) {
@@ -55,6 +55,26 @@ describe("the workbench's zoom", needsBrowser, () => {
       seen.push(ground < 0);
     }
     for (const sea of [true, false]) assert.ok(seen.filter((each) => each === sea).length >= 10);
+  });
+
+  test("the middle of the view is not much more rugged than the ground round it", async () => {
+    const pole = { lat: 90, lon: 0, edge: 4e5, tilt: 0, liquidCoverage: 0 };
+    await workbench.page.goto(new URL(addressOf(pole), workbench.page.url()).href);
+    const [picture, { width, height }] = [
+      await workbench.picture(),
+      await workbench.page.locator("#canvas").boundingBox(),
+    ];
+    /** The mean step from a pixel to the next, on a ring whose radius is a share of the view's height. */
+    const ruggedness = (radius) => {
+      const steps = Array.from({ length: 2000 }, (_, i) => {
+        const away = radius + (i % 20) / 200;
+        const [across, down] = [0.5 + (away * Math.cos(i) * height) / width, 0.5 + away * Math.sin(i)];
+        return Math.abs(picture.at(across, down)[0] - picture.at(across + 2 / width, down)[0]);
+      });
+      return steps.reduce((sum, step) => sum + step) / steps.length;
+    };
+    const ratio = ruggedness(0.05) / ruggedness(0.38);
+    assert.ok(ratio < 1.45, `It is ${ratio} times as rugged.`);
   });
 
   test("a metre of that corner is ground with detail everywhere", async () => {

@@ -21,6 +21,7 @@ function read({ world, orbit, look, looks }: PlanetView): void {
     const value = Math.min(Math.max(number(name, world.numbers[name].value), min), max);
     world.numbers[name].value = step === 1 ? Math.round(value) : value;
   }
+  orbit.tiltTo(number("tilt", orbit.tilt));
   const { lon, lat, edge } = orbit.place;
   orbit.goTo({
     lon: number("lon", lon),
@@ -38,7 +39,7 @@ function write({ world, orbit, look }: PlanetView): void {
     ["kind", kind.name],
     ...changed.map((name) => [name, String(world.numbers[name].value)]),
     ["look", look.value.name],
-    ...Object.entries({ lon, lat, edge }).map(([name, value]) => [
+    ...Object.entries({ lon, lat, edge, tilt: orbit.tilt }).map(([name, value]) => [
       name,
       String(Number(value.toPrecision(11))),
     ]),

@@ -43,7 +43,11 @@ export class Orbit {
 
   /** Tilts the camera for a downward drag, given as a share of the view's height. */
   lean(down: number): void {
-    this.tilt = MathUtils.clamp(this.tilt - 120 * down, 0, MOST_TILT);
+    this.tiltTo(this.tilt - 120 * down);
+  }
+
+  tiltTo(degrees: number): void {
+    this.tilt = MathUtils.clamp(degrees, 0, MOST_TILT);
   }
 
   /** Inwards, it makes for the ground at a place in the view, if that is given. */

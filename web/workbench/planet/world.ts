@@ -5,12 +5,11 @@ import { KINDS, SLIDER_NAMES, type Kind, type SliderName } from "./settings.js";
 
 export class World {
   readonly name = new Signal("Terra");
-  /** Choosing one sets every number. */
+  /** Choosing one sets the numbers in which kinds differ. The others, such as the number of tiles, stay. */
   readonly kind = new Signal<Kind>(KINDS[0]);
-  readonly numbers = Object.fromEntries(SLIDER_NAMES.map((name) => [name, new Signal(0)])) as Record<
-    SliderName,
-    Signal<number>
-  >;
+  readonly numbers = Object.fromEntries(
+    SLIDER_NAMES.map((name) => [name, new Signal(KINDS[0].numbers[name])]),
+  ) as Record<SliderName, Signal<number>>;
   readonly palette = new Signal<BodyPalette>(BODY_PALETTES.earth);
   /** Each is disposed of when the next has taken its place. */
   readonly body: Signal<Body>;
@@ -21,7 +20,9 @@ export class World {
   /** @param onChange Must lead to `refresh`. */
   constructor(onChange: () => void) {
     this.kind.watch(({ numbers }) => {
-      for (const name of SLIDER_NAMES) this.numbers[name].value = numbers[name];
+      for (const name of SLIDER_NAMES)
+        if (KINDS.some((kind) => kind.numbers[name] !== numbers[name]))
+          this.numbers[name].value = numbers[name];
     });
     this.body = new Signal(this.#make());
     watchAll(this.settings, () => {

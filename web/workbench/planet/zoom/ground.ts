@@ -19,13 +19,15 @@ void addMap(Map map, float share) {
 void main() {
   float chord = min(position.z * firstRing, 1.7), sink = 0.5 * chord * chord;
   vOffset = (east * position.x + north * position.y) * chord * sqrt(1.0 - 0.5 * sink) - center * sink;
-  float total = blendMaps(vOffset), rise = max(height / total, -datum) / ${RADIUS};
+  float total = blendMaps(vOffset, 0.75), rise = max(height / total, -datum) / ${RADIUS};
   vPlace = vOffset * (1.0 + datum / ${RADIUS} + rise) + center * rise;
   gl_Position = projectionMatrix * modelViewMatrix * vec4(vPlace, 1.0);
 }`;
 
 export const FRAGMENT = /* glsl */ `
 ${STACK}
+// The shading of a map fades over more of its reach than its heights do, so that its rim does not show.
+const float SHADING_FADE = 0.3;
 uniform sampler2D noiseMap;
 uniform vec3 sun, air, eye, land[${STOPS}], sea[${STOPS}];
 uniform float datum, relief, shine, pixelAngle;
@@ -33,6 +35,8 @@ varying vec3 vOffset, vPlace;
 
 // What the maps give, and a grain finer than their cells: its slope, and two values.
 float height = 0.0, rugged = 0.0, footprint;
+// The octaves of detail between a pixel and the maps' cells, which the grain stands in for.
+float lacking = 0.0;
 vec3 slope = vec3(0), lightSlope = vec3(0), grainSlope = vec3(0);
 vec2 grain = vec2(0);
 
@@ -50,6 +54,7 @@ void addMap(Map map, float share) {
   vec4 ground = textureLod(slopes, map.texel, 0.0);
   height += share * (map.base + textureLod(heights, map.texel, 0.0).x);
   rugged += share * ground.w;
+  lacking += share * clamp(log2(map.cellSize / footprint) + 1.0, 0.0, 3.0);
   slope += share * ground.xyz;
   lightSlope += share * map.exaggeration * ground.xyz;
   // The two octaves whose texels are nearest to a pixel, mixed so that the contrast stays the same.
@@ -97,7 +102,7 @@ void main() {
   float away = length(toEye) * ${RADIUS};
   toEye = normalize(toEye);
   footprint = away * pixelAngle / sqrt(max(dot(up, toEye), 0.05));
-  float total = blendMaps(vOffset);
+  float total = blendMaps(vOffset, SHADING_FADE);
   float above = datum + height / total + 0.7 * footprint * length(slope) * grain.x;
   grainSlope -= up * dot(grainSlope, up);
 
@@ -108,7 +113,7 @@ void main() {
 
   // Plains are lit as if steeper, and cliffs as if gentler, so that both show their form.
   vec3 bumps = lightSlope * sqrt(0.8 / (length(lightSlope) + 0.015));
-  bumps += grainSlope * (0.06 + 0.6 * min(length(bumps), 0.8) + 0.35 * exp(-footprint / 0.1));
+  bumps += grainSlope * (0.06 + (0.6 + 0.45 * lacking) * min(length(bumps), 0.8) + 0.35 * exp(-footprint / 0.1));
   vec3 normal = normalize(up - mix(bumps, grainSlope * 0.35 * exp(-footprint / 3.0), wet));
   float day = smoothstep(-0.25, 0.25, dot(up, sun)), direct = max(dot(normal, sun), 0.0) * day;
   // The sky is brightest on the sun's side, which gives form to the shade.

@@ -11,8 +11,8 @@ import { Disc } from "./disc.js";
 import { FRAGMENT, STOPS, VERTEX } from "./ground.js";
 import { MAX_MAPS, Stack } from "./stack.js";
 
-/** The zoom's edge over the view's. A map has far fewer samples than the view has pixels. */
-const SHARPNESS = 0.5;
+/** The zoom's edge over the view's. The finest map must reach across the view, or it shows as a disc in the middle. */
+const COVERAGE = 1.25;
 /** In edges of the view: the least height of the camera above the ground under it, and the disc's first ring. */
 const CLEARANCE = 0.25;
 const FIRST_RING = 1 / 40;
@@ -79,7 +79,7 @@ export class ZoomLook implements Look {
   /** Higher than the ground, if the camera would otherwise be inside a hill. */
   groundRadius(place: Viewpoint): number {
     const { orbit } = this.#host;
-    this.#current.update({ ...place, edge: SHARPNESS * place.edge });
+    this.#current.update({ ...place, edge: COVERAGE * place.edge });
     const radius = 1 + (this.#own.datum.value = this.#surfaceAt(place)) / RADIUS;
     orbit.aim(radius, orbit.camera.aspect);
     const { position } = orbit.camera;

@@ -104,7 +104,8 @@ export class Stack {
 
 /**
  * Calls the including shader's `addMap` for each map that shows at a place, from the finest, with its share. Returns
- * the sum of the shares, which is 1 unless the coarsest maps were dropped.
+ * the sum of the shares, which is 1 unless the coarsest maps were dropped. A map fades into its parent from
+ * `fadeFrom` of its reach, which is 0.75 in `blendedHeightAt`.
  */
 export const STACK = /* glsl */ `
 ${CUBE}
@@ -118,13 +119,13 @@ struct Map {
 };
 void addMap(Map map, float share);
 
-float blendMaps(vec3 offset) {
+float blendMaps(vec3 offset, float fadeFrom) {
   vec3 face, onCube = cubeOffset(offset, face);
   int octave = int(clamp(ceil(-log2(length(offset) + 1e-12)), 0.0, ${MAX_MAPS - 1}.0));
   float total = 0.0, left = 1.0, level = 0.0;
   for (int row = int(texelFetch(table, ivec2(${COLUMNS - 1}, octave), 0).x); row >= 0 && total < 0.9999; row--) {
     vec4 circle = texelFetch(table, ivec2(0, row), 0);
-    float fade = 1.0 - smoothstep(0.75, 1.0, distance(offset, circle.xyz) / circle.w);
+    float fade = 1.0 - smoothstep(fadeFrom, 1.0, distance(offset, circle.xyz) / circle.w);
     if (fade == 0.0) continue;
     vec4 across = texelFetch(table, ivec2(1, row), 0), down = texelFetch(table, ivec2(2, row), 0);
     vec4 scale = texelFetch(table, ivec2(3, row), 0), rest = texelFetch(table, ivec2(4, row), 0);
