@@ -1,11 +1,9 @@
 /** Takes the picture in docs/workbench/earthworks.md. */
 import { fileURLToPath } from "node:url";
-import { launchWorkbench } from "../support/workbench.js";
+import { launchForPicture } from "../support/workbench.js";
 
-const bench = await launchWorkbench({ viewport: { width: 1280, height: 760 }, deviceScaleFactor: 1 });
+const bench = await launchForPicture({ width: 1280, height: 760 }, "?landscape=site&seed=3");
 const { page } = bench;
-await page.goto(new URL("/index.html?landscape=site&seed=3", page.url()).href);
-await bench.settle();
 await page.mouse.move(...(await bench.place(0.5, 0.5)));
 await page.mouse.wheel(0, -350);
 for (const [tool, settings, from, to] of [

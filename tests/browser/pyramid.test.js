@@ -7,7 +7,7 @@ import { launchBrowser, needsBrowser, openPage, openProbes } from "../support/br
 import { boundsOf, SMALL, smallArchive, smallFolder, tilePng, toLonLat, toMap } from "../support/pyramids.js";
 import { rangeOf, serveAnswers } from "../support/servers.js";
 import { folderOf } from "../support/view.js";
-import { launchWorkbench } from "../support/workbench.js";
+import { FEW_PIXELS, launchWorkbench } from "../support/workbench.js";
 
 describe("a pyramid in three.js", needsBrowser, () => {
   let browser;
@@ -97,11 +97,20 @@ describe("a pyramid in the workbench", needsBrowser, () => {
         side: 256,
       }),
       "steep/9/273/179.png": tilePng([9, 273, 179], { heightOf: () => 4005, side: 256 }),
+      // Zoom 9 lies 30 m too high.
+      ...smallFolder("spiked", {
+        heightOf: (x, y, zoom) =>
+          SMALL.heightOf(x, y) +
+          (zoom === 9 ? 30 : 0) +
+          (x * 16384 === 545 * 16 + 12.5 && y * 16384 === 358 * 16 + 4.5 ? 6000 : 0),
+      }),
+      ...smallFolder("damaged"),
+      "damaged/10/545/359.png": "broken",
       ...smallFolder("town"),
       "town/11/1088/716.png": tilePng([11, 1088, 716], SMALL),
       "a.pmtiles": await smallArchive(),
     };
-    bench = await launchWorkbench({ files, words: ["dem"] });
+    bench = await launchWorkbench({ files, words: ["dem"], ...FEW_PIXELS, reducedMotion: "reduce" });
   });
   after(() => bench.close());
 
@@ -156,7 +165,41 @@ describe("a pyramid in the workbench", needsBrowser, () => {
   test("a slope that ends just above 0 m gets no sea", async () => {
     await bench.drop("steep");
     assert.equal(await bench.text("#name"), "steep");
-    assert.ok(await bench.page.getByLabel("Sea level, m").isHidden());
+    assert.equal(await bench.page.getByLabel("Sea, m").inputValue(), "");
+  });
+
+  test("the readout is of the deepest tiles, however coarse the mesh, and a finding names its tile and leads to it", async () => {
+    const { page } = bench;
+    await bench.drop("spiked");
+    await page.getByLabel("Encoding").selectOption("terrarium");
+    await page.getByLabel("Bounds").fill(SMALL.bounds.join());
+    await page.getByRole("button", { name: "Apply" }).click();
+    await bench.settle();
+    await page.getByLabel("Mesh error").fill("16");
+    const { x: lon, z: lat, y } = await bench.pointAt(0.5, 0.6);
+    near(y, SMALL.heightOf(...toMap(lon, lat)), 0.1);
+    assert.equal((await bench.numbers("#statistics"))[0], 1, "Only zoom 9 is drawn.");
+    await page.getByLabel("Mesh error").fill("2");
+
+    await page.getByRole("button", { name: "Validate" }).click();
+    const finding = page.locator("#findings li", { hasText: "spike" });
+    assert.match(await finding.textContent(), /Tile 10\/545\/358: /);
+    await finding.getByRole("button").click();
+    await bench.settle();
+    const middle = await bench.pointAt(0.5, 0.5);
+    near(
+      toMap(middle.x, middle.z).map((share) => 1024 * share),
+      [545 + 12.5 / 16, 358 + 4.5 / 16],
+      0.1,
+    );
+  });
+
+  test("a copy takes a damaged tile's ground from the zoom above", async () => {
+    await bench.drop("damaged");
+    assert.match(await bench.text("#failed"), /^Failed tiles(10\/545\/359: .*)?Try again$/);
+    await bench.page.getByRole("button", { name: "Edit a copy" }).click();
+    assert.match(await bench.text("#notes"), /damaged: damaged\/10\/545\/359\.png\. .*lower zoom/);
+    await assertShows("damaged");
   });
 
   test("an archive is dropped, and a copy of it can be edited", async () => {

@@ -9,7 +9,7 @@ import { near } from "../support/assert.js";
 import { needsBrowser } from "../support/browser.js";
 import { makeField } from "../support/fields.js";
 import { flatGround, owned, sum } from "../support/soil.js";
-import { launchWorkbench } from "../support/workbench.js";
+import { FEW_PIXELS, launchWorkbench } from "../support/workbench.js";
 
 /** Level at 101 m, far from the origin, with only a metre of its range to dig into. */
 const [LEVEL, AREA] = [101, 0.25];
@@ -26,7 +26,7 @@ const gained = (asset) => AREA * sum(metresOf(asset).map((y) => y - LEVEL));
 describe("earthworks in the workbench", needsBrowser, () => {
   let bench, page, original, dug;
   before(async () => {
-    ({ page } = bench = await launchWorkbench({ files, words: ["yard.terrane"] }));
+    ({ page } = bench = await launchWorkbench({ files, words: ["yard.terrane"], ...FEW_PIXELS }));
     original = await bench.bytes();
   });
   after(() => bench.close());
@@ -105,7 +105,52 @@ describe("earthworks in the workbench", needsBrowser, () => {
     await choose("Level", { Radius: 5, "Height, m": 101.5 });
     await bench.stroke([0.5, 0.58]);
     near((await bench.pointAt(0.5, 0.58)).y, 101.5, 0.01);
+    await page.getByLabel("Keep height").uncheck();
+    assert.equal(await page.getByLabel("Height, m").inputValue(), "");
     near((await volumes())["Cut less fill"][1], -gained(unpackTerrain(await bench.bytes())), 0.3);
+  });
+
+  test("presses during a stroke's work are queued with their settings, and the last slide runs to its end", async (context) => {
+    const before = await volumes();
+    await choose("Dig", { Radius: -5 });
+    await bench.stroke([0.5, 0.4]);
+    assert.match(await bench.text("#problem"), /"Radius, m" must be at least 0\.001, but is -5\./);
+    await page.keyboard.press("Escape");
+
+    // In one task of the page, so that the worker cannot have answered in between.
+    const points = await Promise.all([0.42, 0.48, 0.54, 0.6].map((across) => bench.place(across, 0.41)));
+    await choose("Dig", { Radius: 1.5 });
+    await page.getByLabel("Depth, m").evaluate((depth, places) => {
+      const canvas = document.querySelector("#canvas");
+      for (const [index, [clientX, clientY]] of places.entries()) {
+        depth.value = [0.2, 0.4, 0.6, 5][index];
+        depth.dispatchEvent(new Event("input"));
+        for (const type of ["pointerdown", "pointerup"])
+          canvas.dispatchEvent(
+            new PointerEvent(type, { clientX, clientY, pointerId: 1, isPrimary: true, bubbles: true }),
+          );
+      }
+    }, points);
+    assert.ok((await volumes()).Slid[0] > 0);
+    assert.ok(owned(context, Terrain.fromBytes(unpackTerrain(await bench.bytes()).soil)).settled);
+    const cuts = [];
+    for (let step = 0; step < 4; step++) {
+      const [, site] = (await volumes()).Cut;
+      await undo();
+      cuts.unshift((site - (await volumes()).Cut[1]) / (Math.PI * 1.5 ** 2));
+    }
+    near(
+      cuts.map((depth, index) => depth / [0.2, 0.4, 0.6, 5][index]),
+      [1, 1, 1, 1],
+      0.2,
+    );
+    assert.equal((await volumes()).Cut[1], before.Cut[1]);
+
+    await choose("Wet", { Radius: 2 });
+    await page.getByLabel("Moisture").fill("0");
+    await bench.stroke([0.5, 0.41]);
+    assert.match(await bench.text("#remark"), /"Wet" changed nothing/);
+    await page.getByLabel("Moisture").fill("1");
   });
 
   test("soil that another program saved is worked on, also after sculpting", async (context) => {
@@ -138,11 +183,20 @@ describe("earthworks in the workbench", needsBrowser, () => {
   });
 
   test("a tunnel too deep for its clay caves in, and stands if it is lined", async (context) => {
+    const before = metresOf(unpackTerrain(await bench.bytes()));
     await choose("Tunnel", { Radius: 1, Depth: 9 });
     await bench.stroke([0.5, 0.62], [0.58, 0.62]);
     // 1,700 kg/m³ x 9.81 m/s² x 8 m, over 20 kPa.
     assert.match(await bench.text("#site > p"), /caved in.*6\.[67] times/);
+    const [table, caved] = [await volumes(), unpackTerrain(await bench.bytes())];
+    assert.ok(table.Swell[0] > 1);
+    near(table["Cut less fill"][0] - table.Swell[0], AREA * (sum(before) - sum(metresOf(caved))), 0.3);
     await undo();
+    await choose("Tunnel", { Depth: 0 });
+    await bench.stroke([0.5, 0.62], [0.58, 0.62]);
+    assert.match(await bench.text("#problem"), /no ground over it.*"Depth, m"/);
+    await page.keyboard.press("Escape");
+    await choose("Tunnel", { Depth: 9 });
     await page.getByLabel("Lined").check();
     await bench.stroke([0.5, 0.62], [0.58, 0.62]);
     assert.match(await bench.text("#site > p"), /stands/);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { validate } from "terrane/validate";
 import { needsBrowser } from "../support/browser.js";
-import { launchWorkbench } from "../support/workbench.js";
+import { FEW_PIXELS, launchWorkbench } from "../support/workbench.js";
 import { hills, under, world } from "../support/worlds.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
@@ -15,7 +15,12 @@ test(
     const codeAt = (x, z) => (x === 170 && z === 20 ? 65000 : hills(x, z) >> 1);
     const layers = [{ name: "grass" }, { name: MARKUP, auto: { heightMin: 9000 } }];
     const settings = { gridSize: [6, 6], chunkSize: 640, codeAt, layers, files: { "h_5_5.png": "" } };
-    const workbench = await launchWorkbench({ files: under("world", world(settings)), words: ["world"] });
+    const workbench = await launchWorkbench({
+      files: under("world", world(settings)),
+      words: ["world"],
+      ...FEW_PIXELS,
+      reducedMotion: "reduce",
+    });
     context.after(() => workbench.close());
     const { page, folder } = workbench;
     await page.getByRole("button", { name: "Validate" }).click();

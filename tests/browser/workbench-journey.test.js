@@ -5,14 +5,14 @@ import { TerrainQuery, unpackTerrain } from "terrane";
 import { needsBrowser } from "../support/browser.js";
 import { commandFolder } from "../support/command.js";
 import { needsData, readData } from "../support/data.js";
-import { launchWorkbench } from "../support/workbench.js";
+import { FEW_PIXELS, launchWorkbench } from "../support/workbench.js";
 
 test(
   "Puget Sound is imported, sculpted, painted, planted, undone, redone, reloaded, exported and validated",
   { skip: needsBrowser.skip || needsData.skip },
   async (context) => {
     const files = { "puget.png": readData("grey16/puget_sound_1025.png") };
-    const workbench = await launchWorkbench({ files, words: ["puget.png"] });
+    const workbench = await launchWorkbench({ files, words: ["puget.png"], ...FEW_PIXELS });
     context.after(() => workbench.close());
     const { page } = workbench;
     const original = await workbench.bytes();

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
+import { zipSync } from "fflate";
 import { writeArrayBuffer } from "geotiff";
 import { makeTerrainAsset, packTerrain, terrainToJson } from "terrane";
 import { near } from "../support/assert.js";
@@ -7,6 +8,7 @@ import { needsBrowser } from "../support/browser.js";
 import { makeField } from "../support/fields.js";
 import { wholeAsset } from "../support/layers.js";
 import { seeded } from "../support/random.js";
+import { serveAnswers } from "../support/servers.js";
 import { pyramidPng } from "../support/small-pngs.js";
 import { descriptorText } from "../support/view.js";
 import { launchWorkbench } from "../support/workbench.js";
@@ -16,7 +18,16 @@ const red = makeTerrainAsset({
   ...makeField(9, 9, () => 0.5, { base: 10, height: 4 }),
   surface: { layers: [{ name: MARKUP, color: "#e02020" }] },
 });
+/** Level ground 2 km square, in the Swiss grid. Its centre is that grid's origin, the old observatory of Bern. */
+const bern = {
+  ...makeField(3, 3, () => 0.5, { size: 2000, sizeZ: 2000 }),
+  geo: { crs: "EPSG:2056", bounds: [2599000, 1199000, 2601000, 1201000] },
+};
+const ASC = "ncols 3\nnrows 2\nxllcorner 500000\nyllcorner 0\ncellsize 10\n-1 2 3\n4 5 6\n";
 const files = {
+  "bern.terrane": packTerrain(bern),
+  "site {x}.asc": ASC,
+  download: zipSync({ "inside.asc": new TextEncoder().encode(ASC) }),
   "pyramid.png": pyramidPng(),
   [`${MARKUP}.png`]: pyramidPng().subarray(0, 200),
   "red.json": terrainToJson(red),
@@ -95,6 +106,62 @@ describe("opening files in the workbench", needsBrowser, () => {
     assert.match(await bench.text("#facts"), /7 × 5/);
   });
 
+  test("an import that was corrected survives a reload as one work, and is not read again over edits unasked", async () => {
+    const apply = async (metres) => {
+      await page.getByLabel("Metres across").fill(metres);
+      await page.keyboard.press("Enter");
+    };
+    await bench.saved();
+    await apply("600");
+    await bench.saved();
+    await page.getByLabel("Sea, m").fill("1");
+    await apply("900");
+    await page.locator("#question").getByText("Cancel").click();
+    assert.match(await bench.text("#facts"), /Size600 m/);
+    await apply("900");
+    await page.getByRole("button", { name: "Read it again" }).click();
+    await page.getByText("ramp.r16 (2)", { exact: true }).waitFor();
+    await bench.saved();
+    await page.reload();
+    assert.match(await bench.text("#facts"), /7 × 5Size900 m/);
+    await bench.showOpen();
+    await page.locator("#recent .work").first().waitFor();
+    assert.deepEqual(await page.locator("#recent .work").allTextContents(), ["ramp.r16 (2)", "ramp.r16"]);
+    await page.keyboard.press("Escape");
+  });
+
+  test("a terrain that has a place gives degrees and its map's coordinates", async () => {
+    await bench.pick("bern.terrane");
+    await page.mouse.move(0, 0);
+    const [lon, lat, , , east, north] = await bench.numbers("#readout");
+    // The origin is at 7.43863° E, 46.95108° N, where a degree is 76.1 km by 111.2 km.
+    near([(lon - 7.43863) * 76100, (lat - 46.95108) * 111200], [east - 2600000, north - 1200000], 3);
+    assert.match(await bench.text("#facts"), /SystemEPSG:2056/);
+  });
+
+  test("braces in a name make no template, an address needs no scheme, and a zip of any name is unpacked in a worker", async (context) => {
+    const { url } = await serveAnswers(context, ({ pathname }) => {
+      const file = files[decodeURIComponent(pathname.slice(1))];
+      return file ? [200, file] : [404];
+    });
+    const host = url.replace("http://", "");
+    for (const [open, name] of [
+      [() => bench.drop("site {x}.asc"), "site {x}.asc"],
+      [() => bench.drop("download"), "inside.asc"],
+      [() => bench.load(`${host}/site {x}.asc`), "site {x}.asc"],
+      [() => bench.load(`${host}/download`), "inside.asc"],
+    ]) {
+      let workers = 0;
+      const count = () => workers++;
+      page.on("worker", count);
+      await open();
+      page.off("worker", count);
+      assert.deepEqual([await bench.text("#problem"), await bench.text("#name")], ["", name]);
+      assert.equal(workers, name === "inside.asc" ? 2 : 1, "one to decode, and one before it to unzip");
+    }
+    assert.equal(await page.getByLabel("Sea, m").inputValue(), "0");
+  });
+
   test("a TIFF is read by code that is loaded only then", async () => {
     const asked = [];
     page.on("request", (request) => asked.push(new URL(request.url()).pathname));
@@ -108,6 +175,7 @@ describe("opening files in the workbench", needsBrowser, () => {
 
   test("with nothing to open there is an island, in a sea, under a sky", async () => {
     await page.setViewportSize({ width: 820, height: 400 });
+    await page.evaluate(() => void indexedDB.deleteDatabase("terrane-workbench"));
     await page.goto(new URL("/index.html", page.url()).href);
     assert.match(await bench.text("#name"), /^Island/);
     const picture = await bench.picture();

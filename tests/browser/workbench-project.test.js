@@ -13,7 +13,7 @@ import { readWithPngjs } from "../support/pngjs.js";
 import { seeded } from "../support/random.js";
 import { folderOf } from "../support/view.js";
 import { makeWebp } from "../support/webp.js";
-import { launchWorkbench } from "../support/workbench.js";
+import { FEW_PIXELS, launchWorkbench } from "../support/workbench.js";
 
 const whole = wholeAsset(seeded(2), { columns: 33, rows: 17 });
 const codesOf = ({ heights }) => Uint16Array.from(heights, (height) => Math.floor(height * 65535 + 0.5));
@@ -37,7 +37,7 @@ const files = {
 describe("making, importing and exporting terrains in the workbench", needsBrowser, () => {
   let bench, page;
   before(async () => {
-    ({ page } = bench = await launchWorkbench({ files, words: ["whole.terrane"] }));
+    ({ page } = bench = await launchWorkbench({ files, words: ["whole.terrane"], ...FEW_PIXELS }));
   });
   after(() => bench.close());
 
@@ -45,15 +45,19 @@ describe("making, importing and exporting terrains in the workbench", needsBrows
 
   test("each export is what another reader takes it for, and the dialog says what it leaves out", async () => {
     assert.deepEqual(await exported("Terrane"), files["whole.terrane"]);
-    assert.equal(await page.locator("#about .warning").count(), 0);
+    assert.equal(await page.locator("#about .warning:visible").count(), 0);
 
     const solid = (codes) => codes.filter((_, i) => !whole.holes[i]);
     const png = readWithPngjs(await exported("PNG16"));
     assert.deepEqual([png.width, png.height, png.depth], [33, 17, 16]);
     assert.deepEqual(solid(png.channel(0)), solid(codesOf(whole)));
-    assert.match(await bench.text("#about .warning"), /holes.*scattered objects/);
+    assert.match(await bench.text("#about .warning:visible"), /holes.*scattered objects/);
 
     assert.deepEqual(solid(new Uint16Array((await exported("RAW")).buffer)), solid(codesOf(whole)));
+    const filled = await exported("RAW", (dialog) =>
+      dialog.getByLabel("Holes at, m").fill(String(whole.base ?? 0)),
+    );
+    assert.ok(new Uint16Array(filled.buffer).every((code, i) => !whole.holes[i] || code === 0));
     const forUnity = await exported("RAW", (dialog) => dialog.getByLabel("Fit to").selectOption("Unity"));
     assert.equal(forUnity.length, 33 * 33 * 2);
     assert.match(await bench.text("#exported"), /whole\.raw,.*Import Raw.*Resolution33/);
@@ -102,6 +106,8 @@ describe("making, importing and exporting terrains in the workbench", needsBrows
     assert.ok(await dialog.getByRole("button", { name: "Create" }).isDisabled());
     await dialog.getByLabel("Across, m").fill("1280");
     await dialog.getByLabel("Samples").selectOption("129 × 129");
+    await dialog.getByRole("radio", { name: "Hills" }).check();
+    await dialog.getByRole("radio", { name: "Tropical isle" }).check();
     const { sea } = await map();
     await dialog.getByRole("button", { name: "Create" }).click();
     assert.equal(await bench.text("#name"), "Tropical isle a & b");
@@ -119,6 +125,15 @@ describe("making, importing and exporting terrains in the workbench", needsBrows
     const zip = await exported("Tile set", (dialog) => dialog.getByLabel("Name").fill("isle"));
     const { valid, counts } = await validate(folderOf(context, unzipSync(zip)));
     assert.deepEqual([valid, counts.warning], [true, 0]);
+
+    // Tiles of 256 cells reach 128 cells of 10 m beyond it.
+    await page.getByLabel("Tile samples").selectOption("257");
+    assert.match(await bench.text("#about"), /1280 m to the east.*Set "Uneven edge" to "resample"/);
+    const stretched = await exported("Tile set", async (dialog) => {
+      await dialog.getByLabel("Uneven edge").selectOption("resample");
+      await dialog.getByLabel("Name").fill("stretched");
+    });
+    assert.equal(JSON.parse(Buffer.from(unzipSync(stretched)["terrain.json"])).chunkSize, 1280);
 
     await page.keyboard.press("Escape");
     await bench.drop("exported/isle.zip");
@@ -143,6 +158,9 @@ describe("making, importing and exporting terrains in the workbench", needsBrows
     }
     await bench.drop("grid.asc", "GRID.PRJ");
     assert.match(await bench.text("#facts"), /3 × 2.*222\.6 km/);
+    const glb = await exported("GLB", (dialog) => dialog.getByLabel("Error, m").fill("0"));
+    assert.ok(Buffer.from(glb).includes("COLOR_0"), "A GLB of unpainted ground has colours.");
+    await page.keyboard.press("Escape");
     await bench.drop("cut.zip");
     assert.match(await bench.text("#problem"), /cut\.zip.*damaged, cut short/);
     assert.equal(await bench.text("#name"), "grid.asc");

@@ -123,7 +123,7 @@ describe("work in the workbench is never lost", needsBrowser, () => {
     await raise(other, 0.5, 0.6);
     await other.saved();
     await other.showOpen();
-    await other.page.locator("#recent").getByText("Delete").dblclick();
+    await other.page.locator("#recent").getByRole("button", { name: "Delete" }).click();
     await other.page.locator("#recent").getByText("Close it there first").waitFor();
     const names = await other.page.locator("#recent .work").allTextContents();
     assert.deepEqual(names, ["plain.terrane (copy)", "plain.terrane"]);
@@ -160,8 +160,42 @@ describe("work in the workbench is never lost", needsBrowser, () => {
     }
     await bench.showOpen();
     const row = bench.page.locator("#recent li", { hasText: "damaged" });
-    await row.getByText("Delete").dblclick();
+    await row.getByRole("button", { name: "Delete", exact: true }).click();
+    await press("Delete for good", "#recent");
+    await press("Delete for good", "#question");
     await row.waitFor({ state: "detached" });
+  });
+
+  test("work is renamed, has a picture, and is restored whole after it was deleted", async () => {
+    const { page } = bench;
+    const row = (name) => page.locator("#recent li", { has: page.getByText(name, { exact: true }) });
+    for (const [from, to] of [
+      ["plain.terrane", "North field"],
+      ["whole", "Small"],
+    ]) {
+      await row(from).getByText("Rename").click();
+      await page.keyboard.insertText(to);
+      await page.keyboard.press("Enter");
+      await row(to).waitFor();
+    }
+    assert.equal(await bench.text("#name"), "Small");
+    await bench.saved();
+    // The terrain is half as long again as it is wide.
+    await row("North field").locator("canvas[width='64'][height='96']").waitFor();
+    await row("North field").getByText("Delete").click();
+    await row("North field").getByText("Deleted just now").waitFor();
+    await press("Restore");
+    await press("North field");
+    assert.deepEqual(await bench.bytes(), edited);
+
+    const [work] = workByHand().works;
+    await storeWork(page, {
+      works: [{ ...work, id: "old", name: "old", deletedAt: Date.now() - 8 * 86_400_000 }],
+      pieces: [],
+    });
+    await bench.showOpen();
+    await page.locator("#recent li", { hasText: "North field" }).getByText("Open now").waitFor();
+    assert.equal(await row("old").count(), 0);
   });
 
   for (const file of readdirSync(FROZEN)) {

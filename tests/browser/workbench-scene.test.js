@@ -28,12 +28,13 @@ describe("the workbench's scene", needsBrowser, () => {
       files,
       words: ["pyramid.terrane"],
       hasTouch: true,
+      reducedMotion: "reduce",
       deviceScaleFactor: 1,
     }));
   });
   after(() => bench.close());
   beforeEach(async () => {
-    await page.locator("canvas").focus();
+    await page.locator("#canvas").focus();
     for (const key of "4or") await page.keyboard.press(key);
   });
 
@@ -135,13 +136,14 @@ describe("the workbench's scene", needsBrowser, () => {
     assert.ok(brightness(hazy) > brightness(shaded) + 40, `${hazy} against ${shaded}`);
     await page.getByLabel("Haze").fill("0");
     await page.getByLabel("Sun bearing").fill("180");
-    await page.getByRole("checkbox", { name: "Water" }).check();
-    const flooded = await after("Sea level", "35");
+    await page.getByLabel("Sea, m").fill("35");
+    await page.keyboard.press("Enter");
+    const flooded = await bench.picture();
     assert.deepEqual(
       [east, [0.1, 0.4], peak].map((place) => isBlue(flooded.at(...place))),
       [true, true, false],
     );
-    await page.getByRole("checkbox", { name: "Water" }).uncheck();
+    await page.keyboard.press("Control+z");
   });
 
   test("the orbit camera circles its target, zooms to the cursor, pans, and stays above the ground", async () => {
@@ -168,6 +170,32 @@ describe("the workbench's scene", needsBrowser, () => {
     const low = await bench.eye();
     assert.ok(isOver(low), "it has swung into the slope");
     near(low.y - heightAt(low), 0.5, 0.4);
+  });
+
+  test("from above north is up, the compass says so, and the scale bar is as long as it says", async () => {
+    const compass = () => page.getAttribute("#compass", "aria-label");
+    await bench.settle();
+    assert.match(await compass(), /faces 326°/);
+    await page.click("#compass");
+    await bench.settle();
+    assert.match(await compass(), /faces 0°/);
+    await bench.drag([0.5, 0.5], [0.6, 0.5]);
+    await page.getByRole("button", { name: "Above" }).click();
+    const [middle, up, eye] = [
+      await bench.pointAt(0.5, 0.5),
+      await bench.pointAt(0.5, 0.4),
+      await bench.eye(),
+    ];
+    near([eye.x, eye.z, up.x], [middle.x, middle.z, middle.x], 0.6);
+    assert.ok(up.z < middle.z - 10);
+
+    const [[metres], bar, view] = [
+      await bench.numbers("#scale"),
+      await page.locator("#scale").boundingBox(),
+      await page.locator("#canvas").boundingBox(),
+    ];
+    // The view is 40° high.
+    near(metres / bar.width / ((2 * Math.tan(Math.PI / 9) * (eye.y - middle.y)) / view.height), 1, 0.01);
   });
 
   test("two fingers zoom", async () => {
@@ -208,9 +236,7 @@ describe("the workbench's scene", needsBrowser, () => {
     const tree = await page.locator("body").ariaSnapshot();
     assert.match(tree, /slider "Haze"/);
     assert.doesNotMatch(tree, /- (button|slider|checkbox|radio|textbox|spinbutton|combobox)(?! ")(?!group)/);
-    await page.keyboard.press("Tab");
-    await page.keyboard.press("Tab");
-    await page.keyboard.press("Tab");
+    for (let step = 0; step < 4; step++) await page.keyboard.press("Tab");
     await page.keyboard.press("ArrowLeft");
     assert.ok(await page.getByRole("radio", { name: "Relief" }).isChecked());
 
@@ -221,24 +247,49 @@ describe("the workbench's scene", needsBrowser, () => {
     assert.deepEqual(await bench.eye(), eye);
     assert.ok(await page.getByRole("radio", { name: "Relief" }).isChecked());
 
-    await page.locator("canvas").press("?");
+    await page.locator("#canvas").press("?");
     assert.match(await page.getByRole("dialog").textContent(), /WASD.*5Contours view/);
     await page.keyboard.press("Escape");
     assert.equal(await page.getByRole("dialog").count(), 0);
   });
 
-  test("on an upright tablet the panels lie beneath the view, and nothing overflows", async () => {
-    await page.setViewportSize({ width: 768, height: 1024 });
-    await bench.settle();
-    const [canvas, panels] = await Promise.all(
-      ["canvas", "#panels"].map((name) => page.locator(name).boundingBox()),
-    );
-    assert.ok(canvas.x + canvas.width === 768 && canvas.height > 500 && panels.y >= canvas.y + canvas.height);
-    const overflowing = (parts) =>
-      parts.filter((part) => part.scrollWidth > part.clientWidth).map(({ id }) => id);
-    assert.deepEqual(
-      await page.locator("#bar, #palette, #tools, #panels, #status").evaluateAll(overflowing),
-      [],
-    );
+  test("on a tablet and on phones the panels lie beneath the view, nothing overflows, and no control hides another", async () => {
+    for (const [width, height] of [
+      [768, 1024],
+      [600, 700],
+      [360, 640],
+    ]) {
+      await page.setViewportSize({ width, height });
+      await bench.settle();
+      const [canvas, panels] = await Promise.all(
+        ["#canvas", "#panels"].map((name) => page.locator(name).boundingBox()),
+      );
+      assert.ok(
+        canvas.x + canvas.width === width &&
+          canvas.height > 0.3 * height &&
+          panels.y >= canvas.y + canvas.height,
+      );
+      const overflowing = (parts) =>
+        parts.filter((part) => part.scrollWidth > part.clientWidth).map(({ id }) => id);
+      assert.deepEqual(
+        await page.locator("body, #bar, #project, #panels, #status").evaluateAll(overflowing),
+        [],
+      );
+      const hidden = (controls) =>
+        controls
+          .filter((control) => {
+            control.scrollIntoView({ block: "nearest", inline: "nearest" });
+            const { left, right, top, bottom } = control.getBoundingClientRect();
+            return ![left + 3, right - 3].every((x) =>
+              control.contains(document.elementFromPoint(x, (top + bottom) / 2)),
+            );
+          })
+          .map((control) => control.outerHTML);
+      assert.deepEqual(
+        await page.locator(":is(#bar, #palette, main) :is(a, button, label):visible").evaluateAll(hidden),
+        [],
+        `${width} px`,
+      );
+    }
   });
 });

@@ -30,7 +30,7 @@ const long = tileSet({
   gridSize: [21, 3],
   layers: [{ name: "grass" }, { name: MARKUP, color: "#ff0000", auto: { heightMin: 12 } }],
   lod: { levels: 2, distanceBands: [10] },
-  streaming: { loadRadius: 1.5, unloadRadius: 1.5 },
+  streaming: { loadRadius: 1.5, unloadRadius: 1.5, maxResidentTiles: 20 },
 });
 const small = tileSet({
   ...plane,
@@ -38,7 +38,14 @@ const small = tileSet({
   gridSize: [2, 2],
   tiles: { heightUrl: "my tiles/h_{x}_{z}.png" },
 });
+const square = tileSet({
+  ...plane,
+  name: "square",
+  gridSize: [4, 4],
+  streaming: { loadRadius: 1.5, unloadRadius: 1.5 },
+});
 const files = {
+  ...filesOf("square/", square),
   ...filesOf("long/", long),
   ...filesOf("small/", small, "my tiles/"),
   "small/package.json": "{}",
@@ -71,10 +78,11 @@ describe("a descriptor in the workbench", needsBrowser, () => {
     const [red, green] = (await bench.picture()).at(0.5, 0.6);
     assert.ok(red > 2 * green);
     assert.equal((await bench.numbers("#statistics"))[0], 9);
+    assert.match(await bench.text("#caveat"), /Of its 63 tiles, only those nearby are loaded/);
   });
 
   test("has its finest level at the target, and follows it as the camera pans", async () => {
-    await page.locator("canvas").press("7");
+    await page.locator("#canvas").press("7");
     const picture = await bench.picture();
     const isFinest = (place) => picture.at(...place)[0] > 2 * picture.at(...place)[1];
     assert.deepEqual(
@@ -109,6 +117,22 @@ describe("a descriptor in the workbench", needsBrowser, () => {
       /0, 0: There is no file at holed\/h_0_0\.png.*2, 0: holed\/h_2_0\.png: .*HTML/,
     );
     await assertOnPlane(0.5, 0.5);
+  });
+
+  test("is copied round a damaged tile, and the copy is saved before any edit", async () => {
+    await page.getByRole("button", { name: "Edit a copy" }).click();
+    assert.match(await bench.text("#notes"), /damaged: holed\/h_2_0\.png\. .*a hole/);
+    assert.match(await bench.text("#facts"), /^Samples/);
+    await bench.saved();
+    assert.ok(new URL(page.url()).searchParams.has("work"));
+  });
+
+  test("keeps every tile in flight if its budget holds them all", async () => {
+    await bench.drop("square");
+    await page.getByRole("radio", { name: "Fly" }).check();
+    assert.equal((await bench.numbers("#statistics"))[0], 16);
+    assert.ok(await page.locator("#caveat").isHidden());
+    await page.getByRole("radio", { name: "Orbit" }).check();
   });
 
   test("asks again for a tile that has been repaired", async () => {

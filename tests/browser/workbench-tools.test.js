@@ -9,7 +9,9 @@ import {
   unpackInstance,
   unpackTerrain,
 } from "terrane";
+import { near } from "../support/assert.js";
 import { needsBrowser } from "../support/browser.js";
+import { makeField } from "../support/fields.js";
 import { glbModel } from "../support/glb-model.js";
 import { randomProto } from "../support/layers.js";
 import { seeded } from "../support/random.js";
@@ -39,6 +41,7 @@ describe("the workbench's tools", needsBrowser, () => {
   let bench, page, session;
   const asset = async () => unpackTerrain(await bench.bytes());
   const press = (name) => page.getByRole("button", { name, exact: true }).click();
+  const type = (label, text) => page.getByLabel(label, { exact: true }).first().fill(text);
   const lastStep = () => page.getByRole("button", { name: "Undo" }).getAttribute("title");
   const gain = (edited, { x, z }) =>
     new TerrainQuery(edited).heightAt(x, z) - new TerrainQuery(ORIGINAL).heightAt(x, z);
@@ -53,6 +56,9 @@ describe("the workbench's tools", needsBrowser, () => {
     const files = {
       "slope.terrane": FILE,
       "flooded.terrane": FLOODED,
+      "faint.terrane": packTerrain(
+        makeField(9, 9, (x, z) => (x > 0 && x < 8 && z > 0 && z < 8 ? 0.51 : 0.5)),
+      ),
       "sail.glb": glbModel(),
       "packed.glb": glbModel({ extensionsRequired: ["KHR_draco_mesh_compression"] }),
     };
@@ -157,29 +163,140 @@ describe("the workbench's tools", needsBrowser, () => {
     await page.keyboard.press("r");
   });
 
-  test("ground that runs into the top of the range is hatched, and room is made for it", async () => {
+  test("the range widens within the step that would be cut off, at either end and for the whole terrain", async () => {
     await bench.choose("Grid");
-    await page.getByLabel("Top, m").fill("50");
+    await type("Top, m", "50");
     await press("Set range");
-    await page.getByRole("alert").getByText("Set range failed").waitFor();
+    assert.match(await bench.text("#problem"), /^Set range failed/);
     await press("Dismiss");
-    await page.getByLabel("Top, m").fill("62");
+    await type("Bottom, m", "38.9");
+    await type("Top, m", "61.1");
     await press("Set range");
+    const narrow = await bench.bytes();
 
     await bench.choose("Stamp");
-    await page.getByRole("radio", { name: "Mesa" }).check();
+    await pick("Add a heightmap…", "faint.terrane");
+    await page.getByRole("radio", { name: "faint.terrane" }).waitFor();
     await page.getByRole("slider", { name: "Height", exact: true }).fill("1.5");
-    await page.getByRole("slider", { name: "Radius" }).fill("75");
-    const { y } = await bench.pointAt(...MIDDLE);
+    const [radius] = await bench.numbers("#tool .field:has-text('Radius') .value");
+    const places = [await bench.pointAt(...LEFT), await bench.pointAt(...RIGHT)];
+    await bench.stroke(RIGHT);
+    await page.getByLabel("Blend").selectOption("press in");
+    await bench.stroke(LEFT);
+    // The heightmap has a hundredth of its range, and still makes a stamp of the full height.
+    const stamped = await asset();
+    near(
+      places.map((place) => gain(stamped, place)),
+      [-1.5 * radius, 1.5 * radius],
+      0.1,
+    );
+    for (let step = 0; step < 2; step++) await press("Undo");
+    assert.ok(narrow.equals(await bench.bytes()));
+
+    await bench.choose("Roughen");
+    await page.getByLabel("Bump size").fill("30");
+    await press("Roughen the whole terrain");
+    const rough = await asset();
+    assert.ok(rough.height > 30 && rough.heights.every((share) => share > 0 && share < 1));
+    await press("Undo");
+    assert.equal(await lastStep(), "Undo Set range (Ctrl+Z)");
+  });
+
+  test("what a field shows is what a press uses, without Enter, and what will not do is refused by its label", async () => {
+    await bench.choose("Flatten");
+    await page.getByRole("slider", { name: "Strength" }).fill("1");
+    const place = await bench.pointAt(...MIDDLE);
+    await type("Height, m", "120");
     await bench.stroke(MIDDLE);
-    assert.match(await bench.text("#clipping"), /top of the height range, 62 m/);
-    assert.ok((await bench.picture()).share(([red, green]) => red > 200 && green < 140) > 0);
-    await press("Make room");
-    assert.equal(await bench.text("#clipping"), "");
+    await bench.choose("Water");
+    await type("Lake, m", "190");
+    await type("Sea, m", "45");
+    await bench.stroke(RIGHT);
     const edited = await asset();
-    const { min, max } = measureHeightfield(edited);
-    assert.ok(max > y + 25 && max < edited.height, `The summit is at ${max} m`);
-    assert.ok(Math.abs(min - measureHeightfield(ORIGINAL).min) < 0.01);
+    const metres = (share) => edited.base + share * edited.height;
+    near(
+      [measureHeightfield(edited).max, metres(edited.seaLevel), metres(Math.max(...edited.water))],
+      [120, 45, 190],
+      0.01,
+    );
+    near(new TerrainQuery(edited).heightAt(place.x, place.z), 120, 0.01);
+
+    await bench.choose("Scatter");
+    await page.getByRole("radio", { name: "Oak" }).check();
+    await page.getByText("Only where").click();
+    await type("Above, m", "5000");
+    for (const act of [() => bench.stroke(LEFT), () => press("Scatter over the whole terrain")]) {
+      await act();
+      assert.match(await bench.text("#remark"), /changed nothing\. No dry ground there fits "Only where"/);
+    }
+    await type("Below, m", "10");
+    await bench.stroke(LEFT);
+    assert.match(await bench.text("#problem"), /"Below, m" must be at least 5,000, but is 10\./);
+    await press("Dismiss");
+    assert.equal(await lastStep(), "Undo Water (Ctrl+Z)");
+  });
+
+  test("Unpaint clears the whole terrain, and Stretch takes the layers' bands and the sea along", async () => {
+    for (const tool of ["Layers", "Biome"]) {
+      await bench.choose(tool);
+      await press("Paint the whole terrain");
+      await page.getByRole("radio", { name: "Unpaint" }).check();
+      await press("Unpaint the whole terrain");
+      await bench.settle();
+      assert.equal(await lastStep(), "Undo Unpaint the whole terrain (Ctrl+Z)");
+      await page.getByRole("radio", { name: "Paint", exact: true }).check();
+    }
+    await type("Sea, m", "45");
+    await bench.choose("Grid");
+    const before = await asset();
+    assert.ok([before.biome, before.surface.weights].every((map) => map.every((value) => value === 0)));
+    await type("Bottom, m", "1000");
+    await type("Top, m", "2000");
+    await press("Stretch");
+    const bands = ({ surface }) =>
+      surface.layers.flatMap(({ auto }) => auto?.heightMin ?? auto?.heightMax ?? []);
+    assert.equal(bands(before).length, 2);
+    near(
+      bands(await asset()),
+      bands(before).map((metres) => 1000 + 10 * metres),
+      0.01,
+    );
+    assert.equal(await page.getByLabel("Sea, m").inputValue(), "1450");
+    assert.ok((await bench.pointAt(...MIDDLE)).y > 1400, "The camera has followed the ground.");
+    for (let step = 0; step < 2; step++) await press("Undo");
+    await page.keyboard.press("r");
+  });
+
+  test("the Grid makes no step of what changes nothing, and leaves the keys to the page once it is entered", async () => {
+    await bench.choose("Grid");
+    for (const name of ["Set range", "Stretch", "Resize", "Resample", "Move edges"]) {
+      await press(name);
+      assert.equal(await page.textContent("#remark span"), `"${name}" changed nothing.`);
+    }
+    for (const [label, text, message] of [
+      ["North", "-1.5", '"North" must be a whole number, but is -1.5.'],
+      ["North", "-64", '"North" must be at least -63, but is -64.'],
+      ["Top, m", "-3", '"Top, m" must be above 0, but is -3.'],
+      ["Columns", "", '"Columns" must be a number.'],
+    ]) {
+      const before = await page.getByLabel(label, { exact: true }).inputValue();
+      await type(label, text);
+      await page.keyboard.press("Enter");
+      assert.equal(await page.textContent("#problem p"), message);
+      await type(label, before);
+    }
+    await press("Dismiss");
+    assert.equal(await lastStep(), "Undo (Ctrl+Z)");
+
+    await type("Width, m", "200");
+    await page.keyboard.press("Enter");
+    await page.keyboard.press("Control+z");
+    assert.match(await bench.text("#facts"), /128 m × 128 m/);
+    assert.equal(await page.getByLabel("Width, m").inputValue(), "128");
+    await type("Sea, m", "41");
+    await page.keyboard.press("Control+s");
+    assert.ok(await page.locator("#export").isVisible());
+    near((await asset()).seaLevel, 0.41, 1e-4);
   });
 
   test("the grid is resampled and cropped, and the whole is eroded in a worker unless that is cancelled", async () => {
@@ -213,7 +330,6 @@ describe("the workbench's tools", needsBrowser, () => {
   });
 
   test("a sea is no barrier to what rain carries, and its bed shows while biomes are painted", async () => {
-    await bench.choose("Water");
     await page.getByLabel("Sea, m").fill("50");
     await page.keyboard.press("Enter");
     await bench.choose("Erode");

@@ -2,11 +2,15 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { chromium } from "playwright-core";
+import { findChromium, launchOptions } from "../../wasm-bindings/toolchain/chromium.js";
 import { launchBrowser, pictureOf } from "./browser.js";
 import { folderOf, startView } from "./view.js";
 
 /** With few pixels, as each is drawn in software. */
 const SCREEN = { viewport: { width: 1080, height: 440 }, deviceScaleFactor: 0.5 };
+/** For the tests that hardly look at the picture. */
+export const FEW_PIXELS = { deviceScaleFactor: 0.2 };
 
 class WorkbenchPage {
   /** Uncaught errors, faulty shaders, and whatever the Content-Security-Policy refused. */
@@ -24,7 +28,7 @@ class WorkbenchPage {
   /** Waits until nothing is being opened, loaded or drawn. */
   async settle() {
     await this.page.evaluate(() => new Promise(requestAnimationFrame));
-    await this.page.waitForSelector("canvas[aria-busy=false]");
+    await this.page.waitForFunction(() => !document.querySelector("[aria-busy=true]"));
     assert.deepEqual(this.faults, []);
   }
 
@@ -72,6 +76,7 @@ class WorkbenchPage {
 
   /** Of the open terrain, as a .terrane file. */
   async bytes() {
+    await this.settle();
     const path = await this.export("Terrane");
     await this.page.keyboard.press("Escape");
     return readFileSync(path);
@@ -164,8 +169,8 @@ async function openWorkbench(context, browser, { files = {}, words = [], path = 
 }
 
 /** For a suite's `before`: a browser with one page for all its tests, as compiling shaders in software is slow. */
-export async function launchWorkbench(options) {
-  const browser = await launchBrowser();
+export async function launchWorkbench(options, launch = launchBrowser) {
+  const browser = await launch();
   const ends = [() => browser.close()];
   const close = async () => {
     for (const end of ends) await end();
@@ -178,4 +183,12 @@ export async function launchWorkbench(options) {
     await close();
     throw error;
   }
+}
+
+/** For the manual's pictures, which have the multisampling that the tests do without. */
+export function launchForPicture(viewport, path) {
+  return launchWorkbench({ viewport, path, deviceScaleFactor: 1 }, async () => {
+    const { args, ...options } = launchOptions(await findChromium());
+    return chromium.launch({ ...options, args: args.filter((arg) => !arg.includes("msaa")) });
+  });
 }

@@ -7,6 +7,7 @@ import { watchAll } from "../ui/signal.js";
 import { ago } from "../ui/format.js";
 import { importTexts, parseImportTexts } from "../files/import-options.js";
 import { fileQuery, type Opener } from "./opener.js";
+import type { Workbench } from "./workbench.js";
 import { readRecipe, recipeQuery } from "../files/recipe.js";
 import { findWanted } from "../files/open.js";
 import { wantedAddress } from "../files/source.js";
@@ -34,7 +35,7 @@ async function workOn(query: URLSearchParams, works: WorkRecord[]): Promise<Work
   const alike = works.filter(({ origin }) => origin?.query === wanted);
   if (!url || alike.length === 0) return alike[0];
   // Another file may have the name by now.
-  const [, fingerprint] = await findWanted(
+  const { fingerprint } = await findWanted(
     wantedAddress(url),
     parseImportTexts(importTexts(query)),
     new AbortController().signal,
@@ -43,7 +44,7 @@ async function workOn(query: URLSearchParams, works: WorkRecord[]): Promise<Work
 }
 
 async function findWork(query: URLSearchParams): Promise<WorkRecord | undefined> {
-  const works = await listWork();
+  const works = (await listWork()).filter(({ deletedAt }) => deletedAt === undefined);
   return works.find(({ id }) => id === query.get("work")) ?? workOn(query, works);
 }
 
@@ -63,7 +64,7 @@ function keepAddress(opener: Opener, { saver, state }: Autosave): void {
   });
 }
 
-export async function followAddress(opener: Opener, autosave: Autosave): Promise<void> {
+export async function followAddress({ opener, remark }: Workbench, autosave: Autosave): Promise<void> {
   const query = new URLSearchParams(location.search);
   const { url } = historyState();
   if (url && query.get("url") === redactUrl(url)) query.set("url", url);
@@ -76,7 +77,7 @@ export async function followAddress(opener: Opener, autosave: Autosave): Promise
   if (await autosave.reopen(work)) {
     const { origin } = work;
     const run = (): void => void openOrigin(opener, new URLSearchParams(origin?.query));
-    autosave.remark.value ??= {
+    remark.value ??= {
       text: `Your work on ${work.name} is restored, as it was saved ${ago(work.savedAt)}.`,
       action: origin && { label: "Open the original", run },
     };

@@ -1,6 +1,5 @@
 /** The workbench's entry: it puts each panel in its place. */
 import { cameraTools } from "./panels/camera-tools.js";
-import { clippingNotice } from "./panels/clipping.js";
 import { detailPanel } from "./panels/detail.js";
 import { acceptDrops } from "./panels/drop.js";
 import { environmentPanel } from "./panels/environment.js";
@@ -8,8 +7,9 @@ import { findingsPanel } from "./panels/findings.js";
 import { helpButton } from "./panels/help.js";
 import { historyButtons, irreversibleNotice } from "./panels/history.js";
 import { importPanel } from "./panels/import.js";
+import { caveat, instruments } from "./panels/instruments.js";
 import { legend } from "./panels/legend.js";
-import { busyNotice, problemNotice } from "./panels/notices.js";
+import { busyNotice, problemNotice, remarkNotice } from "./panels/notices.js";
 import { palette } from "./panels/palette.js";
 import { readout } from "./panels/readout.js";
 import { sidebarButton } from "./panels/sidebar.js";
@@ -32,8 +32,9 @@ await start(async (canvas) => {
     bar: [historyButtons, sidebarButton, helpButton],
     palette: [palette],
     tools: [cameraTools, viewTools],
-    overlays: [legend],
-    notices: [busyNotice, taskNotice, clippingNotice, irreversibleNotice, problemNotice],
+    overlays: [caveat, legend],
+    instruments: [instruments],
+    notices: [busyNotice, taskNotice, irreversibleNotice, problemNotice, remarkNotice],
     panels: [toolPanel, terrainPanel, importPanel, tilesPanel, findingsPanel, environmentPanel, detailPanel],
     status: [readout, statistics],
   };

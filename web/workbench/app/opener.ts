@@ -17,7 +17,7 @@ import { runJob } from "../files/jobs.js";
 import { decodeFound, findWanted } from "../files/open.js";
 import { pyramidOptions } from "../files/pyramid.js";
 import { nameOf, recipeQuery, type Recipe } from "../files/recipe.js";
-import { sourceOf, type Wanted } from "../files/source.js";
+import type { Wanted } from "../files/source.js";
 import type { Failure } from "../ui/problems.js";
 import { wording } from "../files/wording.js";
 
@@ -44,12 +44,13 @@ export interface Opened {
   terrain: Terrain;
   origin?: Origin;
   import?: Import;
+  /** Whether it holds choices of the user's that its address does not, and so is saved before any edit. */
+  isOwn?: boolean;
 }
 
-interface Adopted {
+interface Adopted extends Pick<Opened, "origin" | "isOwn"> {
   asset: TerrainAsset;
   notes: readonly Note[];
-  origin?: Origin;
   /** A name to use in place of the one under which the terrain was asked for. */
   name?: string;
 }
@@ -62,6 +63,8 @@ export function fileQuery(url: string, texts: ImportTexts = {}): string {
 
 export class Opener {
   readonly opened = new Signal<Opened | undefined>(undefined);
+  /** What the open terrain is called, which the user may change. */
+  readonly name = new Signal<string | undefined>(undefined);
   /** The name of what is being opened. */
   readonly busy = new Signal<string | undefined>(undefined);
   readonly problem = new Signal<OpenFailure | undefined>(undefined);
@@ -76,9 +79,8 @@ export class Opener {
       this.busy.value = wanted.name;
       asked.import = { wanted, texts };
       const [{ address }, given] = [wanted, parseImportTexts(texts)];
-      const [found, fingerprint] = await findWanted(wanted, given, signal);
+      const { found, source, fingerprint } = await findWanted(wanted, given, signal);
       signal.throwIfAborted();
-      const source = sourceOf(found, wanted);
       const name = (this.busy.value = source.name);
       const query = address && fileQuery(address, found.kind === "descriptor" ? {} : texts);
       const origin = query ? { query, fingerprint } : undefined;
@@ -90,8 +92,9 @@ export class Opener {
           import: asked.import,
         };
       const { asset, notes, isHeightmap } = await decodeFound(found, given, signal);
-      const terrain = new AssetTerrain(asset, { name, source, notes }, assetMaterials);
-      return { terrain, origin, import: isHeightmap ? asked.import : undefined };
+      const terrain = await AssetTerrain.open(asset, { name, source, notes }, assetMaterials);
+      if (!isHeightmap) return { terrain, origin };
+      return { terrain, origin, import: asked.import, isOwn: !origin && Object.keys(texts).length > 0 };
     });
   }
 
@@ -105,8 +108,8 @@ export class Opener {
   /** Opens an asset that comes from elsewhere. */
   async adopt(name: string, make: (signal: AbortSignal) => Promise<Adopted>): Promise<void> {
     await this.#try(name, async (signal) => {
-      const { asset, notes, origin, name: own = name } = await make(signal);
-      return { terrain: new AssetTerrain(asset, { name: own, notes }, assetMaterials), origin };
+      const { asset, notes, name: own = name, ...rest } = await make(signal);
+      return { terrain: await AssetTerrain.open(asset, { name: own, notes }, assetMaterials), ...rest };
     });
   }
 
@@ -125,7 +128,7 @@ export class Opener {
     try {
       const opened = await work(signal, asked);
       const unwanted = signal.aborted ? opened : this.opened.value;
-      if (!signal.aborted) this.opened.value = opened;
+      if (!signal.aborted) [this.name.value, this.opened.value] = [opened.terrain.name, opened];
       unwanted?.terrain.dispose();
     } catch (error) {
       if (!signal.aborted) this.#report(this.busy.value, error, asked);

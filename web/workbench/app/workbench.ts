@@ -8,7 +8,7 @@ import { Toolbox } from "../tools/toolbox.js";
 import { Display } from "../scene/display.js";
 import { wording } from "../files/wording.js";
 import { Opener, type Opened } from "./opener.js";
-import { markLimits, placeRing } from "../scene/marks.js";
+import { placeRing } from "../scene/marks.js";
 import { TerrainScene } from "../scene/terrain-scene.js";
 import { Viewport } from "../scene/viewport.js";
 import { Signal, watchAll } from "../ui/signal.js";
@@ -20,6 +20,14 @@ import type { ToolHost } from "../tools/tool.js";
 
 /** Milliseconds. While tiles arrive, they are drawn and surveyed in batches, lest that starve their loading. */
 const BATCH_DELAY = 400;
+
+/** Something that the user should know, and that is no failure. */
+export interface Remark {
+  text: string;
+  action?: { label: string; run: () => void };
+  /** Whether the next edit outdates it. */
+  isPassing?: boolean;
+}
 
 export class Workbench implements ToolHost {
   readonly opener = new Opener();
@@ -36,6 +44,7 @@ export class Workbench implements ToolHost {
   readonly navigation: Navigation;
   /** The number of frames that have been drawn. */
   readonly frames = new Signal(0);
+  readonly remark = new Signal<Remark | undefined>(undefined);
   readonly canvas: HTMLCanvasElement;
   readonly #viewport: Viewport;
   #batchTimer: number | undefined;
@@ -64,11 +73,10 @@ export class Workbench implements ToolHost {
       display.sunBearing,
       display.sunElevation,
       display.haze,
-      display.water,
       display.seaLevel,
     ];
     watchAll([...settings, this.navigation.mode], this.redraw);
-    watchAll([opener.busy, this.tasks.current, this.strokes.active, this.frames], () => {
+    watchAll([opener.busy, this.tasks.busy, this.strokes.active, this.frames], () => {
       this.#sayIfBusy();
     });
     canvas.addEventListener("webglcontextrestored", () => {
@@ -90,17 +98,14 @@ export class Workbench implements ToolHost {
     this.canvas.ariaBusy = "true";
   };
 
-  get idle(): boolean {
-    return !this.strokes.active.value && !this.tasks.current.value && !this.editing.busy;
+  change(label: string, work: (editor: Editor) => void): void {
+    this.tasks.queue(label, () => {
+      if (!this.editing.step(label, work)) this.sayUnchanged(label);
+    });
   }
 
-  change(label: string, work: (editor: Editor) => void): void {
-    if (!this.idle) return;
-    try {
-      this.editing.step(label, work);
-    } catch (error) {
-      this.report(`${label} failed`, error);
-    }
+  sayUnchanged(label: string, why = ""): void {
+    this.remark.value = { text: `"${label}" changed nothing. ${why}`.trim(), isPassing: true };
   }
 
   goHome(): void {
@@ -122,14 +127,17 @@ export class Workbench implements ToolHost {
     editing.edit.watch((edit) => {
       const { terrain } = editing;
       if (!edit || !terrain) return;
+      if (touches(edit, ["seaLevel", "base", "height"])) this.display.suitSea(terrain);
       if (touches(edit, LAYOUT)) {
+        const before = terrain.bounds.clone();
         terrain.measure();
         scene.show(terrain);
         this.navigation.rig.follow(terrain);
+        // Stretching or resizing may take the ground out of sight.
+        if (terrain.bounds.min.distanceTo(before.min) > before.min.distanceTo(before.max) / 2) this.goHome();
       } else if (touches(edit, ["heights", "holes"])) {
         scene.resurvey(edit.rect);
       }
-      if (touches(edit, ["seaLevel"])) this.display.suitSea(terrain);
       if (touches(edit, ["biome"])) outdateBiomes(edit.rect);
       this.redraw();
     });
@@ -137,9 +145,8 @@ export class Workbench implements ToolHost {
       if (revision > 0) scene.fitRange();
       this.redraw();
     });
-    editing.clipped.watch((clipped) => {
-      markLimits(editing.asset, clipped);
-      this.redraw();
+    this.tasks.busy.watch((isBusy) => {
+      if (isBusy && this.remark.value?.isPassing) this.remark.value = undefined;
     });
     this.strokes.contact.watch(() => {
       if (!this.#drawing) this.redraw();
@@ -147,6 +154,7 @@ export class Workbench implements ToolHost {
   }
 
   #show({ terrain }: Opened): void {
+    this.tasks.clear();
     terrain.onChange = (what) => {
       this.#follow(what);
     };
@@ -171,9 +179,9 @@ export class Workbench implements ToolHost {
   };
 
   #sayIfBusy(): void {
-    const working = this.opener.busy.value ?? this.tasks.current.value;
+    const isWorking = this.tasks.busy.value && !this.strokes.active.value;
     const loading =
-      working !== undefined || this.strokes.ending || this.terrain?.residency().settled === false;
+      isWorking || this.opener.busy.value !== undefined || this.terrain?.residency().settled === false;
     this.canvas.ariaBusy = String(loading || this.#viewport.pending || this.#batchTimer !== undefined);
   }
 

@@ -13,6 +13,8 @@ export interface Load {
 export interface Books {
   cut: number;
   fill: number;
+  /** What the ground has gained by loosening where it lay, as a roof does that falls in. */
+  swell: number;
   /** What has been dug and not yet dumped, the oldest first. */
   spoil: Load[];
 }
@@ -23,13 +25,14 @@ const isVolume = (value: unknown): boolean => typeof value === "number" && value
 export function booksOf({ soil, extraSections }: TerrainAsset): Books {
   const section = soil && extraSections?.find(({ tag }) => tag === BOOKS_TAG);
   try {
-    const { cut, fill, spoil } = JSON.parse(new TextDecoder().decode(section?.bytes)) as Books;
+    const text = new TextDecoder().decode(section?.bytes);
+    const { cut, fill, swell = 0, spoil } = JSON.parse(text) as Omit<Books, "swell"> & Partial<Books>;
     const isSound = spoil.every((load) => typeof load.soil === "string" && isVolume(load.loose));
-    if (isSound && isVolume(cut) && isVolume(fill)) return { cut, fill, spoil };
+    if (isSound && [cut, fill, swell].every(isVolume)) return { cut, fill, swell, spoil };
   } catch {
     // Another program's section may have the tag.
   }
-  return { cut: 0, fill: 0, spoil: [] };
+  return { cut: 0, fill: 0, swell: 0, spoil: [] };
 }
 
 /** The asset's extra sections with these books, or with none. */

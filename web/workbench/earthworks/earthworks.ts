@@ -1,11 +1,12 @@
 /** What the six tools share: the site, its volumes, and the view that shows it. */
-import { gridStep } from "terrane";
+import { gridStep, type TerrainAsset } from "terrane";
 import { wording } from "../files/wording.js";
 import { Signal, watchAll } from "../ui/signal.js";
+import { Backlog } from "../tools/backlog.js";
 import type { Contact, Stroke, ToolHost } from "../tools/tool.js";
 import { soils } from "./soil-view.js";
 import type { View } from "../scene/views/view.js";
-import { SoilStroke } from "./soil-stroke.js";
+import { carryOut } from "./soil-stroke.js";
 import { SoilLink } from "./soil-link.js";
 import { hideSite, soilColor, soilUniforms } from "./soil-map.js";
 import { SOIL_PROFILES } from "./soils.js";
@@ -15,14 +16,16 @@ export const GROUP = "Earthworks";
 
 /** How a stroke becomes orders. */
 export interface StrokeOrders {
+  /** Throws if the stroke cannot be made, as the terrain is when its turn comes. */
+  check?(asset: TerrainAsset): void;
   /** The order that the press gives. */
   first?: Order;
   /** The orders along a drag, which are `spacing` metres apart. */
   along?: { spacing: number; order(at: Contact): Order };
   /** The order that is given over and over while the pointer rests. */
   resting?(at: Contact): Order;
-  /** The order that the release gives. */
-  last?(at: Contact): Order | undefined;
+  /** The order that the release gives. It throws if there is none to give. */
+  last?(at: Contact): Order;
 }
 
 export class Earthworks {
@@ -34,21 +37,20 @@ export class Earthworks {
   /** Why the asset's soil cannot be shown. */
   readonly fault = new Signal<string | undefined>(undefined);
   readonly #host: ToolHost;
-  #work: SoilStroke | undefined;
+  /** The orders of the stroke that has its turn. */
+  #work: Backlog<Order> | undefined;
   #viewBefore: View | undefined;
 
   constructor(host: ToolHost) {
     const { editing, opened, display, toolbox } = (this.#host = host);
     opened.watch(() => {
-      this.#work?.abandon();
+      this.#work?.cancel();
       this.link.stop();
       this.tally.value = undefined;
       hideSite();
     });
     editing.edit.watch(() => {
-      if (this.#work) return;
-      this.link.outdate();
-      this.tally.value = undefined;
+      if (!this.#work) this.#forget();
     });
     watchAll([toolbox.chosen, opened], this.#chooseView);
     watchAll([editing.revision, opened, display.view], this.#show);
@@ -94,24 +96,41 @@ export class Earthworks {
     return Math.max(value, 0.75 * this.cell.value);
   }
 
-  stroke(label: string, start: Contact, orders: StrokeOrders): Stroke | undefined {
+  async #run(label: string, start: Contact, orders: StrokeOrders, backlog: Backlog<Order>): Promise<void> {
     const { editing, redraw } = this.#host;
-    if (!editing.editor || this.#work) return undefined;
-    const work = (this.#work = new SoilStroke(editing.editor, this.link, (tally) => {
+    const { editor } = editing;
+    if (!editor || !(await backlog.hasMore())) return;
+    orders.check?.(editor.asset);
+    const onTally = (tally: Tally): void => {
       this.tally.value = tally;
       redraw();
-    }));
-    const done = work
-      .run(label, [start.x, start.z])
-      .catch((error: unknown) => {
-        this.#host.report(`${label} could not be used`, error);
-      })
-      .then((isKept) => {
-        this.#work = undefined;
-        if (!isKept) this.tally.value = undefined;
-        this.#show();
-        redraw();
-      });
+    };
+    let isKept = false;
+    this.#work = backlog;
+    editor.begin(label);
+    try {
+      isKept = await carryOut({ editor, link: this.link, backlog, onTally }, [start.x, start.z]);
+      if (!isKept && !backlog.isCancelled) this.#host.sayUnchanged(label);
+    } catch (error) {
+      if (!backlog.isCancelled) throw error;
+    } finally {
+      // Another terrain may have been opened meanwhile.
+      if (editor === editing.history) editor[isKept ? "end" : "cancel"]();
+      this.#work = undefined;
+      if (!isKept) this.#forget();
+      this.#show();
+      redraw();
+    }
+  }
+
+  /** The asset is no longer what the worker has. */
+  #forget(): void {
+    this.link.outdate();
+    this.tally.value = undefined;
+  }
+
+  stroke(label: string, start: Contact, orders: StrokeOrders): Stroke {
+    const work = new Backlog<Order>();
     if (orders.first) work.add(orders.first);
     let [dabbed, latest] = [start, start];
     return {
@@ -130,12 +149,17 @@ export class Earthworks {
         if (orders.resting && work.isIdle) work.add(orders.resting(at));
       },
       end: () => {
-        const last = orders.last?.(latest);
-        if (last) work.add(last);
-        work.release();
-        return done;
+        try {
+          if (orders.last) work.add(orders.last(latest));
+        } finally {
+          work.end();
+        }
       },
-      cancel: work.cancel.bind(work),
+      cancel: () => {
+        work.cancel();
+        if (this.#work === work) this.link.stop();
+      },
+      run: () => this.#run(label, start, orders, work),
     };
   }
 }

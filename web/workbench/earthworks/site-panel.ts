@@ -1,8 +1,9 @@
 /** Under each tool's own options: the volumes, and the site's settings. */
 import type { TunnelResult } from "terrane/soil";
 import { watchAll } from "../ui/signal.js";
-import { button, numberField, select } from "../ui/controls.js";
+import { button, select } from "../ui/controls.js";
 import { element, fill, type Child } from "../ui/dom.js";
+import { LENGTH, numberField } from "../ui/fields.js";
 import { amount, length } from "../ui/format.js";
 import { swatch } from "../ui/gallery.js";
 import { booksOf, sectionsWith } from "./books.js";
@@ -24,7 +25,7 @@ function verdictOn({ stable, stability, limit, roof }: TunnelResult): string {
     stability === Infinity
       ? "its roof has no cohesion"
       : `under ${length(roof)} of cover, the load is ${stability.toFixed(1)} times the cohesion, and the limit is ${limit}`;
-  return `The tunnel caved in: ${why}. Line it, or bore through firmer soil.`;
+  return `The tunnel caved in: ${why}. Tick "Lined", or bore through firmer soil.`;
 }
 
 export function sitePanel(host: ToolHost, works: Earthworks): HTMLElement {
@@ -42,7 +43,7 @@ export function sitePanel(host: ToolHost, works: Earthworks): HTMLElement {
     "fieldset",
     {},
     select("Ground", works.link.profile, profiles),
-    numberField("To rock, m", works.link.depth),
+    numberField("To rock, m", works.link.depth, LENGTH),
     element("p", { className: "hint" }, "The first stroke lays this soil on a site round it."),
   );
   const square = button("Make cells square", () => {
@@ -62,12 +63,13 @@ export function sitePanel(host: ToolHost, works: Earthworks): HTMLElement {
   watchAll([editing.settled, works.tally, works.fault], () => {
     const [{ asset }, tally] = [editing, works.tally.value];
     if (!asset) return;
-    const { cut, fill: filled, spoil } = booksOf(asset);
+    const { cut, fill: filled, swell, spoil } = booksOf(asset);
     fill(
       rows,
       row(["Cut"], tally?.cut, cut),
       row(["Fill"], tally?.fill, filled),
       row(["Cut less fill"], tally && tally.cut - tally.fill, cut - filled),
+      swell > 0 && row(["Swell"], tally?.swell, swell),
       tally !== undefined && tally.slid > 0 && row(["Slid"], tally.slid, undefined),
       ...spoil.map(({ soil, loose }) => row([swatch(soilColor(soil)), `${soil} spoil`], undefined, loose)),
     );

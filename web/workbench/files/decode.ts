@@ -1,11 +1,12 @@
 /** Reads a file of any format as an asset. */
 import {
-  makeTerrainAsset,
+  measureHeightfield,
   readTerrain,
   type Note,
   type ReadHeightmapOptions,
   type TerrainAsset,
 } from "terrane";
+import { assetWithSea, guessSea } from "./sea.js";
 
 export interface Encoded {
   name: string;
@@ -25,6 +26,13 @@ export async function decode({ name, bytes, sidecars = [], options }: Encoded): 
   const notes: Note[] = [];
   const files = [new File([bytes], name.replace(/.*\//, "")), ...sidecars];
   const terrain = await readTerrain(files, { ...options, name, onNote: (note) => notes.push(note) });
-  const isAsset = "layers" in terrain;
-  return { asset: isAsset ? terrain : makeTerrainAsset(terrain), notes, isHeightmap: !isAsset };
+  if ("layers" in terrain) return { asset: terrain, notes, isHeightmap: false };
+  const { min, max } = measureHeightfield(terrain);
+  const sea = guessSea(min, max);
+  if (sea !== undefined)
+    notes.push({
+      code: "sea_guessed",
+      message: 'It reaches below 0 m, so it has a sea there. Empty "Sea, m" to have none.',
+    });
+  return { asset: assetWithSea(terrain, sea), notes, isHeightmap: true };
 }

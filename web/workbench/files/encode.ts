@@ -1,13 +1,26 @@
 /** Writes the file of an export. It runs in a worker. */
 import { zipSync } from "fflate";
-import { packTerrain, tileTerrain, toGlb, writeHeightmap, type Note, type TerrainAsset } from "terrane";
+import {
+  packTerrain,
+  tileTerrain,
+  toGlb,
+  writeHeightmap,
+  type Note,
+  type Surface,
+  type TerrainAsset,
+} from "terrane";
 import { ENGINES, fitEngine, type EngineName } from "terrane/presets";
 
 export type Encoding =
   | { format: "terrane" }
-  | { format: "png" | "r16"; engine?: EngineName }
-  | { format: "glb"; maxError: number; layers: "baked" | "instanced" }
-  | { format: "tiles"; tileResolution?: number };
+  | { format: "png" | "r16"; engine?: EngineName; fill?: number }
+  | {
+      format: "glb";
+      maxError: number;
+      layers: "baked" | "instanced";
+      /** In place of the asset's. */ surface?: Surface;
+    }
+  | { format: "tiles"; tileResolution?: number; fit: "pad" | "resample"; fill?: number };
 
 export interface ExportRequest {
   asset: TerrainAsset;
@@ -31,19 +44,24 @@ export function encode({ asset, name, encoding }: ExportRequest): Exported {
     case "terrane":
       return { file: packTerrain(asset), notes };
     case "glb": {
-      const { maxError, layers } = encoding;
-      const surface = maxError === 0 ? {} : ({ maxError, method: "fewest" } as const);
-      return { file: toGlb(asset, { ...surface, layers, onNote }), notes };
+      const { maxError, layers, surface = asset.surface } = encoding;
+      const mesh = maxError === 0 ? {} : ({ maxError, method: "fewest" } as const);
+      return { file: toGlb({ ...asset, surface }, { ...mesh, layers, onNote }), notes };
     }
     case "tiles": {
-      const tiles = tileTerrain(asset, { name, tileResolution: encoding.tileResolution, onNote });
+      const { tileResolution, fit, fill } = encoding;
+      const tiles = tileTerrain(asset, { name, tileResolution, fit, fill, onNote });
       const files = Object.fromEntries(Array.from(tiles, (tile) => [tile.path, tile.bytes()]));
       // PNG is compressed already.
       return { file: zipSync(files, { level: 0 }), notes };
     }
     default: {
       const fit = encoding.engine && fitEngine(asset, encoding.engine, { onNote });
-      const file = writeHeightmap(fit?.asset ?? asset, { format: encoding.format, onNote });
+      const file = writeHeightmap(fit?.asset ?? asset, {
+        format: encoding.format,
+        fill: encoding.fill,
+        onNote,
+      });
       const taken = encoding.engine && ENGINES[encoding.engine].extensions;
       const extension = taken?.includes(`.${encoding.format}`) ? undefined : taken?.[0];
       return { file, extension, notes, importer: fit && { title: fit.importer, settings: fit.settings } };

@@ -23,6 +23,8 @@ export interface Source {
   name: string;
   url: URL;
   fetch: FetchLike | undefined;
+  /** The local files among which it lies. */
+  files?: FileMap;
 }
 
 export function unescaped(text: string): string {
@@ -33,9 +35,24 @@ export function unescaped(text: string): string {
   }
 }
 
+const isTemplate = ({ pathname, search }: URL): boolean =>
+  [/\{z\}/, /\{x\}/, /\{-?y\}/].every((placeholder) => placeholder.test(unescaped(pathname + search)));
+
 /** A template or a folder is named for the folder that holds its tiles. */
-const nameAt = ({ pathname }: URL): string =>
-  unescaped(pathname.replace(/\/([^/]*%7B.*)?$/i, "").replace(/.*\//, ""));
+const nameAt = (url: URL): string =>
+  unescaped(url.pathname.replace(isTemplate(url) ? /\/([^/]*%7B.*)?$/i : /\/$/, "").replace(/.*\//, ""));
+
+/** A host with a port, or with a path after it. A name such as "alps.png" by itself is a file beside the page. */
+const BARE_HOST =
+  /^(localhost|\[[\da-f:]+\]|[\p{L}\d-]+(?:\.[\p{L}\d-]+)+|[\p{L}\d-]{2,}(?=:\d))(:\d+(?=[/?]|$)|(?=\/))/iu;
+
+/** Gives a scheme to an address that was typed without one, as a browser's own field does. */
+export function withScheme(typed: string): string {
+  const [, host, port] = BARE_HOST.exec(typed) ?? [];
+  if (host === undefined) return typed;
+  const isNearby = Boolean(port) || /^(localhost|[\d.]+|\[.*)$/i.test(host);
+  return `${isNearby ? location.protocol : "https:"}//${typed}`;
+}
 
 export function wantedAddress(address: string): Wanted {
   const url = URL.canParse(address, location.href) ? new URL(address, location.href) : undefined;
@@ -43,11 +60,40 @@ export function wantedAddress(address: string): Wanted {
     throw new Error(
       `Expected an http or https address, but found "${redactUrl(address)}". Drop a local file on the page instead.`,
     );
+  // Braces in a file's own name are no placeholder to the library once the letter in them is escaped too.
+  if (!isTemplate(url))
+    url.pathname = url.pathname.replace(
+      /(?<=%7B-?)[xyz](?=%7D)/gi,
+      (letter) => `%${letter.charCodeAt(0).toString(16)}`,
+    );
   return { name: nameAt(url) || url.host, location: url.href, address };
 }
 
-export function sourceOf({ url, fetch }: FoundTerrain, wanted: Wanted): Source {
-  return { name: nameAt(url as URL) || wanted.name, url: url as URL, fetch };
+/** The same source, in which some files, by the names that errors give them, have other contents or are not there. */
+export async function withFiles(
+  source: Source,
+  changes: ReadonlyMap<string, Blob | undefined>,
+): Promise<Source> {
+  if (!source.files) {
+    const fetch: FetchLike = (url, init) => {
+      const name = redactUrl(new URL(url));
+      if (!changes.has(name)) return globalThis.fetch(url, init);
+      return Promise.resolve(new Response(changes.get(name), { status: changes.get(name) ? 200 : 404 }));
+    };
+    return { ...source, fetch };
+  }
+  const files = new Map(source.files);
+  for (const [name, file] of changes) {
+    // Files that were picked one by one have lost their folders.
+    const path = files.has(name) ? name : name.replace(/.*\//, "");
+    if (file) files.set(path, file);
+    else files.delete(path);
+  }
+  return { ...source, files, fetch: (await findTerrain(files)).fetch };
+}
+
+export function sourceOf({ url, fetch }: FoundTerrain, wanted: Wanted, files?: FileMap): Source {
+  return { name: nameAt(url as URL) || wanted.name, url: url as URL, fetch, files };
 }
 
 /** A page is not told that a request failed for want of the other site's permission. */

@@ -22,8 +22,11 @@ export function optionsOf(thrown: unknown): string[] {
 export function wording(thrown: unknown, labels: Labels = {}, named?: string): string {
   const problem = problemOf(thrown);
   const text = explain(problem, (option) => {
-    // A part of an option, such as "crop.x1", has that option's controls.
-    const label = labels[option] ?? labels[option.split(/[.[]/)[0] ?? ""];
+    // A part of an option, such as "resolution[1]", has that option's controls, and "pyramid.bounds" those of "bounds".
+    const label = option
+      .split(/[.[\]]/)
+      .map((part) => labels[part])
+      .findLast(Boolean);
     return typeof label === "string" ? `"${label}"` : label?.phrase;
   });
   const path = problem.file;

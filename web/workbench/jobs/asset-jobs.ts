@@ -1,22 +1,31 @@
 /** Work on a copy of the whole terrain. It runs in a worker. */
-import { createEditor, packTerrain, type EditChange, type TerrainAsset, type Tool } from "terrane";
+import { createEditor, packTerrain, type TerrainAsset, type Tool } from "terrane";
 import { validate, type Validation } from "terrane/validate";
+import { rangeFor, type Range } from "./room.js";
 import type { Progress } from "./tasks.js";
 
 /** The least step of progress that the page is told of. */
 const PROGRESS_STEP = 0.01;
 
+/** Gives the new heights with their range, which is wider if the old one would have cut them off. */
 export async function reshape(
-  { asset, tool, passes }: { asset: TerrainAsset; tool: Tool; passes?: number },
+  { asset, tool }: { asset: TerrainAsset; tool: Tool },
   progress: Progress,
-): Promise<{ heights: Float32Array; clipped: EditChange["clipped"] }> {
-  let told = 0;
-  const onProgress = (done: number, total: number): void => {
-    const share = done / total;
-    if (share >= told + PROGRESS_STEP) progress((told = share));
-  };
-  const change = await createEditor(asset).applyAll(tool, { passes, onProgress });
-  return { heights: asset.heights, clipped: change?.clipped };
+): Promise<{ heights: Float32Array; range: Range }> {
+  const editor = createEditor(asset);
+  for (let range = { base: asset.base ?? 0, height: asset.height }; ;) {
+    let told = 0;
+    const onProgress = (done: number, total: number): void => {
+      const share = done / total;
+      if (share >= told + PROGRESS_STEP) progress((told = share));
+    };
+    editor.begin();
+    editor.setRange(range);
+    const wider = rangeFor(asset, (await editor.applyAll(tool, { onProgress }))?.clipped);
+    if (!wider) return { heights: asset.heights, range };
+    editor.cancel();
+    range = wider;
+  }
 }
 
 export function check({ asset, maxIssues }: { asset: TerrainAsset; maxIssues: number }): Promise<Validation> {

@@ -1,41 +1,75 @@
-/** Long work, one piece at a time, with its progress and a way to cancel it. */
+/** Work on the terrain takes turns. What is asked for while something else is at work waits, so no press or key is lost. */
 import { Signal } from "../ui/signal.js";
 
 export type Progress = (share: number) => void;
 
 export class Tasks {
-  /** `share` is from 0 to 1, once the work has told it. */
+  /** The long work whose progress is shown. `share` is from 0 to 1, once the work has told it. */
   readonly current = new Signal<{ title: string; share?: number } | undefined>(undefined);
+  /** Whether anything has its turn. */
+  readonly busy = new Signal(false);
   readonly #report: (title: string, error: unknown) => void;
+  readonly #waiting: [title: string, work: () => unknown][] = [];
   #attempt: AbortController | undefined;
 
   constructor(report: (title: string, error: unknown) => void) {
     this.#report = report;
   }
 
-  /** Cancels whatever runs. Resolves to undefined if the work is cancelled, or has failed and that has been shown. */
-  async run<T>(
-    title: string,
-    work: (signal: AbortSignal, progress: Progress) => Promise<T>,
-  ): Promise<T | undefined> {
-    this.cancel();
-    const { signal } = (this.#attempt = new AbortController());
-    this.current.value = { title };
-    try {
-      const result = await work(signal, (share) => {
-        if (!signal.aborted) this.current.value = { title, share };
-      });
-      return signal.aborted ? undefined : result;
-    } catch (error) {
-      if (!signal.aborted) this.#report(`${title} failed`, error);
-      return undefined;
-    } finally {
-      if (!signal.aborted) this.current.value = this.#attempt = undefined;
-    }
+  /**
+   * Does the work at once, or else after all that came before it. Its turn lasts as long as any promise that it returns.
+   * @param title Names it if it fails.
+   */
+  queue(title: string, work: () => unknown): void {
+    this.#waiting.push([title, work]);
+    if (!this.busy.value) void this.#takeTurns();
   }
 
+  async #takeTurns(): Promise<void> {
+    this.busy.value = true;
+    for (let next; (next = this.#waiting.shift());) {
+      const [title, work] = next;
+      try {
+        await work();
+      } catch (error) {
+        this.#report(`${title} failed`, error);
+      }
+    }
+    this.busy.value = false;
+  }
+
+  /** Queues long work, which has a progress bar and can be cancelled. */
+  run(title: string, work: (signal: AbortSignal, progress: Progress) => Promise<void>): void {
+    this.queue(title, async () => {
+      const { signal } = (this.#attempt = new AbortController());
+      this.current.value = { title };
+      try {
+        await work(signal, (share) => {
+          if (!signal.aborted) this.current.value = { title, share };
+        });
+      } catch (error) {
+        if (!signal.aborted) throw error;
+      } finally {
+        this.current.value = this.#attempt = undefined;
+      }
+    });
+  }
+
+  /** Stops the long work. What waits for it goes on. */
   cancel(): void {
     this.#attempt?.abort();
-    this.current.value = this.#attempt = undefined;
+    this.current.value = undefined;
+  }
+
+  /** Forgets what waits, which was meant for a terrain that is gone. */
+  clear(): void {
+    this.#waiting.length = 0;
+  }
+
+  /** Resolves once all that has been queued so far is done. */
+  done(): Promise<void> {
+    return new Promise((resolve) => {
+      this.queue("Waiting", resolve);
+    });
   }
 }

@@ -1,4 +1,5 @@
 /** How the terrain is shown. None of it changes the terrain. */
+import { guessSea } from "../files/sea.js";
 import { Signal } from "../ui/signal.js";
 import type { Terrain } from "./terrain/terrain.js";
 import { landscape } from "./views/landscape.js";
@@ -15,13 +16,12 @@ export class Display {
   readonly sunElevation = new Signal(22);
   /** The strength of the haze, from 0 to 100. */
   readonly haze = new Signal(25);
-  readonly water = new Signal(false);
-  /** Metres. */
-  readonly seaLevel = new Signal(0);
+  /** Metres: an asset's own sea, or the one that a stream is shown in. */
+  readonly seaLevel = new Signal<number | undefined>(undefined);
 
   /** The y of the sea that is drawn, if one is. */
   get sea(): number | null {
-    return this.water.value && this.view.value.outdoors ? this.seaLevel.value : null;
+    return this.view.value.outdoors ? (this.seaLevel.value ?? null) : null;
   }
 
   /** Shows a new terrain with its own colours and sea. A view that measures is kept, for comparing terrains. */
@@ -35,10 +35,7 @@ export class Display {
     if (!this.view.value.outdoors) this.view.value = layers;
   }
 
-  suitSea(terrain: Terrain): void {
-    const { min, max } = terrain.home;
-    const sea = terrain.seaLevel ?? (min.y < 0 && max.y > 0 ? 0 : null);
-    this.water.value = sea !== null;
-    this.seaLevel.value = sea ?? Number((min.y + (max.y - min.y) / 500).toPrecision(5));
+  suitSea({ streamed, home, seaLevel }: Terrain): void {
+    this.seaLevel.value = streamed ? guessSea(home.min.y, home.max.y) : (seaLevel ?? undefined);
   }
 }

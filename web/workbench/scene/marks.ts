@@ -1,5 +1,4 @@
 /** What tools draw on the ground. It is part of the ground's shader, so it lies on whatever triangles are drawn. */
-import type { EditChange, Heightfield } from "terrane";
 import { Vector2, Vector3, Vector4, type Texture, type Vector3Like } from "three";
 
 /** What is drawn on the ground under the pointer. */
@@ -21,14 +20,12 @@ export const markUniforms = {
   /** The radius, or 0 for no ring; the radius within which it does not fade; and the picture's cosine and sine, or zeros. */
   ringShape: { value: new Vector4() },
   ringPicture: { value: null as Texture | null },
-  /** Ground that is not between these heights is hatched. */
-  unmarkedHeights: { value: new Vector2(-1e30, 1e30) },
 };
 
 /** GLSL that draws the marks. Its functions take and give sRGB. */
 export const MARKS = /* glsl */ `
 uniform vec3 ringCenter;
-uniform vec2 ringStart, unmarkedHeights;
+uniform vec2 ringStart;
 uniform vec4 ringShape;
 uniform sampler2D ringPicture;
 const vec3 RING_COLOR = vec3(0.55, 1.0, 0.9);
@@ -54,28 +51,12 @@ vec4 withRing(vec4 pixel, vec3 offset) {
   ink = max(ink, 1.0 - smoothstep(1.0, 2.2, away / perPixel));
   return vec4(mix(color, RING_COLOR, ink * steady), 1.0);
 }
-
-vec4 withLimits(vec4 pixel, float y) {
-  if (y > unmarkedHeights.x && y < unmarkedHeights.y) return pixel;
-  float stripe = step(0.5, fract((gl_FragCoord.x + gl_FragCoord.y) / 10.0));
-  return vec4(mix(pixel.rgb, vec3(1.0, 0.3, 0.22), 0.35 + 0.4 * stripe), 1.0);
-}
 `;
-
-/** Hatches the ground that lies at an end of the height range, if an edit has run into that end. */
-export function markLimits(field: Heightfield | undefined, clipped: EditChange["clipped"]): void {
-  const { base = 0, height = 1 } = field ?? {};
-  const margin = height / 4096;
-  markUniforms.unmarkedHeights.value.set(
-    clipped?.below ? base + margin : -1e30,
-    clipped?.above ? base + height - margin : 1e30,
-  );
-}
 
 export function placeRing(eye: Vector3, at: Vector3Like | undefined, ring: Ring | undefined): void {
   const { ringCenter, ringStart, ringShape, ringPicture } = markUniforms;
   ringShape.value.set(0, 0, 0, 0);
-  if (!at || !ring) return;
+  if (!at || !ring || !(ring.radius > 0)) return;
   const { radius, falloff, from = at, picture } = ring;
   const turn = picture ? [Math.cos(picture.rotation), Math.sin(picture.rotation)] : [0, 0];
   ringCenter.value.subVectors(at, eye);

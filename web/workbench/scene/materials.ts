@@ -85,7 +85,7 @@ void main() {
       ? "finish(color * daylight(ground.normal, sunlight.x * pastInstances(vOffset), ground.openness), vOffset, vHeight)"
       : "encode(color)"
   };
-  gl_FragColor = withRing(withLimits(gl_FragColor, vHeight), vOffset);
+  gl_FragColor = withRing(gl_FragColor, vOffset);
 }`;
 
 const grounds = new Map<string, ShaderMaterial>();

@@ -124,10 +124,10 @@ export class TerrainScene {
   }
 
   #setUniforms({ position, fov }: PerspectiveCamera, span: number, height: number): void {
-    const { sea, water, seaLevel } = this.#display;
+    const { sea, seaLevel } = this.#display;
     const grain = 2 ** Math.round(Math.log2(span / PATTERN_SPAN));
     uniforms.hasSea.value = sea !== null;
-    uniforms.datum.value = water.value ? seaLevel.value : this.range.value.min;
+    uniforms.datum.value = seaLevel.value ?? this.range.value.min;
     uniforms.grain.value = grain;
     uniforms.eyeInPattern.value.set(
       (position.x / grain) % PATTERN_PERIOD,

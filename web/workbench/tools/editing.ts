@@ -1,5 +1,5 @@
 /** The open asset, as tools change it and as panels hear of that. */
-import { createEditor, type EditChange, type Editor, type Rect, type TerrainAsset } from "terrane";
+import { createEditor, type Editor, type Rect, type TerrainAsset } from "terrane";
 import { Signal, type ReadonlySignal } from "../ui/signal.js";
 import { AssetTerrain } from "../scene/terrain/asset-terrain.js";
 import type { Terrain } from "../scene/terrain/terrain.js";
@@ -24,14 +24,8 @@ export class Editing {
   readonly edit = new Signal<Edit | undefined>(undefined);
   /** The asset, after it is opened and after each finished edit. */
   readonly settled = new Signal<{ asset: TerrainAsset; isNew: boolean } | undefined>(undefined);
-  /** How far the latest step has run into the ends of the height range. */
-  readonly clipped = new Signal<EditChange["clipped"]>(undefined);
   /** Whether a step has been too large for the history, since the user last dismissed that. */
   readonly irreversible = new Signal(false);
-  /** Does the latest step's work again, if its tool has said how. */
-  repeat: (() => void) | undefined;
-  /** Whether the asset holds half a stroke, which may yet be cancelled. */
-  stroking = false;
   #terrain: AssetTerrain | undefined;
   #editor: Editor | undefined;
 
@@ -39,7 +33,7 @@ export class Editing {
     opened.watch((now) => {
       this.#editor?.dispose();
       this.#terrain = now?.terrain instanceof AssetTerrain ? now.terrain : undefined;
-      this.#editor = this.repeat = this.clipped.value = this.edit.value = undefined;
+      this.#editor = this.edit.value = undefined;
       this.irreversible.value = false;
       this.revision.value = 0;
       this.settled.value = this.asset && { asset: this.asset, isNew: true };
@@ -62,14 +56,11 @@ export class Editing {
     this.#editor = createEditor(this.asset);
     this.#editor.subscribe((change, cause) => {
       if (cause !== "end") this.edit.value = { ...change };
-      if (cause === "stroke") {
-        this.clipped.value ??= change.clipped;
-        return;
-      }
-      this.repeat = undefined;
+      if (cause === "stroke") return;
       if (change.undoable === false) this.irreversible.value = true;
-      this.clipped.value = cause === "end" || cause === "edit" ? change.clipped : undefined;
-      this.commit();
+      this.#terrain?.measure();
+      this.revision.value++;
+      this.settled.value = this.asset && { asset: this.asset, isNew: false };
     });
     return this.#editor;
   }
@@ -79,34 +70,17 @@ export class Editing {
     return this.#editor;
   }
 
-  get busy(): boolean {
-    return this.#editor?.busy ?? false;
-  }
-
-  /** All of the work, or none of it. */
-  step(label: string, work: (editor: Editor) => void): void {
+  /** All of the work, or none of it. Says whether that changed anything. */
+  step(label: string, work: (editor: Editor) => void): boolean {
     const { editor } = this;
-    if (!editor) return;
+    if (!editor) return false;
     editor.begin(label);
     try {
       work(editor);
-      editor.end();
+      return editor.end() !== null;
     } catch (error) {
       editor.cancel();
       throw error;
     }
-  }
-
-  /** Has a rect that was written to, other than through the editor, drawn and lit again. */
-  changed(edit: Edit): void {
-    this.#terrain?.object.invalidate(edit.rect);
-    this.edit.value = { ...edit };
-  }
-
-  /** Ends a run of changes. */
-  commit(): void {
-    this.#terrain?.measure();
-    this.revision.value++;
-    this.settled.value = this.asset && { asset: this.asset, isNew: false };
   }
 }

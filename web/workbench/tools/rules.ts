@@ -2,8 +2,9 @@
 import type { EditRules } from "terrane";
 import { MathUtils } from "three";
 import { Signal, watchAll } from "../ui/signal.js";
-import { field, fold, optionalNumber, slider } from "../ui/controls.js";
+import { field, fold, slider } from "../ui/controls.js";
 import { element, fill } from "../ui/dom.js";
+import { optionalNumber } from "../ui/fields.js";
 import { degrees } from "../ui/format.js";
 import type { ToolHost } from "./tool.js";
 
@@ -26,10 +27,16 @@ export class Band {
   readonly steepest = new Signal(UPRIGHT);
   readonly controls = [
     optionalNumber(RULE_LABELS.heightMin, this.lowest, "any height"),
-    optionalNumber(RULE_LABELS.heightMax, this.highest, "any height"),
+    optionalNumber(RULE_LABELS.heightMax, this.highest, "any height", () => ({ least: this.lowest.value })),
     slider(RULE_LABELS.slopeMin, this.gentlest, [0, UPRIGHT, 1], degrees),
     slider(RULE_LABELS.slopeMax, this.steepest, [0, UPRIGHT, 1], degrees),
   ];
+
+  constructor() {
+    // Each slider pushes the other along, so that there are always slopes between them.
+    this.gentlest.watch((angle) => (this.steepest.value = Math.max(this.steepest.value, angle)));
+    this.steepest.watch((angle) => (this.gentlest.value = Math.min(this.gentlest.value, angle)));
+  }
 
   /** The rules that limit anything. The others are left out. */
   get limits(): Limits {
@@ -80,6 +87,13 @@ export class Rules {
       if (settled?.isNew) band.lowest.value = band.highest.value = undefined;
       count();
     });
+  }
+
+  /** Why a tool with these rules may change nothing. */
+  get obstacle(): string | undefined {
+    return Object.keys(this.where).length > 0
+      ? 'No ground that it would change fits "Only where".'
+      : undefined;
   }
 
   get where(): EditRules {

@@ -2,6 +2,7 @@
 import { Vector2 } from "three";
 import type { Navigation } from "../scene/cameras/navigation.js";
 import type { Press } from "../ui/camera-input.js";
+import { checkFields, leaveField } from "../ui/fields.js";
 import { Signal, watchAll, type ReadonlySignal } from "../ui/signal.js";
 import type { Contact, Stroke, ToolHost } from "./tool.js";
 
@@ -18,7 +19,7 @@ type Grip = Pick<Contact, "pressure" | "inverted" | "shifted">;
 
 const HOVER: Grip = { pressure: 1, inverted: false, shifted: false };
 
-interface StrokeHost extends Pick<ToolHost, "editing" | "tasks" | "terrain" | "toolbox" | "report"> {
+interface StrokeHost extends Pick<ToolHost, "opened" | "tasks" | "terrain" | "toolbox" | "report"> {
   readonly canvas: HTMLCanvasElement;
   readonly navigation: Navigation;
   readonly frames: ReadonlySignal<number>;
@@ -48,10 +49,11 @@ function gripOf(event: PointerEvent | KeyboardEvent): Grip {
 export class Strokes {
   /** Where the ring is, if the tool has one and points at the ground. */
   readonly contact = new Signal<Contact | undefined>(undefined);
-  /** Whether a stroke is under way, or still ending. */
+  /** Whether a pointer is down for a stroke. */
   readonly active = new Signal(false);
   readonly #host: StrokeHost;
-  #ending: Stroke | undefined;
+  /** The strokes that are at work or wait for their turn. */
+  readonly #unfinished = new Set<Stroke>();
   #held: Held | undefined;
   /** A finger is nowhere once it has lifted. */
   #hovers = true;
@@ -65,11 +67,9 @@ export class Strokes {
     opening.watch((name) => {
       if (name !== undefined) this.end();
     });
-  }
-
-  /** Whether a stroke that has been released is still at work. */
-  get ending(): boolean {
-    return this.#ending !== undefined;
+    host.opened.watch(() => {
+      this.#unfinished.clear();
+    });
   }
 
   #claims({ button, altKey }: Press): boolean {
@@ -101,7 +101,8 @@ export class Strokes {
         this.#moveTo(navigation.input.inView(each));
       }
     });
-    canvas.addEventListener("pointerup", ({ pointerId }) => {
+    // A dialog that opens in mid-stroke takes the release from the canvas.
+    addEventListener("pointerup", ({ pointerId }) => {
       if (pointerId === this.#held?.id) this.end();
     });
     canvas.addEventListener("pointercancel", ({ pointerId }) => {
@@ -164,16 +165,25 @@ export class Strokes {
   };
 
   #begin(id: number, place: Vector2, grip: Grip): Held | undefined {
-    const { toolbox, editing, tasks, opening } = this.#host;
-    const at = this.#contactAt(place, grip);
-    if (!at || this.#ending || tasks.current.value || opening.value !== undefined) return undefined;
+    const { toolbox, tasks, opening } = this.#host;
+    leaveField();
+    const [tool, at] = [toolbox.chosen.value, this.#contactAt(place, grip)];
+    if (!tool?.press || !at || opening.value !== undefined) return undefined;
     this.#guarded(() => {
-      const stroke = toolbox.chosen.value?.press?.(at);
-      this.#held = stroke && { id, stroke, grip, last: at };
-      editing.stroking = stroke !== undefined;
+      checkFields(tool.options);
+      const stroke = tool.press?.(at);
+      if (!stroke) return;
+      this.#held = { id, stroke, grip, last: at };
+      this.#unfinished.add(stroke);
+      tasks.queue(tool.name, () =>
+        stroke.run().finally(() => {
+          this.#unfinished.delete(stroke);
+          if (this.#held?.stroke === stroke) this.#release();
+        }),
+      );
     });
     this.contact.value = at;
-    this.#sayIfActive();
+    this.active.value = this.#held !== undefined;
     this.#restAfter(REST_DELAY);
     return this.#held;
   }
@@ -183,9 +193,7 @@ export class Strokes {
     const at = held && this.#contactAt(place, held.grip);
     if (!at) return;
     this.contact.value = held.last = at;
-    this.#guarded(() => {
-      held.stroke.move(at);
-    });
+    held.stroke.move(at);
     this.#restAfter(REST_DELAY);
   }
 
@@ -194,57 +202,36 @@ export class Strokes {
     if (!held?.stroke.rest) return;
     clearTimeout(held.restTimer);
     held.restTimer = window.setTimeout(() => {
-      this.#guarded(() => held.stroke.rest?.(held.last));
+      held.stroke.rest?.(held.last);
       this.#restAfter(REST_PERIOD);
     }, delay);
   }
 
   end(): void {
     const stroke = this.#release();
-    if (!stroke) return;
-    this.#guarded(() => {
-      const ending = stroke.end();
-      if (!ending) return;
-      this.#ending = stroke;
-      void ending.catch(this.#report).finally(() => {
-        this.#ending = undefined;
-        this.#sayIfActive();
-      });
-    });
-    this.#sayIfActive();
+    this.#guarded(() => stroke?.end());
   }
 
+  /** Takes back the stroke in hand, or else all that have yet to become steps. */
   cancel(): void {
-    const stroke = this.#release() ?? this.#ending;
-    this.#guarded(() => stroke?.cancel());
-    this.#sayIfActive();
+    const held = this.#release();
+    for (const stroke of held ? [held] : this.#unfinished) stroke.cancel();
   }
 
   #release(): Stroke | undefined {
     const held = this.#held;
     clearTimeout(held?.restTimer);
     this.#held = undefined;
-    if (held) this.#host.editing.stroking = false;
+    this.active.value = false;
+    this.hover();
     return held?.stroke;
   }
 
-  #sayIfActive(): void {
-    this.active.value = this.#held !== undefined || this.#ending !== undefined;
-    this.hover();
-  }
-
-  readonly #report = (error: unknown): void => {
-    const { toolbox } = this.#host;
-    this.#host.report(`${toolbox.chosen.value?.name ?? "The tool"} could not be used`, error);
-  };
-
-  /** What a stroke has done before it fails is kept, and can be undone. */
   #guarded(work: () => void): void {
     try {
       work();
     } catch (error) {
-      this.#report(error);
-      this.end();
+      this.#host.report(`${this.#host.toolbox.chosen.value?.name ?? "The tool"} failed`, error);
     }
   }
 }

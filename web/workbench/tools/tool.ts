@@ -21,27 +21,20 @@ export interface Contact {
   shifted: boolean;
 }
 
-/** From a press to its release. It ends or is cancelled, also after an error. */
+/** From a press to its release, with the settings that the tool had at the press. */
 export interface Stroke {
   move(to: Contact): void;
   /** Called at a steady rate while the pointer is held still. */
   rest?(at: Contact): void;
-  /** Until a promise settles, there is no other stroke and no undo, and Escape still calls `cancel`. */
-  end(): void | Promise<void>;
+  end(): void;
+  /** May come after `end`, for as long as the stroke is at work. */
   cancel(): void;
+  /** Edits the terrain, in its turn, which may come after any of the above. Settles once it is a step or taken back. */
+  run(): Promise<void>;
 }
 
 /** What the keyboard turns up and down. */
 export type Dial = "radius" | "strength" | "rotation";
-
-export interface History {
-  readonly undoLabel?: string | null;
-  readonly redoLabel?: string | null;
-  readonly canUndo: boolean;
-  readonly canRedo: boolean;
-  undo(): unknown;
-  redo(): unknown;
-}
 
 export interface Tool {
   name: string;
@@ -64,10 +57,8 @@ export interface Tool {
   adjust?(dial: Dial, steps: number): void;
   /** What the pointer's ray is cast on. Default: the terrain's ground. */
   ground?(): Terrain["ground"] | undefined;
-  /** Begins a stroke. A tool that lacks this leaves the pointer to the camera. */
+  /** Makes a stroke, and changes nothing yet. A tool that lacks this leaves the pointer to the camera. */
   press?(at: Contact): Stroke | undefined;
-  /** Takes the place of the editor's while the tool is chosen. */
-  history?: History;
 }
 
 /** All that a tool may use of the page. */
@@ -80,14 +71,18 @@ export interface ToolHost {
   /** It changes when another terrain is opened. */
   readonly opened: ReadonlySignal<unknown>;
   readonly toolbox: { readonly chosen: ReadonlySignal<Tool | undefined> };
+  /** `active` is whether a pointer is down for a stroke. */
   readonly strokes: { readonly active: ReadonlySignal<boolean> };
-  /** Whether the terrain may be edited now. */
-  readonly idle: boolean;
   readonly redraw: () => void;
-  /** Makes one step of the history, or else says why not and changes nothing. */
+  /** In its turn, makes one step of the history, or else says why not and changes nothing. */
   change(label: string, work: (editor: Editor) => void): void;
   /** Shows why something could not be done. */
   report(title: string, error: unknown): void;
+  /**
+   * Says that something that was asked for has made no step.
+   * @param why A sentence on the likely cause.
+   */
+  sayUnchanged(label: string, why?: string): void;
 }
 
 export type ToolMaker = (host: ToolHost) => Tool;

@@ -1,45 +1,64 @@
-/** Uses a tool on the whole terrain, as a task with progress that can be cancelled. */
+/** Buttons that use a tool on the whole terrain, as a task with progress that can be cancelled. Each names its step. */
 import type { Editor, Tool } from "terrane";
 import { runJob } from "../files/jobs.js";
+import type { Progress } from "../jobs/tasks.js";
+import { button } from "../ui/controls.js";
+import { checkFields } from "../ui/fields.js";
+import type { Work } from "./brush-stroke.js";
 import type { ToolHost } from "./tool.js";
 
-/** The heights are worked out in a worker, and come back as one step. */
-export async function reshapeAll(host: ToolHost, title: string, tool: Tool, passes?: number): Promise<void> {
-  const { editing, tasks } = host;
-  if (!editing.asset || !host.idle) return;
-  const asset = { ...editing.asset, layers: [], colors: null, surface: undefined, soil: undefined };
-  const result = await tasks.run(title, (signal, progress) =>
-    runJob({ kind: "reshape", asset, tool, passes }, signal, progress),
-  );
-  if (!result) return;
-  const before = editing.revision.value;
-  host.change(title, (editor) => editor.write({ heights: result.heights }));
-  editing.clipped.value = result.clipped;
-  if (editing.revision.value > before) editing.repeat = () => void reshapeAll(host, title, tool, passes);
+/** Says whether it made a step. */
+type Sweep = (
+  editor: Editor,
+  label: string,
+  work: Work,
+  signal: AbortSignal,
+  progress: Progress,
+) => Promise<boolean>;
+
+function wholeButton(host: ToolHost, text: string, settings: () => Work, sweep: Sweep): HTMLButtonElement {
+  const made = button(text, () => {
+    const label = made.textContent;
+    try {
+      checkFields(made.parentElement as Element);
+      const work = settings();
+      host.tasks.run(label, async (signal, progress) => {
+        const { editor } = host.editing;
+        if (editor && !(await sweep(editor, label, work, signal, progress)))
+          host.sayUnchanged(label, work.obstacle);
+      });
+    } catch (error) {
+      host.report(`${label} failed`, error);
+    }
+  });
+  return made;
 }
 
-/**
- * Paint and instances are quick, so they are laid on in slices between frames.
- * @param prepare Adds what the tool needs to the asset, in the same step.
- */
-export async function coverAll(
-  host: ToolHost,
-  title: string,
-  prepare: (editor: Editor) => Tool,
-): Promise<void> {
-  const { editor } = host.editing;
-  if (!editor || !host.idle) return;
-  await host.tasks.run(title, async (signal, progress) => {
+/** The heights are worked out in a worker, and come back as one step. */
+export function reshapeButton(host: ToolHost, text: string, settings: () => Tool): HTMLButtonElement {
+  const sweep: Sweep = async ({ asset: whole }, label, { tool }, signal, progress) => {
+    const asset = { ...whole, layers: [], colors: null, surface: undefined, soil: undefined };
+    const { heights, range } = await runJob({ kind: "reshape", asset, tool }, signal, progress);
+    return host.editing.step(label, (editor) => {
+      editor.setRange(range);
+      editor.write({ heights });
+    });
+  };
+  return wholeButton(host, text, () => ({ tool: settings() }), sweep);
+}
+
+/** Paint and instances are quick, so they are laid on in slices between frames. */
+export function coverButton(host: ToolHost, text: string, settings: () => Work): HTMLButtonElement {
+  return wholeButton(host, text, settings, async (editor, label, { tool, prepare }, signal, progress) => {
     const onProgress = (done: number, total: number): void => {
       progress(done / total);
     };
-    editor.begin(title);
+    editor.begin(label);
     try {
-      await editor.applyAll(prepare(editor), { signal, onProgress });
-      editor.end();
-    } catch (error) {
+      prepare?.(editor);
+      return (await editor.applyAll(tool, { signal, onProgress })) !== null && editor.end() !== null;
+    } finally {
       editor.cancel();
-      throw error;
     }
   });
 }

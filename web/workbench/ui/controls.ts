@@ -63,23 +63,10 @@ export function logSlider(
   return field(label, input, shown);
 }
 
-/** It changes once the number is whole, by Enter or by leaving it. Empty is undefined. */
-export function optionalNumber(
-  label: string,
-  signal: Signal<number | undefined>,
-  placeholder: string,
-): HTMLLabelElement {
-  const input = element("input", { type: "number", step: "any", placeholder });
-  input.onchange = () =>
-    (signal.value = Number.isFinite(input.valueAsNumber) ? input.valueAsNumber : undefined);
-  signal.watch((value) => (input.value = value === undefined ? "" : String(Number(value.toPrecision(7)))));
-  return field(label, input);
-}
-
 /** @param signal sRGB, as "#rrggbb". */
 export function colorField(label: string, signal: Signal<string>): HTMLLabelElement {
   const input = element("input", { type: "color" });
-  input.onchange = () => (signal.value = input.value);
+  input.oninput = () => (signal.value = input.value);
   signal.watch((value) => (input.value = value));
   return field(label, input);
 }
@@ -106,18 +93,6 @@ export function fold(title: string, ...children: Child[]): HTMLDetailsElement {
 
 export function row(...children: Child[]): HTMLElement {
   return element("div", { className: "row" }, ...children);
-}
-
-export function numberField(label: string, signal: Signal<number>): HTMLLabelElement {
-  const input = element("input", { type: "number", step: "any" });
-  input.oninput = () => {
-    if (Number.isFinite(input.valueAsNumber)) signal.value = input.valueAsNumber;
-  };
-  signal.watch((value) => {
-    // Half-typed text such as "1.0" is left as it is.
-    if (input.valueAsNumber !== value) input.value = String(Number(value.toPrecision(7)));
-  });
-  return field(label, input);
 }
 
 export function checkbox(label: string, signal: Signal<boolean>): HTMLLabelElement {

@@ -1,11 +1,16 @@
 /** Numbers as people read them. */
-function fixed(value: number, least: number, most = least): string {
+export function fixed(value: number, least: number, most = least): string {
   const text = value.toLocaleString("en", { minimumFractionDigits: least, maximumFractionDigits: most });
   return text.replace(/^-(?=[0.]*$)/, "");
 }
 
 export function count(value: number): string {
   return fixed(value, 0);
+}
+
+/** With the decimals that it has, and never an exponent. */
+export function plain(value: number): string {
+  return fixed(value, 0, 6);
 }
 
 export function metres(value: number, decimals = 1): string {
@@ -17,6 +22,12 @@ export function length(value: number): string {
   const size = Math.abs(value);
   if (size >= 1e4) return `${fixed(value / 1e3, 0, 1)} km`;
   return `${fixed(value, 0, size >= 100 ? 0 : size >= 10 ? 1 : size >= 0.1 ? 2 : 6)} m`;
+}
+
+/** The greatest of 1, 2 and 5 times a power of ten that is no more than a value. */
+export function roundDown(value: number): number {
+  const power = 10 ** Math.floor(Math.log10(value));
+  return power * ([5, 2].find((factor) => factor * power <= value) ?? 1);
 }
 
 export function percent(share: number): string {

@@ -1,4 +1,6 @@
 /** Keys that do something. The help overlay lists what is registered here. */
+import { leaveField } from "./fields.js";
+
 export interface Shortcut {
   keys: readonly string[];
   does: string;
@@ -22,24 +24,30 @@ export function isTyping(event: KeyboardEvent): boolean {
   return isChord || event.target instanceof HTMLSelectElement || isInField(event);
 }
 
-function nameOf(event: KeyboardEvent): string | undefined {
-  const { key, code, ctrlKey, metaKey, altKey, shiftKey } = event;
+/** @param isHalfTyped Whether the field with the focus has text that has not been entered, which its own undo may take back. */
+function nameOf(event: KeyboardEvent, isHalfTyped: boolean): string | undefined {
+  const { key, code, ctrlKey, metaKey, altKey, shiftKey, target } = event;
   // On a layout without Latin letters, a letter's key goes by its place.
   const character = /^[^ -~]$/.test(key) && code.startsWith("Key") ? code.slice(3) : key.toUpperCase();
-  if ((ctrlKey || metaKey) && !altKey)
-    return isInField(event) ? undefined : `Ctrl+${shiftKey ? "Shift+" : ""}${character}`;
-  return isTyping(event) ? undefined : character;
+  if (!(ctrlKey || metaKey) || altKey) return isTyping(event) ? undefined : character;
+  const isInDialog = target instanceof Element && target.closest("dialog") !== null;
+  if (isInDialog || (isHalfTyped && isInField(event) && "ZY".includes(character))) return undefined;
+  return `Ctrl+${shiftKey ? "Shift+" : ""}${character}`;
 }
 
 export class Shortcuts {
   readonly all: Shortcut[] = [];
 
   constructor() {
+    let isHalfTyped = false;
+    for (const type of ["input", "change", "submit", "focusout"])
+      addEventListener(type, () => (isHalfTyped = type === "input"), { capture: true });
     addEventListener("keydown", (event) => {
-      const name = nameOf(event) ?? "";
+      const name = nameOf(event, isHalfTyped) ?? "";
       const shortcut = this.all.find(({ keys }) => keys.includes(name));
       if (!shortcut) return;
       event.preventDefault();
+      if (isInField(event)) leaveField();
       if (shortcut.repeats || !event.repeat) shortcut.run(shortcut.keys.indexOf(name));
     });
   }

@@ -3,8 +3,10 @@ import { validate, type Finding, type Validation } from "terrane/validate";
 import { Vector3 } from "three";
 import { IMPORT_LABELS, parseImportTexts } from "../../files/import-options.js";
 import { runJob } from "../../files/jobs.js";
+import { pyramidOptions } from "../../files/pyramid.js";
 import { wording } from "../../files/wording.js";
 import { tileWorkers } from "../../jobs/tile-workers.js";
+import { PyramidTerrain } from "../../scene/terrain/pyramid-terrain.js";
 import { button, panel } from "../../ui/controls.js";
 import { element, fill } from "../../ui/dom.js";
 import type { Workbench } from "../workbench.js";
@@ -13,31 +15,41 @@ const LISTED_FINDINGS = 200;
 /** The camera's distance from a finding, as a share of the first view's span, and its pitch in radians. */
 const [NEARNESS, PITCH] = [0.25, -0.8];
 
-function flyTo({ terrain, navigation }: Workbench, [x, z]: [number, number]): void {
+function flyTo({ terrain, navigation }: Workbench, position: [number, number], zoom = 0): void {
   if (!terrain) return;
+  const isPyramid = terrain instanceof PyramidTerrain;
+  const [x, z] = isPyramid ? terrain.fromMercator(position) : position;
   // A stream has no heights there until the camera has come.
   const y = terrain.ground.heightAt(x, z) ?? terrain.bounds.getCenter(new Vector3()).y;
-  navigation.glideTo(new Vector3(x, y, z), NEARNESS * terrain.home.getSize(new Vector3()).length(), PITCH);
+  const distance = Math.min(
+    NEARNESS * terrain.home.getSize(new Vector3()).length(),
+    isPyramid ? terrain.tileWidth(zoom) : Infinity,
+  );
+  navigation.glideTo({ target: new Vector3(x, y, z), distance, pitch: PITCH });
 }
 
 function item(workbench: Workbench, finding: Finding): HTMLElement {
-  const { severity, code, file = "", position } = finding;
+  const { severity, code, file = "", position, tile, zoom } = finding;
   const heading = `${severity} ${code}`;
   const fly =
     position &&
     button(
       heading,
       () => {
-        flyTo(workbench, position);
+        flyTo(workbench, position, zoom);
       },
       "Show this place",
     );
   const name = file.split("/").at(-1);
+  const { terrain } = workbench;
+  // The findings of an archive name their tiles themselves.
+  const isMapTile = tile && terrain instanceof PyramidTerrain && terrain.ground.info.kind !== "pmtiles";
+  const subject = isMapTile ? `Tile ${[zoom, ...tile].join("/")}` : name;
   return element(
     "li",
     { className: severity },
     fly ?? element("b", {}, heading),
-    element("p", {}, name && `${name}: `, wording(finding, IMPORT_LABELS, name)),
+    element("p", {}, subject && `${subject}: `, wording(finding, IMPORT_LABELS, name)),
   );
 }
 
@@ -51,9 +63,18 @@ async function judge({ opener, editing }: Workbench, signal: AbortSignal): Promi
   const [opened, { asset }] = [opener.opened.value, editing];
   const source = editing.revision.value === 0 && opened?.terrain.source;
   if (!source) return asset && runJob({ kind: "check", asset, maxIssues: LISTED_FINDINGS }, signal);
-  const heightmap = parseImportTexts(opened.import?.texts ?? {});
-  const { url, fetch } = source;
-  return validate(url, { fetch, signal, heightmap, maxIssues: LISTED_FINDINGS, ...tileWorkers() });
+  const given = parseImportTexts(opened.import?.texts ?? {});
+  const { encoding, scheme, min, max, minZoom, maxZoom, bounds } = pyramidOptions(given);
+  const known = opened.terrain.streamed
+    ? { pyramid: { encoding, scheme, min, max, minZoom, maxZoom, bounds } }
+    : { heightmap: given };
+  return validate(source.url, {
+    fetch: source.fetch,
+    signal,
+    ...known,
+    maxIssues: LISTED_FINDINGS,
+    ...tileWorkers(),
+  });
 }
 
 export function findingsPanel(workbench: Workbench): HTMLElement {

@@ -1,6 +1,5 @@
 /** Undo and redo, and the notice that a step cannot be undone. */
 import { watchAll } from "../../ui/signal.js";
-import type { History } from "../../tools/tool.js";
 import { button, row } from "../../ui/controls.js";
 import { element, fill } from "../../ui/dom.js";
 import { icon } from "../../ui/icon.js";
@@ -16,24 +15,18 @@ const WAYS = [
   },
 ] as const;
 
-export function historyButtons(workbench: Workbench): HTMLElement {
-  const { toolbox, editing, shortcuts, strokes, tasks, opener } = workbench;
-  const history = (): History | undefined => toolbox.chosen.value?.history ?? editing.history;
+export function historyButtons({ editing, shortcuts, tasks, opener }: Workbench): HTMLElement {
   const buttons = WAYS.map(({ name, way, keys, picture }) => {
     const run = (): void => {
-      try {
-        if (workbench.idle) history()?.[way]();
-      } catch (error) {
-        workbench.report(`${name} failed`, error);
-      }
+      tasks.queue(name, () => editing.history?.[way]());
     };
     const made = Object.assign(button("", run), { ariaLabel: name });
     made.append(icon(picture));
     shortcuts.add(keys, name, run, "Editing");
-    watchAll([editing.revision, toolbox.chosen, strokes.active, tasks.current, opener.opened], () => {
+    watchAll([editing.revision, opener.opened], () => {
       // Not `disabled`, which would drop the focus at the last step.
-      made.ariaDisabled = String(!history()?.[`can${name}`] || tasks.current.value !== undefined);
-      made.title = [name, history()?.[`${way}Label`], `(${keys[0]})`].filter(Boolean).join(" ");
+      made.ariaDisabled = String(!editing.history?.[`can${name}`]);
+      made.title = [name, editing.history?.[`${way}Label`], `(${keys[0]})`].filter(Boolean).join(" ");
     });
     return made;
   });

@@ -8,10 +8,11 @@ import {
   type ImportName,
   type ImportTexts,
 } from "../../files/import-options.js";
-import type { Import, Opener } from "../opener.js";
+import type { Import } from "../opener.js";
 import { AssetTerrain } from "../../scene/terrain/asset-terrain.js";
 import type { Terrain } from "../../scene/terrain/terrain.js";
 import { field, form, panel } from "../../ui/controls.js";
+import { ask } from "../../ui/dialog.js";
 import { element, fill } from "../../ui/dom.js";
 import type { Workbench } from "../workbench.js";
 
@@ -27,9 +28,23 @@ function currentValues(terrain: Terrain): ImportTexts {
   };
 }
 
+/** Reading the open terrain's file again takes its edits off the screen, so that is asked about. */
+async function readAgain(
+  { opener, editing }: Workbench,
+  wanted: Import["wanted"],
+  texts: ImportTexts,
+): Promise<void> {
+  const isEdited = opener.opened.value?.import?.wanted === wanted && editing.revision.value > 0;
+  const text =
+    "This starts again from the file, without your edits. The edited terrain is kept under Open. " +
+    "To change its range or size and keep the edits, use the Grid tool.";
+  if (isEdited && !(await ask("Read the file again?", "Read it again", element("p", {}, text)))) return;
+  await opener.open(() => wanted, texts);
+}
+
 /** @param names The fields to show, besides those that have been filled in. */
 export function importForm(
-  opener: Opener,
+  workbench: Workbench,
   { wanted, texts }: Import,
   names: readonly ImportName[],
   current: ImportTexts = {},
@@ -45,23 +60,26 @@ export function importForm(
     control.value = texts[name] ?? "";
     return field(label, control);
   });
-  const apply = (values: FormData): void => void opener.open(() => wanted, importTexts(values));
+  const apply = (values: FormData): void => void readAgain(workbench, wanted, importTexts(values));
   return Object.assign(form(apply, ...fields, element("button", {}, "Apply")), { className: "import" });
 }
 
-export function importPanel({ opener }: Workbench): HTMLElement {
+export function importPanel(workbench: Workbench): HTMLElement {
+  const { opener } = workbench;
   const place = element("div");
   const made = panel("import", "Import", place);
   opener.opened.watch((opened) => {
     made.hidden = !opened?.import;
     if (!opened?.import) return;
     const { terrain } = opened;
-    const usual: ImportName[] = terrain.streamed ? ["encoding", "nodata"] : ["min", "max", "size"];
+    const usual: ImportName[] = terrain.streamed
+      ? ["encoding", "nodata", "bounds", "minZoom", "maxZoom"]
+      : ["min", "max", "size"];
     const guessed = terrain.notes.flatMap(fieldsFor);
     // A format that was given stands for a pyramid's encoding.
     const hasFormat = "format" in opened.import.texts;
     const names = [...usual, ...guessed].filter((name) => name !== "encoding" || !hasFormat);
-    fill(place, importForm(opener, opened.import, names, currentValues(terrain)));
+    fill(place, importForm(workbench, opened.import, names, currentValues(terrain)));
   });
   return made;
 }

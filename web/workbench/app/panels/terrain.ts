@@ -22,11 +22,11 @@ export function terrainPanel({ opener, frames, editing }: Workbench): HTMLElemen
       listed > 0 && shortList(all, LISTED_NOTES, (note) => [wording(note, labels, opened?.terrain.name)]),
     );
   };
-  opener.opened.watch((opened) => {
-    if (!opened) return;
-    name.textContent = opened.terrain.name;
-    document.title = `${opened.terrain.name} · Terrane`;
-    listNotes();
+  opener.opened.watch(listNotes);
+  opener.name.watch((text) => {
+    if (text === undefined) return;
+    name.textContent = text;
+    document.title = `${text} · Terrane`;
   });
   watchAll([opener.opened, editing.revision], () => {
     fill(facts, ...terms(opener.opened.value?.terrain.facts ?? []));
@@ -35,5 +35,5 @@ export function terrainPanel({ opener, frames, editing }: Workbench): HTMLElemen
   frames.watch(() => {
     if ((opener.opened.value?.terrain.notes.length ?? 0) !== listed) listNotes();
   });
-  return panel("terrain", "Terrain", name, facts, notes);
+  return panel("terrain", "Terrain", element("div", { id: "naming" }, name), facts, notes);
 }

@@ -19,17 +19,14 @@ export function tilesPanel(workbench: Workbench): HTMLElement {
     const failed = workbench.terrain?.residency().failed ?? [];
     const wanted = JSON.stringify([
       failed.length,
-      failed.slice(0, LISTED_TILES).map(({ x, z, error }) => [x, z, error.message]),
+      failed.slice(0, LISTED_TILES).map(({ name, error }) => [name, error.message]),
     ]);
     if (wanted === shown) return;
     shown = wanted;
     made.hidden = failed.length === 0;
     fill(
       place,
-      shortList(failed, LISTED_TILES, ({ x, z, error }) => [
-        element("b", {}, `${x}, ${z}: `),
-        wording(error),
-      ]),
+      shortList(failed, LISTED_TILES, ({ name, error }) => [element("b", {}, `${name}: `), wording(error)]),
     );
   });
   return made;

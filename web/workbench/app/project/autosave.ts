@@ -6,12 +6,11 @@ import { AssetTerrain } from "../../scene/terrain/asset-terrain.js";
 import type { Workbench } from "../workbench.js";
 import { claim } from "./claim.js";
 import { Saver, type Claimed, type SaveState } from "./saver.js";
-import { deleteWork, readWork } from "./store.js";
+import { amendWork, deleteWork, readWork } from "./store.js";
 
-/** Something that the user should know about where their work is. */
-export interface Remark {
-  text: string;
-  action?: { label: string; run: () => void };
+export interface Named {
+  id: string;
+  name: string;
 }
 
 export class Autosave {
@@ -21,14 +20,16 @@ export class Autosave {
   readonly state = new Signal<SaveState>("unedited");
   /** A terrain whose last save failed. */
   readonly failed = new Signal<Saver | undefined>(undefined);
-  readonly remark = new Signal<Remark | undefined>(undefined);
   /** The open terrain's, and those of closed terrains with edits that are not stored. */
   readonly savers = new Set<Saver>();
   readonly #opener: Opener;
+  readonly #remark: Workbench["remark"];
+  #opened: Opened | undefined;
   /** Stored work on its way to being shown. */
   #arriving: { asset: TerrainAsset; claimed?: Claimed } | undefined;
 
-  constructor({ opener, editing }: Workbench) {
+  constructor({ opener, editing, remark }: Workbench) {
+    this.#remark = remark;
     this.#opener = opener;
     opener.opened.watch((opened) => {
       this.#follow(opened);
@@ -49,7 +50,7 @@ export class Autosave {
   };
 
   /** Says whether it is now open. */
-  async reopen({ id, name }: { id: string; name: string }): Promise<boolean> {
+  async reopen({ id, name }: Named): Promise<boolean> {
     const held = this.#held(id);
     if (held) {
       await this.#opener.adopt(name, () =>
@@ -69,17 +70,39 @@ export class Autosave {
     const isOpen = asset !== undefined && this.saver.value?.asset === asset;
     if (!isOpen) release?.();
     else if (!release)
-      this.remark.value = { text: `${name} is open in another tab. Edits made here are saved as a copy.` };
+      this.#remark.value = { text: `${name} is open in another tab. Edits made here are saved as a copy.` };
     return isOpen;
   }
 
-  /** Deletes stored work that is not open in this tab. */
-  async delete({ id, name }: { id: string; name: string }): Promise<void> {
-    this.#held(id)?.abandon();
+  async rename(work: Named, name: string): Promise<void> {
+    const held = this.#held(work.id);
+    if (held) held.rename(name);
+    else await this.#claiming(work, () => amendWork(work.id, () => ({ name })));
+  }
+
+  /** Deletes work that is not open in this tab, so that it can be restored. Says whether that was possible. */
+  async discard(work: Named): Promise<boolean> {
+    if (this.#held(work.id)) return false;
+    // A disk that is full has no room even for this.
+    const mark = (): Promise<boolean> =>
+      amendWork(work.id, () => ({ deletedAt: Date.now() })).then(
+        () => true,
+        () => false,
+      );
+    return this.#claiming(work, mark);
+  }
+
+  /** Deletes work that is not open in this tab, for good. */
+  async delete(work: Named): Promise<void> {
+    this.#held(work.id)?.abandon();
+    await this.#claiming(work, () => deleteWork(work.id));
+    this.saveAll();
+  }
+
+  async #claiming<T>({ id, name }: Named, change: () => Promise<T>): Promise<T> {
     const release = await claim(id);
     if (!release) throw new Error(`${name} is open in another tab. Close it there first.`);
-    await deleteWork(id).finally(release);
-    this.saveAll();
+    return change().finally(release);
   }
 
   #held(id: string): Saver | undefined {
@@ -89,19 +112,29 @@ export class Autosave {
   #follow(opened: Opened | undefined): void {
     const before = this.saver.value;
     const saver = opened?.terrain instanceof AssetTerrain ? this.#draftOf(opened.terrain, opened) : undefined;
-    const isLeft = before && before !== saver && before.state.value !== "unedited";
-    this.remark.value = isLeft ? { text: `${before.name} is kept, with its edits, under Open.` } : undefined;
+    const isLeft = before !== undefined && before !== saver && before.state.value !== "unedited";
+    // An import that is only corrected leaves no earlier try behind.
+    const isSameFile = opened?.import !== undefined && opened.import.wanted === this.#opened?.import?.wanted;
+    const isReadAgain = isLeft && isSameFile && !before.isWorkedOn;
+    this.#remark.value =
+      isLeft && !isReadAgain ? { text: `${before.name.value} is kept under Open.` } : undefined;
+    this.#opened = opened;
     this.saver.value = saver;
     if (saver && !this.savers.has(saver)) {
       this.savers.add(saver);
       saver.state.watch(this.#review);
       saver.overtaken.watch((overtaken) => {
         if (overtaken)
-          this.remark.value = {
-            text: `Another tab changed or deleted the stored work, so yours is saved as ${saver.name}.`,
+          this.#remark.value = {
+            text: `Another tab changed or deleted the stored work, so yours is saved as ${saver.name.value}.`,
           };
       });
+      saver.name.watch((name) => {
+        if (saver === this.saver.value) this.#opener.name.value = name;
+      });
     }
+    if (isReadAgain) this.delete({ id: before.id, name: before.name.value }).catch(() => undefined);
+    if (opened?.isOwn) saver?.keep();
     this.#review();
   }
 

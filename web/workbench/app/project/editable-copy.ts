@@ -1,15 +1,8 @@
 /** Stitches a streamed tile set into an asset, which the tools can change. */
-import {
-  loadHeightfield,
-  loadPyramid,
-  makeTerrainAsset,
-  type Descriptor,
-  type GeoBounds,
-  type Note,
-  type Rect,
-} from "terrane";
+import type { Descriptor, GeoBounds, Rect } from "terrane";
 import { Box3, Vector3 } from "three";
-import { tileWorkers } from "../../jobs/tile-workers.js";
+import { assetWithSea } from "../../files/sea.js";
+import { stitchGrid, stitchPyramid, type Stitched } from "../../files/stitch.js";
 import { PyramidTerrain } from "../../scene/terrain/pyramid-terrain.js";
 import { StreamTerrain } from "../../scene/terrain/stream-terrain.js";
 import { button } from "../../ui/controls.js";
@@ -29,44 +22,51 @@ function regionRound({ x, z }: Vector3, { origin, chunkSize, gridSize, tileResol
   return { x0, z0, x1, z1 };
 }
 
-function openCopy({ opener, navigation }: Workbench, { name, source, ground }: StreamTerrain): Promise<void> {
+async function copyGrid(
+  { navigation }: Workbench,
+  { source, ground }: StreamTerrain,
+  signal: AbortSignal,
+): Promise<Stitched> {
   const region = regionRound(navigation.rig.target, ground.descriptor);
   const [{ x0, z0, x1, z1 }, [columns, rows]] = [region, ground.descriptor.gridSize];
-  const notes: Note[] = [];
+  const stitched = await stitchGrid(source, region, signal);
   if (x1 - x0 + 1 < columns || z1 - z0 + 1 < rows) {
     const message = `The tile set is too large to edit whole. This is its chunks from ${x0}, ${z0} to ${x1}, ${z1}.`;
-    notes.push({ code: "region", message });
+    stitched.notes.unshift({ code: "region", message });
   }
-  const onNote = (note: Note): void => void notes.push(note);
-  return opener.adopt(name, async (signal) => {
-    const options = { fetch: source.fetch, signal, region, onNote, ...tileWorkers() };
-    return { asset: makeTerrainAsset(await loadHeightfield(source.url, options)), notes };
-  });
+  return stitched;
 }
 
 /** The ground round the target, as far as the camera is from it, at the deepest zoom that fits. */
-function openPyramidCopy({ opener, navigation: { rig } }: Workbench, terrain: PyramidTerrain): Promise<void> {
-  const { name, source, ground, bounds: whole } = terrain;
+function copyPyramid(
+  { navigation: { rig } }: Workbench,
+  terrain: PyramidTerrain,
+  signal: AbortSignal,
+): Promise<Stitched> {
+  const { source, ground, options, bounds: whole } = terrain;
   const { min, max } = new Box3()
     .setFromPoints([whole.clampPoint(rig.target, new Vector3())])
     .expandByScalar(rig.distance)
     .intersect(whole);
   const bounds: GeoBounds = [...ground.toLonLat(min.x, max.z), ...ground.toLonLat(max.x, min.z)];
-  const notes: Note[] = [];
-  const onNote = (note: Note): void => void notes.push(note);
-  return opener.adopt(name, async (signal) => {
-    const options = { ...terrain.options, fetch: source.fetch, signal, bounds, onNote, ...tileWorkers() };
-    return { asset: makeTerrainAsset(await loadPyramid(source.url, options)), notes };
+  return stitchPyramid(source, { ...options, bounds }, signal);
+}
+
+async function openCopy(workbench: Workbench): Promise<void> {
+  const { terrain, opener, display } = workbench;
+  if (!(terrain instanceof StreamTerrain || terrain instanceof PyramidTerrain)) return;
+  await opener.adopt(terrain.name, async (signal) => {
+    const { field, notes } = await (terrain instanceof StreamTerrain
+      ? copyGrid(workbench, terrain, signal)
+      : copyPyramid(workbench, terrain, signal));
+    return { asset: assetWithSea(field, display.seaLevel.value), notes, isOwn: true };
   });
 }
 
 export function copyButton(workbench: Workbench): HTMLElement {
   const made = button(
     "Edit a copy",
-    () => {
-      if (workbench.terrain instanceof StreamTerrain) void openCopy(workbench, workbench.terrain);
-      if (workbench.terrain instanceof PyramidTerrain) void openPyramidCopy(workbench, workbench.terrain);
-    },
+    () => void openCopy(workbench),
     "A tile set is only viewed. This joins its tiles into one terrain, which can be edited and exported.",
   );
   workbench.opener.opened.watch((opened) => (made.hidden = !opened?.terrain.streamed));

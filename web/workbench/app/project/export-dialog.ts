@@ -1,4 +1,5 @@
 /** Writes the open terrain to a file. */
+import type { Note } from "terrane";
 import { runJob } from "../../files/jobs.js";
 import { wording } from "../../files/wording.js";
 import { Signal } from "../../ui/signal.js";
@@ -6,6 +7,7 @@ import { choices, field, form, shortList, terms } from "../../ui/controls.js";
 import { dialog } from "../../ui/dialog.js";
 import { element, fill, type Child } from "../../ui/dom.js";
 import { download } from "../../ui/download.js";
+import { checkFields } from "../../ui/fields.js";
 import { megabytes } from "../../ui/format.js";
 import type { Workbench } from "../workbench.js";
 import type { Exported } from "../../files/encode.js";
@@ -13,9 +15,11 @@ import { EXPORT_LABELS, exportFormats, partsLost } from "./formats.js";
 
 const LISTED_NOTES = 10;
 
-function receipt(name: string, { file, notes, importer }: Exported): Child[] {
-  // The dialog has said that already.
-  const news = notes.filter(({ code }) => code !== "parts_left_out");
+function receipt(name: string, { file, notes, importer }: Exported, foreseen: Note[]): Child[] {
+  // The dialog has said these already.
+  const news = notes.filter(
+    ({ code }) => code !== "parts_left_out" && !foreseen.some((note) => note.code === code),
+  );
   return [
     element("p", { className: "done" }, `Exported ${name}, ${megabytes(file.length)}.`),
     news.length > 0 && shortList(news, LISTED_NOTES, (note) => [wording(note, EXPORT_LABELS)]),
@@ -25,7 +29,7 @@ function receipt(name: string, { file, notes, importer }: Exported): Child[] {
 }
 
 /** Gives the function that shows it. */
-export function exportDialog({ editing, opener }: Workbench): () => void {
+export function exportDialog({ editing, opener, tasks }: Workbench): () => void {
   const formats = exportFormats();
   const format = new Signal(formats[0]);
   const stem = element("input", { type: "text", required: true, spellcheck: false });
@@ -36,47 +40,58 @@ export function exportDialog({ editing, opener }: Workbench): () => void {
   const submit = element("button", { className: "primary" }, "Export");
   let attempt = new AbortController();
 
-  const facts = element("dl");
+  const [facts, forecast] = [element("dl"), element("p", { className: "warning" })];
+  let foreseen: Note[] = [];
   const listFacts = (): void => {
-    if (editing.asset) fill(facts, ...terms(format.value.facts(editing.asset)));
+    if (!editing.asset) return;
+    fill(facts, ...terms(format.value.facts(editing.asset)));
+    try {
+      foreseen = format.value.foresee?.(editing.asset) ?? [];
+      forecast.textContent = foreseen.map((note) => wording(note, EXPORT_LABELS)).join(" ");
+    } catch (error) {
+      forecast.textContent = wording(error, EXPORT_LABELS);
+    }
+    forecast.hidden = !forecast.textContent;
   };
   about.onchange = listFacts;
 
   function describe(): void {
-    const [{ asset }, { holds, options }] = [editing, format.value];
+    const { terrain } = editing;
     attempt.abort();
     submit.disabled = false;
     fill(result);
-    if (!asset) return;
-    const lost = partsLost(asset, format.value);
+    if (!terrain) return;
+    const lost = partsLost(terrain.asset, format.value);
     fill(
       about,
-      element("p", {}, holds),
+      element("p", {}, format.value.holds),
       lost.length > 0 &&
         element(
           "p",
           { className: "warning" },
           `It cannot hold this terrain's ${new Intl.ListFormat("en-GB", { type: "disjunction" }).format(lost)}.`,
         ),
-      ...options,
+      ...format.value.options(terrain),
+      forecast,
       facts,
     );
     listFacts();
   }
 
   async function run(): Promise<void> {
-    const [{ asset }, name, { signal }] = [editing, stem.value, (attempt = new AbortController())];
-    if (!asset) return;
+    const [{ terrain }, name, { signal }] = [editing, stem.value, (attempt = new AbortController())];
+    if (!terrain) return;
     submit.disabled = true;
     fill(result, element("p", {}, "Writing… Close this dialog to cancel."));
     try {
-      const exported = await runJob(
-        { kind: "encode", asset, name, encoding: format.value.encoding() },
-        signal,
-      );
+      checkFields(about);
+      const encoding = format.value.encoding(terrain);
+      // Not half a stroke.
+      await tasks.done();
+      const exported = await runJob({ kind: "encode", asset: terrain.asset, name, encoding }, signal);
       const fileName = name + (exported.extension ?? format.value.extension);
       download(fileName, exported.file);
-      fill(result, ...receipt(fileName, exported));
+      fill(result, ...receipt(fileName, exported, foreseen));
     } catch (error) {
       if (signal.aborted) return;
       fill(result, element("p", { className: "error" }, wording(error, EXPORT_LABELS)));
@@ -94,8 +109,8 @@ export function exportDialog({ editing, opener }: Workbench): () => void {
   made.onclose = () => {
     attempt.abort();
   };
-  opener.opened.watch((opened) => {
-    stem.value = opened?.terrain.name.replace(/\.[a-z]\w{1,6}(?=( \(copy\))*$)/i, "") ?? "";
+  opener.name.watch((name = "") => (stem.value = name.replace(/\.[a-z]\w{1,6}(?=( \((copy|\d+)\))*$)/i, "")));
+  opener.opened.watch(() => {
     if (editing.asset) for (const each of formats) each.suit?.(editing.asset);
   });
   return () => {

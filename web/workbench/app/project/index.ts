@@ -7,8 +7,10 @@ import { Autosave } from "./autosave.js";
 import { copyButton } from "./editable-copy.js";
 import { exportDialog } from "./export-dialog.js";
 import { newButton } from "./new-dialog.js";
-import { failureNotice, graphicsNotice, remarkNotice, saveState } from "./notices.js";
+import { failureNotice, graphicsNotice, saveState } from "./notices.js";
 import { openDialog } from "./open-dialog.js";
+import { askForName } from "./recent.js";
+import type { Saver } from "./saver.js";
 
 /** Puts its parts in their places, and opens what the page's address names. */
 export function startProject(workbench: Workbench): Promise<void> {
@@ -26,10 +28,12 @@ export function startProject(workbench: Workbench): Promise<void> {
     copyButton(workbench),
     saveState(autosave),
   );
-  byId("notices").append(
-    failureNotice(autosave, showOpen, showExport),
-    graphicsNotice(workbench),
-    remarkNotice(autosave),
-  );
-  return followAddress(opener, autosave);
+  const rename = button("Rename", () => {
+    const { id, name } = autosave.saver.value as Saver;
+    void askForName(autosave, { id, name: name.value });
+  });
+  autosave.saver.watch((saver) => (rename.hidden = !saver));
+  byId("naming").append(rename);
+  byId("notices").append(failureNotice(autosave, showOpen, showExport), graphicsNotice(workbench));
+  return followAddress(workbench, autosave);
 }

@@ -3,9 +3,10 @@ import { LANDSCAPE_NAMES, landscapeOf } from "terrane/presets";
 import { SHAPE_LABELS, type Recipe } from "../../files/recipe.js";
 import { wording } from "../../files/wording.js";
 import { Signal, watchAll } from "../../ui/signal.js";
-import { button, choices, field, form, numberField, select, slider } from "../../ui/controls.js";
+import { button, choices, field, form, select, slider } from "../../ui/controls.js";
 import { dialog } from "../../ui/dialog.js";
 import { element } from "../../ui/dom.js";
+import { checkFields, LENGTH, numberField } from "../../ui/fields.js";
 import { count, length, percent } from "../../ui/format.js";
 import type { Workbench } from "../workbench.js";
 import { drawMap } from "./preview.js";
@@ -46,6 +47,7 @@ function newDialog({ opener }: Workbench): HTMLDialogElement {
     request ||= requestAnimationFrame(() => {
       request = 0;
       try {
+        checkFields(grid);
         drawMap(map, recipe());
         caption.textContent = `Samples are ${length(shape.size.value / (shape.resolution.value - 1))} apart.`;
         create.disabled = false;
@@ -71,20 +73,23 @@ function newDialog({ opener }: Workbench): HTMLDialogElement {
     slider(SHAPE_LABELS.ridges, shape.ridges, [0, 1, 0.01], percent),
     slider(SHAPE_LABELS.erosion, shape.erosion, [0, 1, 0.01], percent),
   );
-  const grid = element(
-    "fieldset",
-    {},
-    select(
+  const gridFields = {
+    resolution: select(
       SHAPE_LABELS.resolution,
       shape.resolution,
       RESOLUTIONS.map((side) => [side, `${count(side)} × ${count(side)}`]),
     ),
-    numberField(SHAPE_LABELS.size, shape.size),
-    numberField(SHAPE_LABELS.height, shape.height),
-  );
+    size: numberField(SHAPE_LABELS.size, shape.size, LENGTH),
+    height: numberField(SHAPE_LABELS.height, shape.height, LENGTH),
+  };
+  const grid = element("fieldset", {}, ...Object.values(gridFields));
+  /** What the user has chosen of the grid stays when the landscape changes, until the dialog is closed. */
+  const chosen = new Set<string>();
+  for (const [name, control] of Object.entries(gridFields)) control.oninput = () => chosen.add(name);
   preset.watch(({ landscape }) => {
     const { shape: own, flat = false } = landscapeOf(landscape);
-    for (const [name, signal] of Object.entries(shape)) signal.value = own[name as keyof typeof shape];
+    for (const [name, signal] of Object.entries(shape))
+      if (!chosen.has(name)) signal.value = own[name as keyof typeof shape];
     features.value = own.featureSize / own.size;
     relief.disabled = flat;
   });
@@ -105,6 +110,9 @@ function newDialog({ opener }: Workbench): HTMLDialogElement {
     "New terrain",
     form(submit, choices("Landscape", preset, PRESETS), sides, create),
   );
+  made.onclose = () => {
+    chosen.clear();
+  };
   return made;
 }
 

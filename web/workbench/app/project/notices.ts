@@ -12,8 +12,6 @@ const STATES: Record<SaveState, string> = {
   saved: "Saved",
   failed: "Not saved",
 };
-/** Milliseconds for which a remark shows. */
-const REMARK_TIME = 20_000;
 
 export function saveState({ state }: Autosave): HTMLElement {
   const made = element("span", {
@@ -22,23 +20,6 @@ export function saveState({ state }: Autosave): HTMLElement {
   });
   state.watch((value) => Object.assign(made, { className: value, textContent: STATES[value] }));
   return made;
-}
-
-export function remarkNotice({ remark }: Autosave): HTMLElement {
-  const place = element("div", { id: "remark", role: "status" });
-  const dismiss = (): void => (remark.value = undefined);
-  let timer: number | undefined;
-  remark.watch((value) => {
-    const action = value?.action && button(value.action.label, value.action.run);
-    fill(
-      place,
-      value &&
-        element("div", { className: "card" }, element("span", {}, value.text), action, button("OK", dismiss)),
-    );
-    clearTimeout(timer);
-    if (value) timer = window.setTimeout(dismiss, REMARK_TIME);
-  });
-  return place;
 }
 
 export function failureNotice(autosave: Autosave, showOpen: () => void, showExport: () => void): HTMLElement {
@@ -67,7 +48,7 @@ export function failureNotice(autosave: Autosave, showOpen: () => void, showExpo
       element(
         "div",
         { className: "card problem" },
-        element("h2", {}, `${saver.name} could not be saved`),
+        element("h2", {}, `${saver.name.value} could not be saved`),
         element("p", {}, `${cause} ${remedy}`),
         element("div", { className: "buttons" }, ...actions),
       ),

@@ -1,6 +1,6 @@
 /** The ways to open a terrain. */
 import { wantedFiles, pickedFiles } from "../../files/local-files.js";
-import { wantedAddress, type Wanted } from "../../files/source.js";
+import { wantedAddress, withScheme, type Wanted } from "../../files/source.js";
 import { button, form } from "../../ui/controls.js";
 import { dialog } from "../../ui/dialog.js";
 import { element } from "../../ui/dom.js";
@@ -39,7 +39,7 @@ export function openDialog({ opener }: Workbench, autosave: Autosave): () => voi
     spellcheck: false,
   });
   const openAddress = (): void => {
-    open(() => wantedAddress(address.value.trim()));
+    open(() => wantedAddress(withScheme(address.value.trim())));
   };
   const recent = recentWork(autosave, close);
   const made = dialog(

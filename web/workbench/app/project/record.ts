@@ -1,5 +1,5 @@
 /** The form in which work is stored. Every later release must read it; docs/workbench/saving.md is its specification. */
-import type { TerrainAsset } from "terrane";
+import type { ReliefImage, TerrainAsset } from "terrane";
 import type { Origin } from "../opener.js";
 
 export const RECORD_VERSION = 1;
@@ -20,6 +20,10 @@ export interface WorkRecord {
   /** Counts the saves. */
   revision: number;
   origin?: Origin;
+  /** A small map of it, which is drawn when it is first listed after a save. */
+  picture?: ReliefImage;
+  /** When it was deleted, if it has been. It can be restored for a while. */
+  deletedAt?: number;
   pieceBytes: number;
   /** The asset, with an `ArrayStub` in place of each typed array. */
   asset: unknown;

@@ -13,7 +13,7 @@ import {
   type Arrays,
   type WorkRecord,
 } from "./record.js";
-import { answerOf, askToPersist, piecesOf, recordIn, transact, type Stores } from "./store.js";
+import { answerOf, askToPersist, piecesOf, recordIn, recordsIn, transact, type Stores } from "./store.js";
 import { UnsavedPieces, type Piece } from "./unsaved.js";
 
 /** Milliseconds without an edit before a save begins, and the most for which edits can put it off. */
@@ -35,6 +35,13 @@ function newId(): string {
   return Array.from(crypto.getRandomValues(new Uint32Array(2)), (word) => word.toString(36)).join("");
 }
 
+/** With a number after it, if other work has it. */
+function freeName(name: string, works: WorkRecord[]): string {
+  let free = name;
+  for (let n = 2; works.some((work) => work.name === free); n++) free = `${name} (${n})`;
+  return free;
+}
+
 export class Saver {
   readonly asset: TerrainAsset;
   readonly origin: Origin | undefined;
@@ -43,8 +50,10 @@ export class Saver {
   readonly overtaken = new Signal(false);
   /** Why the last save failed, until one succeeds. */
   failure: Error | undefined;
-  name: string;
+  readonly name: Signal<string>;
   id: string;
+  /** Whether it has been edited or renamed, or is stored work that was opened again. */
+  isWorkedOn: boolean;
   /** The revision of the stored record, or 0 while there is none. */
   #revision: number;
   #release: Promise<(() => void) | undefined> | undefined;
@@ -57,7 +66,8 @@ export class Saver {
 
   constructor(asset: TerrainAsset, name: string, origin: Origin | undefined, claimed?: Claimed) {
     this.asset = asset;
-    this.name = name;
+    this.name = new Signal(name);
+    this.isWorkedOn = claimed !== undefined;
     this.origin = origin;
     this.id = claimed?.record.id ?? newId();
     this.#revision = claimed?.record.revision ?? 0;
@@ -78,6 +88,18 @@ export class Saver {
 
   touch(edit: Edit): void {
     this.#unsaved.touch(edit);
+    this.isWorkedOn = true;
+    this.keep();
+  }
+
+  rename(name: string): void {
+    this.name.value = name;
+    this.isWorkedOn = true;
+    this.keep();
+  }
+
+  /** Has it saved soon, as it then is. */
+  keep(): void {
     const waited = performance.now() - (this.#editedAt ??= performance.now());
     this.#saveAfter(Math.min(PAUSE, LONGEST_WAIT - waited));
   }
@@ -129,7 +151,7 @@ export class Saver {
       if (!(error instanceof Overtaken)) throw error;
       this.release();
       this.#release = undefined;
-      [this.id, this.name, this.#revision] = [newId(), `${this.name} (copy)`, 0];
+      [this.id, this.name.value, this.#revision] = [newId(), `${this.name.value} (copy)`, 0];
       this.#unsaved = new UnsavedPieces(this.asset, false);
       this.overtaken.value = true;
       await this.#store();
@@ -138,9 +160,13 @@ export class Saver {
 
   /** A piece that is edited meanwhile is written again, so what is committed is the asset as it was at one moment. */
   async #write(stores: Stores, taken: Piece[]): Promise<void> {
-    const { id, name, origin } = this;
+    const { id, origin } = this;
     const before = await recordIn(stores, id);
     if ((before?.revision ?? 0) !== this.#revision) throw new Overtaken();
+    if (!before) {
+      const others = await recordsIn(stores);
+      this.name.value = freeName(this.name.value, others);
+    }
     for (let pieces; (pieces = this.#unsaved.take(PIECES_A_TASK)).length > 0;) {
       taken.push(...pieces);
       const requests = pieces.map(({ path, index, array }) => {
@@ -152,7 +178,14 @@ export class Saver {
     const { stubbed, arrays } = takeApart(this.asset);
     this.#editedAt = undefined;
     stores.works.put({
-      ...{ id, name, origin, version: RECORD_VERSION, revision: this.#revision + 1, savedAt: Date.now() },
+      ...{
+        id,
+        name: this.name.value,
+        origin,
+        version: RECORD_VERSION,
+        revision: this.#revision + 1,
+        savedAt: Date.now(),
+      },
       bytes: [...arrays.values()].reduce((sum, { byteLength }) => sum + byteLength, 0),
       pieceBytes: PIECE_BYTES,
       asset: stubbed,

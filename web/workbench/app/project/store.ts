@@ -83,12 +83,24 @@ export function recordIn({ works }: Stores, id: string): Promise<WorkRecord | un
   return answerOf(works.get(id) as IDBRequest<WorkRecord | undefined>);
 }
 
-/** The latest first. */
+export function recordsIn({ works }: Stores): Promise<WorkRecord[]> {
+  return answerOf(works.getAll() as IDBRequest<WorkRecord[]>);
+}
+
+/** The latest first, with those that are deleted but can still be restored. */
 export async function listWork(): Promise<WorkRecord[]> {
-  const records = await transact("readonly", ({ works }) =>
-    answerOf(works.getAll() as IDBRequest<WorkRecord[]>),
-  );
-  return records.sort((a, b) => b.savedAt - a.savedAt);
+  return (await transact("readonly", recordsIn)).sort((a, b) => b.savedAt - a.savedAt);
+}
+
+/** Changes what a record says about its work, if it is still there. That is no new revision of the work. */
+export async function amendWork(
+  id: string,
+  changes: (record: WorkRecord) => Partial<Pick<WorkRecord, "name" | "picture" | "deletedAt">>,
+): Promise<void> {
+  await transact("readwrite", async (stores) => {
+    const record = await recordIn(stores, id);
+    if (record) stores.works.put({ ...record, ...changes(record) });
+  });
 }
 
 export function readWork(

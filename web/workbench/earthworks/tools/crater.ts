@@ -1,4 +1,4 @@
-import { numberField } from "../../ui/controls.js";
+import { LENGTH, numberField } from "../../ui/fields.js";
 import { earthwork } from "./earthwork.js";
 
 export const crater = earthwork((works) => {
@@ -7,7 +7,7 @@ export const crater = earthwork((works) => {
     name: "Crater",
     icon: "M2 15l3.5-2c2 8 11 8 13 0l3.5 2M12 4v5M7 5.5l2 4M17 5.5l-2 4",
     hint: "Click to blast a bowl. Most of the soil is thrown out round the rim, and the rest falls back in.",
-    fields: [numberField("Radius, m", radius), numberField("Depth, m", depth)],
+    fields: [numberField("Radius, m", radius, LENGTH), numberField("Depth, m", depth, LENGTH)],
     dials: { radius, strength: depth },
     ring: () => ({ radius: works.reach(radius), falloff: 1 }),
     orders: ({ x, z }) => ({

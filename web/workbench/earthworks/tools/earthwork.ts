@@ -25,6 +25,7 @@ const LABELS = {
   height: "Height, m",
   moisture: "Moisture",
   strata: "To rock, m",
+  spoil: "Load, m³",
 };
 
 let shared: { works: Earthworks; panel: HTMLElement } | undefined;
@@ -46,7 +47,8 @@ export function earthwork(make: (works: Earthworks, host: ToolHost) => Earthwork
       },
       adjust(dial, steps) {
         const signal = own.dials[dial];
-        if (signal) signal.value = Number((signal.value * DIAL_STEP ** steps).toPrecision(2));
+        if (signal && signal.value > 0)
+          signal.value = Number((signal.value * DIAL_STEP ** steps).toPrecision(2));
         host.redraw();
       },
       press: (at) => works.stroke(own.name, at, own.orders(at)),

@@ -19,16 +19,19 @@ export type Order =
 export interface Tally {
   cut: number;
   fill: number;
+  swell: number;
   slid: number;
   tunnel?: TunnelResult;
 }
 
 /** The orders of one stroke. */
 export class Shift {
-  readonly tally: Tally = { cut: 0, fill: 0, slid: 0 };
+  readonly tally: Tally = { cut: 0, fill: 0, swell: 0, slid: 0 };
   spoil: Load[];
   readonly #ground: Terrain;
   #swath: Swath | undefined;
+  /** Whether the latest slump stopped before the slide did. */
+  #isCutShort = false;
 
   constructor(ground: Terrain, spoil: Load[]) {
     this.#ground = ground;
@@ -53,7 +56,7 @@ export class Shift {
         const { at, volume, soil } = order;
         if (!ground.inside(...ground.col(...at))) break;
         const loads = soil === undefined ? this.#takeSpoil(volume) : [{ soil, loose: volume }];
-        ground.dump(at, loads);
+        this.#isCutShort = !ground.dump(at, loads).converged;
         for (const { loose } of loads) this.tally.fill += loose;
         break;
       }
@@ -72,6 +75,7 @@ export class Shift {
       case "tunnel": {
         const { from, to, radius, lined } = order;
         const result = (this.tally.tunnel = ground.tunnel({ from, to, radius, lined }));
+        this.tally.swell += Math.max(result.volumeChange - result.bankChange, 0);
         this.#enter(0 - result.bankChange, 0, ground.slump(), result.spoil);
         break;
       }
@@ -81,12 +85,17 @@ export class Shift {
     }
   }
 
-  /** Carries on with a slide that is not over. */
-  settle(passes: number): void {
-    if (!this.#ground.settled) this.tally.slid += this.#ground.slump(passes).moved;
+  get isSettled(): boolean {
+    return this.#ground.settled && !this.#isCutShort;
   }
 
-  #enter(cut: number, fill: number, { moved }: SlumpResult, spoil: Load[] = []): void {
+  /** Carries on with a slide that is not over. */
+  settle(passes: number): void {
+    if (!this.isSettled) this.#enter(0, 0, this.#ground.slump(passes));
+  }
+
+  #enter(cut: number, fill: number, { moved, converged }: SlumpResult, spoil: Load[] = []): void {
+    this.#isCutShort = !converged;
     this.tally.cut += cut;
     this.tally.fill += fill;
     this.tally.slid += moved;

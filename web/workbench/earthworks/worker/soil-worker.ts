@@ -61,7 +61,7 @@ function work(orders: Order[]): Report {
   shift.settle(PASSES);
   const cover = coverOf(ground, changedRect());
   const heights = isEmptyRect(cover.rect) ? undefined : ground.surface(cover.rect).heights;
-  return { tally: shift.tally, spoil: shift.spoil, settled: ground.settled, heights, cover };
+  return { tally: shift.tally, spoil: shift.spoil, settled: shift.isSettled, heights, cover };
 }
 
 export const SOIL = {

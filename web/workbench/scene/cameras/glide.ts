@@ -4,10 +4,11 @@ import type { Rig } from "./rig.js";
 
 const SECONDS = 0.6;
 
-interface Pose {
+export interface Pose {
   target: Vector3;
   distance: number;
   pitch: number;
+  bearing: number;
 }
 
 export class Glide {
@@ -16,10 +17,13 @@ export class Glide {
   readonly #to: Pose;
   #elapsed = matchMedia("(prefers-reduced-motion)").matches ? SECONDS : 0;
 
-  constructor(rig: Rig, to: Pose) {
-    this.#rig = rig;
-    this.#from = { target: rig.target, distance: rig.distance, pitch: rig.pitch };
-    this.#to = to;
+  /** @param to What is left out stays as it is. */
+  constructor(rig: Rig, to: Partial<Pose>) {
+    const { target, distance, pitch, bearing } = (this.#rig = rig);
+    this.#to = { target, distance, pitch, bearing, ...to };
+    // It turns the shorter way.
+    const turn = MathUtils.euclideanModulo(this.#to.bearing - bearing + Math.PI, 2 * Math.PI) - Math.PI;
+    this.#from = { target, distance, pitch, bearing: this.#to.bearing - turn };
   }
 
   /** Says whether it has further to go. */
@@ -27,6 +31,7 @@ export class Glide {
     const [from, to] = [this.#from, this.#to];
     const share = MathUtils.smoothstep((this.#elapsed += seconds), 0, SECONDS);
     this.#rig.pitch = MathUtils.lerp(from.pitch, to.pitch, share);
+    this.#rig.bearing = MathUtils.lerp(from.bearing, to.bearing, share);
     this.#rig.lookAt(
       from.target.clone().lerp(to.target, share),
       MathUtils.lerp(from.distance, to.distance, share),

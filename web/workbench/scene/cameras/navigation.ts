@@ -3,7 +3,7 @@ import { Vector2, Vector3 } from "three";
 import { CameraInput, type Steering } from "../../ui/camera-input.js";
 import { Signal } from "../../ui/signal.js";
 import { fly } from "./fly.js";
-import { Glide } from "./glide.js";
+import { Glide, type Pose } from "./glide.js";
 import type { CameraMode } from "./mode.js";
 import { orbit } from "./orbit.js";
 import { Rig } from "./rig.js";
@@ -51,9 +51,15 @@ export class Navigation implements Steering {
     this.#glide = undefined;
   }
 
-  /** Flies to where the camera looks at a point. Any gesture takes over. */
-  glideTo(target: Vector3, distance: number, pitch: number): void {
-    this.#glide = new Glide(this.rig, { target, distance, pitch });
+  /** Turns round the ground in the middle of the view until north is ahead. */
+  faceNorth(pitch = this.rig.pitch): void {
+    orbit.enter?.(this.rig);
+    this.glideTo({ bearing: 0, pitch });
+  }
+
+  /** Any gesture takes over. */
+  glideTo(pose: Partial<Pose>): void {
+    this.#glide = new Glide(this.rig, pose);
     this.#onMove();
   }
 

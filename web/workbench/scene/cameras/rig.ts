@@ -3,7 +3,7 @@ import { MathUtils, PerspectiveCamera, Vector3, type Vector2 } from "three";
 import type { GroundQuery, Terrain } from "../terrain/terrain.js";
 
 const FIELD_OF_VIEW = 40;
-const STEEPEST_PITCH = 1.55;
+const STEEPEST_PITCH = Math.PI / 2;
 /** The least height above the ground, as a share of the terrain's span; it is at most a person's. */
 const CLEARANCE = 1 / 1000;
 const EYE_HEIGHT = 1.8;

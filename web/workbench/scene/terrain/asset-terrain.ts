@@ -12,7 +12,8 @@ import { TerrainObject, type TerrainObjectOptions } from "terrane/three";
 import { Box3 } from "three";
 import type { Source } from "../../files/source.js";
 import { count, length, metres } from "../../ui/format.js";
-import type { DrawRequest, Residency, Terrain } from "./terrain.js";
+import { Geography } from "./geography.js";
+import type { DrawRequest, Place, Residency, Terrain } from "./terrain.js";
 
 export interface AssetDetails {
   name: string;
@@ -31,8 +32,13 @@ export class AssetTerrain implements Terrain {
   readonly home = this.bounds;
   readonly streamed = false;
   onChange: Terrain["onChange"];
+  #geography: Geography | undefined;
 
-  constructor(asset: TerrainAsset, { name, source, notes }: AssetDetails, materials: TerrainObjectOptions) {
+  private constructor(
+    asset: TerrainAsset,
+    { name, source, notes }: AssetDetails,
+    materials: TerrainObjectOptions,
+  ) {
     this.asset = asset;
     this.name = name;
     this.source = source;
@@ -43,6 +49,16 @@ export class AssetTerrain implements Terrain {
     this.object.autoUpdate = false;
     this.ground = new TerrainQuery(asset);
     this.measure();
+  }
+
+  static async open(
+    asset: TerrainAsset,
+    details: AssetDetails,
+    materials: TerrainObjectOptions,
+  ): Promise<AssetTerrain> {
+    const terrain = new AssetTerrain(asset, details, materials);
+    terrain.#geography = asset.geo && (await Geography.of(asset.geo));
+    return terrain;
   }
 
   get #resolution(): [x: number, z: number] {
@@ -88,14 +104,27 @@ export class AssetTerrain implements Terrain {
     return { x: x - west - width / 2, z: z - north - depth / 2 };
   }
 
+  placeOf(x: number, z: number): Place {
+    const [west = 0, south = 0, east = 0, north = 0] = this.asset.geo?.bounds ?? [];
+    const [[left, top], [width, depth]] = [this.#corner, this.#size];
+    const [across, down] = [(x - left) / width, (z - top) / depth];
+    const unit = depth / (north - south);
+    return (
+      this.#geography?.placeOf(west + across * (east - west), north - down * (north - south), unit) ?? {}
+    );
+  }
+
   get facts(): Terrain["facts"] {
     const steps = new Set([length(gridStep(this.asset, "x")), length(gridStep(this.asset, "z"))]);
+    // A code such as EPSG:2056, or the name with which WKT begins.
+    const [system] = /^\w+:\w+$|(?<=^\w+\[")[^"]+/.exec(this.asset.geo?.crs ?? "") ?? [];
     const instances = this.asset.layers.reduce((sum, layer) => sum + layer.count, 0);
     return [
       ["Samples", this.#resolution.map(count).join(" × ")],
       ["Size", this.#size.map(length).join(" × ")],
       ["Spacing", [...steps].join(" × ")],
       ["Heights", `${metres(this.bounds.min.y, 0)} to ${metres(this.bounds.max.y, 0)}`],
+      ...(system ? [["System", system] as const] : []),
       ...(instances > 0 ? [["Instances", count(instances)] as const] : []),
     ];
   }
@@ -123,5 +152,6 @@ export class AssetTerrain implements Terrain {
   dispose(): void {
     this.object.dispose();
     this.ground.dispose();
+    this.#geography?.dispose();
   }
 }

@@ -9,14 +9,16 @@ import {
   type PyramidStream,
 } from "terrane";
 import { StreamObject } from "terrane/three";
-import { Box3, Vector3 } from "three";
+import { Box3, MathUtils, Vector3 } from "three";
 import type { Source } from "../../files/source.js";
 import { tileWorkers } from "../../jobs/tile-workers.js";
 import { count, length } from "../../ui/format.js";
-import type { DrawRequest, Residency, Terrain } from "./terrain.js";
+import type { DrawRequest, Place, Residency, Terrain } from "./terrain.js";
 
 const ENCODINGS = { "terrain-rgb": "Terrain-RGB", terrarium: "Terrarium", png16: "16-bit grey" };
 const PATCH_CELLS = 64;
+/** The radius of Web Mercator's sphere, in metres. */
+const EARTH_RADIUS = 6378137;
 /** Milliseconds that the first view waits for more tiles once it has one. */
 const FIRST_VIEW_WAIT = 1500;
 /** Milliseconds for which the camera must rest before the light is baked again. */
@@ -110,7 +112,8 @@ export class PyramidTerrain implements Terrain {
     await Promise.race([ground.idle(), new Promise((resolve) => setTimeout(resolve, FIRST_VIEW_WAIT))]);
     if (bounds.isEmpty()) [bounds.min.y, bounds.max.y] = [0, 1];
     const drawn = ground.resident.reduce((all, patch) => all.union(boxOf(patch)), new Box3());
-    this.home.copy(drawn.isEmpty() ? bounds : drawn);
+    // The tiles of a low zoom may reach far beyond the bounds.
+    this.home.copy(drawn.intersect(bounds).isEmpty() ? bounds : drawn);
   }
 
   get facts(): Terrain["facts"] {
@@ -122,6 +125,47 @@ export class PyramidTerrain implements Terrain {
       ["Size", [x, z].map(length).join(" × ")],
       ["Bounds", bounds.map((degrees) => Number(degrees.toFixed(3))).join(", ")],
     ];
+  }
+
+  placeOf(x: number, z: number): Place {
+    return { lonLat: this.ground.toLonLat(x, z) };
+  }
+
+  /** Its world is true only at its centre. */
+  scaleAt(x: number, z: number): number {
+    const parallel = ([, lat]: readonly [number, number]): number => Math.cos(lat * MathUtils.DEG2RAD);
+    return parallel(this.ground.toLonLat(x, z)) / parallel(this.ground.center);
+  }
+
+  /** The world's x and z for a position as the validator gives it, which is EPSG:3857's x and -y. */
+  fromMercator([x, z]: readonly [number, number]): [x: number, z: number] {
+    const [lon, lat] = [x / EARTH_RADIUS, Math.atan(Math.sinh(-z / EARTH_RADIUS))];
+    return this.ground.fromLonLat(lon * MathUtils.RAD2DEG, lat * MathUtils.RAD2DEG);
+  }
+
+  /** The world's metres across a tile. */
+  tileWidth(zoom: number): number {
+    return (2 * Math.PI * EARTH_RADIUS * Math.cos(this.ground.center[1] * MathUtils.DEG2RAD)) / 2 ** zoom;
+  }
+
+  /** The height, and the slope in radians, from the deepest tiles. What is drawn may be far coarser. NaN without ground. */
+  async measure(x: number, z: number, signal: AbortSignal): Promise<{ height: number; slope: number }> {
+    const step = this.tileWidth(this.#finest) / PATCH_CELLS / 2;
+    const points = [
+      [0, 0],
+      [-step, 0],
+      [step, 0],
+      [0, -step],
+      [0, step],
+    ].map(([east = 0, south = 0]) => this.ground.toLonLat(x + east, z + south));
+    const [height = NaN, west = NaN, east = NaN, north = NaN, south = NaN] = await this.ground.elevations(
+      points,
+      { signal },
+    );
+    return {
+      height,
+      slope: Math.atan2(Math.hypot(east - west, south - north), 2 * step * this.scaleAt(x, z)),
+    };
   }
 
   /** The heightfields round the focus, the finest first. */
@@ -145,7 +189,7 @@ export class PyramidTerrain implements Terrain {
       // Most pyramids are sparse.
       failed: failed
         .filter(({ status }) => status !== "missing")
-        .map(({ tile: { x, y }, error }) => ({ x, z: y, error })),
+        .map(({ tile: { z, x, y }, error }) => ({ name: `${z}/${x}/${y}`, error })),
       bytes: tiles * info.tileSize ** 2 * Float32Array.BYTES_PER_ELEMENT,
     };
   }

@@ -1,8 +1,16 @@
 /** A descriptor's terrain, of which only the tiles near the focus are in memory. */
-import { measureHeightfield, openTerrain, type Heightfield, type Note, type TerrainStream } from "terrane";
+import {
+  measureHeightfield,
+  openTerrain,
+  redactUrl,
+  type Descriptor,
+  type Heightfield,
+  type Note,
+  type TerrainStream,
+} from "terrane";
 import { StreamObject } from "terrane/three";
 import { Box3, Vector3 } from "three";
-import type { Source } from "../../files/source.js";
+import { withFiles, type Source } from "../../files/source.js";
 import { tileWorkers } from "../../jobs/tile-workers.js";
 import { count, length } from "../../ui/format.js";
 import type { DrawRequest, Residency, Terrain } from "./terrain.js";
@@ -13,6 +21,21 @@ const WIDEST_CENTERED = 1024;
 const FIRST_VIEW_WAIT = 700;
 /** Every tile may bring a note of its own. */
 const MOST_NOTES = 200;
+
+/** Whether every tile is within reach from everywhere on the grid. */
+const reachesAll = ({ gridSize, streaming }: Descriptor): boolean =>
+  streaming.loadRadius >= Math.hypot(...gridSize);
+
+/** A set whose budget holds all its tiles is given a radius that takes them all in, so that none vanishes in plain sight. */
+async function widened(source: Source, signal: AbortSignal, onNote: (note: Note) => void): Promise<Source> {
+  const probe = await openTerrain(source.url, { fetch: source.fetch, signal, workers: 0, onNote });
+  const [{ descriptor }, url] = [probe, new URL(probe.url)];
+  probe.dispose();
+  const { gridSize, streaming } = descriptor;
+  if (gridSize[0] * gridSize[1] > streaming.maxResidentTiles || reachesAll(descriptor)) return source;
+  streaming.loadRadius = streaming.unloadRadius = Math.ceil(Math.hypot(...gridSize));
+  return withFiles({ ...source, url }, new Map([[redactUrl(url), new Blob([JSON.stringify(descriptor)])]]));
+}
 
 export class StreamTerrain implements Terrain {
   readonly name: string;
@@ -62,16 +85,11 @@ export class StreamTerrain implements Terrain {
   /** Resolves once there is something to show, or nothing more to wait for. */
   static async open(source: Source, signal: AbortSignal): Promise<StreamTerrain> {
     const notes: Note[] = [];
-    const stream = await openTerrain(source.url, {
-      fetch: source.fetch,
-      signal,
-      ...tileWorkers(),
-      reuseMeshes: true,
-      onNote(note) {
-        if (notes.length < MOST_NOTES && !notes.some((each) => each.message === note.message))
-          notes.push(note);
-      },
-    });
+    const onNote = (note: Note): void => {
+      if (notes.length < MOST_NOTES && !notes.some((each) => each.message === note.message)) notes.push(note);
+    };
+    const { url, fetch } = await widened(source, signal, onNote);
+    const stream = await openTerrain(url, { fetch, signal, ...tileWorkers(), reuseMeshes: true, onNote });
     const terrain = new StreamTerrain(stream, source, notes);
     await terrain.#findHome();
     return terrain;
@@ -104,6 +122,13 @@ export class StreamTerrain implements Terrain {
     ];
   }
 
+  get caveat(): string | undefined {
+    const { descriptor } = this.ground;
+    if (reachesAll(descriptor)) return undefined;
+    const tiles = count(descriptor.gridSize[0] * descriptor.gridSize[1]);
+    return `Of its ${tiles} tiles, only those nearby are loaded. The others come as you move.`;
+  }
+
   fields(): Heightfield[] {
     return this.ground.resident.map(({ heightfield }) => heightfield);
   }
@@ -114,7 +139,7 @@ export class StreamTerrain implements Terrain {
       resident: stats.resident,
       loading: stats.loading,
       settled: this.#unsettled === 0,
-      failed: failed.map(({ x, z, error }) => ({ x, z, error })),
+      failed: failed.map(({ x, z, error }) => ({ name: `${x}, ${z}`, error })),
       bytes: stats.resident * descriptor.tileResolution ** 2 * Float32Array.BYTES_PER_ELEMENT,
     };
   }

@@ -9,6 +9,13 @@ export interface GroundQuery {
   raycast(origin: Vec3, direction: Vec3): { point: Vec3; normal: Vec3; distance: number } | null;
 }
 
+/** Where a point lies on Earth, or on the terrain's map. */
+export interface Place {
+  lonLat?: readonly [lon: number, lat: number];
+  /** In the terrain's own coordinate system, with the decimals that tell a tenth of a metre. */
+  map?: { east: number; north: number; decimals: number };
+}
+
 export interface DrawRequest {
   camera: PerspectiveCamera;
   /** What the user is looking at, or from: tiles are loaded round it. */
@@ -24,7 +31,7 @@ export interface Residency {
   loading: number;
   /** Whether all the meshes are as they will stay until the camera moves. */
   settled: boolean;
-  failed: readonly { x: number; z: number; error: Error }[];
+  failed: readonly { name: string; error: Error }[];
   /** The memory of the heights, and of whatever else is not a mesh. */
   bytes: number;
 }
@@ -53,10 +60,15 @@ export interface Terrain {
   readonly colored: boolean;
   /** Metres, if it states one. */
   readonly seaLevel: number | null;
+  /** What the view must say of the ground that it leaves out. */
+  readonly caveat?: string;
   /** Set by whoever draws it. */
   onChange: ((change: Change) => void) | undefined;
   /** All the heights in memory, each with its `origin`. */
   fields(): Heightfield[];
+  placeOf?(x: number, z: number): Place;
+  /** Metres on the ground in one of the world's, where that is not 1. */
+  scaleAt?(x: number, z: number): number;
   residency(): Residency;
   prepare(request: DrawRequest): void;
   /** Asks again for the tiles that failed. */

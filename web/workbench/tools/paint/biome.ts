@@ -1,5 +1,4 @@
-import { coverAll } from "../whole.js";
-import { button, form, row } from "../../ui/controls.js";
+import { form, row } from "../../ui/controls.js";
 import { element } from "../../ui/dom.js";
 import { Gallery, swatch, type Exhibit } from "../../ui/gallery.js";
 import { biomeColor, biomes } from "../../scene/views/biomes.js";
@@ -28,16 +27,16 @@ export const biome: ToolMaker = (host) => {
     type: "text",
     placeholder: "New biome",
     ariaLabel: "New biome",
-    required: true,
   });
   const add = (): void => {
     const name = newName.value.trim();
-    if (name) offered.add(name);
-    list(name);
     newName.value = "";
+    if (!name) return;
+    offered.add(name);
+    list(name);
   };
-  const tool = (erases = false) =>
-    ({ tool: "biome", biome: erases ? 0 : (gallery.chosen.value?.name ?? 0), where: rules.where }) as const;
+  // A name that is typed is the one that is painted next, with or without the button.
+  newName.onchange = add;
   let viewBefore = display.view.value;
   return brushTool(host, {
     name: "Biome",
@@ -47,16 +46,17 @@ export const biome: ToolMaker = (host) => {
     hint: "Marks named regions, for your game to ask about and for scattering to keep to.",
     ways: ["Paint", "Unpaint"],
     above: [gallery.element, form(add, row(newName, element("button", {}, "Add")))],
-    below: [
-      rules.element,
-      button("Paint the whole terrain", () => void coverAll(host, "Painting", () => tool())),
-    ],
+    below: [rules.element],
+    whole: { labels: ["Paint the whole terrain", "Unpaint the whole terrain"] },
     enter() {
       [viewBefore, display.view.value] = [display.view.value, biomes];
     },
     leave() {
       if (display.view.value === biomes) display.view.value = viewBefore;
     },
-    use: ({ inverted }) => tool(inverted),
+    use: ({ inverted }) => ({
+      tool: { tool: "biome", biome: inverted ? 0 : (gallery.chosen.value?.name ?? 0), where: rules.where },
+      obstacle: rules.obstacle,
+    }),
   });
 };

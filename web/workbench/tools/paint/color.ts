@@ -32,11 +32,14 @@ export const color: ToolMaker = (host) => {
     enter() {
       if (host.terrain?.colored) host.display.view.value = layers;
     },
-    use({ editor, strength, inverted }) {
+    use({ asset, strength, inverted }) {
       host.display.view.value = layers;
-      const { r, g, b } = new Color(hex.value).multiplyScalar(editor.asset.surface ? 1 / NEUTRAL : 1);
+      const { r, g, b } = new Color(hex.value).multiplyScalar(asset.surface ? 1 / NEUTRAL : 1);
       const channel = (value: number): number => (inverted ? 1 : Math.min(value, BRIGHTEST));
-      return { tool: "color", strength, color: [channel(r), channel(g), channel(b)], where: rules.where };
+      return {
+        tool: { tool: "color", strength, color: [channel(r), channel(g), channel(b)], where: rules.where },
+        obstacle: rules.obstacle,
+      };
     },
   });
 };

@@ -1,15 +1,11 @@
 import { TerrainQuery } from "terrane";
-import { coverAll } from "../whole.js";
-import { button } from "../../ui/controls.js";
+import { coverButton } from "../whole.js";
 import { brushTool } from "../brush.js";
 import type { Tool, ToolMaker } from "../tool.js";
 
 export const holes: ToolMaker = (host): Tool => {
   const { editing } = host;
-  const fillAll = button(
-    "Fill every hole",
-    () => void coverAll(host, "Filling holes", () => ({ tool: "fill" })),
-  );
+  const fillAll = coverButton(host, "Fill every hole", () => ({ tool: { tool: "fill" } }));
   /** The ground as if it had no holes, or the pointer could not be put on one. */
   let unbroken: TerrainQuery | undefined;
   const forget = (): void => {
@@ -29,7 +25,7 @@ export const holes: ToolMaker = (host): Tool => {
     ways: ["Cut", "Fill"],
     below: [fillAll],
     leave: forget,
-    use: ({ inverted }) => ({ tool: inverted ? "fill" : "hole" }),
+    use: ({ inverted }) => ({ tool: { tool: inverted ? "fill" : "hole" } }),
   });
   return {
     ...tool,

@@ -1,16 +1,16 @@
 /** Paints the surface's layers, and edits their colours and automatic bands. */
-import type { Editor, Surface, Tool } from "terrane";
-import { landscapeOf } from "terrane/presets";
-import { coverAll } from "../whole.js";
+import type { Surface } from "terrane";
 import { Signal } from "../../ui/signal.js";
-import { button, colorField, field, fold } from "../../ui/controls.js";
+import { colorField, field, fold } from "../../ui/controls.js";
 import { element } from "../../ui/dom.js";
+import { checkFields } from "../../ui/fields.js";
 import { Gallery, swatch, type Exhibit } from "../../ui/gallery.js";
 import { layerColor } from "../../scene/views/layer-color.js";
 import { layers as layersView } from "../../scene/views/layers.js";
 import { brushTool } from "../brush.js";
 import { Band, Rules } from "../rules.js";
 import type { ToolHost, ToolMaker } from "../tool.js";
+import { coverOf } from "./cover.js";
 
 type Layer = Surface["layers"][number];
 type LayerChoice = Exhibit & { index: number; layer: Layer };
@@ -19,18 +19,7 @@ type LayerChoice = Exhibit & { index: number; layer: Layer };
 const PAINTABLE = 4;
 
 /** The terrain's own, or those that it gets with its first stroke. */
-function layersOf({ terrain, display }: ToolHost): Surface["layers"] {
-  if (!terrain || terrain.layers.length > 0) return terrain?.layers ?? [];
-  const { min, max } = terrain.bounds;
-  const shore = display.water.value ? display.seaLevel.value : min.y;
-  // Level ground is to be neither all sand nor all snow.
-  const relief = Math.max(max.y - shore, (max.x - min.x) / 100);
-  const layers = landscapeOf("island").layers((share) => Number((shore + 1.4 * share * relief).toFixed(2)));
-  const nowhere = { heightMax: Math.floor(min.y - relief - 0.2 * Math.abs(min.y)) };
-  return layers.map((layer) =>
-    layer.name === "sand" && !display.water.value ? { ...layer, auto: nowhere } : layer,
-  );
-}
+const layersOf = ({ terrain }: ToolHost): Surface["layers"] => (terrain ? coverOf(terrain) : []);
 
 function layerEditor(host: ToolHost, chosen: Signal<LayerChoice | undefined>): HTMLElement {
   const [name, color, band] = [element("input", { type: "text" }), new Signal("#000000"), new Band()];
@@ -56,7 +45,10 @@ function layerEditor(host: ToolHost, chosen: Signal<LayerChoice | undefined>): H
     const layers = layersOf(host).map((layer, index) =>
       index === chosen.value?.index ? { ...layer, ...fields } : layer,
     );
-    host.change("Editing a layer", (editor) => editor.set({ surface: { ...editor.asset.surface, layers } }));
+    host.change("Edit this layer", (editor) => {
+      checkFields(made);
+      editor.set({ surface: { ...editor.asset.surface, layers } });
+    });
   };
   return made;
 }
@@ -75,15 +67,6 @@ export const layers: ToolMaker = (host) => {
       })),
     );
   };
-  const prepare = (editor: Editor, erases = false): Tool => {
-    if (!editor.asset.surface?.layers.length) editor.set({ surface: { layers: layersOf(host) } });
-    host.display.view.value = layersView;
-    return {
-      tool: "weights",
-      layer: erases ? null : (gallery.chosen.value?.index ?? 0),
-      where: rules.where,
-    };
-  };
   const tool = brushTool(host, {
     name: "Layers",
     group: "Paint",
@@ -94,17 +77,27 @@ export const layers: ToolMaker = (host) => {
     strength: 0.6,
     falloff: 0.6,
     flows: true,
+    labels: { surface: { phrase: "The layer" } },
     above: [gallery.element],
-    below: [
-      rules.element,
-      layerEditor(host, gallery.chosen),
-      button("Paint the whole terrain", () => void coverAll(host, "Painting", prepare)),
-    ],
+    below: [rules.element, layerEditor(host, gallery.chosen)],
+    whole: { labels: ["Paint the whole terrain", "Unpaint the whole terrain"], strength: 1 },
     enter() {
       list();
       if (host.terrain?.colored) host.display.view.value = layersView;
     },
-    use: ({ editor, strength, inverted }) => ({ ...prepare(editor, inverted), strength }),
+    use: ({ strength, inverted }) => ({
+      tool: {
+        tool: "weights",
+        layer: inverted ? null : (gallery.chosen.value?.index ?? 0),
+        strength,
+        where: rules.where,
+      },
+      prepare(editor) {
+        if (!editor.asset.surface?.layers.length) editor.set({ surface: { layers: layersOf(host) } });
+        host.display.view.value = layersView;
+      },
+      obstacle: rules.obstacle,
+    }),
   });
   host.editing.settled.watch(() => {
     if (isChosen()) list();

@@ -1,7 +1,6 @@
-import { button, field } from "../../ui/controls.js";
+import { field } from "../../ui/controls.js";
 import { element, fill } from "../../ui/dom.js";
 import { count } from "../../ui/format.js";
-import { coverAll } from "../whole.js";
 import { brushTool } from "../brush.js";
 import { Rules } from "../rules.js";
 import type { ToolMaker } from "../tool.js";
@@ -14,12 +13,6 @@ export const erase: ToolMaker = (host) => {
     fill(which, ...["everything", ...names].map((name) => element("option", {}, name)));
     which.selectedIndex = chosen > 0 && chosen <= names.length ? chosen : 0;
   });
-  const tool = () =>
-    ({
-      tool: "erase",
-      layer: which.selectedIndex > 0 ? which.selectedIndex - 1 : undefined,
-      where: rules.where,
-    }) as const;
   return brushTool(host, {
     name: "Erase",
     group: "Objects",
@@ -30,13 +23,20 @@ export const erase: ToolMaker = (host) => {
     falloff: 0.2,
     flows: true,
     above: [field("Erase", which)],
-    below: [
-      rules.element,
-      button("Erase from the whole terrain", () => void coverAll(host, "Erasing", tool)),
-    ],
+    below: [rules.element],
+    whole: { labels: ["Erase from the whole terrain"] },
     enter: () => {
       host.display.goOutdoors();
     },
-    use: ({ strength }) => ({ ...tool(), strength, seed: host.editing.revision.value }),
+    use: ({ strength }) => ({
+      tool: {
+        tool: "erase",
+        layer: which.selectedIndex > 0 ? which.selectedIndex - 1 : undefined,
+        where: rules.where,
+        strength,
+        seed: host.editing.revision.value,
+      },
+      obstacle: rules.obstacle,
+    }),
   });
 };

@@ -1,9 +1,8 @@
 /** Sets instances down, by brush or wherever the rules allow. */
-import { gridStep, type Editor, type MeshData, type TerrainLayer, type Tool as EditorTool } from "terrane";
+import { gridStep, type MeshData, type TerrainLayer, type Tool as EditorTool } from "terrane";
 import { MathUtils } from "three";
-import { coverAll } from "../whole.js";
 import { Signal } from "../../ui/signal.js";
-import { button, fileButton, logSlider, slider, type Span } from "../../ui/controls.js";
+import { fileButton, logSlider, slider, type Span } from "../../ui/controls.js";
 import { element } from "../../ui/dom.js";
 import { count, length, percent } from "../../ui/format.js";
 import { Gallery, type Exhibit } from "../../ui/gallery.js";
@@ -56,20 +55,18 @@ class Settings {
     );
   }
 
-  tool(layer: string): EditorTool {
-    const { display, editing } = this.#host;
+  tool(layer: string, strength: number): EditorTool {
     const [scale, { where }] = [this.#scale.value, this.#rules];
-    // A sea may be shown that the asset does not have.
-    if (display.water.value) where.heightMin ??= display.seaLevel.value;
     return {
       tool: "scatter",
       layer,
       where,
+      strength,
       gap: this.#gap.value,
       scale: [scale * (1 - SPREAD), scale * (1 + SPREAD)],
       align: this.#align.value,
       variation: 0.25,
-      seed: editing.revision.value,
+      seed: this.#host.editing.revision.value,
     };
   }
 }
@@ -105,13 +102,8 @@ export const scatter: ToolMaker = (host): Tool => {
     tally.textContent = `${choice.name}: ${count(layerOf(choice.name)?.count ?? 0)} on the terrain.`;
   });
 
-  const prepare = (editor: Editor): EditorTool => {
-    const { name, layer } = gallery.chosen.value as PrototypeChoice;
-    if (!layerOf(name)) editor.addLayer(layer);
-    return (settings.get(name) as Settings).tool(name);
-  };
-  const load = (file: File): void =>
-    void tasks.run(`Reading ${file.name}`, async () => {
+  const load = (file: File): void => {
+    tasks.run(`Reading ${file.name}`, async () => {
       const model = await (await import("./model.js")).readModel(file);
       const stem = model.layer.name;
       for (let n = 2; offered.has(model.layer.name) || layerOf(model.layer.name); n++)
@@ -119,6 +111,7 @@ export const scatter: ToolMaker = (host): Tool => {
       offered.set(model.layer.name, model);
       list(model.layer.name);
     });
+  };
 
   const tool = brushTool(host, {
     name: "Scatter",
@@ -130,20 +123,25 @@ export const scatter: ToolMaker = (host): Tool => {
     falloff: 0.4,
     flows: true,
     above: [gallery.element, fileButton("Add a GLB model…", ".glb", load)],
-    below: [
-      place,
-      button("Scatter over the whole terrain", () => void coverAll(host, "Scattering", prepare)),
-      tally,
-    ],
+    below: [place, tally],
+    whole: { labels: ["Scatter over the whole terrain"] },
+    labels: { gap: "Spacing", scale: "Size", align: "Lean" },
     enter() {
       if (offered.size === 0) for (const each of builtInPrototypes()) offered.set(each.layer.name, each);
       list();
       host.display.goOutdoors();
     },
-    use({ editor, strength, inverted }) {
-      const name = gallery.chosen.value?.name;
-      if (!inverted) return { ...prepare(editor), strength };
-      return layerOf(name) ? { tool: "erase", layer: name, strength } : { tool: "erase", strength: 0 };
+    use({ strength, inverted }) {
+      const { name, layer } = gallery.chosen.value as PrototypeChoice;
+      return {
+        tool: inverted
+          ? { tool: "erase", layer: name, strength }
+          : (settings.get(name) as Settings).tool(name, strength),
+        prepare: (editor) => layerOf(name) ?? editor.addLayer(layer),
+        obstacle: inverted
+          ? undefined
+          : 'No dry ground there fits "Only where" and has room at this "Spacing".',
+      };
     },
   });
   editing.settled.watch(() => {

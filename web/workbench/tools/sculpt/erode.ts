@@ -1,7 +1,7 @@
 import type { Tool } from "terrane";
-import { reshapeAll } from "../whole.js";
+import { reshapeButton } from "../whole.js";
 import { Signal } from "../../ui/signal.js";
-import { button, slider } from "../../ui/controls.js";
+import { slider } from "../../ui/controls.js";
 import { percent } from "../../ui/format.js";
 import { brushTool, SCULPT } from "../brush.js";
 import type { ToolMaker } from "../tool.js";
@@ -25,8 +25,8 @@ export const erode: ToolMaker = (host) => {
     flows: true,
     below: [
       slider("Rain on all", rain, [0.05, 1, 0.05], percent),
-      button("Erode the whole terrain", () => void reshapeAll(host, "Eroding", tool(rain.value))),
+      reshapeButton(host, "Erode the whole terrain", () => tool(rain.value)),
     ],
-    use: ({ strength }) => tool(strength),
+    use: ({ strength }) => ({ tool: tool(strength) }),
   });
 };

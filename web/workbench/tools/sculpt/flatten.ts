@@ -1,5 +1,6 @@
 import { Signal } from "../../ui/signal.js";
-import { optionalNumber, select } from "../../ui/controls.js";
+import { select } from "../../ui/controls.js";
+import { optionalNumber } from "../../ui/fields.js";
 import { brushTool, SCULPT } from "../brush.js";
 import type { Tool, ToolMaker } from "../tool.js";
 
@@ -25,8 +26,9 @@ export const flatten: ToolMaker = (host): Tool => {
     strength: 0.6,
     falloff: 0.5,
     flows: true,
+    labels: { level: "Height, m" },
     below: [optionalNumber("Height, m", level, "where it begins"), earthworkField(mode)],
-    use: ({ strength }) => ({ tool: "flatten", strength, level: level.value, mode: mode.value }),
+    use: ({ strength }) => ({ tool: { tool: "flatten", strength, level: level.value, mode: mode.value } }),
   });
   return {
     ...tool,

@@ -1,6 +1,5 @@
 import { gridStep, type Tool } from "terrane";
-import { reshapeAll } from "../whole.js";
-import { button } from "../../ui/controls.js";
+import { reshapeButton } from "../whole.js";
 import { brushTool, SCULPT } from "../brush.js";
 import { lengthSlider } from "../lengths.js";
 import type { ToolMaker } from "../tool.js";
@@ -27,10 +26,7 @@ export const noise: ToolMaker = (host) => {
     strength: 0.4,
     falloff: 1,
     flows: true,
-    below: [
-      bumps.control,
-      button("Roughen the whole terrain", () => void reshapeAll(host, "Roughening", tool(WHOLE_RELIEF))),
-    ],
-    use: ({ strength }) => tool(strength * DAB_RELIEF),
+    below: [bumps.control, reshapeButton(host, "Roughen the whole terrain", () => tool(WHOLE_RELIEF))],
+    use: ({ strength }) => ({ tool: tool(strength * DAB_RELIEF) }),
   });
 };

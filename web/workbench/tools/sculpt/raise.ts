@@ -12,7 +12,9 @@ function lifter(name: string, icon: string, hint: string, raises: boolean): Tool
       strength: 0.4,
       falloff: 1,
       flows: true,
-      use: (use) => ({ tool: raises === use.inverted ? "lower" : "raise", strength: dabHeight(use) }),
+      use: (use) => ({
+        tool: { tool: raises === use.inverted ? "lower" : "raise", strength: dabHeight(use) },
+      }),
     });
 }
 

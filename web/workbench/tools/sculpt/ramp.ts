@@ -17,10 +17,7 @@ export const ramp: ToolMaker = (host): Tool => {
     hint: "Drag from one end to the other, for an even slope such as a road's.",
     falloff: 0.6,
     below: [earthworkField(mode)],
-    use({ at }) {
-      from = at;
-      return { tool: "ramp", mode: mode.value };
-    },
+    use: () => ({ tool: { tool: "ramp", mode: mode.value } }),
   });
-  return { ...tool, ring: () => ({ ...tool.ring(), from }) };
+  return { ...tool, ring: () => ({ ...tool.ring(), from }), press: (at) => tool.press?.((from = at)) };
 };

@@ -1,5 +1,4 @@
-import { reshapeAll } from "../whole.js";
-import { button } from "../../ui/controls.js";
+import { reshapeButton } from "../whole.js";
 import { brushTool, SCULPT } from "../brush.js";
 import type { ToolMaker } from "../tool.js";
 
@@ -13,6 +12,6 @@ export const smooth: ToolMaker = (host) =>
     strength: 0.5,
     falloff: 0.7,
     flows: true,
-    below: [button("Smooth the whole terrain", () => void reshapeAll(host, "Smoothing", { tool: "smooth" }))],
-    use: ({ strength }) => ({ tool: "smooth", strength }),
+    below: [reshapeButton(host, "Smooth the whole terrain", () => ({ tool: "smooth" }))],
+    use: ({ strength }) => ({ tool: { tool: "smooth", strength } }),
   });

@@ -1,5 +1,13 @@
 /** The heightmaps that the stamp offers, and their pictures. */
-import { generateHeightfield, regridTerrain, shadedRelief, writeRect, type Heightfield } from "terrane";
+import {
+  createEditor,
+  generateHeightfield,
+  measureHeightfield,
+  regridTerrain,
+  shadedRelief,
+  writeRect,
+  type Heightfield,
+} from "terrane";
 import { DataTexture, FloatType, LinearFilter, MathUtils, RedFormat, type Texture } from "three";
 import { element } from "../../ui/dom.js";
 
@@ -45,6 +53,18 @@ function shaped(name: string, profile: Profile): Heightfield {
   });
   const top = heights.reduce((most, each) => Math.max(most, each));
   return { resolution: SAMPLES, size: 2, height: 0.7, heights: heights.map((each) => each / top) };
+}
+
+/** A stamp rises from its range's bottom to its top, so the range is fitted to the ground. */
+export function fillingItsRange({ resolution, resolutionZ, heights, holes }: Heightfield): Heightfield {
+  const field = { resolution, resolutionZ, heights, holes, size: 1, height: 1 };
+  const { min, max } = measureHeightfield(field);
+  if (min === null || max === null || max - min < 1e-6)
+    throw new Error("It is level, so it would make no stamp.");
+  const editor = createEditor(field, { maxHistoryBytes: 0 });
+  editor.setRange({ base: min, height: max - min });
+  editor.dispose();
+  return field;
 }
 
 export class StampImage {

@@ -7,7 +7,7 @@ import { degrees, percent } from "../../ui/format.js";
 import { Gallery } from "../../ui/gallery.js";
 import { brushTool, SCULPT } from "../brush.js";
 import type { Tool, ToolMaker } from "../tool.js";
-import { builtInImages, StampImage } from "./stamp-images.js";
+import { builtInImages, fillingItsRange, StampImage } from "./stamp-images.js";
 
 type Mode = ToolOptions["stamp"]["mode"];
 
@@ -18,11 +18,12 @@ export const stamp: ToolMaker = (host): Tool => {
   const [tallness, rotation, mode] = [new Signal(0.5), new Signal(0), new Signal<Mode>("add")];
   const radians = (): number => rotation.value * MathUtils.DEG2RAD;
   rotation.watch(host.redraw);
-  const load = (file: File): void =>
-    void host.tasks.run(`Reading ${file.name}`, async (signal) => {
+  const load = (file: File): void => {
+    host.tasks.run(`Reading ${file.name}`, async (signal) => {
       const job = { kind: "decode", name: file.name, bytes: await file.arrayBuffer(), options: {} } as const;
-      images.add(new StampImage(file.name, (await runJob(job, signal)).asset));
+      images.add(new StampImage(file.name, fillingItsRange((await runJob(job, signal)).asset)));
     });
+  };
   const tool = brushTool(host, {
     name: "Stamp",
     group: SCULPT,
@@ -45,12 +46,14 @@ export const stamp: ToolMaker = (host): Tool => {
       if (!images.chosen.value) images.show(builtInImages());
     },
     use: ({ radius, inverted }) => ({
-      tool: "stamp",
-      image: (images.chosen.value as StampImage).field,
-      strength: tallness.value * radius,
-      mode: inverted ? (mode.value === "subtract" ? "add" : "subtract") : mode.value,
-      rotation: radians(),
-      shape: "round",
+      tool: {
+        tool: "stamp",
+        image: (images.chosen.value as StampImage).field,
+        strength: tallness.value * radius,
+        mode: inverted ? (mode.value === "subtract" ? "add" : "subtract") : mode.value,
+        rotation: radians(),
+        shape: "round",
+      },
     }),
   });
   return {

@@ -1,6 +1,6 @@
-import { reshapeAll } from "../whole.js";
+import { reshapeButton } from "../whole.js";
 import { Signal } from "../../ui/signal.js";
-import { button, slider } from "../../ui/controls.js";
+import { slider } from "../../ui/controls.js";
 import { percent } from "../../ui/format.js";
 import { brushTool, SCULPT } from "../brush.js";
 import { lengthSlider } from "../lengths.js";
@@ -22,8 +22,8 @@ export const terrace: ToolMaker = (host) => {
     below: [
       step.control,
       slider("Level part", sharpness, [0, 1, 0.01], percent),
-      button("Terrace the whole terrain", () => void reshapeAll(host, "Terracing", tool())),
+      reshapeButton(host, "Terrace the whole terrain", tool),
     ],
-    use: ({ strength }) => ({ ...tool(), strength }),
+    use: ({ strength }) => ({ tool: { ...tool(), strength } }),
   });
 };

@@ -1,6 +1,6 @@
-import { reshapeAll } from "../whole.js";
+import { reshapeButton } from "../whole.js";
 import { Signal } from "../../ui/signal.js";
-import { button, slider } from "../../ui/controls.js";
+import { slider } from "../../ui/controls.js";
 import { degrees } from "../../ui/format.js";
 import { brushTool, SCULPT } from "../brush.js";
 import type { ToolMaker } from "../tool.js";
@@ -19,8 +19,11 @@ export const thermal: ToolMaker = (host) => {
     flows: true,
     below: [
       slider("Steepest", talus, [1, 80, 1], degrees),
-      button("Crumble the whole terrain", () => void reshapeAll(host, "Crumbling", tool())),
+      reshapeButton(host, "Crumble the whole terrain", tool),
     ],
-    use: ({ strength }) => ({ ...tool(), strength }),
+    use: ({ strength }) => ({
+      tool: { ...tool(), strength },
+      obstacle: 'The ground there is gentler than "Steepest".',
+    }),
   });
 };
