@@ -15,7 +15,7 @@ import { makeField } from "../support/fields.js";
 import { glbModel } from "../support/glb-model.js";
 import { randomProto } from "../support/layers.js";
 import { seeded } from "../support/random.js";
-import { launchWorkbench } from "../support/workbench.js";
+import { FEW_PIXELS, launchWorkbench } from "../support/workbench.js";
 
 const SIDE = 65;
 /** Ripples on a plane that rises from 40 m in the west to 60 m in the east, in a range of 100 m. */
@@ -65,6 +65,7 @@ describe("the workbench's tools", needsBrowser, () => {
     bench = await launchWorkbench({
       files,
       words: ["slope.terrane"],
+      ...FEW_PIXELS,
       hasTouch: true,
       reducedMotion: "reduce",
     });
