@@ -1,5 +1,7 @@
 #include "planet/zoom_lattice.h"
 
+#include "base/simd.h"
+
 /* Seen from outside, with rows that run east and columns that run south wherever those are defined. */
 const double TRN_ZOOM_FACES[TRN_FACES][3][3] = {
     {{0, 0, -1}, {0, -1, 0}, {1, 0, 0}}, {{0, 0, 1}, {0, -1, 0}, {-1, 0, 0}},
@@ -35,14 +37,39 @@ static double split(const double vector[3], trn_lattice_point *point) {
   return fabs(vector[major]);
 }
 
+/* The inverse of `trn_lattice_tangent` for both coordinates, in cells, and kept on the face. */
+TRN_INLINE v128 cells_of(double half, v128 tangents) {
+  v128 stretch = v_sqrt_f64(
+      v_div_f64(v_f64(8), v_add_f64(v_f64(5), v_mul_f64(v_mul_f64(v_f64(3), tangents), tangents))));
+  return v_mul_f64(v_f64(half), v_max_f64(v_f64(-1), v_min_f64(v_f64(1), v_mul_f64(tangents, stretch))));
+}
+
 trn_lattice_point trn_lattice_locate(double half, const double direction[3]) {
   trn_lattice_point point;
-  double outwards = split(direction, &point);
-  for (int axis = 0; axis < 2; axis++) {
-    double tangent = point.at[axis] / outwards, along = tangent * sqrt(8 / (5 + 3 * tangent * tangent));
-    point.at[axis] = half * trn_greater(trn_lesser(along, 1), -1);
-  }
+  v128 outwards = v_f64(split(direction, &point));
+  v_store(point.at, cells_of(half, v_div_f64(v_load(point.at), outwards)));
   return point;
+}
+
+/* In three passes, so that the processor overlaps the points of each. */
+void trn_lattice_cross(double half, int32_t face, const double *pairs, ptrdiff_t count,
+                       trn_lattice_point *points) {
+  for (ptrdiff_t i = 0; i < count; i++) {
+    /* `trn_lattice_tangent` of both. */
+    v128 along = v_div_f64(v_load(pairs + 2 * i), v_f64(half));
+    v128 room = v_sub_f64(v_f64(8), v_mul_f64(v_mul_f64(v_f64(3), along), along));
+    v_store(points[i].at, v_mul_f64(along, v_sqrt_f64(v_div_f64(v_f64(5), room))));
+  }
+  for (trn_lattice_point *point = points; point < points + count; point++) {
+    double vector[3];
+    trn_lattice_to_planet(face, (double[]){point->at[0], point->at[1], 1}, vector);
+    double outwards = split(vector, point);
+    for (int axis = 0; axis < 2; axis++) point->at[axis] /= outwards;
+  }
+  for (trn_lattice_point *point = points; point < points + count; point++) {
+    v128 fine = v_floor_f64(v_add_f64(v_mul_f64(cells_of(half, v_load(point->at)), v_f64(256)), v_f64(0.5)));
+    v_store(point->at, v_mul_f64(fine, v_f64(1.0 / 256)));
+  }
 }
 
 /* The map is wrapped round the cube like paper round a parcel. What overhangs at a corner is gathered into

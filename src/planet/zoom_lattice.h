@@ -35,6 +35,11 @@ void trn_lattice_direction(double half, trn_lattice_point point, double directio
  */
 trn_lattice_point trn_lattice_locate(double half, const double direction[3]);
 
+/* Where points of a face that lie on or beyond its edges are on the faces that own them, to 1/256 of a cell.
+ * That rounding makes a point that both lattices have exactly that. */
+void trn_lattice_cross(double half, int32_t face, const double *pairs, ptrdiff_t count,
+                       trn_lattice_point *points);
+
 /* The lattice point that a sample of a map shows. */
 trn_lattice_point trn_lattice_fold(const trn_zoom_frame *frame, int32_t column, int32_t row);
 

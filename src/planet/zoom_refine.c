@@ -1,4 +1,5 @@
 /* One level from the one before: what its octave is like, and the rows that the kernels work on. */
+#include "base/simd.h"
 #include "noise/solid.h"
 #include "planet/zoom_octave.h"
 #include "planet/zoom_sheet.h"
@@ -63,6 +64,22 @@ static trn_zoom_octave octave_of(const trn_zoom_world *world, int32_t level, int
   return octave;
 }
 
+/* Writes up to three cells too many. */
+TRN_KERNEL void interleave(const double *own, const double *between, const float *rugged, ptrdiff_t below,
+                           ptrdiff_t count, double *heights, float *ruggedness) {
+  for (ptrdiff_t i = 0; i < count; i += 4) {
+    for (ptrdiff_t k = i; k < i + 4; k += 2) {
+      v_store(heights + 2 * k, v_zip_low64(v_load(own + k), v_load(between + k)));
+      v_store(heights + 2 * k + 2, v_zip_high64(v_load(own + k), v_load(between + k)));
+    }
+    v128 left = v_add_f32(v_load(rugged + i), v_load(rugged + i + below));
+    v128 right = v_add_f32(v_load(rugged + i + 1), v_load(rugged + i + 1 + below));
+    v128 even = v_mul_f32(left, v_f32(0.5F)), odd = v_mul_f32(v_add_f32(left, right), v_f32(0.25F));
+    v_store(ruggedness + 2 * i, v_zip_low32(even, odd));
+    v_store(ruggedness + 2 * i + 4, v_zip_high32(even, odd));
+  }
+}
+
 /* Row `z` of the parent at twice its resolution, from column 2 * `x`, for `count` of the parent's cells. */
 static void interpolate_row(const trn_panel *parent, double x, double z, ptrdiff_t count, double *work,
                             double *heights, float *ruggedness) {
@@ -75,16 +92,7 @@ static void interpolate_row(const trn_panel *parent, double x, double z, ptrdiff
     row = work + 2;
   }
   trn_zoom_midpoints(row, 1, count, between);
-  const float *rugged = parent->ruggedness + index;
-  float left = rugged[0] + rugged[below];
-  for (ptrdiff_t i = 0; i < count; i++) {
-    float right = rugged[i + 1] + rugged[i + 1 + below];
-    heights[2 * i] = row[i];
-    heights[2 * i + 1] = between[i];
-    ruggedness[2 * i] = left * 0.5F;
-    ruggedness[2 * i + 1] = (left + right) * 0.25F;
-    left = right;
-  }
+  interleave(row, between, parent->ruggedness + index, below, count, heights, ruggedness);
 }
 
 trn_status trn_zoom_refine(trn_context *context, const trn_zoom_world *world, int32_t level, int32_t face,

@@ -1,4 +1,5 @@
 /* A map's samples, from the sheet under it. */
+#include "base/simd.h"
 #include "planet/zoom_stack.h"
 
 enum { SAMPLES = TRN_ZOOM_SIDE * TRN_ZOOM_SIDE };
@@ -41,6 +42,15 @@ static const double *height_of(const trn_sheet *sheet, trn_lattice_point point) 
   return panel->heights + trn_panel_index(panel, point.at[0], point.at[1]);
 }
 
+TRN_KERNEL void copy_run(const double *from, ptrdiff_t step, ptrdiff_t count, double base, float *to) {
+  ptrdiff_t i = 0;
+  for (; step == 1 && i + 4 <= count; i += 4) {
+    v128 low = v_sub_f64(v_load(from + i), v_f64(base)), high = v_sub_f64(v_load(from + i + 2), v_f64(base));
+    v_store(to + i, v_zip_low64(v_f64_to_low_f32(low), v_f64_to_low_f32(high)));
+  }
+  for (; i < count; i++) to[i] = (float)(from[i * step] - base);
+}
+
 trn_status trn_zoom_slot_fill(trn_context *context, const trn_zoom *zoom, trn_zoom_slot *slot) {
   const trn_zoom_frame *frame = &slot->map.frame;
   trn_mark mark = context->scratch;
@@ -53,7 +63,8 @@ trn_status trn_zoom_slot_fill(trn_context *context, const trn_zoom *zoom, trn_zo
     trn_lattice_run run = trn_lattice_run_from(frame, i % TRN_ZOOM_SIDE, i / TRN_ZOOM_SIDE);
     const double *from = height_of(&sheet, run.first);
     ptrdiff_t step = (height_of(&sheet, run.last) - from) / trn_max(run.count - 1, 1);
-    for (ptrdiff_t k = 0; k < run.count; k++) heights[i++] = (float)(from[k * step] - base);
+    copy_run(from, step, run.count, base, heights + i);
+    i += run.count;
   }
   slot->map.base = base;
   TRN_TRY(trn_array_store(context, TRN_F32, heights, SAMPLES, &slot->map.heights));

@@ -32,13 +32,13 @@ static bool holds(const trn_sheet *sheet, const trn_sheet *needed) {
 
 /* Bilinear, and reads no sample that has no weight. */
 static void borrow(const trn_panel *from, const double at[2], trn_panel *to, ptrdiff_t index) {
-  double height = 0, ruggedness = 0;
+  double x = floor(at[0]), z = floor(at[1]), u = at[0] - x, v = at[1] - z, height = 0, ruggedness = 0;
+  ptrdiff_t first = trn_panel_index(from, x, z), east = u > 0, south = v > 0 ? from->stride : 0;
   for (int corner = 0; corner < 4; corner++) {
-    double x = floor(at[0]) + (corner & 1), z = floor(at[1]) + (corner >> 1);
-    double weight = (1 - fabs(x - at[0])) * (1 - fabs(z - at[1]));
-    if (weight == 0) continue;
-    height += weight * from->heights[trn_panel_index(from, x, z)];
-    ruggedness += weight * from->ruggedness[trn_panel_index(from, x, z)];
+    double weight = (corner & 1 ? u : 1 - u) * (corner >> 1 ? v : 1 - v);
+    ptrdiff_t own = first + (corner & 1 ? east : 0) + (corner >> 1 ? south : 0);
+    height += weight * from->heights[own];
+    ruggedness += weight * from->ruggedness[own];
   }
   to->heights[index] = height;
   to->ruggedness[index] = (float)ruggedness;
@@ -52,34 +52,51 @@ static int64_t next_to_visit(int64_t at, double last, double half, border_job jo
   return job == PLAN && fabs((double)at) < half && at < end ? end : at + 1;
 }
 
+/* Samples of one face that are another's. They are located together, since each waits long for its divisions
+ * and roots. */
+enum { BATCH = 64 };
+typedef struct border_batch {
+  int32_t face, count;
+  double at[BATCH][2];
+} border_batch;
+
+static void finish_batch(trn_sheet *sheet, border_job job, border_batch *batch) {
+  trn_lattice_point sources[BATCH];
+  trn_panel *panel = &sheet->panels[batch->face];
+  trn_lattice_cross(trn_zoom_half_face(sheet->level), batch->face, batch->at[0], batch->count, sources);
+  for (int32_t i = 0; i < batch->count; i++) {
+    trn_panel *owner = &sheet->panels[sources[i].face];
+    if (job == PLAN)
+      include(&owner->stored, sources[i].at, 0);
+    else
+      borrow(owner, sources[i].at, panel, trn_panel_index(panel, batch->at[i][0], batch->at[i][1]));
+  }
+  batch->count = 0;
+}
+
 /* Visits the wanted samples that are another face's. Those on an edge belong to the first face that has them,
  * and are filled last, so that those beyond the edges read the same whichever else are wanted. */
 static void visit_borders(trn_sheet *sheet, border_job job) {
   double half = trn_zoom_half_face(sheet->level);
   for (int32_t face = 0; face < TRN_FACES; face++) {
-    trn_panel *panel = &sheet->panels[face];
-    const trn_lattice_rect *rect = &panel->wanted;
+    const trn_lattice_rect *rect = &sheet->panels[face].wanted;
     const double *low = rect->low, *high = rect->high;
+    border_batch batch;
+    batch.face = face;
+    batch.count = 0;
     for (int64_t row = (int64_t)low[1]; rect->used && row <= (int64_t)high[1];
          row = next_to_visit(row, high[1], half, job)) {
-      double z = (double)row, local[3] = {0, trn_lattice_tangent(z / half), 1}, vector[3];
       for (int64_t column = (int64_t)low[0]; column <= (int64_t)high[0];
            column = next_to_visit(column, high[0], half, job)) {
-        double x = (double)column, farthest = trn_greater(fabs(x), fabs(z));
+        double x = (double)column, z = (double)row, farthest = trn_greater(fabs(x), fabs(z));
         if (farthest < half) column = (int64_t)half - 1;
         if (farthest < half || job == (farthest == half ? FILL_BEYOND : FILL_EDGES)) continue;
-        local[0] = trn_lattice_tangent(x / half);
-        trn_lattice_to_planet(face, local, vector);
-        trn_lattice_point source = trn_lattice_locate(half, vector);
-        /* Rounding makes a point that both lattices have exactly that. */
-        for (int axis = 0; axis < 2; axis++) source.at[axis] = floor(source.at[axis] * 256 + 0.5) / 256;
-        trn_panel *owner = &sheet->panels[source.face];
-        if (job == PLAN)
-          include(&owner->stored, source.at, 0);
-        else
-          borrow(owner, source.at, panel, trn_panel_index(panel, x, z));
+        batch.at[batch.count][0] = x;
+        batch.at[batch.count][1] = z;
+        if (++batch.count == BATCH) finish_batch(sheet, job, &batch);
       }
     }
+    finish_batch(sheet, job, &batch);
   }
 }
 

@@ -1,3 +1,5 @@
+import { createNoise3D } from "simplex-noise";
+import { seeded } from "../../support/random.js";
 import { planet } from "../../support/terrane.js";
 import { agree } from "../harness/agree.js";
 import { race } from "../harness/measure.js";
@@ -19,6 +21,17 @@ function newLevel(zoom, place, level) {
   };
 }
 
+function plainOctave(count) {
+  const [noise, heights, side] = [
+    createNoise3D(seeded(1)),
+    new Float32Array(count),
+    Math.round(Math.sqrt(count)),
+  ];
+  return () => {
+    for (let i = 0; i < count; i++) heights[i] = noise((i % side) / 4.2, Math.floor(i / side) / 4.2, 0.5);
+  };
+}
+
 export async function* rows() {
   const zooms = [];
   const fresh = (settings) => zooms[zooms.push(planet.createZoomMap(settings)) - 1];
@@ -29,7 +42,7 @@ export async function* rows() {
     const [job, alone] = [newLevel(fresh(), place, level), fresh({ maxMaps: 2 })];
     job.prepare();
     agree(label, job.run().heights, alone.update(viewOf(place, level)).at(-1).heights);
-    return [label, job, { must: atMost(2) }];
+    return [label, job, { must: atMost(2), aim: atMost(1) }];
   });
   const [cold, deep] = [fresh(), fresh()];
   const map = deep.update(viewOf(PLACE, 25)).at(-1);
@@ -38,6 +51,7 @@ export async function* rows() {
       "all levels down to 25",
       { prepare: () => cold.update(viewOf(PLACE, 0)), run: () => cold.update(viewOf(PLACE, 25)) },
     ],
+    ["for comparison, one octave of simplex-noise at as many points", plainOctave(map.heights.length)],
     ["an update that makes no map", () => deep.update(viewOf(PLACE, 25))],
     ["heightAt in the view", () => deep.heightAt(PLACE.lon, PLACE.lat)],
     ["heightAt far from any map", () => deep.heightAt(-150, 20)],
