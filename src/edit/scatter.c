@@ -137,7 +137,7 @@ static trn_status add(const trn_work *work, trn_spliced *items, size_t count) {
   trn_layer *layer = &work->target->asset.layers[work->brush.index];
   size_t vertices = layer->proto.positions.length / 3;
   if ((double)(layer->count + count) * (double)vertices > TRN_MAX_LAYER_VERTICES) {
-    return TRN_ADVISE(context, TRN_LIMIT_EXCEEDED, "Widen the {gap}, or use a simpler proto or more layers.",
+    return TRN_ADVISE(context, TRN_LIMIT_EXCEEDED, "Widen the {gap}, or use a simpler model or more layers.",
                       "The layer has room for %zu instances.", TRN_MAX_LAYER_VERTICES / vertices);
   }
   trn_chunk_grid chunks;

@@ -5,7 +5,7 @@ void trn_change_begin(trn_context *context, trn_land *land) {
   land->status = TRN_OK;
   land->unsettled_before = land->unsettled.count;
   land->passes_before = land->passes;
-  land->came_to_rest = land->is_local = false;
+  land->came_to_rest = false;
   land->effort = 0;
 }
 
@@ -93,8 +93,8 @@ trn_status trn_change_end(trn_land *land) {
   for (size_t i = 0; i < land->work[TRN_JOURNAL].count; i++)
     (failed || !entries[i].changed ? undo : keep)(land, &entries[i]);
   if (failed || land->came_to_rest) {
-    trn_delist(land, &land->unsettled, failed ? land->unsettled_before : 0, TRN_UNSETTLED);
-    land->passes = failed ? land->passes_before : 0;
+    trn_delist(land, &land->unsettled, failed ? land->unsettled_before : land->first_in_care, TRN_UNSETTLED);
+    if (failed || land->unsettled.count == 0) land->passes = failed ? land->passes_before : 0;
   }
   if (land->unsettled.count == 0) trn_soil_list_release(land, &land->unsettled);
   for (int i = 0; i < TRN_WORK_LISTS; i++) trn_soil_list_release(land, &land->work[i]);

@@ -105,7 +105,8 @@ static void list_crests(trn_land *land, trn_soil_list *crests, uint32_t foot) {
 
 bool trn_break_faces(trn_land *land) {
   trn_soil_list crests = {0};
-  for (size_t i = 0; i < trn_disturbed_count(land); i++) list_crests(land, &crests, trn_disturbed(land, i));
+  for (size_t i = land->first_in_care; i < land->unsettled.count; i++)
+    list_crests(land, &crests, ((const uint32_t *)land->unsettled.items)[i]);
   land->effort += (double)crests.count;
   bool broke = false;
   for (size_t i = 0; i < crests.count; i++) {

@@ -28,22 +28,10 @@ void trn_flow_wake(trn_land *land, uint32_t cell);
 bool trn_flow(trn_land *land);
 
 /* Turns to debris what lies above the plane of failure of each face that is past its Culmann height, near the
- * disturbed columns, and wakes the flow there. False if all of them stand. */
+ * unsettled columns in its care, and wakes the flow there. False if all of them stand. */
 bool trn_break_faces(trn_land *land);
 
-/* The columns that a slump starts from: all that are unsettled, or with `is_local` only those that this edit
- * has opened. */
-static inline size_t trn_disturbed_count(const trn_land *land) {
-  return land->is_local ? land->work[TRN_JOURNAL].count : land->unsettled.count;
-}
-
-static inline uint32_t trn_disturbed(const trn_land *land, size_t index) {
-  return land->is_local ? ((const trn_entry *)land->work[TRN_JOURNAL].items)[index].cell
-                        : ((const uint32_t *)land->unsettled.items)[index];
-}
-
-/* The slump that ends an edit: flows and breaks in turn, for an amount of work that does not depend on the
- * terrain's size. What `slump` holds as moved, and as passes, is added to. */
+/* The slump that ends an edit. What `slump` holds as moved, and as passes, is added to. */
 void trn_relax_edit(trn_land *land, trn_slump *slump);
 
 #endif

@@ -93,8 +93,8 @@ struct trn_soil_terrain {
   size_t unsettled_before;
   uint32_t passes_before;
   bool came_to_rest;
-  bool is_local; /* its slump leaves alone what earlier edits left sliding */
-  double effort; /* the columns that its slump has looked at, each weighted by what was done with it */
+  size_t first_in_care; /* its slump leaves the unsettled columns before this one to later calls */
+  double effort;        /* the columns that its slump has looked at, each weighted by what was done with it */
 };
 
 /* For brevity within the module. */

@@ -254,9 +254,16 @@ test("an edit that sets a whole slope sliding moves a bounded part of it, and la
   // More edits spread the slide, but none takes on all of it.
   for (let x = -200; x <= 200; x += 50) assert.ok(pit(large, x).columns < 40_000);
 
-  const ground = slope(49);
+  assert.ok(large.slump(32).columns < 40_000);
+
+  const ground = slope(129);
   const [whole, { removed, slump }] = [ground.volume(), dig(ground, { box: [0, 0, 1, 0.5] }, 0.4)];
   assert.ok(!slump.converged);
-  for (let calls = 0; !ground.slump().converged; calls++) assert.ok(calls < 9);
-  near(ground.volume(), whole - removed, 1e-8);
+  const resumed = owned(context, Terrain.fromBytes(ground.toBytes()));
+  assert.deepEqual(resumed.slump(32), ground.slump(32));
+  for (let calls = 0; !ground.slump(32).converged; calls++) assert.ok(calls < 200);
+  assert.ok(ground.settled);
+  near(ground.volume(), whole - removed, 1e-7);
+  // The sand has run off the rock, which is steeper than its angle of repose.
+  for (let j = 0; j < 129; j += 8) assert.equal(ground.soilAt(0, j / 2 - 32).name, "rock");
 });

@@ -263,8 +263,9 @@ trn_status trn_soil_compact(trn_context *context, trn_soil_terrain *land, const 
 trn_status trn_soil_wet(trn_context *context, trn_soil_terrain *land, const trn_footprint *footprint,
                         double moisture);
 
-/* Relaxes the columns that have changed and what they disturb. If it runs out of passes, the next call
- * carries on. */
+/* Relaxes the columns that have changed and what they disturb. Its work is bounded, in proportion to
+ * `passes` and to the columns that set it off, and not by the terrain's size. If it runs out of that or of
+ * passes, the next call carries on. An edit's own slump does the work of 32 passes. */
 trn_status trn_soil_slump(trn_context *context, trn_soil_terrain *land, int32_t passes, trn_slump *slump);
 bool trn_soil_is_settled(const trn_soil_terrain *land);
 

@@ -442,7 +442,7 @@ export class Terrain extends Disposable {
     };
   }
 
-  /** Relaxes the columns that have changed, and what they disturb, until every step stands. */
+  /** Relaxes the columns that have changed, and what they disturb, until every step stands or its work is used up. `Infinity` has no bound. */
   slump(maxPasses: number = SLUMP_PASSES): types.SlumpResult {
     const passes = maxPasses === Infinity ? 0x7fffffff : integer(maxPasses, "maxPasses");
     const done = readSlump(this.#call("soil_slump", [passes]));

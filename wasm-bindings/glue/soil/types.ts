@@ -107,7 +107,7 @@ export interface SlumpResult {
   passes: number;
   /** The number of columns whose height changed. */
   columns: number;
-  /** False if it ran out of passes. The next slump carries on. */
+  /** False if it ran out of passes, or of the work that one call may do. The next slump carries on. */
   converged: boolean;
 }
 

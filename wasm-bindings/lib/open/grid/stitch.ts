@@ -106,7 +106,7 @@ async function stitch(
         onNote(noteMissing("splat_missing", tile.splat, "Its weights are 0."));
       const step = mosaic.add(x - region.x0, z - region.z0, tile.heights, splat);
       if (step > 0) {
-        const message = `Tile (${x}, ${z}) differs from a neighbour by up to ${step.toPrecision(3)} m on their border, where its own heights were kept.`;
+        const message = `Tile (${x}, ${z}) differs from a neighbour by up to ${Number(step.toPrecision(3))} m on their border, where its own heights were kept.`;
         onNote({ code: "borders_differ", message });
       }
       found++;
