@@ -198,7 +198,7 @@ describe("a pyramid in the workbench", needsBrowser, () => {
     await bench.drop("damaged");
     assert.match(await bench.text("#failed"), /^Failed tiles(10\/545\/359: .*)?Try again$/);
     await bench.page.getByRole("button", { name: "Edit a copy" }).click();
-    assert.match(await bench.text("#notes"), /damaged: damaged\/10\/545\/359\.png\. .*lower zoom/);
+    assert.match(await bench.text("#notes"), /damaged\/10\/545\/359\.png: .*taken as missing.*lower zoom/);
     await assertShows("damaged");
   });
 

@@ -121,7 +121,7 @@ describe("a descriptor in the workbench", needsBrowser, () => {
 
   test("is copied round a damaged tile, and the copy is saved before any edit", async () => {
     await page.getByRole("button", { name: "Edit a copy" }).click();
-    assert.match(await bench.text("#notes"), /damaged: holed\/h_2_0\.png\. .*a hole/);
+    assert.match(await bench.text("#notes"), /holed\/h_2_0\.png: .*Its chunk is a hole/);
     assert.match(await bench.text("#facts"), /^Samples/);
     await bench.saved();
     assert.ok(new URL(page.url()).searchParams.has("work"));

@@ -119,6 +119,9 @@ test("a missing tile comes from its ancestor, or else is a hole; a broken one is
       code,
       /10\/545\/359\.png/,
     );
+  const breaksOne = (name) => name === "10/545/358" && new Response("<html>");
+  assert.deepEqual(await load(breaksOne, { skipDamaged: true, onNote: (note) => notes.push(note) }), filled);
+  assert.match(notes.find(({ code }) => code === "tile_damaged").file, /10\/545\/358\.png$/);
   await rejectsCode(load(absent), "not_found", /Found no tile from zoom 9 to 10/);
   await rejectsCode(load(undefined, { zoom: 11 }), "out_of_range", /zoom must be from 9 to 10/);
   await rejectsCode(load(undefined, { maxZoom: 21, zoom: 21 }), "limit_exceeded", /65536 x 65536/);

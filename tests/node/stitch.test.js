@@ -125,7 +125,7 @@ test("borders that differ are noted, and the later tile's is kept", async () => 
     tileSet({ gridSize: [2, 1], tileResolution: 2, height: { min: 0, max: 65535 }, files }),
   );
   assert.deepEqual([codesOf(field), notes[0].code], [[1, 2, 6, 3, 9, 8], "borders_differ"]);
-  assert.match(notes[0].message, /\(1, 0\).*5\.00 m/);
+  assert.match(notes[0].message, /\(1, 0\).* 5 m/);
 });
 
 test("a region of a vast grid is stitched in its place, and the whole is refused before any request", async () => {
@@ -161,6 +161,18 @@ test("a damaged tile or splat tile is an error that names it, and so are no tile
     /None of the terrain's 9 tiles/,
   );
   assert.equal(memoryUsage().liveBytes, before);
+});
+
+test("with skipDamaged, a damaged tile is what a missing one is, with a note that names it", async () => {
+  const [damaged, missing] = await Promise.all(
+    ["<html>", null].map((file) => stitch(tileSet({ files: { "h_2_1.png": file } }), { skipDamaged: true })),
+  );
+  assert.deepEqual(damaged.field, missing.field);
+  assert.deepEqual(
+    [damaged, missing].map(({ notes }) => notes.map(({ code }) => code)),
+    [["tile_damaged"], ["tile_missing"]],
+  );
+  assert.match(damaged.notes[0].file, /h_2_1\.png$/);
 });
 
 test("aborting ends its requests", async () => {

@@ -76,6 +76,23 @@ test("tiles are asked for nearest first, and get the level of their distance", a
 
 const strip = (streaming, rest) => tileSet({ gridSize: [40, 1], streaming, ...rest });
 
+test("loadRadius replaces the descriptor's, and unloadRadius keeps up with it", async (context) => {
+  const set = tileSet({ gridSize: [5, 1], streaming: { loadRadius: 1, unloadRadius: 1 } });
+  const stream = await openTerrain(MEMORY_URL, { fetch: memoryFetch(set), loadRadius: 9 });
+  context.after(() => stream.dispose());
+  for (const share of [0.1, 4.9]) {
+    const { origin, chunkSize } = stream.descriptor;
+    stream.update({ x: origin[0] + share * chunkSize, z: origin[1] });
+    await stream.idle();
+    assert.equal(stream.resident.length, 5);
+  }
+  await rejectsCode(
+    openTerrain(MEMORY_URL, { loadRadius: 0 }),
+    "invalid_argument",
+    /loadRadius must be above 0/,
+  );
+});
+
 test("a tile stays until it is beyond unloadRadius, and events tell of each change", async (context) => {
   const set = strip({ loadRadius: 1, unloadRadius: 2.2 }, { lod: { levels: 2, distanceBands: [20] } });
   const { stream, fetch } = await openSet(context, set);

@@ -27,7 +27,7 @@ export const COMMON_OPTIONS = [
 ] as const;
 
 const HEIGHTMAP = ["format", ...IMPORT_OPTIONS.filter((name) => name !== "name" && name !== "onNote")];
-const PYRAMID = [...CONTENT_OPTIONS, "maxConcurrentLoads", "zoom", "maxResolution", "center"];
+const PYRAMID = [...CONTENT_OPTIONS, "maxConcurrentLoads", "zoom", "maxResolution", "center", "skipDamaged"];
 const ASSET = { kind: "asset", noun: "an asset", options: [] } as const;
 
 export const FORMATS = {
@@ -41,7 +41,7 @@ export const FORMATS = {
   tiff: { kind: "heightmap", noun: "a TIFF", options: [...HEIGHTMAP, "band"] },
   terrane: ASSET,
   json: ASSET,
-  descriptor: { kind: "descriptor", noun: "a descriptor", options: ["region"] },
+  descriptor: { kind: "descriptor", noun: "a descriptor", options: ["region", "skipDamaged"] },
   pyramid: { kind: "pyramid", noun: "a pyramid", options: PYRAMID },
 } as const satisfies Record<string, Format>;
 

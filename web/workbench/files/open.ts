@@ -78,7 +78,7 @@ export async function findWanted(
     "zip" in first ? await runJob({ kind: "unzip", zip: first.zip, options }, signal) : undefined;
   const location = unzipped?.files ?? wanted.location;
   const found = "found" in first ? first.found : await find(location, { ...options, signal });
-  const source = sourceOf(found, wanted, typeof location === "string" ? undefined : location);
+  const source = sourceOf(found, wanted);
   if (wanted.address === undefined || found.kind === "pyramid" || found.kind === "descriptor")
     return { found, source };
   return { found, source, fingerprint: unzipped?.fingerprint ?? (await fingerprintOf(found)) };

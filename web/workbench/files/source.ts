@@ -23,8 +23,6 @@ export interface Source {
   name: string;
   url: URL;
   fetch: FetchLike | undefined;
-  /** The local files among which it lies. */
-  files?: FileMap;
 }
 
 export function unescaped(text: string): string {
@@ -69,31 +67,8 @@ export function wantedAddress(address: string): Wanted {
   return { name: nameAt(url) || url.host, location: url.href, address };
 }
 
-/** The same source, in which some files, by the names that errors give them, have other contents or are not there. */
-export async function withFiles(
-  source: Source,
-  changes: ReadonlyMap<string, Blob | undefined>,
-): Promise<Source> {
-  if (!source.files) {
-    const fetch: FetchLike = (url, init) => {
-      const name = redactUrl(new URL(url));
-      if (!changes.has(name)) return globalThis.fetch(url, init);
-      return Promise.resolve(new Response(changes.get(name), { status: changes.get(name) ? 200 : 404 }));
-    };
-    return { ...source, fetch };
-  }
-  const files = new Map(source.files);
-  for (const [name, file] of changes) {
-    // Files that were picked one by one have lost their folders.
-    const path = files.has(name) ? name : name.replace(/.*\//, "");
-    if (file) files.set(path, file);
-    else files.delete(path);
-  }
-  return { ...source, files, fetch: (await findTerrain(files)).fetch };
-}
-
-export function sourceOf({ url, fetch }: FoundTerrain, wanted: Wanted, files?: FileMap): Source {
-  return { name: nameAt(url as URL) || wanted.name, url: url as URL, fetch, files };
+export function sourceOf({ url, fetch }: FoundTerrain, wanted: Wanted): Source {
+  return { name: nameAt(url as URL) || wanted.name, url: url as URL, fetch };
 }
 
 /** A page is not told that a request failed for want of the other site's permission. */

@@ -3,16 +3,18 @@ import type { Descriptor } from "../../../glue/descriptor/types.js";
 import { Mosaic } from "../../../glue/grid/tiles.js";
 import type { SurfaceLayer } from "../../../glue/mesh/surface-types.js";
 import { abortable } from "../../../glue/runtime/abort.js";
-import { callback, object, knownOptions, refuse } from "../../../glue/runtime/checks.js";
+import { callback, flag, object, knownOptions, refuse } from "../../../glue/runtime/checks.js";
 import { noteOf, TerraneError } from "../../../glue/runtime/error.js";
 import type { Heightfield, Note, Rect } from "../../../glue/runtime/types.js";
-import { SOURCE_OPTIONS, type TileSourceOptions } from "../supply.js";
+import { SOURCE_OPTIONS, statusOf, type TileSourceOptions } from "../supply.js";
 import { noteMissing, TileSource, type TileSamples } from "./source.js";
 
 /** Options of `loadHeightfield`. */
 export interface StitchOptions extends TileSourceOptions {
   /** The chunks to take, both ends included. Default: all. */
   region?: Rect;
+  /** Takes a tile that cannot be decoded as missing, with the note `tile_damaged`, and not as an error. */
+  skipDamaged?: boolean;
   /** Called after each tile. */
   onProgress?: (done: number, total: number) => void;
 }
@@ -96,14 +98,21 @@ async function stitch(
   const [columns, rows] = [region.x1 - region.x0 + 1, region.z1 - region.z0 + 1];
   const mosaic = new Mosaic(grid, columns, rows, hasSplats);
   const field: StitchedTerrain = mosaic.field;
+  const noteLack = (code: Note["code"], error: TerraneError, outcome: string): void => {
+    const isSkipped = options.skipDamaged && statusOf(error) === "invalid";
+    onNote(
+      isSkipped
+        ? noteOf("tile_damaged", `${error.reason ?? error.message} ${outcome}`, { file: error.file })
+        : noteMissing(code, error, outcome),
+    );
+  };
   let [done, found] = [0, 0];
   for await (const [x, z, tile] of tilesOf(source, region, signal)) {
     if (tile instanceof TerraneError) {
-      onNote(noteMissing("tile_missing", tile, "Its chunk is a hole."));
+      noteLack("tile_missing", tile, "Its chunk is a hole.");
     } else {
       const splat = tile.splat instanceof TerraneError ? null : tile.splat;
-      if (tile.splat instanceof TerraneError)
-        onNote(noteMissing("splat_missing", tile.splat, "Its weights are 0."));
+      if (tile.splat instanceof TerraneError) noteLack("splat_missing", tile.splat, "Its weights are 0.");
       const step = mosaic.add(x - region.x0, z - region.z0, tile.heights, splat);
       if (step > 0) {
         const message = `Tile (${x}, ${z}) differs from a neighbour by up to ${Number(step.toPrecision(3))} m on their border, where its own heights were kept.`;
@@ -118,7 +127,7 @@ async function stitch(
     const first = source.nameOf("height", region.x0, region.z0);
     throw new TerraneError(
       "not_found",
-      `None of the terrain's ${done} tiles is there. The first is ${first}.`,
+      `None of the terrain's ${done} tiles ${options.skipDamaged ? "can be read" : "is there"}. The first is ${first}.`,
     );
   }
   if (found === done) delete field.holes;
@@ -138,7 +147,12 @@ export async function loadHeightfield(
   urlOrPath: string | URL,
   options: StitchOptions = {},
 ): Promise<StitchedTerrain> {
-  const { onNote, onProgress } = knownOptions(options, [...SOURCE_OPTIONS, "region", "onProgress"]);
+  const {
+    onNote,
+    onProgress,
+    skipDamaged = false,
+  } = knownOptions(options, [...SOURCE_OPTIONS, "region", "skipDamaged", "onProgress"]);
+  flag(skipDamaged, "skipDamaged");
   if (onProgress !== undefined) callback(onProgress, "onProgress");
   const source = await TileSource.open(urlOrPath, options);
   const notes = new FoldedNotes();

@@ -64,6 +64,8 @@ export class TileCache {
   onSettle: ((tile: CachedTile) => void) | undefined;
   /** If it is set, an archive that is replaced is followed: all tiles are dropped, and this is called. */
   onNewVersion: (() => void) | undefined;
+  /** If it is set, lookups take a tile that cannot be decoded as missing, and keep its error here by its name. */
+  damaged: Map<string, TerraneError> | undefined;
   budget = { tiles: 64, bytes: 256 << 20 };
   /** Keys of the tiles that a stream holds on to. */
   wanted: ReadonlySet<number> = new Set();

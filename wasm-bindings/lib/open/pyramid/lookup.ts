@@ -62,7 +62,9 @@ export class Lookup {
     this.#pinned.push(tile);
     await Promise.race([tile.settled, this.#abort]);
     this.#check();
-    if (tile.failure && tile.failure.status !== "missing") throw tile.failure.error;
+    const [{ failure }, { damaged }] = [tile, this.#cache];
+    if (failure?.status === "invalid" && damaged) damaged.set(failure.url, failure.error);
+    else if (failure && failure.status !== "missing") throw failure.error;
     return isLoaded(tile) ? tile : undefined;
   }
 

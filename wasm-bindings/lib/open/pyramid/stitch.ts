@@ -12,7 +12,7 @@ import { LocalMercator, metresAt } from "../../../glue/pyramid/local-mercator.js
 import type { TileBlock, TileShape } from "../../../glue/pyramid/map-tile.js";
 import { takeSwatch, toField, type Swatch } from "../../../glue/pyramid/swatch.js";
 import type { LonLat, MapTile } from "../../../glue/pyramid/types.js";
-import { callback, knownOptions } from "../../../glue/runtime/checks.js";
+import { callback, flag, knownOptions } from "../../../glue/runtime/checks.js";
 import { noteOf, TerraneError } from "../../../glue/runtime/error.js";
 import type { Heightfield, Note } from "../../../glue/runtime/types.js";
 import { ofOneVersion } from "../../io/ranged-file.js";
@@ -29,6 +29,8 @@ export interface PyramidStitchOptions extends PyramidOptions {
   maxResolution?: number;
   /** Where world (0, 0) lies, and where a metre is true. Default: the middle of the bounds. */
   center?: LonLat;
+  /** Takes a tile that cannot be decoded as missing, with the note `tile_damaged`, and not as an error. */
+  skipDamaged?: boolean;
   /** Called after each tile. */
   onProgress?: (done: number, total: number) => void;
 }
@@ -140,6 +142,7 @@ async function stitch(opened: Opened, options: PyramidStitchOptions): Promise<He
   const { cache } = opened;
   const { info, name, supply } = cache.pyramid;
   const signal = checkSignal(options.signal);
+  if (options.skipDamaged) cache.damaged = new Map();
   const lattice = await chooseLattice(opened, options, signal);
   const addresses = lattice.addresses();
   const pieces: { swatch: Swatch; at: Pair; zoom: number }[] = [];
@@ -159,6 +162,12 @@ async function stitch(opened: Opened, options: PyramidStitchOptions): Promise<He
   const total = `${addresses.length} tiles of zoom ${lattice.zoom}`;
   if (pieces.length === 0)
     throw new TerraneError("not_found", `None of the ${total} within the bounds is there, in ${name}.`);
+  const [damaged, ...others] = [...(cache.damaged ?? [])].sort(([a], [b]) => (a < b ? -1 : 1));
+  if (damaged) {
+    const [file, { message, reason = message }] = damaged;
+    const more = others.length > 0 ? `, and so are ${others.length} more` : "";
+    supply.onNote?.(noteOf("tile_damaged", `${reason} It is taken as missing${more}.`, { file }));
+  }
   const missing = addresses.length - pieces.filter(({ zoom }) => zoom === lattice.zoom).length;
   if (missing > 0) {
     const holes = addresses.length - pieces.length;
@@ -196,9 +205,10 @@ export async function loadPyramid(
   location: PyramidLocation,
   options: PyramidStitchOptions = {},
 ): Promise<Heightfield> {
-  const known = [...PYRAMID_OPTIONS, "zoom", "maxResolution", "center", "onProgress"] as const;
+  const known = [...PYRAMID_OPTIONS, "zoom", "maxResolution", "center", "skipDamaged", "onProgress"] as const;
   const { maxResolution, center, onProgress, onNote } = knownOptions(options, known);
   if (maxResolution !== undefined) within(maxResolution, "maxResolution", 2, MOST_SIDE);
+  flag(options.skipDamaged ?? false, "skipDamaged");
   if (center !== undefined) checkLonLat(center, "center");
   if (onProgress !== undefined) callback(onProgress, "onProgress");
   if (onNote !== undefined) callback(onNote, "onNote");

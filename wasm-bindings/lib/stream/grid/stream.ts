@@ -1,6 +1,6 @@
 /** A tiled terrain that follows a camera. */
 import type { Descriptor } from "../../../glue/descriptor/types.js";
-import { finite, flag, object, knownOptions } from "../../../glue/runtime/checks.js";
+import { finite, flag, object, knownOptions, refuse } from "../../../glue/runtime/checks.js";
 import { Lifetime } from "../../../glue/runtime/handle.js";
 import { TileSource } from "../../open/grid/source.js";
 import { SOURCE_OPTIONS } from "../../open/supply.js";
@@ -57,14 +57,19 @@ export async function openTerrain(
   urlOrPath: string | URL,
   options: StreamOptions = {},
 ): Promise<TerrainStream> {
-  const { reuseMeshes = false, signal } = knownOptions(options, [
-    ...SOURCE_OPTIONS,
-    "maxResidentBytes",
-    "reuseMeshes",
-  ]);
+  const {
+    reuseMeshes = false,
+    loadRadius,
+    signal,
+  } = knownOptions(options, [...SOURCE_OPTIONS, "loadRadius", "maxResidentBytes", "reuseMeshes"]);
   flag(reuseMeshes, "reuseMeshes");
+  if (loadRadius !== undefined && finite(loadRadius, "loadRadius") <= 0)
+    refuse(loadRadius, "loadRadius", "above 0");
   const maxResidentBytes = checkBudget(options.maxResidentBytes);
   const source = await TileSource.open(urlOrPath, options);
+  const { streaming } = source.descriptor;
+  streaming.loadRadius = loadRadius ?? streaming.loadRadius;
+  streaming.unloadRadius = Math.max(streaming.unloadRadius, streaming.loadRadius);
   try {
     return new TerrainStream(source, new GridEngine(source, maxResidentBytes, reuseMeshes), signal);
   } catch (error) {

@@ -4,6 +4,8 @@ import type { TileSourceOptions } from "../../open/supply.js";
 
 /** Options of `openTerrain`. */
 export interface StreamOptions extends TileSourceOptions {
+  /** In chunks, in place of the descriptor's. Its `unloadRadius` is raised to this if it is less. */
+  loadRadius?: number;
   /** The most that tiles' samples and meshes may take. Far tiles are left out to keep to it. Default: 1 GiB. */
   maxResidentBytes?: number;
   /**

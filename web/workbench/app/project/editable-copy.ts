@@ -1,8 +1,16 @@
 /** Stitches a streamed tile set into an asset, which the tools can change. */
-import type { Descriptor, GeoBounds, Rect } from "terrane";
+import {
+  loadHeightfield,
+  loadPyramid,
+  type Descriptor,
+  type GeoBounds,
+  type Heightfield,
+  type Note,
+  type Rect,
+} from "terrane";
 import { Box3, Vector3 } from "three";
 import { assetWithSea } from "../../files/sea.js";
-import { stitchGrid, stitchPyramid, type Stitched } from "../../files/stitch.js";
+import { tileWorkers } from "../../jobs/tile-workers.js";
 import { PyramidTerrain } from "../../scene/terrain/pyramid-terrain.js";
 import { StreamTerrain } from "../../scene/terrain/stream-terrain.js";
 import { button } from "../../ui/controls.js";
@@ -10,6 +18,13 @@ import type { Workbench } from "../workbench.js";
 
 /** Cells along a side of the copy. */
 const MOST_CELLS = 4096;
+
+/** The options of both kinds of copy. */
+interface Stitching {
+  signal: AbortSignal;
+  skipDamaged: boolean;
+  onNote: (note: Note) => void;
+}
 
 /** The chunks round a place, and all of them if they are few enough. */
 function regionRound({ x, z }: Vector3, { origin, chunkSize, gridSize, tileResolution }: Descriptor): Rect {
@@ -22,43 +37,49 @@ function regionRound({ x, z }: Vector3, { origin, chunkSize, gridSize, tileResol
   return { x0, z0, x1, z1 };
 }
 
-async function copyGrid(
+function copyGrid(
   { navigation }: Workbench,
   { source, ground }: StreamTerrain,
-  signal: AbortSignal,
-): Promise<Stitched> {
+  stitching: Stitching,
+): Promise<Heightfield> {
   const region = regionRound(navigation.rig.target, ground.descriptor);
   const [{ x0, z0, x1, z1 }, [columns, rows]] = [region, ground.descriptor.gridSize];
-  const stitched = await stitchGrid(source, region, signal);
   if (x1 - x0 + 1 < columns || z1 - z0 + 1 < rows) {
     const message = `The tile set is too large to edit whole. This is its chunks from ${x0}, ${z0} to ${x1}, ${z1}.`;
-    stitched.notes.unshift({ code: "region", message });
+    stitching.onNote({ code: "region", message });
   }
-  return stitched;
+  return loadHeightfield(source.url, { ...stitching, fetch: source.fetch, region });
 }
 
 /** The ground round the target, as far as the camera is from it, at the deepest zoom that fits. */
 function copyPyramid(
   { navigation: { rig } }: Workbench,
   terrain: PyramidTerrain,
-  signal: AbortSignal,
-): Promise<Stitched> {
+  stitching: Stitching,
+): Promise<Heightfield> {
   const { source, ground, options, bounds: whole } = terrain;
   const { min, max } = new Box3()
     .setFromPoints([whole.clampPoint(rig.target, new Vector3())])
     .expandByScalar(rig.distance)
     .intersect(whole);
   const bounds: GeoBounds = [...ground.toLonLat(min.x, max.z), ...ground.toLonLat(max.x, min.z)];
-  return stitchPyramid(source, { ...options, bounds }, signal);
+  return loadPyramid(source.url, { ...options, ...stitching, fetch: source.fetch, bounds });
 }
 
 async function openCopy(workbench: Workbench): Promise<void> {
   const { terrain, opener, display } = workbench;
   if (!(terrain instanceof StreamTerrain || terrain instanceof PyramidTerrain)) return;
   await opener.adopt(terrain.name, async (signal) => {
-    const { field, notes } = await (terrain instanceof StreamTerrain
-      ? copyGrid(workbench, terrain, signal)
-      : copyPyramid(workbench, terrain, signal));
+    const notes: Note[] = [];
+    const stitching = {
+      signal,
+      skipDamaged: true,
+      onNote: (note: Note) => notes.push(note),
+      ...tileWorkers(),
+    };
+    const field = await (terrain instanceof StreamTerrain
+      ? copyGrid(workbench, terrain, stitching)
+      : copyPyramid(workbench, terrain, stitching));
     return { asset: assetWithSea(field, display.seaLevel.value), notes, isOwn: true };
   });
 }

@@ -2,7 +2,6 @@
 import {
   measureHeightfield,
   openTerrain,
-  redactUrl,
   type Descriptor,
   type Heightfield,
   type Note,
@@ -10,7 +9,7 @@ import {
 } from "terrane";
 import { StreamObject } from "terrane/three";
 import { Box3, Vector3 } from "three";
-import { withFiles, type Source } from "../../files/source.js";
+import type { Source } from "../../files/source.js";
 import { tileWorkers } from "../../jobs/tile-workers.js";
 import { count, length } from "../../ui/format.js";
 import type { DrawRequest, Residency, Terrain } from "./terrain.js";
@@ -27,14 +26,12 @@ const reachesAll = ({ gridSize, streaming }: Descriptor): boolean =>
   streaming.loadRadius >= Math.hypot(...gridSize);
 
 /** A set whose budget holds all its tiles is given a radius that takes them all in, so that none vanishes in plain sight. */
-async function widened(source: Source, signal: AbortSignal, onNote: (note: Note) => void): Promise<Source> {
-  const probe = await openTerrain(source.url, { fetch: source.fetch, signal, workers: 0, onNote });
-  const [{ descriptor }, url] = [probe, new URL(probe.url)];
+async function radiusFor({ url, fetch }: Source, signal: AbortSignal): Promise<number | undefined> {
+  const probe = await openTerrain(url, { fetch, signal, workers: 0 });
+  const { gridSize, streaming } = probe.descriptor;
   probe.dispose();
-  const { gridSize, streaming } = descriptor;
-  if (gridSize[0] * gridSize[1] > streaming.maxResidentTiles || reachesAll(descriptor)) return source;
-  streaming.loadRadius = streaming.unloadRadius = Math.ceil(Math.hypot(...gridSize));
-  return withFiles({ ...source, url }, new Map([[redactUrl(url), new Blob([JSON.stringify(descriptor)])]]));
+  const fits = gridSize[0] * gridSize[1] <= streaming.maxResidentTiles;
+  return fits ? Math.max(Math.ceil(Math.hypot(...gridSize)), streaming.loadRadius) : undefined;
 }
 
 export class StreamTerrain implements Terrain {
@@ -88,8 +85,15 @@ export class StreamTerrain implements Terrain {
     const onNote = (note: Note): void => {
       if (notes.length < MOST_NOTES && !notes.some((each) => each.message === note.message)) notes.push(note);
     };
-    const { url, fetch } = await widened(source, signal, onNote);
-    const stream = await openTerrain(url, { fetch, signal, ...tileWorkers(), reuseMeshes: true, onNote });
+    const [{ url, fetch }, loadRadius] = [source, await radiusFor(source, signal)];
+    const stream = await openTerrain(url, {
+      fetch,
+      signal,
+      loadRadius,
+      ...tileWorkers(),
+      reuseMeshes: true,
+      onNote,
+    });
     const terrain = new StreamTerrain(stream, source, notes);
     await terrain.#findHome();
     return terrain;
