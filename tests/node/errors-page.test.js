@@ -25,7 +25,7 @@ test("docs/reference/errors.md lists exactly the notes that the core and the com
     ...sources
       .join("\n")
       .matchAll(
-        /(?:trn_note\([^,]+,|note(?:Of|Missing)\(|(?:[nN]ote(?:\?\.)?\(|return )\{\s*code:)\s*"(\w+)"/g,
+        /(?:trn_note\([^,]+,|note(?:Of|Missing|Lack)\(|(?:[nN]ote(?:\?\.)?\(|return )\{\s*code:)\s*"(\w+)"/g,
       ),
   ];
   assert.deepEqual(
