@@ -74,11 +74,9 @@ static bool has_overrun(const inflater *own) {
 /* Writes up to a vector too much. */
 TRN_INLINE void copy_match(uint8_t *out, uint32_t distance, uint32_t length) {
   /* Byte i of row d is i % d, and the last is the greatest multiple of d that a vector holds. */
+#define FOUR(i, d) (i) % (d), ((i) + 1) % (d), ((i) + 2) % (d), ((i) + 3) % (d)
 #define REPEATS(d)                                                                                           \
-  {                                                                                                          \
-    0, 1 % d, 2 % d, 3 % d, 4 % d, 5 % d, 6 % d, 7 % d, 8 % d, 9 % d, 10 % d, 11 % d, 12 % d, 13 % d,        \
-        14 % d, 15 % d, 16 / d *d                                                                            \
-  }
+  { FOUR(0, d), FOUR(4, d), FOUR(8, d), FOUR(12, d), 16 / (d) * (d) }
   static const uint8_t repeats[16][17] = {
       {0},        REPEATS(1), REPEATS(2),  REPEATS(3),  REPEATS(4),  REPEATS(5),  REPEATS(6),  REPEATS(7),
       REPEATS(8), REPEATS(9), REPEATS(10), REPEATS(11), REPEATS(12), REPEATS(13), REPEATS(14), REPEATS(15)};
