@@ -52,9 +52,6 @@ trn_status trn_block_push(trn_context *context, trn_mark *list, size_t count, si
  * reused. */
 trn_status trn_array_create(trn_context *context, trn_type type, size_t length, trn_array *array);
 trn_status trn_array_resize(trn_context *context, size_t length, trn_array *array);
-/* `trn_array_create`, filled from the core's memory. */
-trn_status trn_array_store(trn_context *context, trn_type type, const void *from, size_t length,
-                           trn_array *array);
 void trn_array_read(trn_context *context, trn_array array, size_t start, size_t count, void *to);
 void trn_array_write(trn_context *context, trn_array array, size_t start, size_t count, const void *from);
 /* Copies `count` elements between two host arrays of one type, a piece at a time. */

@@ -151,6 +151,7 @@ V_UNARY(v_low_u16_to_32, wasm_u32x4_extend_low_u16x8, u32, a.u16[i])
 V_UNARY(v_high_u16_to_32, wasm_u32x4_extend_high_u16x8, u32, a.u16[i + 4])
 V_BINARY(v_i32_to_i16, wasm_i16x8_narrow_i32x4, i16, trn_clamp((i < 4 ? a : b).i32[i % 4], INT16_MIN, INT16_MAX))
 V_BINARY(v_i32_to_u16, wasm_u16x8_narrow_i32x4, u16, trn_clamp((i < 4 ? a : b).i32[i % 4], 0, UINT16_MAX))
+V_BINARY(v_i16_to_i8, wasm_i8x16_narrow_i16x8, i8, trn_clamp((i < 8 ? a : b).i16[i % 8], INT8_MIN, INT8_MAX))
 V_UNARY(v_i32_to_f32, wasm_f32x4_convert_i32x4, f32, a.i32[i])
 V_UNARY(v_low_i32_to_f64, wasm_f64x2_convert_low_i32x4, f64, a.i32[i])
 V_UNARY(v_low_f32_to_f64, wasm_f64x2_promote_low_f32x4, f64, a.f32[i])
@@ -167,6 +168,9 @@ V_SHUFFLE(v_zip_low64, wasm_i64x2_shuffle, u64, 2, 2 * i, 0, 2)
 V_SHUFFLE(v_zip_high64, wasm_i64x2_shuffle, u64, 2, 2 * i + 1, 1, 3)
 V_SHUFFLE(v_even32, wasm_i32x4_shuffle, u32, 4, 2 * i, 0, 2, 4, 6)
 V_SHUFFLE(v_odd32, wasm_i32x4_shuffle, u32, 4, 2 * i + 1, 1, 3, 5, 7)
+/* One instruction on x86 only: the even lanes of a and then the odd lanes of b; and each lane's low half from a and its high half from b. */
+V_SHUFFLE(v_even_odd32, wasm_i32x4_shuffle, u32, 4, 2 * i + i / 2, 0, 2, 5, 7)
+V_SHUFFLE(v_blend16, wasm_i16x8_shuffle, u16, 8, i + i % 2 * 8, 0, 9, 2, 11, 4, 13, 6, 15)
 /* Byte i is byte b[i] of a, or 0 if that is past 15. */
 V_BINARY(v_look_up8, wasm_i8x16_swizzle, u8, b.u8[i] < 16 ? a.u8[b.u8[i] % 16] : 0)
 /* The last 16 or 32 bits of a, then the start of b. */
@@ -194,14 +198,12 @@ TRN_INLINE uint32_t v_sum32(v128 a) {
   return V_LANE_U32(a, 0) + V_LANE_U32(a, 1) + V_LANE_U32(a, 2) + V_LANE_U32(a, 3);
 }
 
-/* Stores four (x, y, z) triples, and one float of rubbish after them. */
+/* Stores four (x, y, z) triples. */
 TRN_INLINE void v_store_triples(float *to, v128 x, v128 y, v128 z) {
-  v128 xy_low = v_zip_low32(x, y), xy_high = v_zip_high32(x, y);
-  v128 z_low = v_zip_low32(z, z), z_high = v_zip_high32(z, z);
-  v_store(to, v_zip_low64(xy_low, z_low));
-  v_store(to + 3, v_zip_high64(xy_low, z_low));
-  v_store(to + 6, v_zip_low64(xy_high, z_high));
-  v_store(to + 9, v_zip_high64(xy_high, z_high));
+  v128 xy = v_even32(x, y), yz = v_odd32(y, z), zx = v_even_odd32(z, x);
+  v_store(to, v_even32(xy, zx));
+  v_store(to + 4, v_even_odd32(yz, xy));
+  v_store(to + 8, v_odd32(zx, yz));
 }
 
 #endif

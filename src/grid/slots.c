@@ -86,8 +86,10 @@ static void weigh_levels(trn_stream *stream) {
   for (int32_t level = 0; level < TRN_NO_LEVEL; level++) {
     double cells = trn_divide_up(resolution - 1, 1 << level), skirts = settings->skirts ? 4 : 0;
     double vertices = (cells + 1) * (cells + 1 + skirts), indices = 6 * cells * (cells + skirts);
-    stream->level_bytes[level] =
-        tile + vertices * settings->vertex_bytes + indices * (vertices > UINT16_MAX ? 4 : 2);
+    /* The owner keeps either a mesh's own indices, or shares them and keeps its window. */
+    double window = (resolution + 2.0) * (resolution + 2.0) * sizeof(float);
+    stream->level_bytes[level] = tile + vertices * settings->vertex_bytes +
+                                 trn_greater(indices * (vertices > UINT16_MAX ? 4 : 2), window);
   }
 }
 

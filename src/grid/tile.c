@@ -125,7 +125,10 @@ trn_status trn_tile_mesh(trn_context *context, const trn_tile_window *window, co
   TRN_TRY(trn_array_expect(context, "window", window->heights, trn_rect_samples(ring), 1, "sample"));
   TRN_TRY(trn_array_load(context, window->heights, &view.heights));
   if (window->may_have_holes) TRN_TRY(find_holes(context, &view, window->heights.length));
-  trn_chunk_style style = {.level = window->level, .uvs = true, .surface = surface};
+  trn_chunk_style style = {.level = window->level,
+                           .uvs = !window->omits_uvs,
+                           .omits_indices = window->omits_indices,
+                           .surface = surface};
   memcpy(style.skirts, window->skirts, sizeof style.skirts);
   return trn_view_meshes(context, &view, rect, &style, 1, mesh);
 }

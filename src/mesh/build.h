@@ -4,13 +4,15 @@
 
 #include "mesh/lattice.h"
 #include "mesh/paint.h"
+#include "terrane/mesher.h"
 
 /* Everything that a mesh is made from. */
 typedef struct trn_mesh_recipe {
   const trn_view *view; /* the chunk and one ring round it */
   trn_lattice lattice;
   float skirts[4];
-  const void *colors; /* of the chunk's samples, or NULL */
+  bool has_all_skirts; /* if not, an edge whose depth is 0 has none */
+  const void *colors;  /* of the chunk's samples, or NULL */
   trn_type color_type;
   const trn_painter *painter; /* for the chunk's samples, or NULL */
   bool uvs;
@@ -23,7 +25,7 @@ static inline bool trn_edge_runs_along_x(trn_edge edge) {
 
 /* The vertices of an edge's skirt; 0 if it has none. */
 static inline int32_t trn_skirt_vertices(const trn_mesh_recipe *recipe, trn_edge edge) {
-  if (recipe->skirts[edge] == 0) return 0;
+  if (recipe->skirts[edge] == 0 && !recipe->has_all_skirts) return 0;
   return (trn_edge_runs_along_x(edge) ? recipe->lattice.columns : recipe->lattice.rows) + 1;
 }
 
@@ -60,6 +62,25 @@ static inline bool trn_goes_whole(const trn_mesh_recipe *recipe, trn_array resul
  * grid, as a tile's does. */
 trn_status trn_view_meshes(trn_context *context, const trn_view *view, trn_rect rect,
                            const trn_chunk_style *style, size_t count, trn_mesh *meshes);
+
+/* The steps that fill in a recipe which has its view and its lattice's rect. What they make is working
+ * memory. The second takes the style's level and skirts, and writes under the view's holes. */
+trn_status trn_plan_paint(trn_context *context, const trn_chunk_style *style, trn_painter *painter,
+                          trn_mesh_recipe *recipe);
+trn_status trn_plan_level(trn_context *context, const trn_chunk_style *style, trn_mesh_recipe *recipe);
+trn_status trn_plan_morph(trn_context *context, int32_t next_level, trn_mesh_recipe *recipe);
+
+/* The vertices beyond the last that the arrays of the next two functions need room for. */
+enum { TRN_SPARE_VERTICES = 8 };
+
+/* Fills those of the arrays that are not NULL. Paint needs `positions` and `normals`. */
+trn_status trn_fill_vertices(trn_context *context, const trn_mesh_recipe *recipe, const trn_vertices *arrays,
+                             float *morph, trn_box *bounds);
+/* The same for the targets of such vertices, whose `heights` are the `morph` that came with them. */
+trn_status trn_fill_targets(trn_context *context, const trn_mesh_recipe *recipe, const trn_vertices *own,
+                            const trn_vertices *targets);
+/* Normals of any length that point upwards, as `packed_normals`. Both need their spare vertices. */
+void trn_pack_normals(const float *normals, size_t count, int8_t *packed);
 
 trn_status trn_build_vertices(trn_context *context, const trn_mesh_recipe *recipe, trn_mesh *mesh);
 trn_status trn_build_indices(trn_context *context, const trn_mesh_recipe *recipe, trn_array *indices);

@@ -51,7 +51,7 @@ static trn_status plan_colors(trn_context *context, trn_array colors, trn_mesh_r
   return TRN_OK;
 }
 
-static trn_status plan_morph(trn_context *context, int32_t next_level, trn_mesh_recipe *recipe) {
+trn_status trn_plan_morph(trn_context *context, int32_t next_level, trn_mesh_recipe *recipe) {
   const trn_lattice *own = &recipe->lattice;
   trn_lattice next;
   double *surface;
@@ -83,16 +83,31 @@ static void park_holes(const trn_view *view, const trn_lattice *lattice) {
   }
 }
 
+trn_status trn_plan_paint(trn_context *context, const trn_chunk_style *style, trn_painter *painter,
+                          trn_mesh_recipe *recipe) {
+  if (style->colors.handle) TRN_TRY(plan_colors(context, style->colors, recipe));
+  if (!style->surface) return TRN_OK;
+  recipe->painter = painter;
+  return trn_painter_make(context, style->surface, &recipe->view->grid, recipe->lattice.rect, painter);
+}
+
+trn_status trn_plan_level(trn_context *context, const trn_chunk_style *style, trn_mesh_recipe *recipe) {
+  TRN_TRY(trn_level_check(context, style->level));
+  TRN_TRY(trn_lattice_make(context, recipe->view, recipe->lattice.rect, style->level, &recipe->lattice));
+  if (recipe->view->holes) park_holes(recipe->view, &recipe->lattice);
+  return choose_skirts(context, style, recipe);
+}
+
 static trn_status build_level(trn_context *context, trn_mesh_recipe recipe, const trn_chunk_style *style,
                               trn_mesh *mesh) {
   trn_mark mark = context->scratch;
-  TRN_TRY(trn_level_check(context, style->level));
-  TRN_TRY(trn_lattice_make(context, recipe.view, recipe.lattice.rect, style->level, &recipe.lattice));
-  if (recipe.view->holes) park_holes(recipe.view, &recipe.lattice);
-  TRN_TRY(choose_skirts(context, style, &recipe));
-  if (style->morph) TRN_TRY(plan_morph(context, style->level + 1, &recipe));
+  TRN_TRY(trn_plan_level(context, style, &recipe));
+  if (style->morph) TRN_TRY(trn_plan_morph(context, style->level + 1, &recipe));
   TRN_TRY(trn_build_vertices(context, &recipe, mesh));
-  TRN_TRY(trn_build_indices(context, &recipe, &mesh->indices));
+  if (style->omits_indices)
+    mesh->indices = (trn_array){0};
+  else
+    TRN_TRY(trn_build_indices(context, &recipe, &mesh->indices));
   trn_scratch_rewind(context, mark);
   return TRN_OK;
 }
@@ -100,12 +115,8 @@ static trn_status build_level(trn_context *context, trn_mesh_recipe recipe, cons
 trn_status trn_view_meshes(trn_context *context, const trn_view *view, trn_rect rect,
                            const trn_chunk_style *style, size_t count, trn_mesh *meshes) {
   trn_mesh_recipe recipe = {.view = view, .lattice.rect = rect, .uvs = style->uvs};
-  if (style->colors.handle) TRN_TRY(plan_colors(context, style->colors, &recipe));
   trn_painter painter;
-  if (style->surface) {
-    TRN_TRY(trn_painter_make(context, style->surface, &view->grid, rect, &painter));
-    recipe.painter = &painter;
-  }
+  TRN_TRY(trn_plan_paint(context, style, &painter, &recipe));
   trn_chunk_style own = *style;
   for (size_t i = 0; i < count; i++, own.level++) TRN_TRY(build_level(context, recipe, &own, &meshes[i]));
   return TRN_OK;

@@ -1,6 +1,5 @@
 /* Where chunks lie. */
-#include "field/view.h"
-#include "terrane/mesh.h"
+#include "mesh/lattice.h"
 
 int32_t trn_default_chunk_res(const int32_t resolution[2]) {
   const int32_t cells = TRN_DEFAULT_CHUNK_RES - 1;
@@ -63,14 +62,17 @@ trn_status trn_chunk_at(trn_context *context, const trn_grid *grid, int32_t chun
   return TRN_OK;
 }
 
+trn_rect trn_chunks_holding(trn_rect rect, int32_t chunk_res, const int32_t counts[2]) {
+  if (trn_rect_is_empty(rect)) return rect;
+  int32_t cells = chunk_res - 1;
+  return (trn_rect){trn_max(rect.x0 - 1, 0) / cells, trn_max(rect.z0 - 1, 0) / cells,
+                    trn_min(rect.x1 / cells, counts[TRN_X] - 1), trn_min(rect.z1 / cells, counts[TRN_Z] - 1)};
+}
+
 trn_status trn_chunks_touching(trn_context *context, const int32_t resolution[2], int32_t chunk_res,
                                trn_rect rect, trn_rect *chunks) {
-  int32_t counts[2], cells = chunk_res - 1;
+  int32_t counts[2];
   TRN_TRY(trn_chunk_counts(context, resolution, chunk_res, counts));
-  *chunks = rect = trn_rect_grow(rect, resolution, 0);
-  if (trn_rect_is_empty(rect)) return TRN_OK;
-  *chunks =
-      (trn_rect){trn_max(rect.x0 - 1, 0) / cells, trn_max(rect.z0 - 1, 0) / cells,
-                 trn_min(rect.x1 / cells, counts[TRN_X] - 1), trn_min(rect.z1 / cells, counts[TRN_Z] - 1)};
+  *chunks = trn_chunks_holding(trn_rect_grow(rect, resolution, 0), chunk_res, counts);
   return TRN_OK;
 }

@@ -35,6 +35,12 @@ static inline uint8_t trn_lattice_cut(const trn_lattice *lattice, int32_t column
  * sample's own. */
 void trn_lattice_surface(const trn_lattice *lattice, const trn_view *view, int32_t z, double *heights);
 
+/* `trn_chunk_lod_error` for the chunk that a view holds, and nothing round it. */
+trn_status trn_view_lod_error(trn_context *context, const trn_view *view, int32_t level, double *error);
+
+/* `trn_chunks_touching` for a rect that is empty or on the grid, which has `counts` chunks. */
+trn_rect trn_chunks_holding(trn_rect rect, int32_t chunk_res, const int32_t counts[2]);
+
 /* The samples along one edge of a rect. */
 trn_rect trn_edge_rect(trn_rect rect, trn_edge edge);
 /* Whether the grid goes on beyond that edge. */

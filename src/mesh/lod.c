@@ -20,18 +20,21 @@ TRN_KERNEL double row_error(const double *surface, const float *heights, size_t 
   return trn_greater(trn_greater(lanes[0], lanes[1]), i < count ? fabs(surface[i] - heights[i]) : 0);
 }
 
-static trn_status measure(trn_context *context, const trn_view *view, int32_t level, double *error) {
+trn_status trn_view_lod_error(trn_context *context, const trn_view *view, int32_t level, double *error) {
   *error = 0;
   if (level == 0) return TRN_OK;
+  trn_mark mark = context->scratch;
+  size_t width = trn_rect_width(view->rect);
   trn_lattice lattice;
   double *surface;
   TRN_TRY(trn_lattice_make(context, view, view->rect, level, &lattice));
-  TRN_TRY(TRN_SCRATCH(context, surface, view->stride));
+  TRN_TRY(TRN_SCRATCH(context, surface, width));
   for (int32_t z = view->rect.z0; z <= view->rect.z1; z++) {
     trn_lattice_surface(&lattice, view, z, surface);
-    *error = row_error(surface, view->heights + trn_view_index(view, view->rect.x0, z), view->stride, *error);
+    *error = row_error(surface, view->heights + trn_view_index(view, view->rect.x0, z), width, *error);
   }
   *error *= view->grid.height;
+  trn_scratch_rewind(context, mark);
   return TRN_OK;
 }
 
@@ -47,7 +50,7 @@ trn_status trn_chunk_lod_error(trn_context *context, const trn_field *field, trn
   trn_view view;
   TRN_TRY(trn_level_check(context, level));
   TRN_TRY(load_chunk(context, field, chunk, &view));
-  return measure(context, &view, level, error);
+  return trn_view_lod_error(context, &view, level, error);
 }
 
 trn_status trn_chunk_lod_distances(trn_context *context, const trn_field *field, trn_chunk chunk,
@@ -60,7 +63,7 @@ trn_status trn_chunk_lod_distances(trn_context *context, const trn_field *field,
   TRN_TRY(load_chunk(context, field, chunk, &view));
   double error, farthest = 0;
   for (int32_t level = 1; level < levels; level++) {
-    TRN_TRY(measure(context, &view, level, &error));
+    TRN_TRY(trn_view_lod_error(context, &view, level, &error));
     distances[level - 1] = farthest = trn_greater(error / radians, farthest);
   }
   trn_scratch_rewind(context, mark);

@@ -3,7 +3,7 @@
 #include "terrane/morph.h"
 
 #include "base/simd.h"
-#include "mesh/lattice.h"
+#include "mesh/build.h"
 
 /* Three vertices of the mesh, and the share of each. */
 typedef struct blend {
@@ -58,8 +58,32 @@ TRN_INLINE blend blend_at(const levels *both, int32_t vertex, const float positi
   return (blend){{vertex, vertex, vertex}, {1, 0, 0}};
 }
 
+/* A row of the fine lattice where no cell is cut. */
+TRN_KERNEL void blend_row(const levels *both, int32_t row, blend *blends) {
+  trn_lattice fine = both->fine, coarse = both->coarse;
+  levels uncut = {both->grid, fine, coarse};
+  uncut.coarse.cut = NULL;
+  int32_t coarse_row = trn_min(row / 2, coarse.rows - 1), column = 0;
+  int32_t z = trn_lattice_z(&fine, row) - trn_lattice_z(&coarse, coarse_row);
+  for (; column <= fine.columns; column++) {
+    int32_t cell = trn_min(column / 2, coarse.columns - 1);
+    /* Whole cells have the blends of the cell before, two vertices on. */
+    if (column >= 2 && cell < coarse.columns - 1) {
+      blends[column] = blends[column - 2];
+      for (int i = 0; i < 3; i++) blends[column].vertices[i] += 2;
+    } else {
+      blend_in(&uncut, cell, coarse_row, trn_lattice_x(&fine, column) - trn_lattice_x(&coarse, cell), z,
+               &blends[column]);
+    }
+  }
+}
+
 TRN_KERNEL void find_blends(const levels *both, const float *positions, size_t count, blend *blends) {
-  for (size_t i = 0; i < count; i++) blends[i] = blend_at(both, (int32_t)i, positions + 3 * i);
+  size_t i = 0;
+  for (int32_t row = 0; !both->coarse.cut && row <= both->fine.rows;
+       row++, i += (size_t)both->fine.columns + 1)
+    blend_row(both, row, blends + i);
+  for (; i < count; i++) blends[i] = blend_at(both, (int32_t)i, positions + 3 * i);
 }
 
 /* Each vector runs over a value of three, into the next or the slack. */
@@ -71,6 +95,27 @@ TRN_KERNEL void apply_blends(const blend *blends, size_t count, size_t width, co
       parts[i] = v_mul_f32(v_f32(own->shares[i]), v_load(values + width * (size_t)own->vertices[i]));
     v_store(blended, v_add_f32(v_add_f32(parts[0], parts[1]), parts[2]));
   }
+}
+
+trn_status trn_fill_targets(trn_context *context, const trn_mesh_recipe *recipe, const trn_vertices *own,
+                            const trn_vertices *targets) {
+  const trn_lattice *fine = &recipe->lattice;
+  levels both = {&recipe->view->grid, *fine};
+  size_t count = trn_recipe_vertices(recipe);
+  blend *blends;
+  TRN_TRY(trn_lattice_make(context, recipe->view, fine->rect, trn_floor_log2((uint32_t)fine->step) + 1,
+                           &both.coarse));
+  TRN_TRY(TRN_SCRATCH(context, blends, count));
+  find_blends(&both, own->positions, count, blends);
+  if (targets->positions) {
+    memcpy(targets->positions, own->positions, 3 * count * sizeof(float));
+    for (size_t i = 0; i < count; i++) targets->positions[3 * i + 1] = targets->heights[i];
+  }
+  apply_blends(blends, count, 3, own->normals, targets->normals);
+  if (targets->packed_normals) trn_pack_normals(targets->normals, count, targets->packed_normals);
+  if (targets->colors) apply_blends(blends, count, 3, own->colors, targets->colors);
+  if (targets->weights) apply_blends(blends, count, TRN_WEIGHED_LAYERS, own->weights, targets->weights);
+  return TRN_OK;
 }
 
 static trn_status blend_array(trn_context *context, const blend *blends, size_t count, size_t width,

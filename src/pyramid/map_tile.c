@@ -1,8 +1,8 @@
 /* A pyramid's tiles in the core's memory, and the heights between their samples. */
 #include "field/view.h"
 #include "image/name.h"
+#include "pyramid/swatch.h"
 #include "terrane/mercator.h"
-#include "terrane/pyramid.h"
 
 struct trn_map_tile {
   int32_t side, cells;
@@ -48,6 +48,7 @@ static double sample_beyond(trn_map_block *block, int32_t x, int32_t y) {
   int32_t side = own->side, east = (x >= side) - (x < 0), south = (y >= side) - (y < 0);
   int32_t index = MIDDLE + 3 * south + east;
   const trn_map_tile *tile = block->tiles[index];
+  block->read |= (uint32_t)(tile && index != MIDDLE) << index;
   if (tile && tile->side == side)
     return tile->base + tile->height * tile->heights[(y - south * own->cells) * side + x - east * own->cells];
   block->lacked |= (uint32_t)!tile << index;
@@ -58,30 +59,45 @@ static double sample_beyond(trn_map_block *block, int32_t x, int32_t y) {
   return isnan(rise) ? last : last + rise * (east * (x - last_x) + south * (y - last_y));
 }
 
-TRN_INLINE double sample_at(trn_map_block *block, int32_t x, int32_t y) {
+TRN_INLINE double sample_at(trn_map_block *block, int32_t x, int32_t y, bool is_own) {
   const trn_map_tile *own = block->tiles[MIDDLE];
-  if ((uint32_t)x >= (uint32_t)own->side || (uint32_t)y >= (uint32_t)own->side)
+  if (!is_own && ((uint32_t)x >= (uint32_t)own->side || (uint32_t)y >= (uint32_t)own->side))
     return sample_beyond(block, x, y);
   return own->base + own->height * own->heights[y * own->side + x];
 }
 
 /* A place that is on a sample but for rounding is put on it, where a hole next door has no share. */
-static double to_samples(const trn_map_tile *tile, double share) {
+trn_map_place trn_map_locate(const trn_map_block *block, double share) {
+  const trn_map_tile *tile = block->tiles[MIDDLE];
   double samples = share * tile->cells + (tile->side - tile->cells - 1) / 2.0;
-  return floor(samples * 0x1p24 + 0.5) * 0x1p-24;
+  samples = floor(samples * 0x1p24 + 0.5) * 0x1p-24;
+  return (trn_map_place){samples - floor(samples), (int32_t)floor(samples),
+                         samples >= 0 && samples <= tile->side - 1};
+}
+
+/* With `is_own`, every sample that has a share is the middle tile's. */
+TRN_INLINE double height_at(trn_map_block *block, const trn_map_place *x, const trn_map_place *y,
+                            bool is_own) {
+  double u = x->rest, v = y->rest, height = 0;
+  int32_t column = x->sample, row = y->sample, far = u + v > 1;
+  double near_share = fabs(1 - u - v), east_share = far ? 1 - v : u, south_share = far ? 1 - u : v;
+  if (near_share > 0) height += near_share * sample_at(block, column + far, row + far, is_own);
+  if (east_share > 0) height += east_share * sample_at(block, column + 1, row, is_own);
+  if (south_share > 0) height += south_share * sample_at(block, column, row + 1, is_own);
+  return height;
 }
 
 double trn_map_height(trn_map_block *block, double x, double y) {
-  x = to_samples(block->tiles[MIDDLE], x);
-  y = to_samples(block->tiles[MIDDLE], y);
-  int32_t column = (int32_t)floor(x), row = (int32_t)floor(y);
-  double u = x - column, v = y - row, height = 0;
-  int32_t far = u + v > 1;
-  double near_share = fabs(1 - u - v), east_share = far ? 1 - v : u, south_share = far ? 1 - u : v;
-  if (near_share > 0) height += near_share * sample_at(block, column + far, row + far);
-  if (east_share > 0) height += east_share * sample_at(block, column + 1, row);
-  if (south_share > 0) height += south_share * sample_at(block, column, row + 1);
-  return height;
+  trn_map_place column = trn_map_locate(block, x), row = trn_map_locate(block, y);
+  return height_at(block, &column, &row, false);
+}
+
+void trn_map_row(trn_map_block *block, const trn_map_place *columns, size_t count, trn_map_place row,
+                 double *metres) {
+  for (size_t i = 0; i < count; i++) {
+    metres[i] = row.is_own && columns[i].is_own ? height_at(block, &columns[i], &row, true)
+                                                : height_at(block, &columns[i], &row, false);
+  }
 }
 
 /* In tiles, with x wrapped round the world. */

@@ -29,42 +29,76 @@ static trn_rect samples_within(const double rect[4], trn_square square) {
   return (trn_rect){first[TRN_X], first[TRN_Z], last[TRN_X], last[TRN_Z]};
 }
 
-/* It is measured at the middle of each side of each triangle. */
-static double measure_error(trn_map_block *block, const double start[2], double step, const double *metres) {
-  double error = 0;
-  for (int32_t z = 1; z <= CELLS; z++) {
-    for (int32_t x = 1; x <= CELLS; x++) {
-      const double *a = metres + (ptrdiff_t)z * SIDE + x;
-      /* The cell's northern side, its western one, and its diagonal. */
-      for (int32_t side = 1; side <= 3; side++) {
-        int32_t east = side & 1, south = side >> 1;
-        double middle =
-            trn_map_height(block, start[0] + (x + east / 2.0) * step, start[1] + (z + south / 2.0) * step);
-        error = trn_greater(fabs(middle - (a[east] + a[south ? SIDE : 0]) / 2), error);
-      }
-    }
+/* Along one axis: each sample's place and the place halfway to the next, and those from `first` to `last`,
+ * which are not the ring's and read no neighbour. */
+typedef struct axis_places {
+  trn_map_place whole[SIDE], half[SIDE];
+  int32_t first, last;
+} axis_places;
+
+static void locate_axis(const trn_map_block *block, double start, double step, axis_places *places) {
+  places->first = SIDE;
+  places->last = 0;
+  for (int32_t i = 1; i <= INNER; i++) {
+    places->whole[i] = trn_map_locate(block, start + i * step);
+    places->half[i] = trn_map_locate(block, start + (i + 0.5) * step);
+    if (!places->whole[i].is_own) continue;
+    places->first = trn_min(places->first, i);
+    places->last = i;
   }
+}
+
+TRN_KERNEL double widen_error(const double *middles, const double *from, const double *to, size_t count,
+                              double error) {
+  for (size_t i = 0; i < count; i++) error = trn_greater(fabs(middles[i] - (from[i] + to[i]) / 2), error);
   return error;
 }
 
+/* The error is measured at the middle of each side of each triangle. */
+static void measure(trn_map_block *block, const double start[2], double step, const double *metres,
+                    trn_patch *patch) {
+  axis_places x, z;
+  locate_axis(block, start[TRN_X], step, &x);
+  locate_axis(block, start[TRN_Z], step, &z);
+  double low = INFINITY, high = -INFINITY, middles[CELLS];
+  for (int32_t row = z.first; x.first <= x.last && row <= z.last; row++) {
+    const double *a = metres + (ptrdiff_t)row * SIDE + x.first;
+    size_t cells = (size_t)(x.last - x.first);
+    for (size_t i = 0; i <= cells; i++) {
+      low = trn_lesser(a[i], low);
+      high = trn_greater(a[i], high);
+    }
+    /* The cells' northern sides, their western ones, and their diagonals. */
+    for (int32_t side = 1; row < z.last && side <= 3; side++) {
+      int32_t east = side & 1, south = side >> 1;
+      trn_map_row(block, (east ? x.half : x.whole) + x.first, cells, (south ? z.half : z.whole)[row],
+                  middles);
+      patch->error = widen_error(middles, a + east, a + (south ? SIDE : 0), cells, patch->error);
+    }
+  }
+  patch->own_low = low;
+  patch->own_high = high;
+}
+
 trn_status trn_patch_create(trn_context *context, trn_map_block *block, int32_t zoom, trn_square square,
-                            const double rect[4], trn_patch **patch) {
+                            const double rect[4], trn_patch *own) {
   double *metres;
   TRN_TRY(TRN_SCRATCH(context, metres, SAMPLES));
-  TRN_TRY(trn_allocate(context, 1, sizeof **patch, patch));
-  trn_patch *own = *patch;
-  memset(own, 0, offsetof(trn_patch, heights));
+  *own = (trn_patch){0};
+  TRN_TRY(trn_allocate(context, SAMPLES, sizeof *own->heights, &own->heights));
   trn_square tile = trn_square_ancestor(square, zoom);
   double share = 1 / trn_squares_across(square.level - zoom), step = share / CELLS, start[2];
   for (trn_axis axis = TRN_X; axis <= TRN_Z; axis++)
     start[axis] = square.index[axis] * share - tile.index[axis] - step;
   trn_swatch swatch = {{SIDE, SIDE}};
   trn_swatch_sample(block, start, step, samples_within(rect, square), &swatch, metres, own->heights);
+  for (size_t i = 0; i < SAMPLES; i++) own->has_holes |= isnan(own->heights[i]) != 0;
   own->zoom = zoom;
   own->tile_side = trn_map_block_side(block);
   own->low = swatch.low;
   own->high = swatch.high;
-  own->error = measure_error(block, start, step, metres);
+  measure(block, start, step, metres, own);
+  own->read = block->read;
   own->lacked = block->lacked;
   return TRN_OK;
 }
@@ -89,19 +123,19 @@ void trn_patch_gaps(const trn_patch *patch, trn_edge edge, const trn_patch *neig
   }
 }
 
-bool trn_patch_cover(trn_patch *patch, trn_edge edge, double gap, double size) {
-  double depth = gap + SKIRT_MARGIN * size / CELLS;
-  if (patch->skirts[edge] >= depth) return false;
-  /* With as much again to spare, most later neighbours need no new mesh. */
-  patch->skirts[edge] = 2 * depth;
-  return true;
+/* A cell times a power of two, so that most changes of neighbour need no new mesh. */
+double trn_patch_skirt(double gap, double size) {
+  double cell = size / CELLS, depth = cell;
+  while (depth < gap + SKIRT_MARGIN * cell) depth *= 2;
+  return depth;
 }
 
 trn_status trn_patch_window(trn_context *context, const trn_patch *patch, double size,
                             trn_tile_window *window) {
   *window =
       (trn_tile_window){{{INNER, INNER}, {size, size}, patch->low, trn_span_between(patch->low, patch->high)},
-                        .may_have_holes = true};
+                        .heights = window->heights,
+                        .may_have_holes = patch->has_holes};
   memcpy(window->skirts, patch->skirts, sizeof window->skirts);
   return trn_array_store(context, TRN_F32, patch->heights, SAMPLES, &window->heights);
 }
@@ -117,6 +151,10 @@ trn_status trn_patch_field(trn_context *context, const trn_patch *patch, double 
   TRN_TRY(TRN_SCRATCH(context, holes, INNER_SAMPLES));
   float scale = (float)(span / range);
   for (size_t z = 0, i = 0; z < INNER; z++) {
+    if (!patch->has_holes && scale == 1) {
+      memcpy(heights + z * INNER, patch->heights + (z + 1) * SIDE + 1, INNER * sizeof *heights);
+      continue;
+    }
     for (size_t x = 0; x < INNER; x++, i++) {
       float height = patch->heights[(z + 1) * SIDE + x + 1];
       holes[i] = isnan(height) != 0;

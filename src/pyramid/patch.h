@@ -14,12 +14,18 @@ enum { TRN_PATCH_CELLS = 64, TRN_PATCH_SIDE = TRN_PATCH_CELLS + 3 };
 typedef struct trn_patch {
   uint32_t id, revision;   /* both from one counter: when it was sampled, and when it last changed */
   int32_t zoom, tile_side; /* of the tile that it was sampled from */
-  uint32_t lacked;         /* as in `trn_map_block` */
+  uint32_t lacked, read;   /* as in `trn_map_block` */
   double low, high;        /* metres; `low` is the greater if all is a hole */
-  double error;            /* the most metres by which the tile's surface leaves its triangles */
-  double skirts[4];        /* metres by trn_edge; they only grow */
-  uint32_t neighbors[4];   /* by trn_edge, the id of the patch that the gap was last measured against */
-  float heights[TRN_PATCH_SIDE * TRN_PATCH_SIDE]; /* 0 to 1 from `low` to `high`; NaN in a hole */
+  /* Plans go by these, which are of the part that reads only its own tile. So no plan depends on which of
+   * that tile's neighbours have come. `error` is the most metres by which the tile's surface leaves its
+   * triangles. */
+  double own_low, own_high, error;
+  double skirts[4];      /* metres by trn_edge */
+  uint32_t neighbors[4]; /* by trn_edge, the id of the patch that `gaps` were measured against */
+  double gaps[4][2];     /* as `trn_patch_gaps` gives them */
+  bool has_holes;
+  /* TRN_PATCH_SIDE rows, 0 to 1 from `low` to `high`; NaN in a hole. NULL until it is sampled. */
+  float *heights;
 } trn_patch;
 
 /* Squares along the map's side. */
@@ -33,22 +39,21 @@ static inline trn_square trn_square_ancestor(trn_square square, int32_t level) {
 }
 
 static inline bool trn_patch_has_ground(const trn_patch *patch) {
-  return patch && patch->low <= patch->high;
+  return patch->heights && patch->low <= patch->high;
 }
 
 /* Samples a square from a block round its ancestor at `zoom`. Samples more than a cell outside `rect`, in map
- * points, are holes. The caller releases it. */
+ * points, are holes. The caller releases its `heights`. */
 trn_status trn_patch_create(trn_context *context, trn_map_block *block, int32_t zoom, trn_square square,
-                            const double rect[4], trn_patch **patch);
+                            const double rect[4], trn_patch *own);
 
 /* The most metres by which a patch's edge lies above its neighbour's, and below it. The edge covers the part
  * of the neighbour's that begins at the share `from` and is `share` long. */
 void trn_patch_gaps(const trn_patch *patch, trn_edge edge, const trn_patch *neighbor, double from,
                     double share, double gaps[2]);
 
-/* Deepens a skirt so that it covers a gap. `size` is the patch's side in metres. Returns whether that changed
- * it. */
-bool trn_patch_cover(trn_patch *patch, trn_edge edge, double gap, double size);
+/* The depth of a skirt that covers a gap. `size` is the patch's side in metres. */
+double trn_patch_skirt(double gap, double size);
 
 trn_status trn_patch_window(trn_context *context, const trn_patch *patch, double size,
                             trn_tile_window *window);

@@ -3,21 +3,30 @@
 
 #include "field/view.h"
 
+/* The columns that are located at a time. */
+enum { STRIP = 128 };
+
 void trn_swatch_sample(trn_map_block *block, const double start[2], double step, trn_rect kept,
                        trn_swatch *swatch, double *metres, float *heights) {
   const int32_t *size = swatch->resolution;
   size_t count = (size_t)size[TRN_X] * (size_t)size[TRN_Z];
-  swatch->low = INFINITY;
-  swatch->high = -INFINITY;
-  double *next = metres;
-  for (int32_t z = 0; z < size[TRN_Z]; z++) {
-    for (int32_t x = 0; x < size[TRN_X]; x++, next++) {
-      bool is_kept = x >= kept.x0 && x <= kept.x1 && z >= kept.z0 && z <= kept.z1;
-      *next = is_kept ? trn_map_height(block, start[0] + x * step, start[1] + z * step) : NAN;
-      swatch->low = trn_lesser(*next, swatch->low);
-      swatch->high = trn_greater(*next, swatch->high);
+  for (size_t i = 0; i < count; i++) metres[i] = NAN;
+  for (int32_t x = kept.x0; x <= kept.x1; x += STRIP) {
+    trn_map_place columns[STRIP];
+    int32_t width = trn_min(STRIP, kept.x1 + 1 - x);
+    for (int32_t i = 0; i < width; i++) columns[i] = trn_map_locate(block, start[0] + (x + i) * step);
+    for (int32_t z = kept.z0; z <= kept.z1; z++) {
+      trn_map_row(block, columns, (size_t)width, trn_map_locate(block, start[1] + z * step),
+                  metres + (ptrdiff_t)z * size[TRN_X] + x);
     }
   }
+  double low = INFINITY, high = -INFINITY;
+  for (size_t i = 0; i < count; i++) {
+    low = trn_lesser(metres[i], low);
+    high = trn_greater(metres[i], high);
+  }
+  swatch->low = low;
+  swatch->high = high;
   double span = trn_span_between(swatch->low, swatch->high);
   for (size_t i = 0; i < count; i++) heights[i] = (float)((metres[i] - swatch->low) / span);
 }

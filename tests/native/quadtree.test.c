@@ -12,6 +12,8 @@ typedef struct flight {
   trn_map_tile *samples; /* every tile has the same */
   trn_settled_tile settled[MOST_SETTLED];
   size_t count;
+  trn_planned_patch *drawn;
+  size_t drawn_count;
 } flight;
 
 static bool is_settled(const flight *own, trn_square tile) {
@@ -29,9 +31,10 @@ static bool step(trn_context *context, flight *own, double failures, trn_quadtre
   CHECK_OK(context, trn_quadtree_refine(context, own->tree, own->settled, own->count, plan));
   CHECK(plan->wanted_count <= (size_t)own->settings.max_tiles);
   CHECK((double)plan->wanted_count * 4 * SIDE * SIDE + plan->patch_bytes <= own->settings.max_bytes);
-  if (plan->drawn_count > 0) {
-    trn_tile_window window;
-    trn_square square = plan->drawn[random_below((uint32_t)plan->drawn_count)].square;
+  CHECK_OK(context, trn_quadtree_drawn(context, own->tree, &own->drawn, &own->drawn_count));
+  if (own->drawn_count > 0) {
+    trn_tile_window window = {0};
+    trn_square square = own->drawn[random_below((uint32_t)own->drawn_count)].square;
     CHECK_OK(context, trn_quadtree_window(context, own->tree, square, &window, &(trn_field){0}));
     CHECK_OK(context, trn_tile_mesh(context, &window, NULL, &(trn_mesh){0}));
   }
@@ -56,9 +59,9 @@ static bool step(trn_context *context, flight *own, double failures, trn_quadtre
   return is_busy;
 }
 
-static double area_drawn(const trn_quadtree_plan *plan) {
+static double area_drawn(const flight *own) {
   double area = 0;
-  for (size_t i = 0; i < plan->drawn_count; i++) area += ldexp(1, -2 * plan->drawn[i].square.level);
+  for (size_t i = 0; i < own->drawn_count; i++) area += ldexp(1, -2 * own->drawn[i].square.level);
   return area;
 }
 
@@ -69,9 +72,9 @@ static void fly(trn_context *context, flight *own) {
     double far = move == 2 ? 1e308 : 500;
     trn_quadtree_look(
         own->tree, &(trn_viewer){{far * random_between(-1, 1), 10, random_between(-500, 500)}, 60, 0, 0.01});
-    while (step(context, own, 0.15, &plan)) CHECK(area_drawn(&plan) == 1 || plan.drawn_count == 0);
-    CHECK(area_drawn(&plan) == 1);
-    CHECK(move == 2 ? plan.drawn_count == 1 : plan.wanted_count > 1);
+    while (step(context, own, 0.15, &plan)) CHECK(area_drawn(own) == 1 || own->drawn_count == 0);
+    CHECK(area_drawn(own) == 1);
+    CHECK(move == 2 ? own->drawn_count == 1 : plan.wanted_count > 1);
     if (move == 0) trn_quadtree_retry(own->tree);
     if (move == 1) trn_quadtree_reset(context, own->tree);
   }

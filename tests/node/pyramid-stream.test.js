@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import { loadPyramid, memoryUsage, openPyramid, TerrainQuery } from "terrane";
 import { near, rejectsCode, throwsCode } from "../support/assert.js";
 import { dataPath, needsData } from "../support/data.js";
 import { absent, boundsOf, TEMPLATE, tileFetch, toLonLat } from "../support/pyramids.js";
+import { seeded } from "../support/random.js";
 
 const ROOT = [8, 136, 89];
 const hills = (x, y) =>
@@ -130,6 +132,31 @@ test("neighbours of one level have the same heights and normals on their edge, w
       const [a, b] = [3 * (65 * row + 64), 3 * 65 * row];
       near(west.mesh.positions[a + 1], east.mesh.positions[b + 1], 1e-3);
       near(west.mesh.normals.subarray(a, a + 3), east.mesh.normals.subarray(b, b + 3), 1e-5);
+    }
+  }
+});
+
+test("once idle, the patches have the same bytes whatever order tiles came in, and whatever else is in memory", async (t) => {
+  const heightOf = (x, y, z) => hills(x, y) + (z % 2) * 300;
+  for (const budget of [{}, { maxResidentTiles: 30 }]) {
+    const flights = [];
+    for (const seed of [1, 2, 3]) {
+      const random = seeded(seed);
+      const answer = async () => {
+        for (let turns = random.integer(0, 15 * (seed - 1)); turns > 0; turns--) await nextTurn();
+      };
+      const { stream } = await open(t, { heightOf, answer }, budget);
+      // A question brings tiles that the camera does not need, some of them beside those that it does.
+      const line = [stream.toLonLat(-20000, 12000), stream.toLonLat(40000, 16000)];
+      if (seed === 3) await stream.profile(line, { step: 2000 });
+      const views = [];
+      for (const x of [20000, 14000]) views.push(structuredClone(await look(stream, x, 1800, 20000)));
+      flights.push(views.flat());
+      stream.dispose();
+    }
+    for (const patches of flights.slice(1)) {
+      assert.deepEqual(names(patches), names(flights[0]));
+      assert.deepEqual(names(patches.filter((patch, i) => !isDeepStrictEqual(patch, flights[0][i]))), []);
     }
   }
 });

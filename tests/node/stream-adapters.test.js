@@ -146,6 +146,20 @@ test("a StreamObject follows the camera in its own space, and shows each tile's 
   near(hits[0].point.y, stream.heightAt(33, 3), 1e-9);
 });
 
+test("a StreamObject's tiles share index buffers, never hold arrays that were taken back, and show a listener's changes", async (context) => {
+  const { stream } = await openSet(context, strip({ lod: { levels: 1 } }), { workers: 1 });
+  const [object, camera] = [new StreamObject(stream), new PerspectiveCamera()];
+  await frame(object, camera, 56);
+  assert.equal(new Set(object.children.map(({ geometry }) => geometry.index)).size, 1);
+  // No frame is drawn meanwhile.
+  for (const x of [72, 56, 72]) await settle(stream, x, 8);
+  for (const { geometry, userData } of object.children)
+    assert.equal(geometry.attributes.position.array, stream.borrowMesh(userData.tile).positions);
+  for (const type of ["load", "mesh"]) stream.on(type, ({ mesh }) => mesh.uvs.fill(7));
+  await frame(object, camera, 150);
+  assert.ok(object.children.every(({ geometry }) => geometry.attributes.uv.array[0] === 7));
+});
+
 test("a StreamObject can be drawn again after dispose, cloned, tied to one camera, and outlive its stream", async (context) => {
   const { stream } = await openSet(context, strip());
   const [object, camera] = [new StreamObject(stream), new PerspectiveCamera()];

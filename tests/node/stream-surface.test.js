@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { test } from "node:test";
 import { chunkMesh, chunkOrigin, loadHeightfield, TerrainQuery } from "terrane";
-import { near } from "../support/assert.js";
+import { near, throwsCode } from "../support/assert.js";
 import { temporaryFolder } from "../support/command.js";
 import { pngOfRows, RGB, RGBA, writePng } from "../support/png-writer.js";
 import { seeded } from "../support/random.js";
@@ -439,5 +439,54 @@ test("with reuseMeshes the tiles are the same, and are built in the arrays of ea
     assert.deepEqual(stream.resident, plain.resident);
     const held = new Set(buffers.filter(({ byteLength }) => byteLength > 0));
     assert.ok(held.size < buffers.length / 2, `${held.size} of ${buffers.length}`);
+  }
+});
+
+const longStrip = () =>
+  tileSet({
+    gridSize: [12, 4],
+    streaming: { loadRadius: 2, unloadRadius: 2 },
+    lod: { levels: 2, distanceBands: [20] },
+    ...painted,
+  });
+
+test("borrowed meshes share their triangles and are built in the arrays of earlier ones, with no option", async (context) => {
+  for (const workers of [0, 1]) {
+    const { stream } = await openSet(context, longStrip(), { workers });
+    const [buffers, indices] = [[], new Set()];
+    for (const type of ["load", "mesh"]) {
+      stream.on(type, (tile) => {
+        buffers.push(stream.borrowMesh(tile).normals.buffer);
+        indices.add(stream.borrowMesh(tile).indices);
+      });
+    }
+    for (let x = 0; x <= 180; x += 10) await settle(stream, x, 30);
+    const held = new Set(buffers.filter(({ byteLength }) => byteLength > 0));
+    assert.ok(held.size < buffers.length / 2, `${held.size} of ${buffers.length}`);
+    // Two levels, and nine ways to have skirts: inside the grid, on an edge or in a corner.
+    assert.ok(indices.size <= 18);
+    throwsCode(() => stream.borrowMesh({ ...stream.resident[0] }), "invalid_argument", /tile/);
+  }
+});
+
+test("a tile's mesh is never reused and shares nothing, even if it is first read long after the eviction", async (context) => {
+  for (const workers of [0, 1]) {
+    const { stream } = await openSet(context, longStrip(), { workers });
+    const [read, unread] = [[], []];
+    for (const type of ["load", "mesh", "evict"]) {
+      stream.on(type, (tile) => {
+        if (stream.disposed) return;
+        const expected = structuredClone(stream.borrowMesh(tile));
+        if (tile.x % 2 === 0) read.push([tile.mesh, expected]);
+        else if (type === "evict") unread.push([tile, expected]);
+      });
+    }
+    for (let x = 0; x <= 180; x += 10) await settle(stream, x, 30);
+    stream.dispose();
+    const all = [...read, ...unread.map(([tile, expected]) => [tile.mesh, expected])];
+    assert.ok(unread.length > 10);
+    for (const [mesh, expected] of all) assert.deepEqual(mesh, expected);
+    const arrays = [...new Set(all.map(([mesh]) => mesh))].flatMap(Object.values).filter(ArrayBuffer.isView);
+    assert.equal(new Set(arrays.map(({ buffer }) => buffer)).size, arrays.length);
   }
 });

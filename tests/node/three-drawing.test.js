@@ -133,6 +133,22 @@ test("only what is in view is built, and what has left it is freed", () => {
   assert.equal(shownMeshes(terrain).length, 2);
 });
 
+test("chunks at one level share an index buffer, which only the last of them that was drawn lets a renderer delete", () => {
+  const terrain = new TerrainObject(hills(129));
+  terrain.update(overhead(130), 4000);
+  const geometries = builtMeshes(terrain).map(({ geometry }) => geometry);
+  assert.deepEqual([geometries.length, new Set(geometries.map(({ index }) => index)).size], [16, 1]);
+  const deleted = [];
+  for (const geometry of geometries.slice(0, 3))
+    geometry.addEventListener("dispose", () => deleted.push(geometry.index !== null));
+  terrain.dispose();
+  assert.deepEqual(deleted, [false, false, true]);
+});
+
+test("a camera that holds NaN shows nothing, and does not throw", () => {
+  assert.deepEqual(levelsFor(new TerrainObject(hills(33)), perspective([NaN, 9, 9])), []);
+});
+
 test("shadow casters, several cameras and frustumCulled widen what is kept; a zero scale shows nothing", () => {
   const countWith = (settings, camera = overhead(30, 16, 16)) =>
     levelsFor(Object.assign(new TerrainObject(hills(129)), settings), camera).length;

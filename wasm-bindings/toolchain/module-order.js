@@ -10,7 +10,7 @@ const MODULES = Object.entries({
   field: "field fill",
   query: "ground",
   image: "image export preview",
-  mesh: "mesh columns morph adaptive surface metres",
+  mesh: "mesh columns morph adaptive surface metres camera mesher",
   noise: "noise",
   asset: "asset bake query regrid water overview",
   pack: "pack",
@@ -27,7 +27,7 @@ const MODULES = Object.entries({
 /** The parts of each folder of TypeScript in order. A part is a folder or a file, and imports only those before it. */
 const PARTS = {
   "wasm-bindings/glue":
-    "generated runtime query field mesh noise asset descriptor crs image pack gltf grid pyramid edit check soil planet",
+    "generated runtime query field mesh noise asset descriptor crs image pack gltf grid pyramid edit mesher check soil planet",
   "wasm-bindings/lib": "io workers open stream tiler validate presets entries",
   "web/workbench": "ui jobs files scene tools earthworks planet app",
 };

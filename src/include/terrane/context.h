@@ -77,6 +77,11 @@ trn_status trn_scratch(trn_context *context, size_t count, size_t size, void *po
 /* Copies all of a host array into working memory. */
 trn_status trn_array_load(trn_context *context, trn_array array, void *pointer_out);
 
+/* Makes `*array` a result that is filled from the core's memory. If it already names an array, that one's
+ * storage may be reused. */
+trn_status trn_array_store(trn_context *context, trn_type type, const void *from, size_t length,
+                           trn_array *array);
+
 size_t trn_type_size(trn_type type);
 
 /* For native programs: a host on malloc, whose handles are pointers. Its result arrays last until

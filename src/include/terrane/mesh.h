@@ -67,6 +67,7 @@ typedef struct trn_chunk_style {
   trn_array colors; /* 3 a sample, U8 at 2/255 or F32; optional */
   bool uvs;         /* 0..1 across the whole field */
   bool morph;
+  bool omits_indices;         /* for a caller that has the triangles already */
   const trn_surface *surface; /* gives weights, and colours that `colors` multiply; optional */
 } trn_chunk_style;
 

@@ -21,6 +21,7 @@ void trn_map_tile_destroy(trn_context *context, trn_map_tile *tile);
 typedef struct trn_map_block {
   const trn_map_tile *tiles[9]; /* row by row; all but the middle one may be NULL */
   uint32_t lacked;              /* gains the bit of each NULL one that would have been read */
+  uint32_t read;                /* gains the bit of each other one round the middle that was read */
 } trn_map_block;
 
 /* The samples along the side of the middle tile. */

@@ -6,10 +6,14 @@
  *
  * The planner does no I/O and keeps no tiles. Its owner moves the camera, asks for a plan, loads the tiles
  * that are wanted, has the patches that are due sampled, and plans again. It meshes the patches that are
- * drawn with `trn_tile_mesh`, and answers queries on them with a `trn_store`. */
+ * drawn with `trn_tile_mesh`, and answers queries on them with a `trn_store`.
+ *
+ * Once nothing is due and every wanted tile has settled, the patches and their windows do not depend on the
+ * order in which tiles came, or on any tile that is not wanted. */
 #ifndef TERRANE_QUADTREE_H
 #define TERRANE_QUADTREE_H
 
+#include "terrane/camera.h"
 #include "terrane/pyramid.h"
 #include "terrane/store.h"
 #include "terrane/tile.h"
@@ -34,13 +38,6 @@ void trn_quadtree_destroy(trn_context *context, trn_quadtree *tree);
 /* Forgets every patch, as when the pyramid has been replaced. The camera stays. */
 void trn_quadtree_reset(trn_context *context, trn_quadtree *tree);
 
-typedef struct trn_viewer {
-  double position[3]; /* world metres */
-  double fov;         /* degrees from the bottom of the view to its top */
-  double span;        /* the same in metres, for an orthographic view; otherwise 0 */
-  double error_share; /* the error that is allowed, as a share of the view's height */
-} trn_viewer;
-
 /* Moves the camera. Returns whether it has changed enough to need a new plan. */
 bool trn_quadtree_look(trn_quadtree *tree, const trn_viewer *viewer);
 
@@ -53,15 +50,14 @@ typedef struct trn_settled_tile {
 typedef struct trn_planned_patch {
   trn_square square;
   trn_square tile;   /* the one that it is sampled from */
-  uint32_t revision; /* changes whenever it needs a new mesh */
+  uint32_t revision; /* of one that is drawn: no other patch, and no other mesh of this one, has the same */
 } trn_planned_patch;
 
 /* Its arrays are working memory. */
 typedef struct trn_quadtree_plan {
-  trn_square *wanted;       /* the tiles to load or to keep, most urgent first */
-  trn_planned_patch *due;   /* those to sample, most urgent first */
-  trn_planned_patch *drawn; /* they never overlap, and their skirts close every gap between them */
-  size_t wanted_count, due_count, drawn_count;
+  trn_square *wanted;     /* the tiles to load or to keep, most urgent first */
+  trn_planned_patch *due; /* those to sample, most urgent first */
+  size_t wanted_count, due_count;
   double patch_bytes; /* the part of `max_bytes` that the patches take */
 } trn_quadtree_plan;
 
@@ -71,9 +67,15 @@ trn_status trn_quadtree_refine(trn_context *context, trn_quadtree *tree, const t
 
 /* Samples a patch that the latest plan has as due, from a block round its tile. */
 trn_status trn_quadtree_sample(trn_context *context, trn_quadtree *tree, trn_square square,
-                               trn_map_block *block);
+                               const trn_map_block *block);
 
-/* For a patch that the latest plan has as drawn: what its mesh is made from, and its samples as a field. */
+/* The patches to draw now, in working memory. They never overlap, and their skirts close every gap between
+ * them. */
+trn_status trn_quadtree_drawn(trn_context *context, trn_quadtree *tree, trn_planned_patch **patches,
+                              size_t *count);
+
+/* For a patch that is drawn, with no plan or sample since: what its mesh is made from, and its samples as a
+ * field. The window's `heights` may come in naming storage to reuse. */
 trn_status trn_quadtree_window(trn_context *context, trn_quadtree *tree, trn_square square,
                                trn_tile_window *window, trn_field *field);
 

@@ -16,6 +16,7 @@
   X(DISPOSED, "A handle was used after `dispose()`.") \
   X(EDITOR_BUSY, "An editor was asked to edit, undo or redo while its `applyAll` is running.") \
   X(EDITOR_STALE, "An asset's grid, maps or layers were replaced behind its editor. Call `clearHistory()`.") \
+  X(MESH_LENT, "A call that needs WebAssembly memory was made inside the callback of a mesher's `withMesh`.") \
   X(UNKNOWN_SOIL, "A soil is named that the `SoilLibrary` does not have.") \
   X(NOT_INITIALIZED, "In a browser, a function was called before `await init()`.") \
   X(WASM_LOAD_FAILED, "`terrane.wasm` could not be fetched or compiled.") \

@@ -33,9 +33,12 @@ typedef struct trn_tile_window {
   double skirts[4];    /* metres by trn_edge */
   trn_array heights;   /* F32: the tile's normalised heights, and one ring round them for its normals */
   bool may_have_holes; /* if so, a height that is NaN is a hole */
+  /* For a caller that has them already. Windows of one grid and level that have skirts on the same edges have
+   * the same uvs, and without holes the same indices. */
+  bool omits_uvs, omits_indices;
 } trn_tile_window;
 
-/* The mesh has uvs. `surface` is optional, and its weights are those of the tile without the ring. */
+/* `surface` is optional, and its weights are those of the tile without the ring. */
 trn_status trn_tile_mesh(trn_context *context, const trn_tile_window *window, const trn_surface *surface,
                          trn_mesh *mesh);
 

@@ -5,7 +5,19 @@ export const none = () => [];
 export const point = () => [1, 1];
 export const ray = () => [[1, 2000, 1], [0, -1, 0], 1e4];
 
+const viewpoint = () => ({
+  x: 0,
+  y: 9000,
+  z: 0,
+  viewHeight: 100,
+  pixelError: 2,
+  scale: [1, 2, 1],
+  viewProjection: [0.001, 0, 0, 0, 0, 0, 0.0001, 0, 0, 0.001, 0, 0, 0, 0, 0, 1],
+});
+
 export const STREAM = {
+  // A tile is known by its identity, so it is kept from passing for plain data whose parts are spoilt.
+  borrowMesh: (stream) => [Object.setPrototypeOf(stream.resident[0], null)],
   idle: none,
   on: () => ["load", ignore],
   retry: none,
@@ -41,6 +53,21 @@ export const HANDLES = {
     },
     { args: () => [() => [{ asset: field() }]], use: (query) => query.raycast(...ray()) },
   ],
+  createMesher: {
+    args: () => [asset()],
+    state: (mesher) => mesher.select(viewpoint()),
+    members: {
+      withMesh: [
+        () => [0, 0, 0, { colors: "rgba", uvs: true, targets: true }, ignore],
+        () => [0, 0, 1, { compact: true, skirts: false }, ignore],
+      ],
+      indices: () => [0, 0, 1, { skirts: true }],
+      revision: () => [0, 0],
+      select: () => [{ ...viewpoint(), fov: 50 }],
+      selectBoxes: () => [{ ...viewpoint(), span: 90 }, Float64Array.of(0, 0, 0, 1, 1, 1), 20],
+      refresh: none,
+    },
+  },
   openTerrain: {
     isCostly: true,
     args: () => tiled({ onNote: ignore }),

@@ -28,9 +28,16 @@ static bool must_fail(void) {
   return countdown > 0 && --countdown == 0;
 }
 
+/* While JavaScript holds views of the memory, which growing it would empty. */
+static bool is_locked;
+
+DIRECT(void, lock_memory)(bool locked) {
+  is_locked = locked;
+}
+
 static void *allocate(trn_context *context, size_t bytes) {
   (void)context;
-  return must_fail() ? NULL : malloc(bytes);
+  return is_locked || must_fail() ? NULL : malloc(bytes);
 }
 
 static void release(trn_context *context, void *memory) {

@@ -36,13 +36,26 @@ DIRECT(bool, quadtree_look)
   return trn_quadtree_look(tree, &(trn_viewer){{x, y, z}, fov, span, error_share});
 }
 
-static void give_patches(const trn_planned_patch *patches, size_t count) {
-  give_number((double)count);
+/* As one array, since there may be thousands. `PatchList` in the glue is the other half. */
+static trn_status give_patches(trn_context *context, const trn_planned_patch *patches, size_t count) {
+  enum { NUMBERS = 7 };
+  double *numbers;
+  TRN_TRY(trn_scratch(context, count, NUMBERS * sizeof *numbers, &numbers));
   for (size_t i = 0; i < count; i++) {
-    give_square(patches[i].square);
-    give_square(patches[i].tile);
-    give_number(patches[i].revision);
+    const trn_square *square = &patches[i].square, *tile = &patches[i].tile;
+    double *own = numbers + NUMBERS * i;
+    own[0] = patches[i].revision;
+    own[1] = square->level;
+    own[2] = square->index[TRN_X];
+    own[3] = square->index[TRN_Z];
+    own[4] = tile->level;
+    own[5] = tile->index[TRN_X];
+    own[6] = tile->index[TRN_Z];
   }
+  trn_array list = take_array();
+  TRN_TRY(trn_array_store(context, TRN_F64, numbers, NUMBERS * count, &list));
+  give_array(list);
+  return TRN_OK;
 }
 
 CALL(quadtree_refine) {
@@ -58,10 +71,15 @@ CALL(quadtree_refine) {
   TRN_TRY(trn_quadtree_refine(context, tree, tiles, count, &plan));
   give_number((double)plan.wanted_count);
   for (size_t i = 0; i < plan.wanted_count; i++) give_square(plan.wanted[i]);
-  give_patches(plan.due, plan.due_count);
-  give_patches(plan.drawn, plan.drawn_count);
   give_number(plan.patch_bytes);
-  return TRN_OK;
+  return give_patches(context, plan.due, plan.due_count);
+}
+
+CALL(quadtree_drawn) {
+  trn_planned_patch *patches;
+  size_t count;
+  TRN_TRY(trn_quadtree_drawn(context, take_pointer(), &patches, &count));
+  return give_patches(context, patches, count);
 }
 
 CALL(quadtree_sample) {
@@ -73,9 +91,10 @@ CALL(quadtree_sample) {
 
 CALL(quadtree_window) {
   trn_quadtree *tree = take_pointer();
-  trn_tile_window window;
+  trn_square square = take_square();
+  trn_tile_window window = {.heights = take_array()};
   trn_field field;
-  TRN_TRY(trn_quadtree_window(context, tree, take_square(), &window, &field));
+  TRN_TRY(trn_quadtree_window(context, tree, square, &window, &field));
   give_window(&window);
   give_field(&field);
   return TRN_OK;

@@ -31,6 +31,8 @@ CALL(tile_mesh) {
   window.may_have_holes = take_bool();
   take_numbers(window.skirts, 4);
   window.heights = take_array();
+  window.omits_uvs = take_bool();
+  window.omits_indices = take_bool();
   const trn_surface *surface;
   TRN_TRY(take_surface(context, &surface));
   trn_mesh mesh = take_mesh();

@@ -2,7 +2,7 @@
 import type { Surface } from "../mesh/surface-types.js";
 import { surfaceArgs } from "../mesh/surface-values.js";
 import { call, type Job, type Results } from "../runtime/call.js";
-import type { BuiltMesh, Grid, Heightfield } from "../runtime/types.js";
+import type { BuiltMesh, Grid, Heightfield, MeshData } from "../runtime/types.js";
 import { fieldArgs, gridArgs, meshArgs, readField, readMesh } from "../runtime/values.js";
 
 export type TileKind = "height" | "splat";
@@ -63,23 +63,30 @@ export function readWindow(results: Results): TileWindow {
   };
 }
 
-export function arraysOf(mesh: Partial<BuiltMesh>): ArrayBufferView[] {
-  return Object.values(mesh).filter((part) => ArrayBuffer.isView(part));
-}
-
-/** @param into An old mesh, whose storage is reused. */
+/**
+ * @param into Storage to reuse.
+ * @param common What the mesh is known to have in common with others, and so is given instead of built.
+ */
 export function meshTileJob(
   { grid, level, mayHaveHoles, skirts, heights }: TileWindow,
   surface?: Surface,
-  into: Partial<BuiltMesh> = {},
+  into: Partial<MeshData> = {},
+  common: Partial<Pick<MeshData, "uvs" | "indices">> = {},
 ): Job<BuiltMesh> {
   const window = [...gridArgs(grid), level, mayHaveHoles, ...skirts, heights];
+  const omitted = ["uvs" in common, "indices" in common];
   return {
     name: "tile_mesh",
-    args: [...window, ...surfaceArgs(surface), ...meshArgs(into, "into")],
-    spent: [heights, ...arraysOf(into)],
-    read: readMesh,
+    args: [...window, ...omitted, ...surfaceArgs(surface), ...meshArgs(into, "into")],
+    spent: Object.values(into).filter((part) => ArrayBuffer.isView(part)),
+    read: (results) => Object.assign(readMesh(results), common),
   };
+}
+
+/** The same on this thread, in new arrays. */
+export function meshTile(window: TileWindow, surface: Surface | undefined): BuiltMesh {
+  const { name, args, read } = meshTileJob(window, surface);
+  return read(call(name, args));
 }
 
 /** A heightfield of whole tiles, in which a tile is a hole until it is added. */

@@ -1,6 +1,7 @@
 /** The quadtree planner: which of a pyramid's tiles to load, and which patches to draw. See terrane/quadtree.h. */
 import type { Square } from "../grid/store.js";
 import { readWindow, type TileWindow } from "../grid/tiles.js";
+import type { Viewer } from "../mesh/viewer.js";
 import { call, type Job, type Results } from "../runtime/call.js";
 import { core } from "../runtime/core.js";
 import type { Heightfield } from "../runtime/types.js";
@@ -21,24 +22,11 @@ export interface QuadtreeSettings {
   budget: { tiles: number; bytes: number };
 }
 
-export interface Viewer {
-  /** World metres, like `y` and `z`. */
-  x: number;
-  y: number;
-  z: number;
-  /** Degrees from the bottom of the view to its top. */
-  fov: number;
-  /** The same in metres, for an orthographic view; otherwise 0. */
-  span: number;
-  /** The error that is allowed, as a share of the view's height. */
-  errorShare: number;
-}
-
 export interface PlannedPatch {
   square: MapTile;
   /** The one that it is sampled from. */
   tile: MapTile;
-  /** Changes whenever it needs a new mesh. */
+  /** Of one that is drawn: no other patch, and no other mesh of this one, has the same. */
   revision: number;
 }
 
@@ -46,9 +34,7 @@ export interface QuadtreePlan {
   /** The tiles to load or to keep, most urgent first. */
   wanted: MapTile[];
   /** The patches to sample, most urgent first. */
-  due: PlannedPatch[];
-  /** They never overlap, and their skirts close every gap between them. */
-  drawn: PlannedPatch[];
+  due: PatchList;
   /** The part of the budget that the patches take. */
   patchBytes: number;
 }
@@ -61,13 +47,41 @@ const readTile = (results: Results): MapTile => ({
   y: results.number(),
 });
 
-function readPatch(results: Results): PlannedPatch {
-  return { square: readTile(results), tile: readTile(results), revision: results.number() };
+const NUMBERS_A_PATCH = 7;
+
+/** There may be thousands, so each becomes an object only if it is needed. It lasts until the next list of its kind. */
+export class PatchList {
+  readonly length: number;
+  readonly #numbers: Float64Array;
+
+  constructor(numbers: Float64Array = new Float64Array()) {
+    this.length = numbers.length / NUMBERS_A_PATCH;
+    this.#numbers = numbers;
+  }
+
+  revisionAt(index: number): number {
+    return this.#numbers[NUMBERS_A_PATCH * index] as number;
+  }
+
+  at(index: number): PlannedPatch {
+    const part = (offset: number): number => this.#numbers[NUMBERS_A_PATCH * index + offset] as number;
+    return {
+      revision: part(0),
+      square: { z: part(1), x: part(2), y: part(3) },
+      tile: { z: part(4), x: part(5), y: part(6) },
+    };
+  }
 }
+
+/** A job that reads this thread's memory, and so must run here and at once. */
+type LocalJob<T> = Job<T> & { here: true };
 
 /** Its owner frees it. */
 export class QuadtreePlanner {
   readonly #pointer: number;
+  /** The storage of the latest list of each kind. */
+  #due: Float64Array | null = null;
+  #drawn: Float64Array | null = null;
 
   constructor({ rect, world, minZoom, maxZoom, shape, budget }: QuadtreeSettings) {
     const place = [...rect, ...world.origin, world.metres];
@@ -81,23 +95,37 @@ export class QuadtreePlanner {
   }
 
   /** @param settled The tiles whose requests have ended. Those without samples have failed. */
-  plan(settled: readonly { address: MapTile; samples?: MapTileSamples }[]): QuadtreePlan {
-    const args = [this.#pointer, settled.length];
+  planJob(settled: readonly { address: MapTile; samples?: MapTileSamples }[]): LocalJob<QuadtreePlan> {
+    const args: Job<void>["args"] = [this.#pointer, settled.length];
     for (const { address, samples } of settled) args.push(address.z, address.x, address.y, samples ? 1 : 0);
-    const results = call("quadtree_refine", args);
-    const [wanted, due, drawn] = [results.list(readTile), results.list(readPatch), results.list(readPatch)];
-    return { wanted, due, drawn, patchBytes: results.number() };
+    args.push(this.#due);
+    const read = (results: Results): QuadtreePlan => ({
+      wanted: results.list(readTile),
+      patchBytes: results.number(),
+      due: new PatchList((this.#due = results.array<Float64Array>())),
+    });
+    return { name: "quadtree_refine", args, here: true, read };
   }
 
-  /** For a patch that is due. It reads this thread's memory, and so must run here and at once. */
-  sampleJob(square: MapTile, block: TileBlock): Job<void> & { here: true } {
+  /** The patches to draw now. They never overlap, and their skirts close every gap between them. */
+  drawnJob(): LocalJob<PatchList> {
+    const read = (results: Results): PatchList =>
+      new PatchList((this.#drawn = results.array<Float64Array>()));
+    return { name: "quadtree_drawn", args: [this.#pointer, this.#drawn], here: true, read };
+  }
+
+  /** For a patch that is due. */
+  sampleJob(square: MapTile, block: TileBlock): LocalJob<void> {
     const args = [this.#pointer, ...squareOf(square), ...MapTileSamples.blockArgs(block)];
     return { name: "quadtree_sample", args, here: true, read: () => undefined };
   }
 
-  /** For a patch that is drawn: what its mesh is made from, and its samples. */
-  windowOf(square: MapTile): { window: TileWindow; heightfield: Heightfield } {
-    const results = call("quadtree_window", [this.#pointer, ...squareOf(square)]);
+  /**
+   * For a patch that is drawn, with no plan or sample since: what its mesh is made from, and its samples.
+   * @param into Storage to reuse for the window's heights.
+   */
+  windowOf(square: MapTile, into: Float32Array | null): { window: TileWindow; heightfield: Heightfield } {
+    const results = call("quadtree_window", [this.#pointer, ...squareOf(square), into]);
     return { window: readWindow(results), heightfield: readField(results) };
   }
 

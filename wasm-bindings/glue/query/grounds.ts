@@ -1,4 +1,4 @@
-/** The copies of heightfields that queries read. All queries over the same arrays share one. */
+/** The copies of heightfields that queries and meshers read. All of those over the same arrays share one. */
 import type { CoreArray } from "../runtime/arrays.js";
 import { call } from "../runtime/call.js";
 import type { Heightfield, Rect } from "../runtime/types.js";
@@ -14,6 +14,8 @@ export class Ground {
   readonly address: number;
   /** What has changed since it was copied. */
   pending: Rect[] = [];
+  /** Each is told of every rect that has been copied again. */
+  readonly watchers = new Set<(rect: Rect) => void>();
   readonly #whole: Rect;
   readonly #heights: Float32Array;
   readonly #holes: Uint8Array | undefined;
@@ -73,6 +75,7 @@ export class Ground {
   catchUp(field: Heightfield): void {
     for (let rect; (rect = this.pending.at(-1)); this.pending.pop()) {
       call("ground_update", [this.address, ...fieldArgs(field), ...rectArgs(rect)]);
+      for (const watcher of this.watchers) watcher(rect);
     }
   }
 

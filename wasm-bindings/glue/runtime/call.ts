@@ -73,15 +73,19 @@ function performIn<Name extends string>(
     // No input can cause this: the wrapper and its shim disagree, so any of the values may have been misread.
     throw new Error(`The shim ${name} took ${invocation.taken} arguments, but was given ${args.length}.`);
   }
+  const code = ERROR_CODES[status - 1] as ErrorCode;
+  if (code === "out_of_memory" && host.isLending) {
+    throw new TerraneError(
+      "mesh_lent",
+      "This call needs WebAssembly memory, which must not move while withMesh has lent a mesh out of it.",
+      { advice: "Make the call before or after the callback." },
+    );
+  }
   const [message, named, advice] = [exports.message(), exports.option_length(), exports.advice()];
-  throw new TerraneError(
-    ERROR_CODES[status - 1] as ErrorCode,
-    host.text(message + named + Number(named > 0)),
-    {
-      option: host.text(message, named),
-      advice: advice ? host.text(advice) : undefined,
-    },
-  );
+  throw new TerraneError(code, host.text(message + named + Number(named > 0)), {
+    option: host.text(message, named),
+    advice: advice ? host.text(advice) : undefined,
+  });
 }
 
 export const perform = (name: CallName, args: readonly Argument[]): Outcome => performIn(core(), name, args);

@@ -25,6 +25,8 @@ export class Host {
   invocation: Invocation = { args: [], taken: 0, arrays: [], results: [], notes: [] };
   /** Answers the core's questions about a water table. It must not throw. */
   ask: ((x: number, z: number) => number) | undefined;
+  /** Whether the user's code holds views of the module's memory, so that nothing may be allocated there. */
+  isLending = false;
   #memory = new WebAssembly.Memory({ initial: 0 });
   #views: CoreArray[] = [];
   readonly #encoder = new TextEncoder();

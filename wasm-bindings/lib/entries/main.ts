@@ -29,6 +29,8 @@ export * from "../../glue/pack/json.js";
 export * from "../../glue/mesh/chunks.js";
 export * from "../../glue/mesh/metres.js";
 export * from "../../glue/mesh/morph.js";
+export { createMesher, type Mesher } from "../../glue/mesher/mesher.js";
+export type * from "../../glue/mesher/types.js";
 export * from "../../glue/noise.js";
 export { findTerrain, isPyramid, type FindTerrainOptions, type TerrainLocation } from "../open/find.js";
 export type { FoundTerrain } from "../open/found.js";

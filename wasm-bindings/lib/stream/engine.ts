@@ -3,11 +3,13 @@
  * The engine has the rest: the store that answers queries, the tiles that are drawn, their events, and waiting for rest.
  */
 import type { TileStore } from "../../glue/grid/store.js";
+import { refuse } from "../../glue/runtime/checks.js";
 import { Events, shielded } from "../../glue/runtime/events.js";
 import type { BuiltMesh, Heightfield } from "../../glue/runtime/types.js";
 import type { Supply } from "../open/supply.js";
 import type { Task } from "../workers/pool.js";
 import type { StreamStats } from "./grid/types.js";
+import type { Meshes, TileMesh } from "./meshes.js";
 
 /** What the listeners of each event are given. */
 export type Payloads = Record<"load" | "evict" | "mesh", { readonly mesh: BuiltMesh }> & { error: unknown };
@@ -17,19 +19,26 @@ export function centreOf({ origin: [west, north] = [0, 0], size }: Heightfield):
   return [west + size / 2, north + size / 2];
 }
 
+/** Made apart from the engine, so that a tile which the user keeps does not keep that too. */
+const takerOf = (cell: { mesh: TileMesh }) => (): BuiltMesh => cell.mesh.take();
+
 export abstract class Engine<Sent extends Payloads> {
   readonly events: Events<Sent>;
   readonly store: TileStore;
   /** Called once, when it is freed. */
   onFree: (() => void) | undefined;
+  protected readonly meshes: Meshes;
   readonly #supply: Supply;
+  /** The latest mesh of each tile that is or was drawn. */
+  readonly #latest = new WeakMap<object, { mesh: TileMesh }>();
   readonly #drawn = new Set<Sent["load"]>();
   readonly #awaitingIdle: (() => void)[] = [];
 
   /** It frees the supply and the store, and plans again whenever the supply has room for a request. */
-  constructor(supply: Supply, store: TileStore, types: readonly (keyof Sent & string)[]) {
+  constructor(supply: Supply, store: TileStore, meshes: Meshes, types: readonly (keyof Sent & string)[]) {
     this.events = new Events(types);
     this.store = store;
+    this.meshes = meshes;
     this.#supply = supply;
     const { onNote } = supply;
     supply.onNote = (note) => {
@@ -38,7 +47,11 @@ export abstract class Engine<Sent extends Payloads> {
     supply.fetcher.onRoom = () => {
       this.plan();
     };
-    supply.pool.supply = () => this.nextTask();
+    // The pool asks in a turn of its own, so every listener has heard of the meshes that were retired.
+    supply.pool.supply = () => {
+      meshes.reclaim();
+      return this.nextTask();
+    };
     supply.pool.onRest = () => {
       this.checkIdle();
     };
@@ -65,21 +78,43 @@ export abstract class Engine<Sent extends Payloads> {
   get stats(): StreamStats {
     const { loading, bytes } = this.usage;
     let triangles = 0;
-    for (const { mesh } of this.#drawn) triangles += mesh.indices.length / 3;
+    for (const tile of this.#drawn) triangles += this.meshOf(tile).triangles;
     return { resident: this.#drawn.size, loading, triangles, bytes, workers: this.#supply.pool.workers };
   }
 
+  #cellOf(tile: object): { mesh: TileMesh } {
+    return this.#latest.get(tile) ?? refuse(tile, "tile", "one of this stream's");
+  }
+
+  meshOf(tile: object): TileMesh {
+    return this.#cellOf(tile).mesh;
+  }
+
   /** Announces a tile's first mesh. Listeners hold on to a tile by its identity, so later ones go into the same object. */
-  protected draw<Tile extends Sent["load"] & Sent["mesh"]>(drawn: Tile | undefined, latest: Tile): Tile {
-    const tile = drawn ? Object.assign(drawn, latest) : latest;
+  protected draw<Tile extends Sent["load"] & Sent["mesh"]>(
+    drawn: Tile | undefined,
+    fields: Omit<Tile, "mesh">,
+    mesh: TileMesh,
+  ): Tile {
+    if (drawn) {
+      const cell = this.#cellOf(drawn);
+      cell.mesh.dropSource();
+      this.meshes.retire(cell.mesh);
+      cell.mesh = mesh;
+      this.events.queue("mesh", Object.assign(drawn, fields));
+      return drawn;
+    }
+    const cell = { mesh };
+    const tile = Object.defineProperty(fields, "mesh", { enumerable: true, get: takerOf(cell) }) as Tile;
+    this.#latest.set(tile, cell);
     this.#drawn.add(tile);
-    if (drawn) this.events.queue("mesh", tile);
-    else this.events.queue("load", tile);
+    this.events.queue("load", tile);
     return tile;
   }
 
   protected evict(tile: Sent["load"] & Sent["evict"]): void {
     this.#drawn.delete(tile);
+    this.meshes.retire(this.meshOf(tile));
     this.events.queue("evict", tile);
   }
 
@@ -101,6 +136,7 @@ export abstract class Engine<Sent extends Payloads> {
   free(): void {
     const abandoned = this.release();
     this.store.free();
+    this.meshes.free();
     this.#supply.dispose();
     this.onFree?.();
     for (const request of abandoned) request?.abort();

@@ -3,7 +3,7 @@ import type { RayHit } from "../../glue/query/hits.js";
 import { whenAborted } from "../../glue/runtime/abort.js";
 import { refuse } from "../../glue/runtime/checks.js";
 import { Disposable, type Lifetime } from "../../glue/runtime/handle.js";
-import type { Vec3 } from "../../glue/runtime/types.js";
+import type { BuiltMesh, Vec3 } from "../../glue/runtime/types.js";
 import type { Engine, Payloads } from "./engine.js";
 import type { StreamStats } from "./grid/types.js";
 
@@ -62,6 +62,14 @@ export abstract class Stream<Sent extends Payloads> extends Disposable {
   /** The nearest point at which a ray meets those triangles, from above or below. */
   raycast(origin: ArrayLike<number>, direction: ArrayLike<number>, maxDistance = Infinity): RayHit | null {
     return this.#lifetime.resource.store.raycast(origin, direction, maxDistance);
+  }
+
+  /**
+   * A tile's mesh for a renderer, which costs less than its `mesh` does. Do not change it: its `indices` and `uvs` are
+   * shared with other tiles. Its other arrays are reused once the tile's next `mesh` or `evict` listeners have run.
+   */
+  borrowMesh(tile: Sent["load"]): BuiltMesh {
+    return this.#lifetime.resource.meshOf(tile).borrow();
   }
 
   /** Adds a listener, and returns the function that removes it. */

@@ -22,7 +22,7 @@ export type { Job };
 export interface Work extends Call {
   /** Arguments that are not needed afterwards, and so can be moved to a worker instead of copied. */
   spent?: ArrayBufferView[];
-  /** For a call whose arguments are too large to post. */
+  /** For a call that reads this thread's memory, or that costs less than posting its arguments would. */
   here?: boolean;
 }
 
@@ -36,8 +36,12 @@ export function taskOf<T>(
   job: Job<T> & Pick<Work, "here">,
   settle: (result: T | TerraneError) => void,
 ): Task {
+  const { name, args, spent, here } = job;
   return {
-    ...job,
+    name,
+    args,
+    spent,
+    here,
     settle: (outcome) => {
       settle(outcome instanceof TerraneError ? outcome : finish(job, outcome));
     },
@@ -45,7 +49,7 @@ export function taskOf<T>(
 }
 
 const MOST_WORKERS = 64;
-const SLICE_MS = 1.5;
+const SLICE_MS = 0.75;
 /** Enough to keep a worker busy while this thread draws a frame, and few enough that the order still counts. */
 const JOBS_A_WORKER = 4;
 
@@ -65,12 +69,14 @@ export function checkPoolOptions({ workers = 0, createWorker }: PoolOptions): vo
 }
 
 export class Pool {
-  /** Asked for more whenever the queue is empty and a task could start at once. */
+  /** Asked for more whenever no task of the queue could start. */
   supply: (() => Task | undefined) | undefined;
   /** Called when it runs out of tasks, with none under way. */
   onRest: (() => void) | undefined;
   #helpers: Helper[];
   readonly #queue: Task[] = [];
+  /** One from the supply that waits for a worker. */
+  #held: Task | undefined;
   #awake = false;
 
   constructor(helpers: Helper[] = []) {
@@ -150,8 +156,7 @@ export class Pool {
         deadline = performance.now() + SLICE_MS;
       }
       const helper = this.#freest();
-      const task =
-        helper && helper.jobs >= JOBS_A_WORKER ? undefined : (this.#queue.shift() ?? this.supply?.());
+      const task = this.#next(helper !== undefined && helper.jobs >= JOBS_A_WORKER);
       if (!task) break;
       this.#begin(task, helper);
       // Lets whoever awaits the result act on it within this slice, and before the next task is chosen.
@@ -159,6 +164,13 @@ export class Pool {
     }
     this.#awake = false;
     if (this.resting) this.onRest?.();
+  }
+
+  /** While the workers are full, the supply's tasks for this thread go on, up to the first that needs a worker. */
+  #next(areFull: boolean): Task | undefined {
+    const task = this.#held ?? (areFull ? undefined : this.#queue.shift()) ?? this.supply?.();
+    this.#held = areFull && !task?.here ? task : undefined;
+    return this.#held ? undefined : task;
   }
 
   #freest(): Helper | undefined {
@@ -191,7 +203,7 @@ export class Pool {
   }
 
   dispose(): void {
-    this.supply = this.onRest = undefined;
+    this.supply = this.onRest = this.#held = undefined;
     for (const helper of this.#helpers.splice(0)) helper.stop();
   }
 }

@@ -1,24 +1,45 @@
 /** All the chunks of one asset, for as long as its grid, arrays and layers stay the same ones. */
 import {
   chunkCount,
+  createMesher,
   invalidateTerrainRect,
   layerChunkCounts,
   terrainEditsSince,
+  type Mesher,
+  type MesherCamera,
   type Rect,
   type TerrainAsset,
 } from "terrane";
-import type { Material } from "three";
-import { ChunkLevels } from "./levels.js";
+import type { Box3, Material } from "three";
+import { LevelMesh } from "./level-mesh.js";
 import { Prototype, Scatter } from "./scatter.js";
 import { ChunkPlace } from "./place.js";
 import { checkAsset, identityOf, resolutionOf } from "./source.js";
 import type { Stage } from "./stage.js";
-import type { View } from "./view.js";
 import { Water } from "./water.js";
 
-interface Part {
-  invalidate(): void;
-  draw(stage: Stage, view: View, material: Material): void;
+interface Ground {
+  place: ChunkPlace;
+  levels: Map<number, LevelMesh>;
+}
+
+function boxesOf(parts: (Water | Scatter)[]): Float64Array {
+  const boxes = new Float64Array(6 * parts.length);
+  for (const [i, { box }] of parts.entries()) {
+    (box as Box3).min.toArray(boxes, 6 * i);
+    (box as Box3).max.toArray(boxes, 6 * i + 3);
+  }
+  return boxes;
+}
+
+/** Builds the parts that a view needs, and returns those of them that have something to draw. */
+function build<Part extends Water | Scatter>(parts: Part[], mesher: Mesher, view: MesherCamera): Part[] {
+  const occupied = parts.filter(({ box }) => box);
+  if (occupied.length === 0) return [];
+  const shares = mesher.selectBoxes(view, boxesOf(occupied));
+  const needed = occupied.filter((_, i) => shares[i]);
+  for (const part of needed) if (part.stale) part.build();
+  return needed.filter(({ mesh }) => mesh);
 }
 
 export class Chunks {
@@ -27,9 +48,11 @@ export class Chunks {
   readonly #columns: number;
   readonly #prototypes: Prototype[];
   /** Each row by row. */
-  readonly #ground: Part[];
-  readonly #water: Part[];
-  readonly #layers: Part[][];
+  readonly #ground: Ground[];
+  readonly #water: Water[];
+  readonly #layers: Scatter[][];
+  /** Made for the first draw, because it copies the heights. */
+  #mesher: Mesher | undefined;
   #revision: number;
 
   /** @param fit Gives what is to be drawn for an asset that has been checked. */
@@ -44,7 +67,7 @@ export class Chunks {
       { length },
       (_, i) => new ChunkPlace(asset, i % columns, Math.floor(i / columns)),
     );
-    this.#ground = places.map((place) => new ChunkLevels(place));
+    this.#ground = places.map((place) => ({ place, levels: new Map() }));
     this.#water = asset.water || asset.seaLevel >= 0 ? places.map((place) => new Water(place)) : [];
     this.#prototypes = asset.layers.map((layer, index) => new Prototype(layer, `layers[${index}]`));
     this.#layers = this.#prototypes.map((prototype) => {
@@ -63,24 +86,57 @@ export class Chunks {
 
   invalidate(rect: Rect): void {
     for (const { cx, cz } of invalidateTerrainRect(this.asset, rect)) {
-      for (const parts of [this.#ground, this.#water, ...this.#layers])
-        parts[cz * this.#columns + cx]?.invalidate();
+      const index = cz * this.#columns + cx;
+      for (const level of this.#ground[index]?.levels.values() ?? []) level.stale = true;
+      for (const parts of [this.#water, ...this.#layers]) parts[index]?.invalidate();
     }
   }
 
-  draw(stage: Stage, view: View, ground: Material, water: Material, layers: readonly Material[]): void {
+  draw(
+    stage: Stage,
+    view: MesherCamera,
+    ground: Material,
+    water: Material,
+    layers: readonly Material[],
+  ): void {
     const { revision, rects } = terrainEditsSince(this.asset, this.#revision);
     for (const rect of rects) this.invalidate(rect);
     this.#revision = revision;
-    for (const part of this.#ground) part.draw(stage, view, ground);
-    for (const part of this.#water) part.draw(stage, view, water);
-    for (const [index, material] of layers.entries()) {
-      for (const part of this.#layers[index] ?? []) part.draw(stage, view, material);
+    // The stage has the terrain centred.
+    const mesher = (this.#mesher ??= createMesher({ ...this.asset, origin: undefined }));
+    this.#drawGround(stage, mesher, view, ground);
+    for (const part of build(this.#water, mesher, stage.viewFor(view, false)))
+      stage.show(part, part.place.origin, water, false);
+    for (const [index, material] of layers.entries()) this.#drawLayer(stage, mesher, view, index, material);
+  }
+
+  #drawGround(stage: Stage, mesher: Mesher, view: MesherCamera, material: Material): void {
+    for (const { cx, cz, level, morph } of mesher.select(stage.viewFor(view, true))) {
+      const { place, levels } = this.#ground[cz * this.#columns + cx] as Ground;
+      const piece = levels.get(level) ?? new LevelMesh(place, level);
+      levels.set(level, piece);
+      piece.prepare(mesher, morph, material);
+      stage.show(piece, place.origin, material, true);
+    }
+  }
+
+  #drawLayer(stage: Stage, mesher: Mesher, view: MesherCamera, index: number, material: Material): void {
+    const { castShadow, fade } = (this.#prototypes[index] as Prototype).layer;
+    const parts = build(this.#layers[index] ?? [], mesher, stage.viewFor(view, castShadow));
+    // Building has tightened their boxes, and those give the distances.
+    const shares =
+      fade > 0 && fade < Infinity
+        ? mesher.selectBoxes({ ...view, viewProjection: undefined }, boxesOf(parts), fade)
+        : [];
+    for (const [i, part] of parts.entries()) {
+      part.thin(shares[i] ?? 1);
+      stage.show(part, part.place.origin, material, castShadow);
     }
   }
 
   /** The chunks' own meshes are the stage's to free. */
   dispose(): void {
     for (const { geometry } of this.#prototypes) geometry.dispose();
+    this.#mesher?.dispose();
   }
 }

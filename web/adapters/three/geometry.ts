@@ -1,6 +1,14 @@
 /** Meshes as three.js geometries. */
 import { TerraneError, type Bounds, type MeshData } from "terrane";
-import { Box3, BufferAttribute, BufferGeometry, Sphere, Vector3 } from "three";
+import {
+  Box3,
+  BufferAttribute,
+  BufferGeometry,
+  Sphere,
+  Vector3,
+  type BufferGeometryEventMap,
+  type EventListener,
+} from "three";
 import { object, refuse } from "../checks.js";
 
 const ATTRIBUTES = [
@@ -38,22 +46,70 @@ export function toBox({ min, max }: Bounds): Box3 {
   return new Box3(new Vector3().fromArray(min), new Vector3().fromArray(max));
 }
 
+/** An index buffer, and how many geometries that a renderer knows of are on it. */
+interface SharedIndex {
+  attribute: BufferAttribute;
+  uploads: number;
+}
+
+const sharedIndices = new WeakMap<object, SharedIndex>();
+
 /**
- * Makes a geometry show a mesh. If that was built into the geometry's own arrays, the GPU's buffers are kept.
- * @param colorWidth 4 if the mesh's colours have been given an alpha.
+ * A geometry whose indices never change, and so share one buffer with all others on the same array. A renderer deletes a
+ * geometry's index buffer when that is disposed of, so only the last of them lets it see the buffer.
+ */
+export class SharingGeometry extends BufferGeometry {
+  #held: SharedIndex | undefined;
+
+  /** A renderer listens for "dispose" from when it uploads a geometry. */
+  override addEventListener<Type extends keyof BufferGeometryEventMap>(
+    type: Type,
+    listener: EventListener<BufferGeometryEventMap[Type], Type, this>,
+  ): void {
+    super.addEventListener(type, listener);
+    if (this.#held || !this.index) return;
+    this.#held = sharedIndices.get(this.index.array);
+    if (this.#held) this.#held.uploads++;
+  }
+
+  override dispose(): void {
+    const { index } = this;
+    if (this.#held && --this.#held.uploads > 0) this.index = null;
+    this.#held = undefined;
+    try {
+      super.dispose();
+    } finally {
+      this.index = index;
+    }
+  }
+}
+
+function indexFor(geometry: BufferGeometry, indices: MeshData["indices"]): BufferAttribute {
+  if (!(geometry instanceof SharingGeometry)) return new BufferAttribute(indices, 1);
+  const shared = sharedIndices.get(indices) ?? { attribute: new BufferAttribute(indices, 1), uploads: 0 };
+  sharedIndices.set(indices, shared);
+  return shared.attribute;
+}
+
+/**
+ * Makes a geometry show a mesh. If that has the geometry's own indices and as many values, the GPU's buffers are kept.
+ * @param colorWidth 4 if the mesh's colours have an alpha.
  */
 export function writeGeometry(geometry: BufferGeometry, mesh: MeshData, colorWidth = 3): BufferGeometry {
   const present = ATTRIBUTES.filter(({ key }) => mesh[key]);
-  const { attributes, index } = geometry;
+  const { index } = geometry;
+  const attributes = geometry.attributes as Partial<Record<string, BufferAttribute>>;
   if (
     index?.array === mesh.indices &&
-    present.every(({ key, name }) => attributes[name]?.array === mesh[key])
+    present.every(({ key, name }) => attributes[name]?.array.length === mesh[key]?.length)
   ) {
-    for (const attribute of [index, ...Object.values(attributes)]) attribute.needsUpdate = true;
+    if (!(geometry instanceof SharingGeometry)) index.needsUpdate = true;
+    for (const { key, name } of present)
+      Object.assign(attributes[name] as BufferAttribute, { array: mesh[key], needsUpdate: true });
   } else {
     // three.js cannot resize a buffer, and frees only those that the geometry still holds.
     geometry.dispose();
-    geometry.setIndex(new BufferAttribute(mesh.indices, 1));
+    geometry.setIndex(indexFor(geometry, mesh.indices));
     for (const { key, name, width } of present)
       geometry.setAttribute(
         name,

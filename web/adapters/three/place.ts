@@ -1,13 +1,5 @@
 /** Where a chunk lies. */
-import {
-  chunkOrigin,
-  gridToLocal,
-  growRect,
-  type Bounds,
-  type ChunkIndex,
-  type Rect,
-  type TerrainAsset,
-} from "terrane";
+import { chunkOrigin, gridToLocal, growRect, type Bounds, type ChunkIndex, type TerrainAsset } from "terrane";
 import { Box3, Vector3 } from "three";
 import { toBox } from "./geometry.js";
 import { resolutionOf } from "./source.js";
@@ -16,7 +8,6 @@ export class ChunkPlace implements ChunkIndex {
   readonly asset: TerrainAsset;
   readonly cx: number;
   readonly cz: number;
-  readonly rect: Rect;
   /** What the chunk's meshes are relative to, in local metres. */
   readonly origin: Vector3;
   readonly #column: Box3;
@@ -27,7 +18,7 @@ export class ChunkPlace implements ChunkIndex {
     this.cz = cz;
     const cells = asset.chunkRes - 1;
     const whole = { x0: cx * cells, z0: cz * cells, x1: (cx + 1) * cells, z1: (cz + 1) * cells };
-    const { x0, z0, x1, z1 } = (this.rect = growRect(whole, resolutionOf(asset), 0));
+    const { x0, z0, x1, z1 } = growRect(whole, resolutionOf(asset), 0);
     const [x, z] = chunkOrigin(asset, cx, cz, asset.chunkRes);
     this.origin = new Vector3(x, 0, z);
     const [[west, north], [east, south]] = [gridToLocal(asset, x0, z0), gridToLocal(asset, x1, z1)];

@@ -1,18 +1,9 @@
 /** A layer's instances in one chunk. */
 import { layerChunkInstances, type ChunkInstances, type TerrainLayer } from "terrane";
-import {
-  BufferGeometry,
-  InstancedBufferAttribute,
-  InstancedMesh,
-  Sphere,
-  type Box3,
-  type Material,
-} from "three";
+import { BufferGeometry, InstancedBufferAttribute, InstancedMesh, Sphere, type Box3 } from "three";
 import { checkMesh, toBox, writeGeometry } from "./geometry.js";
-import { fadedCount } from "./lod.js";
 import type { ChunkPlace } from "./place.js";
-import { Piece, type Stage } from "./stage.js";
-import type { View } from "./view.js";
+import { Piece } from "./stage.js";
 
 /** Above the greatest scale that an instance's byte can hold. */
 const SCALE_LIMIT = 8;
@@ -36,35 +27,31 @@ export class Prototype {
 }
 
 export class Scatter extends Piece<InstancedMesh> {
-  readonly #place: ChunkPlace;
+  readonly place: ChunkPlace;
   readonly #prototype: Prototype;
   /** Until it is built, all the room that instances could take; null if there are none. */
-  #box: Box3 | null = null;
+  box: Box3 | null = null;
   #count = 0;
 
   constructor(place: ChunkPlace, prototype: Prototype, occupied: boolean) {
     super();
-    this.#place = place;
+    this.place = place;
     this.#prototype = prototype;
     if (occupied) this.invalidate();
   }
 
   invalidate(): void {
-    this.#box = this.#place.column().expandByScalar(this.#prototype.reach);
+    this.box = this.place.column().expandByScalar(this.#prototype.reach);
     this.stale = true;
   }
 
-  draw(stage: Stage, view: View, material: Material): void {
-    const { castShadow, fade } = this.#prototype.layer;
-    if (!this.#box || !stage.needs(view, this.#box, castShadow)) return;
-    if (this.stale) this.#build();
-    if (!this.mesh) return;
-    this.mesh.count = fadedCount(this.#count, fade, view.distance(this.#box));
-    stage.show(this, this.#place.origin, material, castShadow);
+  /** Instances are in an order in which any first few are spread evenly. */
+  thin(share: number): void {
+    if (this.mesh) this.mesh.count = Math.ceil(this.#count * share);
   }
 
-  #build(): void {
-    const { asset, cx, cz } = this.#place;
+  build(): void {
+    const { asset, cx, cz } = this.place;
     const into = {
       matrices: this.mesh?.instanceMatrix.array as Float32Array | undefined,
       colors: this.mesh?.instanceColor?.array as Float32Array | undefined,
@@ -73,7 +60,7 @@ export class Scatter extends Piece<InstancedMesh> {
     // three.js cannot resize a buffer, so the mesh lasts as long as its instances fit.
     if (instances?.matrices.buffer !== into.matrices?.buffer) this.release();
     if (instances) this.#write(instances);
-    this.#box = instances && this.#place.boxOf(instances.bounds);
+    this.box = instances && this.place.boxOf(instances.bounds);
     this.stale = false;
   }
 

@@ -1,14 +1,6 @@
 /** Holds the meshes that exist, shows those that an update asks for, and frees those that have not been for a while. */
-import {
-  Object3D,
-  type Box3,
-  type Camera,
-  type Material,
-  type Mesh,
-  type Vector3,
-  type WebGLRenderer,
-} from "three";
-import type { View } from "./view.js";
+import type { MesherCamera } from "terrane";
+import { Object3D, type Camera, type Material, type Mesh, type Vector3, type WebGLRenderer } from "three";
 import { Viewports } from "./viewports.js";
 
 /** Long enough that looking round, or several cameras taking turns, builds nothing twice. */
@@ -46,9 +38,10 @@ export class Stage extends Object3D {
   }
 
   /** What casts a shadow may be needed outside the view; three.js then culls it for each camera and light. */
-  needs(view: View, box: Box3, castsShadow: boolean): boolean {
+  viewFor(view: MesherCamera, castsShadow: boolean): MesherCamera {
     const owner = this.#owner;
-    return !owner.frustumCulled || (castsShadow && owner.castShadow) || view.sees(box);
+    const needsAll = !owner.frustumCulled || (castsShadow && owner.castShadow);
+    return needsAll ? { ...view, viewProjection: undefined } : view;
   }
 
   show(piece: Piece, position: Vector3, material: Material, castsShadow: boolean): void {

@@ -8,7 +8,7 @@ import type {
   TerrainStream,
 } from "terrane";
 import {
-  BufferGeometry,
+  Matrix4,
   Mesh,
   Object3D,
   Vector3,
@@ -21,13 +21,19 @@ import {
 } from "three";
 import { knownOptions, refuse } from "../checks.js";
 import { instance } from "./checks.js";
-import { writeGeometry } from "./geometry.js";
+import { SharingGeometry, writeGeometry } from "./geometry.js";
 import { checkLayerTexture, placeTile, tileMaterial, type LayerTextureFactory } from "./layer-blend.js";
 import { castThrough, checkRaycast } from "./raycast.js";
-import { isArrayCamera } from "./view.js";
+import { lensOf } from "./view.js";
 import { Viewports } from "./viewports.js";
 
 type Tile = ResidentTile | PyramidPatch;
+
+/** What both kinds of stream have. */
+interface Tiles {
+  on(type: "load" | "mesh" | "evict", listener: (tile: Tile) => void): () => void;
+  borrowMesh(tile: Tile): BuiltMesh;
+}
 
 /** Options of a `StreamObject`. */
 export interface StreamObjectOptions {
@@ -59,11 +65,17 @@ export class StreamObject<Stream extends TerrainStream | PyramidStream = Terrain
 
   readonly #default: MeshStandardMaterial;
   readonly #layerTexture: LayerTextureFactory | undefined;
-  readonly #drawn = new Map<Tile, { object: Mesh; data?: BuiltMesh }>();
+  readonly #drawn = new Map<Tile, Mesh>();
+  /** The meshes that tiles were given since the last frame. */
+  readonly #fresh = new Map<Tile, BuiltMesh>();
   readonly #layers: TerrainStream["descriptor"]["layers"];
   readonly #viewports = new Viewports();
   #subscriptions: (() => void)[] = [];
-  #stale = true;
+  /** Whether it follows the stream, and has every tile as a child. */
+  #isPlaced = false;
+  /** The world matrix and the settings that the tiles were last given. */
+  readonly #placedAt = new Matrix4();
+  #settings: unknown[] = [];
 
   /** @param stream What `openTerrain` or `openPyramid` resolves to. */
   constructor(stream: Stream, options: StreamObjectOptions = {}) {
@@ -93,59 +105,84 @@ export class StreamObject<Stream extends TerrainStream | PyramidStream = Terrain
         followed.updateWorldMatrix(true, false);
       this.stream.update(this.#describe(followed));
     }
-    this.updateMatrixWorld();
+    // A renderer has just done this, so usually there is nothing to do.
+    const isCurrent = this.#isPlaced && this.#fresh.size === 0 && this.#placedAt.equals(this.matrixWorld);
+    if (!isCurrent || !this.#hasSettings()) this.updateMatrixWorld();
   }
 
   #describe(camera: Camera): PyramidCamera {
     const { x, y, z } = this.worldToLocal(new Vector3().setFromMatrixPosition(camera.matrixWorld));
-    const { elements } = ((isArrayCamera(camera) && camera.cameras[0]) || camera).projectionMatrix;
-    const span = 2 / Math.abs(elements[5]);
-    const lens =
-      elements[11] === 0
-        ? { span: span / this.matrixWorld.getMaxScaleOnAxis() }
-        : { fov: (Math.atan(span / 2) * 360) / Math.PI };
+    const lens = lensOf(camera);
+    if ("span" in lens) lens.span /= this.matrixWorld.getMaxScaleOnAxis();
     return { x, y, z, viewHeight: this.#viewports.heightOf(camera), ...lens };
   }
 
-  /** The renderer calls this before each frame, so the children catch up with the stream here. */
+  /** The renderer calls this before each frame, so it begins to follow the stream here. */
   override updateMatrixWorld(force?: boolean): void {
-    if (this.#stale) this.#catchUp();
-    for (const { object } of this.#drawn.values()) {
-      // `clear()` takes the tiles away with the other children.
-      if (object.parent !== this) this.add(object);
-      object.material = this.material;
-      object.castShadow = this.castShadow;
-      object.receiveShadow = this.receiveShadow;
-      object.frustumCulled = this.frustumCulled;
-      object.renderOrder = this.renderOrder;
+    if (this.#subscriptions.length === 0 && !this.stream.disposed) this.#follow();
+    // A listener after this object's own may have read a tile's `mesh`, and changed it.
+    for (const [tile, mesh] of this.#fresh)
+      if (!this.stream.disposed && (this.stream as Tiles).borrowMesh(tile) !== mesh) this.#show(tile);
+    this.#fresh.clear();
+    if (!this.#isPlaced || !this.#hasSettings())
+      for (const object of this.#drawn.values()) this.#adopt(object);
+    this.#settings = this.#currentSettings();
+    this.#isPlaced = true;
+
+    // three.js would work out the matrix of every tile again in each frame, and there may be thousands.
+    if (force) this.matrixWorldNeedsUpdate = true;
+    this.updateWorldMatrix(false, false);
+    const hasMoved = !this.#placedAt.equals(this.matrixWorld);
+    this.#placedAt.copy(this.matrixWorld);
+    this.matrixWorldNeedsUpdate = false;
+    for (const child of this.children) {
+      // Only a tile shares this object's layers.
+      const isStill = !hasMoved && child.layers === this.layers && child.children.length === 0;
+      if (!isStill || child.matrixWorldNeedsUpdate || child.matrixAutoUpdate) child.updateMatrixWorld(true);
     }
-    super.updateMatrixWorld(force);
   }
 
-  #catchUp(): void {
-    const { stream } = this;
-    this.#stale = false;
-    if (stream.disposed) return;
-    if (this.#subscriptions.length === 0) {
-      const markStale = (): void => void (this.#stale = true);
-      const remove = this.#remove.bind(this);
-      const sender: { on(type: "load" | "mesh" | "evict", listener: (tile: Tile) => void): () => void } =
-        stream;
-      this.#subscriptions = [
-        sender.on("load", markStale),
-        sender.on("mesh", markStale),
-        sender.on("evict", remove),
-      ];
-    }
-    for (const tile of stream.resident) {
-      const drawn = this.#drawn.get(tile) ?? { object: this.#create(tile) };
-      this.#drawn.set(tile, drawn);
-      if (drawn.data !== tile.mesh) writeGeometry(drawn.object.geometry, (drawn.data = tile.mesh));
-    }
+  #currentSettings(): unknown[] {
+    return [this.material, this.castShadow, this.receiveShadow, this.frustumCulled, this.renderOrder];
+  }
+
+  #hasSettings(): boolean {
+    return this.#currentSettings().every((each, i) => each === this.#settings[i]);
+  }
+
+  #adopt(object: Mesh): void {
+    object.material = this.material;
+    object.castShadow = this.castShadow;
+    object.receiveShadow = this.receiveShadow;
+    object.frustumCulled = this.frustumCulled;
+    object.renderOrder = this.renderOrder;
+    if (object.parent === this) return;
+    this.add(object);
+    object.updateMatrixWorld(true);
+    // This object's own matrix may be out of date.
+    object.matrixWorldNeedsUpdate = true;
+  }
+
+  #follow(): void {
+    const tiles: Tiles = this.stream;
+    const [show, remove] = [this.#show.bind(this), this.#remove.bind(this)];
+    this.#subscriptions = [tiles.on("load", show), tiles.on("mesh", show), tiles.on("evict", remove)];
+    for (const tile of this.stream.resident) show(tile);
+  }
+
+  /** The stream takes back the old mesh's arrays after this event, so the geometry cannot wait for the next frame. */
+  #show(tile: Tile): void {
+    if (this.stream.disposed) return;
+    const object = this.#drawn.get(tile) ?? this.#create(tile);
+    this.#drawn.set(tile, object);
+    this.#adopt(object);
+    const mesh = (this.stream as Tiles).borrowMesh(tile);
+    writeGeometry(object.geometry, mesh);
+    this.#fresh.set(tile, mesh);
   }
 
   #create(tile: Tile): Mesh {
-    const object = new Mesh(new BufferGeometry(), this.material);
+    const object = new Mesh(new SharingGeometry(), this.material);
     if (this.#layerTexture && "x" in tile) placeTile(object.geometry, this.#layers, tile.x, tile.z);
     object.name = "ground";
     object.userData.tile = tile;
@@ -158,12 +195,16 @@ export class StreamObject<Stream extends TerrainStream | PyramidStream = Terrain
     object.onBeforeRender = (renderer: WebGLRenderer, _scene: unknown, camera: Camera) => {
       this.#viewports.observe(renderer, camera);
     };
+    // `clear()` takes the tiles away with the other children.
+    object.addEventListener("removed", () => (this.#isPlaced &&= !this.#drawn.has(tile)));
     return object;
   }
 
   #remove(tile: Tile): void {
-    this.#drawn.get(tile)?.object.removeFromParent().geometry.dispose();
+    const object = this.#drawn.get(tile);
     this.#drawn.delete(tile);
+    this.#fresh.delete(tile);
+    object?.removeFromParent().geometry.dispose();
   }
 
   /** For three.js's `Raycaster`: the nearest hit that the stream's `raycast` finds, from above or below. */
@@ -177,7 +218,7 @@ export class StreamObject<Stream extends TerrainStream | PyramidStream = Terrain
   override dispose(): void {
     for (const unsubscribe of this.#subscriptions.splice(0)) unsubscribe();
     for (const tile of this.#drawn.keys()) this.#remove(tile);
-    this.#stale = true;
+    this.#isPlaced = false;
     this.#default.dispose();
     this.dispatchEvent({ type: "dispose" });
   }

@@ -23,7 +23,7 @@ import { Materials, type LayerMaterialFactory } from "./materials.js";
 import { checkRaycast, intersect } from "./raycast.js";
 import { asAsset, cornerOf, sizeOf, wholeRect } from "./source.js";
 import { Stage } from "./stage.js";
-import { isArrayCamera, View } from "./view.js";
+import { isArrayCamera, viewOf } from "./view.js";
 
 /** Options of a `TerrainObject`. The materials that are given stay the caller's: they are neither changed nor disposed of. */
 export interface TerrainObjectOptions {
@@ -122,8 +122,9 @@ export class TerrainObject extends Object3D {
     // WebXR sets its camera's world matrix itself.
     if (camera.matrixWorldAutoUpdate && !isArrayCamera(camera)) camera.updateWorldMatrix(true, false);
     stage.updateWorldMatrix(true, false);
-    if (stage.matrixWorld.determinant() !== 0) {
-      const view = new View(camera, stage.matrixWorld, this.pixelError / stage.viewports.heightOf(camera));
+    const seen = viewOf(camera, stage.matrixWorld);
+    if (seen) {
+      const view = { ...seen, pixelError: this.pixelError, viewHeight: stage.viewports.heightOf(camera) };
       const layers = chunks.asset.layers.map((layer, index) => this.#materials.layer(layer, index));
       chunks.draw(stage, view, this.material, this.waterMaterial, layers);
     }

@@ -1,57 +1,46 @@
-/** A camera as one terrain sees it. Boxes and points are in the terrain's local space. */
-import { Frustum, Matrix4, Vector3, type ArrayCamera, type Box3, type Camera } from "three";
+/** A three.js camera as the library takes one. */
+import type { MesherCamera } from "terrane";
+import { Matrix4, Vector3, WebGPUCoordinateSystem, type ArrayCamera, type Camera } from "three";
 
-/** How far a camera with a 60° field of view stands from what is one metre high in its view. */
-const DISTANCE_PER_VIEW_HEIGHT = 0.866;
+/** Takes depths from 0..1 to -1..1, for which the library's culling is tight at both ends. */
+const FULL_DEPTH = /* @__PURE__ */ new Matrix4().set(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 2, -1, 0, 0, 0, 1);
 
 export function isArrayCamera(camera: Camera): camera is ArrayCamera {
   return "isArrayCamera" in camera;
 }
 
-export class View {
-  /** World lengths of the terrain's axes. */
-  readonly scale = new Vector3();
-  readonly #frustums: Frustum[];
-  readonly #eye = new Vector3();
-  readonly #offset = new Vector3();
-  readonly #orthographic: boolean;
-  /** World metres from the bottom of the view to its top; in perspective, at a distance of one metre. */
-  readonly #span: number;
-  /** The error that is allowed, as a share of the view's height. */
-  readonly #errorShare: number;
+function eyesOf(camera: Camera): [Camera, ...Camera[]] {
+  return isArrayCamera(camera) && camera.cameras.length > 0
+    ? (camera.cameras as Camera[] as [Camera])
+    : [camera];
+}
 
-  constructor(camera: Camera, toWorld: Matrix4, errorShare: number) {
-    const cameras = isArrayCamera(camera) && camera.cameras.length > 0 ? camera.cameras : [camera];
-    const matrix = new Matrix4();
-    this.#frustums = cameras.map((each) => {
-      matrix.multiplyMatrices(each.matrixWorldInverse, toWorld).premultiply(each.projectionMatrix);
-      return new Frustum().setFromProjectionMatrix(matrix, each.coordinateSystem, each.reversedDepth);
-    });
-    const { matrixWorld, projectionMatrix } = cameras[0] as Camera;
-    this.scale.setFromMatrixScale(toWorld);
-    this.#eye.setFromMatrixPosition(matrixWorld).applyMatrix4(matrix.copy(toWorld).invert());
-    this.#orthographic = projectionMatrix.elements[11] === 0;
-    this.#span = 2 / Math.abs(projectionMatrix.elements[5]);
-    this.#errorShare = errorShare;
-  }
+/** In degrees, or for an orthographic camera in world metres. */
+export function lensOf(camera: Camera): { fov: number } | { span: number } {
+  const { elements } = eyesOf(camera)[0].projectionMatrix;
+  const span = 2 / Math.abs(elements[5]);
+  return elements[11] === 0 ? { span } : { fov: (Math.atan(span / 2) * 360) / Math.PI };
+}
 
-  sees(box: Box3): boolean {
-    return this.#frustums.some((frustum) => frustum.intersectsBox(box));
-  }
-
-  #offsetTo(box: Box3): Vector3 {
-    return box.clampPoint(this.#eye, this.#offset).sub(this.#eye);
-  }
-
-  /** World metres that span the allowed error at the box's nearest point. Turning the camera does not change it. */
-  tolerance(box: Box3): number {
-    const distance = this.#orthographic ? 1 : this.#offsetTo(box).multiply(this.scale).length();
-    return this.#errorShare * this.#span * distance;
-  }
-
-  /** Local metres to the box. For an orthographic camera, from where a perspective one would show as much. */
-  distance(box: Box3): number {
-    if (!this.#orthographic) return this.#offsetTo(box).length();
-    return (DISTANCE_PER_VIEW_HEIGHT * this.#span) / Math.max(this.scale.x, this.scale.z);
-  }
+/**
+ * Undefined for a camera or a matrix that shows nothing, as one that holds NaN, which must not throw in the middle of a frame.
+ * @param toWorld From the terrain's space.
+ */
+export function viewOf(camera: Camera, toWorld: Matrix4): MesherCamera | undefined {
+  const [eyes, lens, matrix] = [eyesOf(camera), lensOf(camera), new Matrix4()];
+  const viewProjection = eyes.flatMap((eye) => {
+    matrix.multiplyMatrices(eye.matrixWorldInverse, toWorld).premultiply(eye.projectionMatrix);
+    if (eye.reversedDepth || eye.coordinateSystem === WebGPUCoordinateSystem) matrix.premultiply(FULL_DEPTH);
+    return matrix.toArray();
+  });
+  const { x, y, z } = new Vector3()
+    .setFromMatrixPosition(eyes[0].matrixWorld)
+    .applyMatrix4(matrix.copy(toWorld).invert());
+  const scale = new Vector3().setFromMatrixScale(toWorld).toArray();
+  const lengths = [...scale, ...("fov" in lens ? [lens.fov, 180 - lens.fov] : [lens.span])];
+  const isSound =
+    toWorld.determinant() !== 0 &&
+    [x, y, z, ...viewProjection, ...lengths].every(Number.isFinite) &&
+    lengths.every((length) => length > 0);
+  return isSound ? { x, y, z, ...lens, viewProjection, scale } : undefined;
 }

@@ -1,14 +1,14 @@
 /** Carries out the ring planner's plans: loads, meshes and drops a grid's tiles. */
 import { RingPlanner } from "../../../glue/grid/planner.js";
 import { TileStore } from "../../../glue/grid/store.js";
-import { meshTileJob, type TileWindow } from "../../../glue/grid/tiles.js";
+import type { TileWindow } from "../../../glue/grid/tiles.js";
 import { TerraneError } from "../../../glue/runtime/error.js";
-import type { BuiltMesh, Heightfield } from "../../../glue/runtime/types.js";
+import type { Heightfield } from "../../../glue/runtime/types.js";
 import type { TileKind, TileSource } from "../../open/grid/source.js";
 import { statusOf } from "../../open/supply.js";
-import { taskOf, type Task } from "../../workers/pool.js";
+import type { Task } from "../../workers/pool.js";
 import { centreOf, Engine } from "../engine.js";
-import { Spares } from "./spares.js";
+import { Meshes, type TileMesh } from "../meshes.js";
 import type { ResidentTile, StreamEvents, StreamStats, TileFailure } from "./types.js";
 
 /** What is known of the tile in one of the planner's slots. */
@@ -31,15 +31,12 @@ export class GridEngine extends Engine<StreamEvents> {
   readonly #planner: RingPlanner;
   readonly #source: TileSource;
   readonly #entries = new Map<number, Entry>();
-  #spares: Spares | undefined;
   #loading = 0;
-  /** Meshing on this thread is done with a window's heights at once, so one array serves every window. */
-  #windowHeights: Float32Array | null = null;
 
   constructor(source: TileSource, maxBytes: number, reuseMeshes: boolean) {
     const { descriptor, grid, hasSplats } = source;
     const store = new TileStore(descriptor.origin, grid.size, descriptor.streaming.maxResidentTiles);
-    super(source, store, ["load", "evict", "mesh", "lod", "error"]);
+    super(source, store, new Meshes(maxBytes, reuseMeshes), ["load", "evict", "mesh", "lod", "error"]);
     try {
       this.#planner = new RingPlanner(descriptor, grid, hasSplats, maxBytes);
     } catch (error) {
@@ -47,7 +44,6 @@ export class GridEngine extends Engine<StreamEvents> {
       throw error;
     }
     this.#source = source;
-    if (reuseMeshes) this.#spares = new Spares();
   }
 
   protected compare(a: ResidentTile, b: ResidentTile): number {
@@ -106,10 +102,7 @@ export class GridEngine extends Engine<StreamEvents> {
   /** Returns its request, if it has one, for the caller to abort. */
   #unload(entry: Entry): AbortController | undefined {
     if (entry.heightfield) this.store.remove([0, entry.x, entry.z]);
-    if (entry.tile) {
-      this.evict(entry.tile);
-      this.#spares?.give(entry.tile.level, entry.tile.mesh);
-    }
+    if (entry.tile) this.evict(entry.tile);
     entry.tile = entry.heightfield = entry.splat = undefined;
     return this.#endLoading(entry);
   }
@@ -163,21 +156,20 @@ export class GridEngine extends Engine<StreamEvents> {
     const { descriptor, pool } = this.#source;
     let window: TileWindow;
     try {
-      window = this.#planner.windowOf(entry.slot, this.store, this.#windowHeights);
+      window = this.#planner.windowOf(entry.slot, this.store, this.meshes.spareWindow());
     } catch (error) {
       this.#meshed(entry, 0, error as TerraneError);
       // The pool would take "no task" to mean that no other tile needs a mesh.
       return pool.supply?.();
     }
-    const { level, heights } = window;
-    this.#windowHeights = pool.workers > 0 ? null : heights;
+    const { level } = window;
     const surface = { layers: descriptor.layers, weights: entry.splat };
-    return taskOf(meshTileJob(window, surface, this.#spares?.take(level)), (mesh) => {
+    return this.meshes.task(window, surface, (mesh) => {
       this.#meshed(entry, level, mesh);
     });
   }
 
-  #meshed(entry: Entry, level: number, mesh: BuiltMesh | TerraneError): void {
+  #meshed(entry: Entry, level: number, mesh: TileMesh | TerraneError): void {
     const { x, z, tile, heightfield } = entry;
     if (!heightfield) return;
     if (mesh instanceof TerraneError) {
@@ -185,15 +177,8 @@ export class GridEngine extends Engine<StreamEvents> {
     } else {
       this.#planner.meshed(entry.slot);
       const isNewLevel = tile !== undefined && tile.level !== level;
-      if (tile) this.#spares?.give(tile.level, tile.mesh);
-      entry.tile = this.draw(tile, {
-        x,
-        z,
-        level,
-        origin: tile?.origin ?? centreOf(heightfield),
-        mesh,
-        heightfield,
-      });
+      const origin = tile?.origin ?? centreOf(heightfield);
+      entry.tile = this.draw(tile, { x, z, level, origin, heightfield }, mesh);
       if (isNewLevel) this.events.queue("lod", entry.tile);
       this.#endLoading(entry);
     }
@@ -213,8 +198,6 @@ export class GridEngine extends Engine<StreamEvents> {
   protected release(): (AbortController | undefined)[] {
     const abandoned = [...this.#entries.values()].map((entry) => this.#drop(entry));
     this.#planner.free();
-    this.#windowHeights = null;
-    this.#spares = undefined;
     return abandoned;
   }
 }

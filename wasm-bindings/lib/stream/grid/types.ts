@@ -9,8 +9,8 @@ export interface StreamOptions extends TileSourceOptions {
   /** The most that tiles' samples and meshes may take. Far tiles are left out to keep to it. Default: 1 GiB. */
   maxResidentBytes?: number;
   /**
-   * Takes a mesh's arrays back once it is replaced or evicted and the listeners have run, to build others in. That spares
-   * the garbage collector, but they are then overwritten or transferred. Default: false.
+   * Takes back the arrays of a tile's `mesh` too, once it is replaced or evicted and the listeners have run. They are
+   * then overwritten or transferred. A mesh that was only borrowed, as by a `StreamObject`, needs no option. Default: false.
    */
   reuseMeshes?: boolean;
 }

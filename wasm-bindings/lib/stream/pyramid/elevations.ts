@@ -1,4 +1,5 @@
 /** Heights by longitude and latitude: at points, along lines, and between an observer and a target. */
+import { positive } from "../../../glue/mesh/viewer.js";
 import { ancestorOf } from "../../../glue/pyramid/address.js";
 import { checkLonLat, toMap, WORLD, type Pair } from "../../../glue/pyramid/geography.js";
 import { metresAt } from "../../../glue/pyramid/local-mercator.js";
@@ -14,10 +15,6 @@ import { checkSignal } from "../../open/supply.js";
 import type { ElevationOptions, ElevationProfile, ProfileOptions, Sight, SightOptions } from "./types.js";
 
 const PROFILE_OPTIONS = ["zoom", "signal", "step"] as const;
-
-export function positive(value: unknown, name: string): number {
-  return finite(value, name) > 0 ? (value as number) : refuse(value, name, "above 0");
-}
 
 function checkPoints(points: readonly LonLat[], name: string): Float64Array {
   return Float64Array.from(list(points, name).flatMap((point, i) => checkLonLat(point, `${name}[${i}]`)));

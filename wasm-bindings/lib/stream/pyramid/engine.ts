@@ -1,15 +1,20 @@
-/** Carries out the quadtree planner's plans: loads tiles, samples and meshes patches, and swaps what is drawn. */
+/**
+ * Carries out the quadtree planner's plans: loads tiles, samples and meshes patches, and swaps what is drawn.
+ *
+ * A view may have thousands of patches. So whatever visits them all is a task of the pool, which gives the thread back between
+ * tasks, and an event only notes what has become necessary.
+ */
 import { TileStore } from "../../../glue/grid/store.js";
-import { meshTileJob } from "../../../glue/grid/tiles.js";
+import type { Viewer } from "../../../glue/mesh/viewer.js";
 import { labelOf } from "../../../glue/pyramid/address.js";
 import { wrapColumn } from "../../../glue/pyramid/geography.js";
 import type { LocalMercator } from "../../../glue/pyramid/local-mercator.js";
 import {
+  PatchList,
   QuadtreePlanner,
   squareOf,
   type PlannedPatch,
   type QuadtreePlan,
-  type Viewer,
 } from "../../../glue/pyramid/planner.js";
 import type { MapTile } from "../../../glue/pyramid/types.js";
 import { TerraneError } from "../../../glue/runtime/error.js";
@@ -19,31 +24,42 @@ import { statusOf } from "../../open/supply.js";
 import { taskOf, type Task } from "../../workers/pool.js";
 import { centreOf, Engine } from "../engine.js";
 import type { StreamStats } from "../grid/types.js";
+import { Meshes, type TileMesh } from "../meshes.js";
 import type { PyramidEvents, PyramidFailure, PyramidPatch } from "./types.js";
 
-interface MeshedPatch {
+interface DrawnPatch {
+  /** By the pyramid's version and its square. */
+  name: string;
   /** A copy of `patch.square`, which the user could change. */
   square: MapTile;
   patch: PyramidPatch;
   revision: number;
+  /** The latest listing of the patches to draw that it was in. */
+  listing: number;
+}
+
+interface MeshedPatch extends Pick<DrawnPatch, "name" | "square" | "revision"> {
+  fields: Omit<PyramidPatch, "mesh">;
+  mesh: TileMesh;
 }
 
 /**
  * A change of the patches that are drawn. It takes effect all at once, when the last mesh has come, so the ground is never
- * covered twice and has no gaps. Patches are named by the pyramid's version and their square.
+ * covered twice and has no gaps.
  */
 interface Swap {
-  /** All that will be drawn. */
-  names: Set<string>;
-  /** Those that are new or have changed. */
-  meshed: Map<string, MeshedPatch>;
-  /** The mesh jobs that have not started. */
-  tasks: Task[];
+  /** Those that go, or get a new mesh. */
+  old: Map<string, DrawnPatch>;
+  /** Those whose mesh jobs have not started. */
+  waiting: PlannedPatch[];
+  meshed: MeshedPatch[];
   /** How many mesh jobs have not ended. */
   unfinished: number;
   hasFailed: boolean;
 }
 
+/** A swap takes effect in one task, so only this many patches are sampled for each. */
+const SAMPLES_A_SWAP = 12;
 const EXPECTED_PATCHES = 1024;
 const WHOLE_MAP = { z: 0, x: 0, y: 0 };
 
@@ -53,11 +69,20 @@ export class PyramidEngine extends Engine<PyramidEvents> {
   readonly #maxBytes: number;
   /** Tiles that may be under way, with those that wait for a retry or a worker. */
   readonly #mostLoading: number;
-  readonly #drawn = new Map<string, MeshedPatch>();
+  /** By revision. */
+  readonly #drawn = new Map<number, DrawnPatch>();
   /** Failures to make a patch or a plan, which only a lack of memory or a worker's end can cause. */
   readonly #failures = new Map<string, PyramidFailure>();
   /** Undefined before the first `look`, and once it is freed. */
   #plan: QuadtreePlan | undefined;
+  /** How many of its patches that are due have been taken. */
+  #taken = 0;
+  #needsPlan = false;
+  /** Whether other patches may have to be drawn than were last listed. */
+  #needsListing = false;
+  #listings = 0;
+  /** Patches that were sampled since the last listing. */
+  #sampled = 0;
   #swap: Swap | undefined;
   /** Wanted tiles that have neither come nor failed. */
   #awaited = 0;
@@ -75,7 +100,7 @@ export class PyramidEngine extends Engine<PyramidEvents> {
     const { cache, first: shape } = opened;
     const { rect, maxZoom, pyramid } = cache;
     const store = new TileStore(world.fromMap(0, 0), world.metres, EXPECTED_PATCHES);
-    super(pyramid.supply, store, ["load", "evict", "mesh", "error"]);
+    super(pyramid.supply, store, new Meshes(budget.bytes, false), ["load", "evict", "mesh", "error"]);
     try {
       this.#planner = new QuadtreePlanner({
         rect,
@@ -95,14 +120,17 @@ export class PyramidEngine extends Engine<PyramidEvents> {
     cache.budget = { ...budget };
     cache.onSettle = ({ address, failure }) => {
       if (failure && cache.wanted.has(keyOf(address))) this.events.queue("error", failure);
-      this.plan();
+      this.#replan();
     };
     cache.onNewVersion = () => {
       this.#planner.reset();
       this.#failures.clear();
       this.#version++;
       this.#isOutdated = true;
-      this.plan();
+      this.#swap = undefined;
+      this.#plan &&= { ...this.#plan, due: new PatchList() };
+      this.#taken = this.#sampled = 0;
+      this.#replan();
     };
   }
 
@@ -123,49 +151,36 @@ export class PyramidEngine extends Engine<PyramidEvents> {
     };
   }
 
+  get #due(): number {
+    return (this.#plan?.due.length ?? 0) - this.#taken;
+  }
+
   protected get isSettled(): boolean {
-    return this.#awaited === 0 && !this.#plan?.due.length && !this.#swap;
+    return this.#awaited + this.#due === 0 && !this.#needsPlan && !this.#needsListing && !this.#swap;
   }
 
   look(viewer: Viewer): void {
     if (!this.#planner.look(viewer)) return;
-    this.#plan ??= { wanted: [], due: [], drawn: [], patchBytes: 0 };
+    this.#plan ??= { wanted: [], due: new PatchList(), patchBytes: 0 };
+    this.#replan();
+  }
+
+  #replan(): void {
+    if (!this.#plan) return;
+    this.#needsPlan = true;
     this.plan();
   }
 
   plan(): void {
     if (!this.#plan) return;
-    const { cache } = this.opened;
-    const plan = this.#refine(this.#plan);
-    if (plan) {
-      this.#load(plan);
-      // The old version stays whole until the new one can take its place, so the ground is never a mix and never gone.
-      this.#isOutdated &&= plan.drawn.length < this.#drawn.size && this.#awaited + plan.due.length > 0;
-      if (!this.#isOutdated && !this.#swap) this.#beginSwap(plan.drawn);
-      if (plan.due.length > 0 || this.#swap) cache.pyramid.supply.pool.wake();
-      cache.trim();
-    }
+    if (!this.#needsPlan && !this.#failures.has("plan")) this.#load(this.#plan);
+    if (!this.isSettled) this.opened.cache.pyramid.supply.pool.wake();
     this.events.flush();
     this.checkIdle();
   }
 
-  /** If there is no memory for a new plan, what is drawn stays, and nothing more is begun. */
-  #refine(last: QuadtreePlan): QuadtreePlan | undefined {
-    try {
-      this.#plan = this.#planner.plan(this.opened.cache.all.filter(({ loading }) => !loading));
-      this.#failures.delete("plan");
-      return this.#plan;
-    } catch (error) {
-      this.#awaited = last.due.length = 0;
-      if (!this.#failures.has("plan")) this.#report("plan", WHOLE_MAP, error as TerraneError);
-      return undefined;
-    }
-  }
-
-  #load({ wanted, patchBytes }: QuadtreePlan): void {
+  #load({ wanted }: QuadtreePlan): void {
     const { cache } = this.opened;
-    cache.wanted = new Set(wanted.map(keyOf));
-    cache.budget.bytes = this.#maxBytes - patchBytes;
     const loading = wanted.filter((address) => cache.get(address)?.loading).length;
     const absent = wanted.filter((address) => !cache.get(address));
     this.#awaited = loading + absent.length;
@@ -173,84 +188,143 @@ export class PyramidEngine extends Engine<PyramidEvents> {
     for (const address of absent.slice(0, Math.max(room, 0))) cache.request(address);
   }
 
+  /** A swap's windows come first, because a plan or a sample may take away the patches that they are made from. */
   protected nextTask(): Task | undefined {
-    return this.#swap?.tasks.pop() ?? this.#nextSample();
+    const task = this.#swap && this.#meshTask(this.#swap);
+    if (task || !this.#plan) return task;
+    const isBatchDone = this.#sampled >= SAMPLES_A_SWAP || this.#due === 0;
+    // Before the next plan, or a camera that never rests could keep anything from being drawn.
+    if (this.#needsListing && isBatchDone && !this.#swap) return this.#listingTask();
+    if (this.#needsPlan && (this.#sampled === 0 || isBatchDone)) return this.#planTask();
+    return isBatchDone ? undefined : this.#sampleTask(this.#plan);
   }
 
-  #nextSample(): Task | undefined {
+  #planTask(): Task {
     const { cache } = this.opened;
-    const due = this.#plan?.due ?? [];
-    for (let next; (next = due.shift());) {
-      const [patch, tile] = [next, cache.get(next.tile)];
-      if (!isLoaded(tile)) continue;
-      return taskOf(this.#planner.sampleJob(patch.square, cache.block(tile)), (result) => {
-        if (result instanceof TerraneError) this.#fail(patch, result);
-        if (due.length === 0) this.plan();
-      });
-    }
-    return undefined;
-  }
-
-  #beginSwap(patches: PlannedPatch[]): void {
-    const named = new Map(patches.map((patch) => [`${this.#version}:${labelOf(patch.square)}`, patch]));
-    const changed = [...named].filter(([name, { revision }]) => this.#drawn.get(name)?.revision !== revision);
-    if (changed.length === 0 && named.size === this.#drawn.size) return;
-    const swap: Swap = {
-      names: new Set(named.keys()),
-      meshed: new Map(),
-      tasks: [],
-      unfinished: changed.length,
-      hasFailed: false,
-    };
-    for (const [name, patch] of changed) {
-      try {
-        swap.tasks.push(this.#meshTask(swap, name, patch));
-      } catch (error) {
-        this.#fail(patch, error as TerraneError);
-        this.plan();
+    return taskOf(this.#planner.planJob(cache.all.filter(({ loading }) => !loading)), (plan) => {
+      this.#needsPlan = false;
+      if (plan instanceof TerraneError) {
+        this.#giveUp(plan);
         return;
       }
-    }
-    if (changed.length > 0) this.#swap = swap;
-    else this.#commit(swap);
-  }
-
-  #meshTask(swap: Swap, name: string, planned: PlannedPatch): Task {
-    const { square, revision } = planned;
-    const { window, heightfield } = this.#planner.windowOf(square);
-    const tile = { ...planned.tile, x: wrapColumn(planned.tile.x, planned.tile.z) };
-    return taskOf(meshTileJob(window), (mesh) => {
-      // The stream has been disposed of.
-      if (this.#swap !== swap) return;
-      if (mesh instanceof TerraneError) {
-        this.#fail(planned, mesh);
-        swap.hasFailed = true;
-      } else {
-        const patch = { square: { ...square }, tile, origin: centreOf(heightfield), mesh, heightfield };
-        swap.meshed.set(name, { square, patch, revision });
-      }
-      if (--swap.unfinished > 0) return;
-      this.#swap = undefined;
-      if (!swap.hasFailed) this.#commit(swap);
-      this.plan();
+      this.#failures.delete("plan");
+      this.#plan = plan;
+      this.#taken = 0;
+      this.#needsListing = true;
+      cache.wanted = new Set(plan.wanted.map(keyOf));
+      cache.budget.bytes = this.#maxBytes - plan.patchBytes;
+      this.#load(plan);
+      cache.trim();
     });
   }
 
-  #commit({ names, meshed }: Swap): void {
-    for (const name of this.#drawn.keys()) if (!names.has(name)) this.#remove(name);
-    for (const [name, { square, patch, revision }] of meshed) {
-      try {
-        this.store.place(squareOf(square), patch.heightfield);
-        this.#drawn.set(name, { square, patch: this.draw(this.#drawn.get(name)?.patch, patch), revision });
-      } catch (error) {
-        this.#fail(patch, error as TerraneError);
+  /** If there is no memory for a new plan, what is drawn stays, and nothing more is begun. */
+  #giveUp(error: TerraneError): void {
+    this.#plan &&= { ...this.#plan, due: new PatchList() };
+    this.#taken = this.#sampled = this.#awaited = 0;
+    this.#needsListing = false;
+    if (!this.#failures.has("plan")) this.#report("plan", WHOLE_MAP, error);
+    this.events.flush();
+  }
+
+  #sampleTask({ due }: QuadtreePlan): Task | undefined {
+    const { cache } = this.opened;
+    const patch = due.at(this.#taken++);
+    const tile = cache.get(patch.tile);
+    // A patch's error decides whether it is split.
+    this.#needsPlan ||= this.#due === 0;
+    if (!isLoaded(tile)) return this.#planTask();
+    return taskOf(this.#planner.sampleJob(patch.square, cache.block(tile)), (result) => {
+      this.#sampled++;
+      this.#needsListing = true;
+      if (result instanceof TerraneError) this.#fail(patch, result);
+      this.events.flush();
+    });
+  }
+
+  #listingTask(): Task {
+    return taskOf(this.#planner.drawnJob(), (patches) => {
+      this.#needsListing = false;
+      this.#sampled = 0;
+      if (patches instanceof TerraneError) {
+        this.#giveUp(patches);
+        return;
       }
+      // The old version stays whole until the new one can take its place, so the ground is never a mix and never gone.
+      this.#isOutdated &&= patches.length < this.#drawn.size && !this.isSettled;
+      if (!this.#isOutdated) this.#beginSwap(patches);
+    });
+  }
+
+  #beginSwap(patches: PatchList): void {
+    const listing = ++this.#listings;
+    const waiting: PlannedPatch[] = [];
+    for (let i = 0; i < patches.length; i++) {
+      const drawn = this.#drawn.get(patches.revisionAt(i));
+      if (drawn) drawn.listing = listing;
+      else waiting.push(patches.at(i));
+    }
+    const old = new Map<string, DrawnPatch>();
+    if (patches.length - waiting.length < this.#drawn.size)
+      for (const drawn of this.#drawn.values()) if (drawn.listing !== listing) old.set(drawn.name, drawn);
+    this.#swap = { old, waiting, meshed: [], unfinished: waiting.length, hasFailed: false };
+    if (waiting.length === 0) this.#endSwap(this.#swap);
+  }
+
+  #meshTask(swap: Swap): Task | undefined {
+    const planned = swap.waiting.pop();
+    if (!planned) return undefined;
+    const { square, revision } = planned;
+    const settle = (result: Pick<MeshedPatch, "fields" | "mesh"> | TerraneError): void => {
+      // The stream has been disposed of, or its archive replaced.
+      if (this.#swap !== swap) return;
+      if (result instanceof TerraneError) {
+        this.#fail(planned, result);
+        swap.hasFailed = true;
+      } else {
+        swap.meshed.push({ name: `${this.#version}:${labelOf(square)}`, square, revision, ...result });
+      }
+      if (--swap.unfinished === 0) this.#endSwap(swap);
+    };
+    try {
+      const { window, heightfield } = this.#planner.windowOf(square, this.meshes.spareWindow());
+      const tile = { ...planned.tile, x: wrapColumn(planned.tile.x, planned.tile.z) };
+      const fields = { square: { ...square }, tile, origin: centreOf(heightfield), heightfield };
+      return this.meshes.task(window, undefined, (mesh) => {
+        settle(mesh instanceof TerraneError ? mesh : { fields, mesh });
+      });
+    } catch (error) {
+      swap.unfinished -= swap.waiting.splice(0).length;
+      settle(error as TerraneError);
+      return undefined;
     }
   }
 
-  #remove(name: string): void {
-    const { square, patch } = this.#drawn.get(name) as MeshedPatch;
-    this.#drawn.delete(name);
+  #endSwap(swap: Swap): void {
+    this.#swap = undefined;
+    if (!swap.hasFailed) this.#commit(swap);
+    this.plan();
+  }
+
+  #commit({ old, meshed }: Swap): void {
+    const names = new Set(meshed.map(({ name }) => name));
+    for (const drawn of old.values()) if (!names.has(drawn.name)) this.#remove(drawn);
+    for (const { name, square, revision, fields, mesh } of meshed) {
+      try {
+        this.store.place(squareOf(square), fields.heightfield);
+      } catch (error) {
+        this.#fail(fields, error as TerraneError);
+        continue;
+      }
+      const before = old.get(name);
+      if (before) this.#drawn.delete(before.revision);
+      const patch = this.draw(before?.patch, fields, mesh);
+      this.#drawn.set(revision, { name, square, patch, revision, listing: 0 });
+    }
+  }
+
+  #remove({ square, patch, revision }: DrawnPatch): void {
+    this.#drawn.delete(revision);
     this.store.remove(squareOf(square));
     this.evict(patch);
   }
@@ -258,6 +332,7 @@ export class PyramidEngine extends Engine<PyramidEvents> {
   /** The square's parent is drawn in its place. */
   #fail({ square, tile }: Pick<PlannedPatch, "square" | "tile">, error: TerraneError): void {
     this.#planner.fail(square);
+    this.#needsPlan = true;
     this.#report(labelOf(square), tile, error);
   }
 
@@ -278,12 +353,12 @@ export class PyramidEngine extends Engine<PyramidEvents> {
     for (const tile of cache.all) if (tile.failure) cache.drop(tile);
     this.#planner.retry();
     this.#failures.clear();
-    this.plan();
+    this.#replan();
   }
 
   protected release(): (AbortController | undefined)[] {
     this.#plan = this.#swap = undefined;
-    for (const name of this.#drawn.keys()) this.#remove(name);
+    for (const drawn of this.#drawn.values()) this.#remove(drawn);
     this.#planner.free();
     return this.opened.cache.clear();
   }

@@ -1,15 +1,16 @@
 /** A tile pyramid that follows a camera. */
+import { positive, viewerOf } from "../../../glue/mesh/viewer.js";
 import { LocalMercator } from "../../../glue/pyramid/local-mercator.js";
 import { checkLonLat, type Pair } from "../../../glue/pyramid/geography.js";
 import type { LonLat } from "../../../glue/pyramid/types.js";
-import { finite, object, knownOptions, refusal } from "../../../glue/runtime/checks.js";
+import { finite, knownOptions } from "../../../glue/runtime/checks.js";
 import { Lifetime } from "../../../glue/runtime/handle.js";
 import { ofOneVersion } from "../../io/ranged-file.js";
 import { openCache } from "../../open/pyramid/lookup.js";
 import { CONCURRENT_LOADS, PYRAMID_OPTIONS, within } from "../../open/pyramid/pyramid.js";
 import type { PyramidEncoding, PyramidInfo, PyramidLocation } from "../../open/pyramid/types.js";
 import { checkBudget, Stream } from "../stream.js";
-import { elevationInMemory, elevations, lineOfSight, positive, profile } from "./elevations.js";
+import { elevationInMemory, elevations, lineOfSight, profile } from "./elevations.js";
 import { PyramidEngine } from "./engine.js";
 import type {
   ElevationOptions,
@@ -26,11 +27,6 @@ const MOST_RESIDENT_TILES = 4096;
 
 function checkPoint(lon: number, lat: number): Pair {
   return checkLonLat([finite(lon, "lon"), finite(lat, "lat")], "The point");
-}
-
-function checkFov(fov: number): number {
-  if (positive(fov, "camera.fov") < 180) return fov;
-  throw refusal("out_of_range", "camera.fov", `must be under 180 degrees, but is ${fov}.`);
 }
 
 /**
@@ -59,16 +55,7 @@ export class PyramidStream extends Stream<PyramidEvents> {
 
   /** Moves the camera. Nothing is drawn before the first call. */
   update(camera: PyramidCamera): void {
-    const { x, y, z, fov = 60, span, viewHeight = 1080 } = object(camera, "camera");
-    const errorShare = positive(this.pixelError, "pixelError") / positive(viewHeight, "camera.viewHeight");
-    this.#lifetime.resource.look({
-      x: finite(x, "camera.x"),
-      y: finite(y, "camera.y"),
-      z: finite(z, "camera.z"),
-      fov: span === undefined ? checkFov(fov) : 0,
-      span: span === undefined ? 0 : positive(span, "camera.span"),
-      errorShare,
-    });
+    this.#lifetime.resource.look(viewerOf(camera, positive(this.pixelError, "pixelError")));
   }
 
   /** The world metres of a point in degrees. */

@@ -1,0 +1,35 @@
+/* The inside of a mesher. */
+#ifndef TERRANE_MESH_MESHER_H
+#define TERRANE_MESH_MESHER_H
+
+#include "query/ground.h"
+#include "terrane/mesher.h"
+
+/* What has been found out about a chunk since it last changed. */
+typedef struct trn_chunk_survey {
+  double revision;
+  bool has_range, has_hash;
+  float low, high;  /* normalised, of the samples that are no holes; `low` is the greater if there are none */
+  double holes;     /* as in `trn_chunk_shape` */
+  int32_t measured; /* how many of its errors are known */
+} trn_chunk_survey;
+
+struct trn_mesher {
+  const trn_ground *ground;
+  trn_grid grid;
+  double centre[2]; /* of the field, in the terrain's space */
+  int32_t chunk_res, counts[2], levels;
+  trn_chunk_survey *surveys; /* row by row */
+  double *errors;            /* for each chunk, `levels` places for the metres of levels 1, 2 and so on */
+  float *lent;               /* the storage of the latest mesh */
+  size_t lent_length;
+};
+
+/* A chunk's samples, and its survey, whose `holes` this brings up to date. */
+trn_status trn_mesher_find(trn_context *context, trn_mesher *mesher, const int32_t chunk[2], trn_rect *rect,
+                           trn_chunk_survey **survey);
+
+/* A rect of the ground where it lies. It has `holes` only if there are any in the rect. */
+trn_view trn_mesher_view(const trn_mesher *mesher, trn_rect rect);
+
+#endif

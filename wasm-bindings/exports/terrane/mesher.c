@@ -1,0 +1,122 @@
+#include "surface_values.h"
+
+#include "terrane/mesher.h"
+
+CALL(mesher_create) {
+  const trn_ground *ground = take_pointer();
+  trn_field field;
+  trn_mesher *mesher;
+  TRN_TRY(take_field(context, &field));
+  TRN_TRY(trn_mesher_create(context, ground, &field, &mesher));
+  give_pointer(mesher);
+  give_number(trn_mesher_levels(mesher));
+  return TRN_OK;
+}
+
+CALL(mesher_destroy) {
+  trn_mesher_destroy(context, take_pointer());
+  return TRN_OK;
+}
+
+CALL(mesher_invalidate) {
+  trn_mesher *mesher = take_pointer();
+  trn_rect rect = take_rect();
+  trn_mesher_invalidate(mesher, rect, take_number());
+  return TRN_OK;
+}
+
+static trn_status give_shape(trn_context *context, trn_mesher *mesher, const int32_t chunk[2],
+                             int32_t level) {
+  trn_chunk_shape shape;
+  TRN_TRY(trn_mesher_shape(context, mesher, chunk, level, &shape));
+  give_numbers((double[]){shape.vertices[TRN_X], shape.vertices[TRN_Z], shape.holes, shape.revision}, 4);
+  return TRN_OK;
+}
+
+CALL(mesher_shape) {
+  trn_mesher *mesher = take_pointer();
+  int32_t chunk[2];
+  take_resolution(chunk);
+  return give_shape(context, mesher, chunk, take_int());
+}
+
+CALL(mesher_indices) {
+  trn_mesher *mesher = take_pointer();
+  int32_t chunk[2];
+  take_resolution(chunk);
+  int32_t level = take_int();
+  trn_array indices;
+  TRN_TRY(trn_mesher_indices(context, mesher, chunk, level, take_bool(), &indices));
+  give_array(indices);
+  return TRN_OK;
+}
+
+/* A mesh has either its positions and normals, or their compact forms. */
+static void give_vertices(const trn_vertices *arrays) {
+  give_pointer(arrays->positions ? arrays->positions : arrays->heights);
+  give_pointer(arrays->normals ? (const void *)arrays->normals : arrays->packed_normals);
+  give_pointer(arrays->uvs);
+  give_pointer(arrays->colors);
+  give_pointer(arrays->weights);
+}
+
+CALL(mesher_build) {
+  trn_mesher *mesher = take_pointer();
+  int32_t chunk[2];
+  take_resolution(chunk);
+  trn_mesher_style style = {take_int()};
+  style.skirts = take_bool();
+  style.compact = take_bool();
+  style.uvs = take_bool();
+  style.targets = take_bool();
+  style.alpha = take_bool();
+  style.colors = take_array();
+  TRN_TRY(take_surface(context, &style.surface));
+  trn_lent_mesh mesh;
+  TRN_TRY(trn_mesher_build(context, mesher, chunk, &style, &mesh));
+  TRN_TRY(give_shape(context, mesher, chunk, style.level));
+  give_number((double)mesh.count);
+  give_numbers(mesh.origin, 2);
+  give_numbers(mesh.step, 2);
+  give_numbers(mesh.bounds.min, 3);
+  give_numbers(mesh.bounds.max, 3);
+  give_vertices(&mesh.own);
+  if (style.targets) give_vertices(&mesh.targets);
+  return TRN_OK;
+}
+
+static trn_status take_camera(trn_context *context, trn_camera *camera) {
+  take_numbers(camera->viewer.position, 3);
+  camera->viewer.fov = take_number();
+  camera->viewer.span = take_number();
+  camera->viewer.error_share = take_number();
+  take_numbers(camera->scale, 3);
+  camera->matrix_count = (size_t)take_int();
+  double *matrices;
+  TRN_TRY(trn_scratch(context, camera->matrix_count, 16 * sizeof *matrices, &matrices));
+  take_numbers(matrices, 16 * camera->matrix_count);
+  camera->matrices = matrices;
+  return TRN_OK;
+}
+
+CALL(mesher_select) {
+  trn_mesher *mesher = take_pointer();
+  trn_camera camera;
+  trn_selected_chunk *selected;
+  size_t count;
+  TRN_TRY(take_camera(context, &camera));
+  TRN_TRY(trn_mesher_select(context, mesher, &camera, &selected, &count));
+  give_number((double)count);
+  for (const trn_selected_chunk *own = selected; own < selected + count; own++)
+    give_numbers((double[]){own->chunk[TRN_X], own->chunk[TRN_Z], own->level}, 3);
+  return TRN_OK;
+}
+
+CALL(camera_shares) {
+  trn_camera camera;
+  TRN_TRY(take_camera(context, &camera));
+  trn_array boxes = take_array(), shares;
+  TRN_TRY(trn_camera_shares(context, &camera, boxes, take_number(), &shares));
+  give_array(shares);
+  return TRN_OK;
+}

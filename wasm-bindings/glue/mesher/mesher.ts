@@ -1,0 +1,251 @@
+/** Chunk meshes without copies, and the choice of their levels. */
+import { DEFAULT_CHUNK_RES } from "../mesh/chunks.js";
+import { surfaceArgs } from "../mesh/surface-values.js";
+import { positive, viewerOf } from "../mesh/viewer.js";
+import { call } from "../runtime/call.js";
+import {
+  array,
+  callback,
+  choice,
+  finite,
+  flag,
+  integer,
+  knownOptions,
+  numbers,
+  object,
+  optionalArray,
+  refuse,
+} from "../runtime/checks.js";
+import { Disposable, Lifetime } from "../runtime/handle.js";
+import type { Argument } from "../runtime/host.js";
+import { lend, readViews, type Views } from "./lending.js";
+import { readShape, ResidentChunks, type Shape } from "./resident.js";
+import type {
+  CompactMesh,
+  LentChunk,
+  LentMesh,
+  LentMeshOptions,
+  MeshedTerrain,
+  MesherCamera,
+  SelectedChunk,
+} from "./types.js";
+
+const OPTIONS = ["compact", "skirts", "uvs", "colors", "targets"] as const;
+const MOST_EYES = 64;
+
+function styleOf(options: LentMeshOptions): Record<(typeof OPTIONS)[number] | "alpha", boolean> {
+  const {
+    compact = false,
+    skirts = true,
+    uvs = false,
+    colors,
+    targets = false,
+  } = knownOptions(options, OPTIONS);
+  return {
+    compact: flag(compact, "compact"),
+    skirts: flag(skirts, "skirts"),
+    uvs: flag(uvs, "uvs"),
+    colors: colors !== undefined,
+    alpha: colors !== undefined && choice(colors, "colors", ["rgb", "rgba"]) === 1,
+    targets: flag(targets, "targets"),
+  };
+}
+
+function matricesOf(viewProjection: ArrayLike<number> | undefined): number[] {
+  if (viewProjection === undefined) return [];
+  const { length } = object(viewProjection, "camera.viewProjection");
+  if (!(length > 0 && length % 16 === 0 && length <= 16 * MOST_EYES))
+    refuse(viewProjection, "camera.viewProjection", `16 numbers for each of 1 to ${MOST_EYES} eyes`);
+  return numbers(viewProjection, "camera.viewProjection", length);
+}
+
+function cameraArgs(camera: MesherCamera): number[] {
+  const { pixelError = 2, scale = [1, 1, 1], viewProjection } = object(camera, "camera");
+  const { x, y, z, fov, span, errorShare } = viewerOf(camera, positive(pixelError, "camera.pixelError"));
+  const lengths = numbers(scale, "camera.scale", 3).map((each) => positive(each, "camera.scale"));
+  const matrices = matricesOf(viewProjection);
+  return [x, y, z, fov, span, errorShare, ...lengths, matrices.length / 16, ...matrices];
+}
+
+/** The part of a mesher that holds memory. A mesh that is lent out of it keeps it until the callback ends. */
+class Holding {
+  chunks: ResidentChunks;
+  isLent = false;
+  #isOwned = true;
+
+  constructor(chunks: ResidentChunks) {
+    this.chunks = chunks;
+  }
+
+  endLoan(): void {
+    this.isLent = false;
+    if (!this.#isOwned) this.free();
+  }
+
+  free(): void {
+    this.#isOwned = false;
+    if (!this.isLent) this.chunks.free();
+  }
+}
+
+/**
+ * Meshes a terrain's chunks for any renderer, and chooses their levels of detail. `createMesher` makes one.
+ *
+ * It reads the copy of the heights and holes that queries share. Edits made through this library, changed scalars and
+ * replaced arrays reach it by themselves; after writing to those arrays directly, call `refresh()`.
+ */
+export class Mesher extends Disposable {
+  readonly #terrain: MeshedTerrain;
+  readonly #lifetime: Lifetime<Holding>;
+
+  /** @internal */
+  constructor(terrain: MeshedTerrain) {
+    super();
+    this.#terrain = object(terrain, "terrain");
+    this.#lifetime = new Lifetime("Mesher", new Holding(new ResidentChunks(terrain, true, 0)));
+  }
+
+  #renew(recopy: boolean): void {
+    const holding = this.#lifetime.resource;
+    const old = holding.chunks;
+    holding.chunks = new ResidentChunks(this.#terrain, recopy, old.revision);
+    old.free();
+  }
+
+  #chunks(): ResidentChunks {
+    const holding = this.#lifetime.resource;
+    if (holding.chunks.isOf(this.#terrain)) holding.chunks.catchUp(this.#terrain);
+    else this.#renew(false);
+    return holding.chunks;
+  }
+
+  /** Samples along a chunk's side: the terrain's `chunkRes`, or else `DEFAULT_CHUNK_RES`. */
+  get chunkRes(): number {
+    this.#lifetime.check();
+    return this.#terrain.chunkRes ?? DEFAULT_CHUNK_RES;
+  }
+
+  /** How many levels `select` chooses from. The coarsest has about 4 x 4 cells. */
+  get levels(): number {
+    return this.#chunks().levels;
+  }
+
+  /**
+   * Builds a chunk's mesh in WebAssembly memory, and lends it to `use`, which uploads or copies it. Until that returns, a
+   * call that needs such memory is refused with `mesh_lent`.
+   */
+  withMesh(
+    cx: number,
+    cz: number,
+    level: number,
+    options: LentMeshOptions & { compact: true },
+    use: (mesh: CompactMesh) => void,
+  ): void;
+  withMesh(
+    cx: number,
+    cz: number,
+    level: number,
+    options: LentMeshOptions & { compact?: false },
+    use: (mesh: LentMesh) => void,
+  ): void;
+  withMesh(
+    cx: number,
+    cz: number,
+    level: number,
+    options: LentMeshOptions,
+    use: (mesh: LentMesh | CompactMesh) => void,
+  ): void;
+  withMesh(
+    cx: number,
+    cz: number,
+    level: number,
+    options: LentMeshOptions,
+    use: (mesh: never) => void,
+  ): void {
+    const style = styleOf(options);
+    const { compact, skirts, uvs, colors, alpha, targets } = style;
+    callback(use, "use");
+    const paint: Pick<MeshedTerrain, "colors" | "surface"> = colors ? this.#terrain : {};
+    const chunks = this.#chunks();
+    const args: Argument[] = [chunks.pointer, integer(cx, "cx"), integer(cz, "cz"), integer(level, "level")];
+    args.push(skirts, compact, uvs, targets, alpha);
+    args.push(optionalArray(paint.colors, "colors", Uint8Array, Float32Array), ...surfaceArgs(paint.surface));
+    const results = call("mesher_build", args);
+    const shape = readShape(results);
+    const count = results.number();
+    const mesh: LentChunk & Views & { targets?: Views } = {
+      // It may allocate, and so comes before the views.
+      indices: chunks.indices(cx, cz, level, skirts, shape),
+      origin: results.pair(),
+      step: results.pair(),
+      bounds: { min: results.vector(), max: results.vector() },
+      columns: shape.columns,
+      rows: shape.rows,
+    };
+    readViews(results, count, style, mesh);
+    if (targets) mesh.targets = readViews(results, count, style, {});
+    const holding = this.#lifetime.resource;
+    holding.isLent = true;
+    try {
+      lend(mesh, use as (lent: typeof mesh) => void);
+    } finally {
+      holding.endLoan();
+    }
+  }
+
+  #shape({ pointer }: ResidentChunks, cx: number, cz: number, level: number): Shape {
+    const args = [pointer, integer(cx, "cx"), integer(cz, "cz"), integer(level, "level")];
+    return readShape(call("mesher_shape", args));
+  }
+
+  /**
+   * The triangles of a chunk's mesh. All chunks of one shape get the same array, so it can name one buffer on the GPU; do
+   * not change it. A chunk with holes has its own, until they change.
+   */
+  indices(cx: number, cz: number, level: number, options: LentMeshOptions = {}): Uint16Array | Uint32Array {
+    const { skirts } = styleOf(options);
+    const chunks = this.#chunks();
+    return chunks.indices(cx, cz, level, skirts, this.#shape(chunks, cx, cz, level));
+  }
+
+  /** A number that grows whenever the chunk's meshes may have changed. */
+  revision(cx: number, cz: number): number {
+    return this.#shape(this.#chunks(), cx, cz, 0).revision;
+  }
+
+  /** The chunks that have ground in view, row by row, each at the coarsest level that keeps within `pixelError`. */
+  select(camera: MesherCamera): SelectedChunk[] {
+    const args = cameraArgs(camera);
+    return call("mesher_select", [this.#chunks().pointer, ...args]).list((results) => {
+      const [cx, cz, chosen] = results.vector();
+      return { cx, cz, level: Math.floor(chosen), morph: chosen % 1 };
+    });
+  }
+
+  /**
+   * Culls what stands on the ground, such as water and scattered layers. For each box it gives the share of its contents
+   * to draw: 0 out of view, and otherwise 1.
+   * @param boxes Six numbers each: the least x, y and z, and then the greatest.
+   * @param fade A layer's. The share then falls smoothly to a quarter at that distance, and to a sixteenth at twice that.
+   */
+  selectBoxes(camera: MesherCamera, boxes: Float64Array, fade = 0): Float64Array {
+    this.#lifetime.check();
+    const args = [...cameraArgs(camera), array(boxes, "boxes", Float64Array), finite(fade, "fade")];
+    return call("camera_shares", args).array();
+  }
+
+  /** Copies the heights and holes again, and gives every chunk a new revision. */
+  refresh(): void {
+    this.#renew(true);
+  }
+
+  /** Frees the mesher's WebAssembly memory. Safe to repeat. */
+  dispose(): void {
+    this.#lifetime.dispose();
+  }
+}
+
+/** A mesher for a heightfield or an asset, which it keeps and follows. Call `dispose()` to free its memory. */
+export function createMesher(terrain: MeshedTerrain): Mesher {
+  return new Mesher(terrain);
+}
