@@ -10,6 +10,9 @@ const MOUNTS = {
   "/examples/": fileURLToPath(new URL(".", import.meta.url)),
   "/dist/": fileURLToPath(new URL(".", import.meta.resolve("terrane/terrane.wasm"))),
   "/node_modules/three/": fileURLToPath(new URL("../node_modules/three/", import.meta.url)),
+  "/node_modules/@babylonjs/core/": fileURLToPath(
+    new URL("../node_modules/@babylonjs/core/", import.meta.url),
+  ),
   "/node_modules/maplibre-gl/": fileURLToPath(new URL("../node_modules/maplibre-gl/", import.meta.url)),
   "/node_modules/@dimforge/rapier3d-compat/": fileURLToPath(
     new URL("../node_modules/@dimforge/rapier3d-compat/", import.meta.url),

@@ -1,5 +1,5 @@
 /** A camera that circles a point on the ground. */
-import { add, axesFrom } from "./vectors.js";
+import { add, axesFrom, dot, subtract } from "./vectors.js";
 
 /** @typedef {import("terrane").Vec3} Vec3 */
 /** @typedef {ReturnType<OrbitCamera["view"]>} View */
@@ -70,11 +70,28 @@ export class OrbitCamera {
     eye[1] = Math.max(eye[1], floor + 4 * near);
     const spreadX = SPREAD * Math.max(aspect, 1);
     const spreadY = spreadX / aspect;
+    const far = this.#distance + 3 * radius;
+    /** Clip space, as the ground's vertex shader works it out. @param {Vec3} offset @param {number} w 0 for a direction */
+    const project = (offset, w) => [
+      dot(offset, right) / spreadX,
+      dot(offset, up) / spreadY,
+      (dot(offset, back) * (far + near) + 2 * far * near * w) / (near - far),
+      -dot(offset, back),
+    ];
     return {
       eye,
+      /** Degrees from the bottom of the view to its top. */
+      fov: (Math.atan(spreadY) * 360) / Math.PI,
+      /** A column-major 4x4, from the world to clip space. */
+      viewProjection: [
+        ...project([1, 0, 0], 0),
+        ...project([0, 1, 0], 0),
+        ...project([0, 0, 1], 0),
+        ...project(subtract([0, 0, 0], eye), 1),
+      ],
       /** A column-major 3x3, from the camera's space to the world's. */
       axes: [...right, ...up, ...back],
-      lens: [spreadX, spreadY, near, this.#distance + 3 * radius],
+      lens: [spreadX, spreadY, near, far],
       /**
        * The direction through a point of the window, whose x and y run from -1 to 1, rightwards and upwards.
        * @param {number} x @param {number} y

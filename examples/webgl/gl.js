@@ -1,4 +1,4 @@
-/** Thin wrappers around WebGL2's programs, meshes and depth textures. */
+/** Thin wrappers around WebGL2's programs and depth textures. */
 
 export class Program {
   #gl;
@@ -33,52 +33,6 @@ export class Program {
       else if (value.length === 4) gl.uniform4fv(location, value);
       else gl.uniformMatrix3fv(location, false, value);
     }
-  }
-
-  dispose() {
-    this.#gl.deleteProgram(this.#program);
-  }
-}
-
-/** Positions are attribute 0, and normals attribute 1. */
-export class Mesh {
-  #gl;
-  #vertexArray;
-  /** @type {WebGLBuffer[]} */
-  #buffers = [];
-  #indexType;
-
-  /** @param {WebGL2RenderingContext} gl @param {import("terrane").MeshData} data */
-  constructor(gl, { positions, normals, indices }) {
-    this.#gl = gl;
-    this.#vertexArray = gl.createVertexArray();
-    gl.bindVertexArray(this.#vertexArray);
-    for (const [attribute, values] of [positions, normals].entries()) {
-      this.#upload(gl.ARRAY_BUFFER, values);
-      gl.enableVertexAttribArray(attribute);
-      gl.vertexAttribPointer(attribute, 3, gl.FLOAT, false, 0, 0);
-    }
-    this.#upload(gl.ELEMENT_ARRAY_BUFFER, indices);
-    this.#indexType = indices instanceof Uint16Array ? gl.UNSIGNED_SHORT : gl.UNSIGNED_INT;
-    this.triangles = indices.length / 3;
-  }
-
-  /** @param {number} target @param {ArrayBufferView} values */
-  #upload(target, values) {
-    const buffer = this.#gl.createBuffer();
-    this.#gl.bindBuffer(target, buffer);
-    this.#gl.bufferData(target, values, this.#gl.STATIC_DRAW);
-    this.#buffers.push(buffer);
-  }
-
-  draw() {
-    this.#gl.bindVertexArray(this.#vertexArray);
-    this.#gl.drawElements(this.#gl.TRIANGLES, this.triangles * 3, this.#indexType, 0);
-  }
-
-  dispose() {
-    this.#gl.deleteVertexArray(this.#vertexArray);
-    for (const buffer of this.#buffers) this.#gl.deleteBuffer(buffer);
   }
 }
 

@@ -32,7 +32,7 @@ const whole = (value) => (Math.round(value) || 0).toLocaleString("en");
 
 function drawFrame() {
   frameRequested = false;
-  if (!scene) return;
+  if (!scene || canvas.clientWidth * canvas.clientHeight === 0) return;
   const { terrain, camera, renderer } = scene;
   const view = camera.view(canvas.clientWidth / canvas.clientHeight);
   const hit = cursor && terrain.query.raycast(view.eye, view.rayThrough(...cursor));
@@ -61,10 +61,10 @@ async function open(load) {
     if (request !== latestRequest) return;
     const gl = canvas.getContext("webgl2", { alpha: false });
     if (!gl) throw new Error("This page needs WebGL2, which this browser does not offer.");
+    const renderer = scene?.renderer ?? new Renderer(gl);
     const terrain = new Terrain(field);
-    const renderer = new Renderer(gl, terrain);
-    scene?.renderer.dispose();
-    scene?.terrain.query.dispose();
+    renderer.show(terrain);
+    scene?.terrain.dispose();
     scene = { terrain, renderer, camera: new OrbitCamera(terrain) };
 
     const samples = `${field.resolution} × ${field.resolutionZ ?? field.resolution} samples`;

@@ -60,11 +60,38 @@ vec4 develop(vec3 colour) {
 }
 `;
 
+/** A mesher's compact vertex, blended towards its target on the next level. */
+const VERTEX = `
+layout(location = 0) in float height;
+layout(location = 1) in float targetHeight;
+layout(location = 2) in vec2 packedNormal;
+layout(location = 3) in vec2 targetNormal;
+uniform vec4 lattice;  // columns, rows, and the step along x and z
+uniform vec4 extent;   // the least x and z, and the greatest
+uniform float morph;
+
+// The rows come first, and then the feet of the north, south, west and east skirts.
+ivec2 placeOf(int vertex, int columns, int rows) {
+  int foot = vertex - columns * rows, side = foot - 2 * columns;
+  if (foot < 0) return ivec2(vertex % columns, vertex / columns);
+  if (side < 0) return ivec2(foot % columns, foot / columns * (rows - 1));
+  return ivec2(side / rows * (columns - 1), side % rows);
+}
+
+vec3 vertexPosition() {
+  vec2 place = vec2(placeOf(gl_VertexID, int(lattice.x), int(lattice.y)));
+  vec2 across = min(extent.xy + place * lattice.zw, extent.zw);
+  return vec3(across.x, mix(height, targetHeight, morph), across.y);
+}
+
+vec3 unpack(vec2 n) { return normalize(vec3(n.x + n.y, 2.0 - 2.0 * max(abs(n.x), abs(n.y)), n.x - n.y)); }
+vec3 vertexNormal() { return mix(unpack(packedNormal), unpack(targetNormal), morph); }
+`;
+
 export const SHADOW = {
-  vertex: `${COMMON}
-layout(location = 0) in vec3 position;
+  vertex: `${COMMON}${VERTEX}
 uniform vec3 offset;  // from the terrain's centre to the chunk's origin
-void main() { gl_Position = vec4(fromSun(position + offset), 1); }`,
+void main() { gl_Position = vec4(fromSun(vertexPosition() + offset), 1); }`,
   fragment: `${COMMON} void main() {}`,
 };
 
@@ -91,14 +118,12 @@ void main() {
 
 /** Ground below y = 0 is shaded as seen through water, so the sea needs no mesh and the shore cannot flicker. */
 export const GROUND = {
-  vertex: `${COMMON}
-layout(location = 0) in vec3 position;
-layout(location = 1) in vec3 normal;
+  vertex: `${COMMON}${VERTEX}
 uniform vec3 offset;  // from the eye to the chunk's origin
 out vec3 fromEye, smoothNormal;
 void main() {
-  fromEye = position + offset;
-  smoothNormal = normal;
+  fromEye = vertexPosition() + offset;
+  smoothNormal = vertexNormal();
   vec3 seen = fromEye * axes;
   float near = lens.z, far = lens.w;
   gl_Position = vec4(seen.xy / lens.xy, (seen.z * (far + near) + 2.0 * far * near) / (near - far), -seen.z);

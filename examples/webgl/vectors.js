@@ -14,6 +14,11 @@ export function subtract(a, b) {
   return add(a, b, -1);
 }
 
+/** @param {Vec3} a @param {Vec3} b */
+export function dot(a, b) {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
 /**
  * The axes of something that looks at the origin from a bearing and an elevation, in radians. Bearing 0 is from the south.
  * @param {number} bearing @param {number} elevation
