@@ -26,7 +26,7 @@ function meshAll(field) {
 
 function checkLastChunk({ positions }, { field }) {
   const last = chunkCount(field.resolution, field.chunkRes) - 1;
-  const expected = chunkLoops(field, emptyMesh())["one pass"](last, last);
+  const expected = chunkLoops(field, emptyMesh()).whole["one pass"](last, last);
   agree("the last chunk's positions", positions, expected.positions, 1e-3);
 }
 

@@ -1,5 +1,5 @@
 /**
- * Tuned JavaScript that fills what `chunkMesh` does for a whole 129² chunk at level 0. Which formulation wins depends on
+ * Tuned JavaScript that fills the vertices of a whole 129² chunk at level 0, as Terrane does. Which formulation wins depends on
  * the engine and the CPU, so all are raced. They repeat each other because shared helpers would share type feedback.
  */
 const SIDE = 129;
@@ -9,7 +9,8 @@ export function emptyMesh() {
   return {
     positions: new Float32Array(3 * SIDE * SIDE),
     normals: new Float32Array(3 * SIDE * SIDE),
-    indices: new Uint16Array(6 * CELLS * CELLS),
+    heights: new Float32Array(SIDE * SIDE),
+    packedNormals: new Int8Array(2 * SIDE * SIDE),
     bounds: { min: [0, 0, 0], max: [0, 0, 0] },
   };
 }
@@ -29,23 +30,25 @@ export function fillIndices(indices, side) {
   return indices;
 }
 
-/** Functions of `(cx, cz)` by name. The arrays are constants of their closure, which lets V8 compile their addresses in. */
+/**
+ * `whole` and `compact` have functions of `(cx, cz)` by name. The arrays are constants of their closure, which lets V8
+ * compile their addresses in.
+ */
 export function chunkLoops({ resolution, size, height, heights }, mesh) {
-  const { positions, normals, indices } = mesh;
+  const { positions, normals, heights: ys } = mesh;
+  const pairs = new Uint16Array(mesh.packedNormals.buffer);
   const last = resolution - 1;
   const step = size / last;
   const half = (CELLS / 2) * step;
   const steepness = height / step;
 
-  // Every chunk has the same triangles and the same x and z, and copying them is faster than computing them.
-  const sharedIndices = fillIndices(new Uint16Array(indices.length), SIDE);
+  // Every chunk has the same x and z, and copying them is faster than computing them.
   const offsets = Float32Array.from({ length: SIDE }, (_, i) => i * step - half);
   const flatPositions = positions.map(
     (_, i) => [offsets[Math.floor(i / 3) % SIDE], 0, offsets[Math.floor(i / 3 / SIDE)]][i % 3],
   );
 
   function finish(low, high) {
-    indices.set(sharedIndices);
     mesh.bounds = { min: [-half, low, -half], max: [half, high, half] };
     return mesh;
   }
@@ -163,5 +166,58 @@ export function chunkLoops({ resolution, size, height, heights }, mesh) {
     return finish(low * height, high * height);
   }
 
-  return { "one pass": onePass, "sliding window": slidingWindow, "padded copy": paddedCopy };
+  // A packed normal needs no square root. Its two bytes are rounded as positive numbers, and stored as one value.
+  function compactWindow(cx, cz) {
+    let low = Infinity,
+      high = -Infinity;
+    const up = 2 / steepness;
+    for (let row = 0, at = 0; row < SIDE; row++) {
+      const z = cz * CELLS + row,
+        start = (z * resolution + cx * CELLS) | 0,
+        edge = (z * resolution + last) | 0;
+      const north = z > 0 ? -resolution : 0,
+        south = z < last ? resolution : 0,
+        scaleZ = z > 0 && z < last ? 1 : 2;
+      let own = +heights[start];
+      let west = cx > 0 ? +heights[start - 1] : 2 * own - heights[start + 1];
+      for (let i = start, end = start + SIDE; i < end; i = (i + 1) | 0, at = (at + 1) | 0) {
+        const east = i < edge ? +heights[(i + 1) | 0] : 2 * own - west;
+        const x = west - east,
+          z = (heights[(i + north) | 0] - heights[(i + south) | 0]) * scaleZ;
+        const scale = 127 / (Math.abs(x) + up + Math.abs(z));
+        ys[at] = own * height;
+        pairs[at] = (((x + z) * scale + 128.5) | (((x - z) * scale + 128.5) << 8)) ^ 0x8080;
+        if (own < low) low = own;
+        if (own > high) high = own;
+        west = own;
+        own = east;
+      }
+    }
+    return finish(low * height, high * height);
+  }
+
+  function compactPadded(cx, cz) {
+    let low = Infinity,
+      high = -Infinity;
+    const up = 2 / steepness;
+    pad(cx, cz);
+    for (let row = 1, at = 0; row <= SIDE; row++) {
+      for (let i = row * STRIDE + 1, end = i + SIDE; i < end; i = (i + 1) | 0, at = (at + 1) | 0) {
+        const own = padded[i];
+        const x = padded[(i - 1) | 0] - padded[(i + 1) | 0];
+        const z = padded[(i - STRIDE) | 0] - padded[(i + STRIDE) | 0];
+        const scale = 127 / (Math.abs(x) + up + Math.abs(z));
+        ys[at] = own * height;
+        pairs[at] = (((x + z) * scale + 128.5) | (((x - z) * scale + 128.5) << 8)) ^ 0x8080;
+        if (own < low) low = own;
+        if (own > high) high = own;
+      }
+    }
+    return finish(low * height, high * height);
+  }
+
+  return {
+    whole: { "one pass": onePass, "sliding window": slidingWindow, "padded copy": paddedCopy },
+    compact: { "compact, sliding window": compactWindow, "compact, padded copy": compactPadded },
+  };
 }

@@ -7,7 +7,7 @@ const COUNT = SIDE * SIDE;
 const linear = (hex) => [16, 8, 0].map((shift) => ((((hex >> shift) & 255) / 255 + 0.055) / 1.055) ** 2.4);
 const [GRASS, ROCK, SNOW] = [0x4a7a3a, 0x6a6a66, 0xe8ecf2].map(linear);
 
-/** What is the same in every tile is copied. Borders are one-sided: it never mends them, and has no skirts. */
+/** What is the same in every tile is shared, and `owning` copies it. Borders are one-sided: it never mends them, and has no skirts. */
 export function tileLoops({ chunkSize, height: { max } }, [, { auto: rock }, { auto: snow }]) {
   const [step, metres] = [chunkSize / (SIDE - 1), max / 65535];
   const indices = fillIndices(new Uint16Array(6 * (SIDE - 1) ** 2), SIDE);
@@ -41,12 +41,12 @@ export function tileLoops({ chunkSize, height: { max } }, [, { auto: rock }, { a
   }
 
   function shape(codes) {
-    const mesh = { positions: flat.slice(), normals: new Float32Array(3 * COUNT), indices: indices.slice() };
+    const mesh = { positions: flat.slice(), normals: new Float32Array(3 * COUNT), indices };
     fill(codes, mesh.positions, mesh.normals);
     return mesh;
   }
 
-  const kept = shape(new Uint16Array(COUNT));
+  const kept = { ...shape(new Uint16Array(COUNT)), indices: indices.slice() };
   function reusing(codes) {
     kept.positions.set(flat);
     kept.indices.set(indices);
@@ -73,8 +73,10 @@ export function tileLoops({ chunkSize, height: { max } }, [, { auto: rock }, { a
       weights[(four + 1) | 0] = grey;
       weights[(four + 2) | 0] = white;
     }
-    return { ...mesh, colors, weights, uvs: uvs.slice() };
+    return { ...mesh, colors, weights, uvs };
   }
 
-  return { reusing, shape, painted };
+  const owning = (codes) => ({ ...painted(codes), indices: indices.slice(), uvs: uvs.slice() });
+
+  return { reusing, shape, painted, owning };
 }

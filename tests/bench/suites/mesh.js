@@ -1,12 +1,13 @@
 import { PlaneGeometry } from "three";
-import { chunkCount, chunkMesh } from "../../support/terrane.js";
+import { chunkCount, chunkMesh, createMesher } from "../../support/terrane.js";
 import { agree } from "../harness/agree.js";
 import { heightfieldOf, mainMap } from "../harness/maps.js";
 import { fastest, mapValues, race } from "../harness/measure.js";
 import { atLeast, duration } from "../harness/report.js";
-import { chunkLoops, emptyMesh } from "../peers/chunk-loops.js";
+import { chunkLoops, emptyMesh, fillIndices } from "../peers/chunk-loops.js";
 
-export const title = "one 129² chunk into reused arrays; the peer's time over ours";
+export const title =
+  "one 129² chunk, with no allocation; the time of the fastest peer that does the same, over ours";
 
 /** Metres: two steps of a float32 at the greatest height. */
 const POSITION_TOLERANCE = 1e-3;
@@ -39,7 +40,14 @@ function checkShape(name, mesh, ours) {
 function checkLoop(name, mesh, ours) {
   checkShape(name, mesh, ours);
   agree(`${name}: normals`, mesh.normals, ours.normals, 1e-5);
-  agree(`${name}: indices`, mesh.indices, ours.indices);
+}
+
+/** A normal that lies halfway between two codes may get either. */
+function checkCompact(name, mesh, ours) {
+  agree(`${name}: heights`, mesh.heights, ours.heights, POSITION_TOLERANCE);
+  agree(`${name}: normals`, mesh.packedNormals, ours.normals, 1);
+  for (const end of ["min", "max"])
+    agree(`${name}: ${end}`, mesh.bounds[end], ours.bounds[end], POSITION_TOLERANCE);
 }
 
 /** three.js starts each cell's second triangle at another corner, and averages faces for its normals. */
@@ -55,21 +63,45 @@ export async function* rows() {
   const field = heightfieldOf((await mainMap()).image);
   const count = chunkCount(field.resolution, field.chunkRes);
   const theirs = emptyMesh();
-  const loops = chunkLoops(field, theirs);
-  let into = emptyMesh();
+  const { whole, compact } = chunkLoops(field, theirs);
+  const sharedIndices = fillIndices(new Uint16Array(6 * (field.chunkRes - 1) ** 2), field.chunkRes);
+  const ownIndices = sharedIndices.slice();
+  const mesher = createMesher(field);
+  const lending =
+    (options) =>
+    (cx, cz, use = () => undefined) =>
+      mesher.withMesh(cx, cz, 0, options, use);
+  // The loops share one array of indices, as a mesher does. Beside `chunkMesh` they copy it.
+  const copying = Object.entries(whole).map(([name, loop]) => [
+    `${name}, with indices`,
+    (cx, cz) => (ownIndices.set(sharedIndices), loop(cx, cz)),
+  ]);
+  let into;
   const builders = {
-    Terrane: (cx, cz) => (into = chunkMesh(field, cx, cz, field.chunkRes, 0, 0, null, { into })),
-    ...loops,
+    lent: lending({ skirts: false }),
+    compact: lending({ skirts: false, compact: true }),
+    skirted: lending({}),
+    chunkMesh: (cx, cz) => (into = chunkMesh(field, cx, cz, field.chunkRes, 0, 0, null, { into })),
+    ...whole,
+    ...compact,
+    ...Object.fromEntries(copying),
     "three.js": (cx, cz) => meshWithThree(field, cx, cz),
   };
 
+  const checkAll = (loops, check, cx, cz) => (ours) => {
+    agree("indices", sharedIndices, ours.indices);
+    for (const [name, loop] of Object.entries(loops)) {
+      for (const array of [theirs.positions, theirs.normals, theirs.heights, theirs.packedNormals])
+        array.fill(-1);
+      check(name, loop(cx, cz), ours);
+    }
+  };
   for (let cz = 0; cz < count; cz++) {
     for (let cx = 0; cx < count; cx++) {
-      const ours = builders.Terrane(cx, cz);
-      for (const [name, loop] of Object.entries(loops)) {
-        for (const array of [theirs.positions, theirs.normals, theirs.indices]) array.fill(-1);
-        checkLoop(name, loop(cx, cz), ours);
-      }
+      builders.lent(cx, cz, checkAll(whole, checkLoop, cx, cz));
+      builders.compact(cx, cz, checkAll(compact, checkCompact, cx, cz));
+      const ours = builders.chunkMesh(cx, cz);
+      checkAll(whole, checkLoop, cx, cz)(ours);
       checkThree(builders["three.js"](cx, cz), ours);
     }
   }
@@ -80,15 +112,23 @@ export async function* rows() {
     return () => build(++calls % count, Math.floor(calls / count) % count);
   };
   const times = await race(mapValues(builders, inTurn), { rounds: 51 });
-  const against = (peer, label, targets) => ({
-    label,
-    cells: { Terrane: duration(times.Terrane), peer: duration(times[peer]) },
-    ratio: times[peer] / times.Terrane,
-    ...targets,
+  mesher.dispose();
+  const row = (label, ours, peers, targets) => {
+    const peer = fastest(times, peers);
+    const cells = { Terrane: duration(times[ours]), peer: duration(times[peer]), which: peer };
+    return { label, cells, ratio: times[peer] / times[ours], ...targets };
+  };
+  yield row("from a mesher", "lent", Object.keys(whole), { must: atLeast(3), aim: atLeast(4) });
+  yield row("the same as compact vertices", "compact", Object.keys(compact), {
+    must: atLeast(6),
+    aim: atLeast(10),
   });
-  const best = fastest(times, Object.keys(loops));
-  for (const name of Object.keys(loops)) {
-    yield against(name, `JavaScript, ${name}`, name === best && { must: atLeast(2), aim: atLeast(4) });
-  }
-  yield against("three.js", "three.js", { must: atLeast(100) });
+  yield row("compact, against whole vertices", "compact", Object.keys(whole));
+  yield row("with skirts, which the peer lacks", "skirted", Object.keys(whole));
+  yield row(
+    "chunkMesh, into reused arrays",
+    "chunkMesh",
+    copying.map(([name]) => name),
+  );
+  yield row("chunkMesh, against three.js", "chunkMesh", ["three.js"], { must: atLeast(100) });
 }

@@ -68,11 +68,13 @@ async function* streamRows({ files, descriptor, fileOf }) {
   }
   checked.dispose();
 
-  const streamed = (layers) => ({
+  const borrow = (stream, tile) => stream.borrowMesh(tile);
+  const streamed = (layers, read) => ({
     async time() {
       const stream = await open(layers);
       const start = performance.now();
       await load(stream);
+      for (const tile of stream.resident) read(stream, tile);
       const spent = performance.now() - start;
       stream.dispose();
       return spent;
@@ -81,21 +83,25 @@ async function* streamRows({ files, descriptor, fileOf }) {
   const byPeer = (loop) => () => files.map((file) => loop(decode(file).data));
   const times = await race(
     {
-      layers: streamed(LAYERS),
-      plain: streamed([]),
+      layers: streamed(LAYERS, borrow),
+      taken: streamed(LAYERS, (_, tile) => tile.mesh),
+      plain: streamed([], borrow),
+      owning: byPeer(loops.owning),
       painted: byPeer(loops.painted),
       shape: byPeer(loops.shape),
     },
     { rounds: 21 },
   );
-  const row = (label, ours, peer, must) => ({
+  const row = (label, ours, peer, targets) => ({
     label,
     cells: { Terrane: duration(times[ours] / files.length), peer: duration(times[peer] / files.length) },
     ratio: times[peer] / times[ours],
-    must,
+    ...targets,
   });
-  yield row("a whole stream with three layers, in new arrays", "layers", "painted", atLeast(3));
-  yield row("the same without layers; the peer makes no colours or uvs", "plain", "shape");
+  const targets = { must: atLeast(3), aim: atLeast(5) };
+  yield row("a whole stream with three layers, as a renderer borrows it", "layers", "painted", targets);
+  yield row("the same, with indices and uvs of its own in each tile", "taken", "owning");
+  yield row("borrowed, without layers; the peer makes no colours", "plain", "shape");
 }
 
 async function* updateRows({ descriptor, fileOf }) {
