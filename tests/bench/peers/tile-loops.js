@@ -1,4 +1,4 @@
-/** Tuned JavaScript from a 129² tile's codes to a mesh. All but `reusing` make new arrays, as a resident tile needs. */
+/** Tuned JavaScript from a 129² tile's codes to a mesh. They make new arrays, unless they are given an old mesh to fill. */
 import { fillIndices } from "./chunk-loops.js";
 
 const SIDE = 129;
@@ -54,10 +54,12 @@ export function tileLoops({ chunkSize, height: { max } }, [, { auto: rock }, { a
     return kept;
   }
 
-  function painted(codes) {
-    const mesh = shape(codes);
+  function painted(codes, old) {
+    const mesh = old ?? shape(codes);
     const { positions, normals } = mesh;
-    const [colors, weights] = [new Float32Array(3 * COUNT), new Float32Array(4 * COUNT)];
+    // Its x and z, and its fourth weights, are right already.
+    if (old) fill(codes, positions, normals);
+    const { colors = new Float32Array(3 * COUNT), weights = new Float32Array(4 * COUNT) } = mesh;
     const [[grassR, grassG, grassB], [rockR, rockG, rockB], [snowR, snowG, snowB]] = [GRASS, ROCK, SNOW];
     const [slopeMin, heightMin, rate] = [rock.slopeMin, snow.heightMin, 1 / (0.1 * snow.heightMin + 1)];
     for (let at = 0, four = 0; at < 3 * COUNT; at = (at + 3) | 0, four = (four + 4) | 0) {

@@ -44,14 +44,22 @@ async function fly({ from, step, frames }) {
   return loads;
 }
 
-/** A task's wall-clock time would count the workers and the server, which share this machine's cores with it. */
+/**
+ * The milliseconds of each task, longest first, with and without the garbage collector's pauses in it. A task's wall-clock
+ * time would count the workers and the server, which share this machine's cores with it.
+ */
 function mainThreadTasks(trace) {
-  const events = JSON.parse(trace).traceEvents;
-  const { pid, tid } = events.find(({ name }) => name === "FireAnimationFrame");
-  const tasks = events.filter(
-    (event) => event.name === "RunTask" && event.pid === pid && event.tid === tid && event.tdur,
+  const all = JSON.parse(trace).traceEvents;
+  const { pid, tid } = all.find(({ name }) => name === "FireAnimationFrame");
+  const events = all.filter((event) => event.pid === pid && event.tid === tid && event.tdur);
+  const tasks = events.filter(({ name }) => name === "RunTask");
+  const pauses = events.filter(({ name }) =>
+    /^(M..orGC|CppGC.IncrementalSweep|V8.GCIncrementalMarking(Start)?)$/.test(name),
   );
-  return tasks.map(({ tdur }) => tdur / 1000).sort((a, b) => b - a);
+  const paused = ({ ts, dur }) =>
+    pauses.reduce((sum, pause) => sum + (pause.ts >= ts && pause.ts < ts + dur ? pause.tdur : 0), 0);
+  const sorted = (microseconds) => tasks.map((task) => microseconds(task) / 1000).sort((a, b) => b - a);
+  return { tasks: sorted(({ tdur }) => tdur), unpaused: sorted((task) => task.tdur - paused(task)) };
 }
 
 /** The grid's flight crosses a tile every 12 frames. The pyramid's goes at 1,500 m/s, 1 km above the peaks. */
@@ -77,7 +85,7 @@ export async function traceFlight(scope, browser, route, workers) {
   const page = await openPage(scope, browser);
   await page.evaluate(takeOff, { ...route, options: { ...route.options, workers } });
   await browser.startTracing(page, {
-    categories: ["devtools.timeline", "disabled-by-default-devtools.timeline"],
+    categories: ["devtools.timeline", "disabled-by-default-devtools.timeline", "cppgc"],
   });
   const loads = await page.evaluate(fly, { ...route, frames: FRAMES });
   const trace = await browser.stopTracing();
@@ -99,13 +107,14 @@ export async function* rows() {
         const flights = [];
         while (flights.length < (workers > 0 ? FLIGHTS : 1)) {
           const { loads, trace } = await traceFlight(scope, browser, route, workers);
-          flights.push({ loads, tasks: mainThreadTasks(trace) });
+          flights.push({ loads, ...mainThreadTasks(trace) });
         }
         const middle = (measure) => median(flights.map(({ tasks }) => measure(tasks)));
         yield {
           label: `${name}, ${workers} workers, ${flights[0].loads} loads`,
           cells: {
             "each flight": flights.map(({ tasks }) => tasks[0].toFixed(1)).join(" "),
+            "without GC": median(flights.map(({ unpaused }) => unpaused[0])).toFixed(1),
             "over 2 ms": `${middle((tasks) => tasks.filter((time) => time > 2).length)} of ${middle(({ length }) => length)}`,
             "99.9%": duration(middle((tasks) => tasks[Math.floor(tasks.length / 1000)])),
             "a frame": duration(middle((tasks) => tasks.reduce((sum, time) => sum + time)) / FRAMES),

@@ -99,9 +99,50 @@ async function* streamRows({ files, descriptor, fileOf }) {
     ...targets,
   });
   const targets = { must: atLeast(3), aim: atLeast(5) };
-  yield row("a whole stream with three layers, as a renderer borrows it", "layers", "painted", targets);
+  yield row("a stream's first view with three layers, borrowed, in new arrays", "layers", "painted", targets);
   yield row("the same, with indices and uvs of its own in each tile", "taken", "owning");
   yield row("borrowed, without layers; the peer makes no colours", "plain", "shape");
+}
+
+/** A band of tiles, four wide, whose view moves on by 16 tiles at a time. The peer mends no borders where they join. */
+async function* movingRows({ files, descriptor, fileOf }) {
+  const [width, columns] = [4, 4];
+  const streaming = { loadRadius: 8, unloadRadius: 8 };
+  const band = { ...descriptor, gridSize: [2 ** 20, width], layers: LAYERS, streaming, lod: { levels: 1 } };
+  const stream = await openInMemory(band, fileOf);
+  let [column, loads, steps] = [8, 0, 0];
+  stream.on("load", () => loads++);
+  for (const type of ["load", "mesh"]) stream.on(type, (tile) => stream.borrowMesh(tile));
+  const move = () => {
+    steps++;
+    stream.update({ x: (column += columns) * descriptor.chunkSize, z: (width / 2) * descriptor.chunkSize });
+    return stream.idle();
+  };
+  await move();
+  [loads, steps] = [0, 0];
+
+  const { painted } = tileLoops(descriptor, LAYERS);
+  const meshes = files.map((file) => painted(decode(file).data));
+  let next = 0;
+  const theirs = () => {
+    for (let i = 0; i < width * columns; i++, next++) {
+      const file = fileOf(`${Math.floor(next / width)}_${next % width}`);
+      painted(decode(file).data, meshes[next % meshes.length]);
+    }
+  };
+  const times = await race({ move, theirs }, { turnMilliseconds: 40 });
+  stream.dispose();
+  agree("tiles a step", [loads / steps], [width * columns]);
+  yield {
+    label: "a stream that moves on, where both sides reuse their storage",
+    cells: {
+      Terrane: duration(times.move / (width * columns)),
+      peer: duration(times.theirs / (width * columns)),
+    },
+    ratio: times.theirs / times.move,
+    must: atLeast(3),
+    aim: atLeast(5),
+  };
 }
 
 async function* updateRows({ descriptor, fileOf }) {
@@ -138,5 +179,6 @@ export async function* rows() {
   const tiles = await mainTiles();
   yield* bareRows(tiles);
   yield* streamRows(tiles);
+  yield* movingRows(tiles);
   yield* updateRows(tiles);
 }
