@@ -8,6 +8,9 @@ import { tileLoops } from "../peers/tile-loops.js";
 
 export const title = "129² tiles at full detail, from bytes to finished meshes; the peer's time over ours";
 
+/** Collection is much of this work, and comes late. In long turns each contender pays for its own garbage, not the last one's. */
+const LONG_TURNS = { rounds: 7, turnMilliseconds: 500 };
+
 /** Answers from memory, without the cost of Node's Response, which the peer does not pay either. */
 function openInMemory(descriptor, fileOf) {
   const headers = new Headers();
@@ -90,7 +93,7 @@ async function* streamRows({ files, descriptor, fileOf }) {
       painted: byPeer(loops.painted),
       shape: byPeer(loops.shape),
     },
-    { rounds: 21 },
+    LONG_TURNS,
   );
   const row = (label, ours, peer, targets) => ({
     label,
@@ -130,7 +133,7 @@ async function* movingRows({ files, descriptor, fileOf }) {
       painted(decode(file).data, meshes[next % meshes.length]);
     }
   };
-  const times = await race({ move, theirs }, { turnMilliseconds: 40 });
+  const times = await race({ move, theirs }, LONG_TURNS);
   stream.dispose();
   agree("tiles a step", [loads / steps], [width * columns]);
   yield {
