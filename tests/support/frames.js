@@ -6,7 +6,8 @@
 /** In the page. Resolves once the loop has asked for its next frame. */
 function takeOver() {
   const { prototype } = WebGL2RenderingContext;
-  let [waiting, now, isDrawing] = [[], 0, false];
+  const waiting = [];
+  let [now, isDrawing] = [0, false];
   for (const name of ["clear", "drawArrays", "drawElements"]) {
     const draw = prototype[name];
     prototype[name] = function (...parameters) {
