@@ -16,6 +16,8 @@ const [LEVEL, AREA] = [101, 0.25];
 const place = { size: 32, sizeZ: 32, base: 100, height: 8, origin: [500_000, 4_000_000] };
 const files = {
   "yard.terrane": packTerrain(makeField(65, 65, () => 0.125, place)),
+  /** A slope of 51°, which sand cannot keep. */
+  "scarp.terrane": packTerrain(makeField(65, 65, (_, z) => 1 - z / 64, { size: 32, sizeZ: 32, height: 40 })),
   "oblong.terrane": packTerrain(makeField(33, 33, () => 0.5, { size: 32, sizeZ: 48, height: 40 })),
 };
 
@@ -209,6 +211,22 @@ describe("earthworks in the workbench", needsBrowser, () => {
     await page.getByRole("button", { name: "Close the site" }).click();
     const { soil, extraSections } = unpackTerrain(await bench.bytes());
     assert.deepEqual([soil, extraSections], [undefined, undefined]);
+  });
+
+  test("a slide that takes many slumps runs to its end, and its soil is counted once", async (context) => {
+    await bench.drop("scarp.terrane");
+    await choose("Dig", { Radius: 1, Depth: 0.5 });
+    await page.locator("#site select").selectOption("Sand");
+    await bench.stroke([0.5, 0.5]);
+    const [table, asset] = [await volumes(), unpackTerrain(await bench.bytes())];
+    assert.ok(owned(context, Terrain.fromBytes(asset.soil)).settled);
+    const before = metresOf(unpackTerrain(files["scarp.terrane"]));
+    const losses = metresOf(asset).map((y, i) => AREA * (before[i] - y));
+    near(table.Cut[0], sum(losses), 0.3);
+    assert.ok(table.Slid[0] > 100 * table.Cut[0]);
+    near(table.Slid[0], sum(losses.filter((loss) => loss > 0)), table.Cut[0] + 0.3);
+    await undo();
+    await page.locator("#site select").selectOption("Meadow");
   });
 
   test("cells that are not square are refused, and the remedy works", async () => {

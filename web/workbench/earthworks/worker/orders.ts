@@ -26,16 +26,35 @@ export interface Tally {
 
 /** The orders of one stroke. */
 export class Shift {
-  readonly tally: Tally = { cut: 0, fill: 0, swell: 0, slid: 0 };
   spoil: Load[];
   readonly #ground: Terrain;
+  /** The columns' heights when the stroke began, in metres. */
+  readonly #before: Float64Array;
+  /** Its `slid` is the sum of the slumps, each of which counts afresh the soil that an earlier one left on its way. */
+  readonly #sums: Tally = { cut: 0, fill: 0, swell: 0, slid: 0 };
+  /** m³ of the fill that was tipped. It runs down as a heap, which is no slide. */
+  #tipped = 0;
   #swath: Swath | undefined;
   /** Whether the latest slump stopped before the slide did. */
   #isCutShort = false;
 
   constructor(ground: Terrain, spoil: Load[]) {
     this.#ground = ground;
+    this.#before = ground.surface().heights;
     this.spoil = spoil;
+  }
+
+  /** No more can have slid than the columns have lost, together with what was built on them. */
+  get tally(): Tally {
+    const { fill, slid } = this.#sums;
+    return { ...this.#sums, slid: slid && Math.min(slid, this.#lost() + (fill - this.#tipped)) };
+  }
+
+  /** m³ by which the columns that have sunk lie below where they began. */
+  #lost(): number {
+    const { heights } = this.#ground.surface();
+    const depths = this.#before.reduce((sum, y, i) => sum + Math.max(y - (heights[i] as number), 0), 0);
+    return depths * this.#ground.cell ** 2;
   }
 
   carryOut(order: Order): void {
@@ -56,8 +75,9 @@ export class Shift {
         const { at, volume, soil } = order;
         if (!ground.inside(...ground.col(...at))) break;
         const loads = soil === undefined ? this.#takeSpoil(volume) : [{ soil, loose: volume }];
-        this.#isCutShort = !ground.dump(at, loads).converged;
-        for (const { loose } of loads) this.tally.fill += loose;
+        const tipped = loads.reduce((sum, { loose }) => sum + loose, 0);
+        this.#enter(0, tipped, ground.dump(at, loads));
+        this.#tipped += tipped;
         break;
       }
       case "level": {
@@ -74,8 +94,8 @@ export class Shift {
       }
       case "tunnel": {
         const { from, to, radius, lined } = order;
-        const result = (this.tally.tunnel = ground.tunnel({ from, to, radius, lined }));
-        this.tally.swell += Math.max(result.volumeChange - result.bankChange, 0);
+        const result = (this.#sums.tunnel = ground.tunnel({ from, to, radius, lined }));
+        this.#sums.swell += Math.max(result.volumeChange - result.bankChange, 0);
         this.#enter(0 - result.bankChange, 0, ground.slump(), result.spoil);
         break;
       }
@@ -96,9 +116,9 @@ export class Shift {
 
   #enter(cut: number, fill: number, { moved, converged }: SlumpResult, spoil: Load[] = []): void {
     this.#isCutShort = !converged;
-    this.tally.cut += cut;
-    this.tally.fill += fill;
-    this.tally.slid += moved;
+    this.#sums.cut += cut;
+    this.#sums.fill += fill;
+    this.#sums.slid += moved;
     for (const { soil, loose } of spoil) {
       const heap = this.spoil.find((load) => load.soil === soil);
       if (heap) heap.loose += loose;
