@@ -198,6 +198,31 @@ describe("work in the workbench is never lost", needsBrowser, () => {
     assert.equal(await row("old").count(), 0);
   });
 
+  test("work that was stored without a word on its sea has one at 0 m, until that is emptied", async () => {
+    const { works, pieces } = workByHand();
+    await storeWork(bench.page, {
+      works: [{ ...works[0], id: "coast", name: "coast", asset: { ...works[0].asset, base: -2 } }],
+      pieces: pieces
+        .filter(([[id]]) => id === "whole")
+        .map(([[, ...key], bytes]) => [["coast", ...key], bytes]),
+    });
+    const sea = bench.page.getByLabel("Sea, m");
+    async function reopen(name) {
+      await bench.page.keyboard.press("Escape");
+      await bench.showOpen();
+      await press(name);
+      await bench.settle();
+    }
+    await reopen("coast");
+    assert.equal(await sea.inputValue(), "0");
+    await sea.fill("");
+    await sea.press("Enter");
+    await bench.saved();
+    await reopen("Small");
+    await reopen("coast");
+    assert.equal(await sea.inputValue(), "");
+  });
+
   for (const file of readdirSync(FROZEN)) {
     test(`the frozen autosave ${file} is restored whole`, async () => {
       const { exported, ...stored } = JSON.parse(readFileSync(new URL(file, FROZEN), "utf8"));

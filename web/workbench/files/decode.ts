@@ -1,12 +1,12 @@
 /** Reads a file of any format as an asset. */
 import {
-  measureHeightfield,
+  makeTerrainAsset,
   readTerrain,
   type Note,
   type ReadHeightmapOptions,
   type TerrainAsset,
 } from "terrane";
-import { assetWithSea, guessSea } from "./sea.js";
+import { addGuessedSea } from "./sea.js";
 
 export interface Encoded {
   name: string;
@@ -27,12 +27,6 @@ export async function decode({ name, bytes, sidecars = [], options }: Encoded): 
   const files = [new File([bytes], name.replace(/.*\//, "")), ...sidecars];
   const terrain = await readTerrain(files, { ...options, name, onNote: (note) => notes.push(note) });
   if ("layers" in terrain) return { asset: terrain, notes, isHeightmap: false };
-  const { min, max } = measureHeightfield(terrain);
-  const sea = guessSea(min, max);
-  if (sea !== undefined)
-    notes.push({
-      code: "sea_guessed",
-      message: 'It reaches below 0 m, so it has a sea there. Empty "Sea, m" to have none.',
-    });
-  return { asset: assetWithSea(terrain, sea), notes, isHeightmap: true };
+  const asset = makeTerrainAsset(terrain);
+  return { asset, notes: [...notes, ...addGuessedSea(asset)], isHeightmap: true };
 }

@@ -1,5 +1,6 @@
 /** Stores the edits to whatever terrain is open, and opens stored work again. */
 import type { TerrainAsset } from "terrane";
+import { addGuessedSea } from "../../files/sea.js";
 import type { Opened, Opener } from "../opener.js";
 import { Signal } from "../../ui/signal.js";
 import { AssetTerrain } from "../../scene/terrain/asset-terrain.js";
@@ -64,7 +65,8 @@ export class Autosave {
       release = await claim(id);
       const { record, asset: stored } = await readWork(id, signal);
       this.#arriving = { asset: (asset = stored), claimed: release && { record, release } };
-      return { asset, notes: [], origin: record.origin, name: release ? name : `${name} (copy)` };
+      const notes = record.isSeaStated ? [] : addGuessedSea(asset);
+      return { asset, notes, origin: record.origin, name: release ? name : `${name} (copy)` };
     });
     this.#arriving = undefined;
     const isOpen = asset !== undefined && this.saver.value?.asset === asset;
@@ -111,7 +113,7 @@ export class Autosave {
 
   #follow(opened: Opened | undefined): void {
     const before = this.saver.value;
-    const saver = opened?.terrain instanceof AssetTerrain ? this.#draftOf(opened.terrain, opened) : undefined;
+    const saver = opened?.terrain instanceof AssetTerrain ? this.#saverOf(opened.terrain, opened) : undefined;
     const isLeft = before !== undefined && before !== saver && before.state.value !== "unedited";
     // An import that is only corrected leaves no earlier try behind.
     const isSameFile = opened?.import !== undefined && opened.import.wanted === this.#opened?.import?.wanted;
@@ -138,7 +140,7 @@ export class Autosave {
     this.#review();
   }
 
-  #draftOf({ asset, name }: AssetTerrain, { origin }: Opened): Saver {
+  #saverOf({ asset, name }: AssetTerrain, { origin }: Opened): Saver {
     const claimed = this.#arriving?.asset === asset ? this.#arriving.claimed : undefined;
     return [...this.savers].find((saver) => saver.asset === asset) ?? new Saver(asset, name, origin, claimed);
   }

@@ -2,6 +2,7 @@
 import {
   loadHeightfield,
   loadPyramid,
+  makeTerrainAsset,
   type Descriptor,
   type GeoBounds,
   type Heightfield,
@@ -9,7 +10,7 @@ import {
   type Rect,
 } from "terrane";
 import { Box3, Vector3 } from "three";
-import { assetWithSea } from "../../files/sea.js";
+import { seaLevelOf } from "../../files/sea.js";
 import { tileWorkers } from "../../jobs/tile-workers.js";
 import { PyramidTerrain } from "../../scene/terrain/pyramid-terrain.js";
 import { StreamTerrain } from "../../scene/terrain/stream-terrain.js";
@@ -80,7 +81,8 @@ async function openCopy(workbench: Workbench): Promise<void> {
     const field = await (terrain instanceof StreamTerrain
       ? copyGrid(workbench, terrain, stitching)
       : copyPyramid(workbench, terrain, stitching));
-    return { asset: assetWithSea(field, display.seaLevel.value), notes, isOwn: true };
+    const seaLevel = seaLevelOf(field, display.seaLevel.value);
+    return { asset: makeTerrainAsset({ ...field, seaLevel }), notes, isOwn: true };
   });
 }
 

@@ -24,6 +24,8 @@ export interface WorkRecord {
   picture?: ReliefImage;
   /** When it was deleted, if it has been. It can be restored for a while. */
   deletedAt?: number;
+  /** Without it, an asset that has no sea is given one as a heightmap is, since that is how its author saw it. */
+  isSeaStated?: true;
   pieceBytes: number;
   /** The asset, with an `ArrayStub` in place of each typed array. */
   asset: unknown;

@@ -187,6 +187,7 @@ export class Saver {
         savedAt: Date.now(),
       },
       bytes: [...arrays.values()].reduce((sum, { byteLength }) => sum + byteLength, 0),
+      isSeaStated: true,
       pieceBytes: PIECE_BYTES,
       asset: stubbed,
     } satisfies WorkRecord);
