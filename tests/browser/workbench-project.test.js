@@ -160,6 +160,10 @@ describe("making, importing and exporting terrains in the workbench", needsBrows
     assert.match(await bench.text("#facts"), /3 × 2.*222\.6 km/);
     const glb = await exported("GLB", (dialog) => dialog.getByLabel("Error, m").fill("0"));
     assert.ok(Buffer.from(glb).includes("COLOR_0"), "A GLB of unpainted ground has colours.");
+    // Square tiles cannot fit it, even when it is resampled.
+    await page.getByRole("radio", { name: "Tile set" }).check();
+    await page.getByLabel("Uneven edge").selectOption("resample");
+    assert.match(await bench.text("#about .warning:last-of-type"), /padded.* m to the south\.$/);
     await page.keyboard.press("Escape");
     await bench.drop("cut.zip");
     assert.match(await bench.text("#problem"), /cut\.zip.*damaged, cut short/);

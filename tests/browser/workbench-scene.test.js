@@ -254,6 +254,8 @@ describe("the workbench's scene", needsBrowser, () => {
   });
 
   test("on a tablet and on phones the panels lie beneath the view, nothing overflows, and no control hides another", async () => {
+    // Its legend is the widest.
+    await page.locator("#canvas").press("3");
     for (const [width, height] of [
       [768, 1024],
       [600, 700],
@@ -275,6 +277,10 @@ describe("the workbench's scene", needsBrowser, () => {
         await page.locator("body, #bar, #project, #panels, #status").evaluateAll(overflowing),
         [],
       );
+      const [legend, instruments] = await Promise.all(
+        ["#legend", "#instruments"].map((name) => page.locator(name).boundingBox()),
+      );
+      assert.ok(legend.x + legend.width <= instruments.x, `${width} px`);
       const hidden = (controls) =>
         controls
           .filter((control) => {

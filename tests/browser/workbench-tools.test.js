@@ -59,6 +59,7 @@ describe("the workbench's tools", needsBrowser, () => {
       "faint.terrane": packTerrain(
         makeField(9, 9, (x, z) => (x > 0 && x < 8 && z > 0 && z < 8 ? 0.51 : 0.5)),
       ),
+      "wedge.terrane": packTerrain(makeField(9, 9, (x) => x / 8)),
       "sail.glb": glbModel(),
       "packed.glb": glbModel({ extensionsRequired: ["KHR_draco_mesh_compression"] }),
     };
@@ -247,6 +248,12 @@ describe("the workbench's tools", needsBrowser, () => {
       assert.equal(await lastStep(), "Undo Unpaint the whole terrain (Ctrl+Z)");
       await page.getByRole("radio", { name: "Paint", exact: true }).check();
     }
+    await bench.choose("Layers");
+    await page.getByText("Edit this layer").click();
+    await page.locator("#tool").getByLabel("Name").fill(" ");
+    await page.keyboard.press("Enter");
+    assert.equal(await bench.text("#problem p"), '"Name" must not be empty.');
+    await press("Dismiss");
     await type("Sea, m", "45");
     await bench.choose("Grid");
     const before = await asset();
@@ -278,6 +285,11 @@ describe("the workbench's tools", needsBrowser, () => {
       ["North", "-1.5", '"North" must be a whole number, but is -1.5.'],
       ["North", "-64", '"North" must be at least -63, but is -64.'],
       ["Top, m", "-3", '"Top, m" must be above 0, but is -3.'],
+      [
+        "Top, m",
+        "50",
+        '"Bottom, m" and "Top, m" must hold all of the terrain, from 39 m to 61 m. "Stretch" scales it to them instead.',
+      ],
       ["Columns", "", '"Columns" must be a number.'],
     ]) {
       const before = await page.getByLabel(label, { exact: true }).inputValue();
@@ -398,6 +410,16 @@ describe("the workbench's tools", needsBrowser, () => {
     );
     await press("Undo");
     assert.ok(wooded.equals(await bench.bytes()));
+  });
+
+  test("a flip makes a step only across an axis about which the terrain is not symmetric", async () => {
+    await bench.pick("wedge.terrane");
+    await bench.choose("Grid");
+    await press("Flip north–south");
+    assert.equal(await bench.text("#remark span"), '"Flip north–south" changed nothing.');
+    assert.equal(await lastStep(), "Undo (Ctrl+Z)");
+    await press("Flip east–west");
+    assert.equal(await lastStep(), "Undo Flip east–west (Ctrl+Z)");
   });
 
   test("a fitted range holds the ground, and the lakes and instances that lie beyond it", async () => {

@@ -136,7 +136,7 @@ export function fitEngine(source: TerrainAsset, name: EngineName, options: FitEn
   if (String(resolution) !== String(samples)) {
     onNote?.({
       code: "grid_resampled",
-      message: `For ${name}, the terrain was resampled from ${samples.join(" x ")} to ${resolution.join(" x ")} samples.`,
+      message: `For ${name.charAt(0).toUpperCase()}${name.slice(1)}, the terrain was resampled from ${samples.join(" x ")} to ${resolution.join(" x ")} samples.`,
     });
   }
   return { asset, importer: engine.importer, settings: engine.settings(placed(asset)) };

@@ -18,7 +18,8 @@ export type Encoding =
       format: "glb";
       maxError: number;
       layers: "baked" | "instanced";
-      /** In place of the asset's. */ surface?: Surface;
+      /** In place of the asset's. */
+      surface?: Surface;
     }
   | { format: "tiles"; tileResolution?: number; fit: "pad" | "resample"; fill?: number };
 

@@ -1,6 +1,7 @@
 /** The terrain as a whole: its height range, its size and its samples. */
 import {
   occupiedRange,
+  regridTerrain,
   type AutoBand,
   type Editor,
   type Note,
@@ -11,6 +12,7 @@ import { wording } from "../files/wording.js";
 import { button, row } from "../ui/controls.js";
 import { element, type Child } from "../ui/dom.js";
 import { checkFields, HEIGHT, LENGTH, numberField, type Limits } from "../ui/fields.js";
+import { metres } from "../ui/format.js";
 import { Signal } from "../ui/signal.js";
 import type { ToolHost, ToolMaker } from "./tool.js";
 
@@ -97,6 +99,33 @@ function regrid(host: ToolHost, editor: Editor, options: RegridOptions): void {
     );
 }
 
+/** Whether all that the first value holds, however deep, is in the second too. */
+function isKept(before: unknown, after: unknown): boolean {
+  if (!(before instanceof Object && after instanceof Object)) return Object.is(before ?? null, after ?? null);
+  if (!ArrayBuffer.isView(before))
+    return Object.entries(before).every(([key, part]) => isKept(part, Reflect.get(after, key)));
+  return (before as Uint8Array).every((value, i) => value === (after as Uint8Array)[i]);
+}
+
+/** A terrain that is its own mirror image is left alone. */
+function flip(host: ToolHost, editor: Editor, options: RegridOptions): void {
+  if (!isKept(editor.asset, regridTerrain(editor.asset, options))) regrid(host, editor, options);
+}
+
+function setRange(editor: Editor, bottom: number, top: number): void {
+  try {
+    editor.setRange({ base: bottom, height: top - bottom });
+  } catch (cause) {
+    const [low, high] = occupiedRange(editor.asset) ?? [bottom, top];
+    if (low >= bottom && high <= top) throw cause;
+    const [least, most] = [metres(Math.floor(low), 0), metres(Math.ceil(high), 0)];
+    throw new Error(
+      `"Bottom, m" and "Top, m" must hold all of the terrain, from ${least} to ${most}. "Stretch" scales it to them instead.`,
+      { cause },
+    );
+  }
+}
+
 /** The layers' bands are in metres, so they must be moved with the ground. */
 function stretch(editor: Editor, bottom: number, top: number): void {
   const { base = 0, height, surface } = editor.asset;
@@ -138,7 +167,9 @@ export const grid: ToolMaker = (host) => {
     },
     limits: (name, { bottom }) => (name === "top" ? { ...HEIGHT, above: bottom } : HEIGHT),
     actions: {
-      "Set range": (editor, { bottom, top }) => editor.setRange({ base: bottom, height: top - bottom }),
+      "Set range"(editor, { bottom, top }) {
+        setRange(editor, bottom, top);
+      },
       Stretch(editor, { bottom, top }) {
         stretch(editor, bottom, top);
       },
@@ -186,7 +217,7 @@ export const grid: ToolMaker = (host) => {
   });
   const mirror = (label: string, options: RegridOptions): HTMLElement =>
     stepButton(host, label, (editor) => {
-      regrid(host, editor, options);
+      flip(host, editor, options);
     });
   const mirrors = row(mirror("Flip east–west", { flipX: true }), mirror("Flip north–south", { flipZ: true }));
   return {

@@ -66,7 +66,7 @@ export class Census {
       const message =
         `${some(count, first)} ${name}, but ${stated ? "the stated encoding is" : "most are"} ${ENCODINGS[expected][0]}` +
         `${misread && expected !== "png16" ? `, so a map would draw the ground ${misread}` : ""}. ` +
-        (kinds.length > 1 ? "Make them all in one encoding." : `State the encoding as "${key}".`);
+        (kinds.length > 1 ? "Make them all in one encoding." : `State it as ${name} ("${key}" in TileJSON).`);
       subject.log.add("wrong_encoding", message, kinds.length > 1 ? subject.placeOf(first) : {});
     }
     if (stated) return;

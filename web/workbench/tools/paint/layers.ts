@@ -38,7 +38,7 @@ function layerEditor(host: ToolHost, chosen: Signal<LayerChoice | undefined>): H
   made.onchange = () => {
     const { limits } = band;
     const fields = {
-      name: name.value,
+      name: name.value.trim(),
       color: color.value,
       auto: Object.keys(limits).length > 0 ? limits : undefined,
     };
@@ -47,6 +47,7 @@ function layerEditor(host: ToolHost, chosen: Signal<LayerChoice | undefined>): H
     );
     host.change("Edit this layer", (editor) => {
       checkFields(made);
+      if (!fields.name) throw new Error('"Name" must not be empty.');
       editor.set({ surface: { ...editor.asset.surface, layers } });
     });
   };
