@@ -26,8 +26,8 @@ const REST = 150;
 /** How far round the focus shadows are baked, in distances of the camera from it. */
 const SURVEY_REACH = 2;
 
-function boxOf({ origin: [x, z], mesh, heightfield }: PyramidPatch): Box3 {
-  const { min, max } = mesh.bounds;
+function boxOf(stream: PyramidStream, patch: PyramidPatch): Box3 {
+  const [{ origin: [x, z], heightfield }, { min, max }] = [patch, stream.borrowMesh(patch).bounds];
   // The mesh's bottom is that of its skirts, and the field's `base` may be that of a slope carried on past the last tile.
   const bottom = measureHeightfield(heightfield).min ?? min[1];
   return new Box3(new Vector3(x + min[0], bottom, z + min[2]), new Vector3(x + max[0], max[1], z + max[2]));
@@ -78,7 +78,7 @@ export class PyramidTerrain implements Terrain {
     ];
     this.bounds = new Box3(new Vector3(west, Infinity, north), new Vector3(east, -Infinity, south));
     stream.on("load", (patch) => {
-      const { min, max } = boxOf(patch);
+      const { min, max } = boxOf(this.ground, patch);
       this.bounds.min.y = Math.min(this.bounds.min.y, min.y);
       this.bounds.max.y = Math.max(this.bounds.max.y, max.y);
       const zoom = maxZoom ?? Math.max(patch.tile.z, minZoom);
@@ -111,7 +111,7 @@ export class PyramidTerrain implements Terrain {
     ground.update({ x: 0, y: 0, z: 0, span });
     await Promise.race([ground.idle(), new Promise((resolve) => setTimeout(resolve, FIRST_VIEW_WAIT))]);
     if (bounds.isEmpty()) [bounds.min.y, bounds.max.y] = [0, 1];
-    const drawn = ground.resident.reduce((all, patch) => all.union(boxOf(patch)), new Box3());
+    const drawn = ground.resident.reduce((all, patch) => all.union(boxOf(this.ground, patch)), new Box3());
     // The tiles of a low zoom may reach far beyond the bounds.
     this.home.copy(drawn.intersect(bounds).isEmpty() ? bounds : drawn);
   }
@@ -172,7 +172,7 @@ export class PyramidTerrain implements Terrain {
   fields(): Heightfield[] {
     return this.ground.resident
       .filter((patch) => {
-        const box = boxOf(patch);
+        const box = boxOf(this.ground, patch);
         return box.distanceToPoint(this.#focus) <= this.#reach && patch.heightfield.size <= 2 * this.#reach;
       })
       .map(({ heightfield }) => heightfield)

@@ -91,7 +91,6 @@ export class StreamTerrain implements Terrain {
       signal,
       loadRadius,
       ...tileWorkers(),
-      reuseMeshes: true,
       onNote,
     });
     const terrain = new StreamTerrain(stream, source, notes);
