@@ -53,7 +53,8 @@ test(
     assert.ok(rebuilt.length >= 1 && rebuilt.length <= 4);
 
     const finest = (counts) => counts.findIndex((count) => count > 0);
-    await page.mouse.wheel(0, 3000);
+    // How far one turn of the wheel carries the camera depends on the frame rate.
+    do await page.mouse.wheel(0, 3000);
     while (finest(await nextFrame()) <= finest(near));
     assert.deepEqual(complaints, []);
   },
