@@ -23,7 +23,8 @@ static double fitting_step(const double size[2], double step, double tile_cells)
   return longer / (fewest * tile_cells);
 }
 
-static void note_changes(trn_context *context, const trn_grid *grid, const trn_tiling *tiling) {
+static void note_changes(trn_context *context, const trn_grid *grid, const trn_tiling *tiling,
+                         trn_tile_fit fit) {
   double tile_cells = tiling->tile_resolution - 1, step = tiling->chunk_size / tile_cells, added[2];
   bool resampled = false;
   for (int axis = 0; axis < 2; axis++) {
@@ -39,7 +40,9 @@ static void note_changes(trn_context *context, const trn_grid *grid, const trn_t
              dx, dz, step);
   }
   if (added[TRN_X] > 0 || added[TRN_Z] > 0) {
-    trn_note(context, "grid_padded", "Set {fit} to \"resample\" to stretch it instead.",
+    // Tiles are square, so an oblong terrain may be padded even when it is resampled.
+    trn_note(context, "grid_padded",
+             fit == TRN_TILES_RESAMPLE ? NULL : "Set {fit} to \"resample\" to stretch it instead.",
              "The tiles reach past the terrain, so it was padded with its edge: %g m to the east and %g m to "
              "the south.",
              added[TRN_X], added[TRN_Z]);
@@ -73,7 +76,7 @@ trn_status trn_tiling_plan(trn_context *context, const trn_field *field, int32_t
         TRN_MAX_CUT_TILES, 8 * TRN_MAX_SAMPLES, counts[TRN_X], counts[TRN_Z], tile_resolution);
   }
   for (int axis = 0; axis < 2; axis++) tiling->counts[axis] = (int32_t)counts[axis];
-  note_changes(context, grid, tiling);
+  note_changes(context, grid, tiling, fit);
   return trn_codes_check(context, field);
 }
 

@@ -23,14 +23,14 @@ enum { NO_ZOOM = -1 };
 /* A refinement visits every node, so what it needs of the square is worked out once. */
 typedef struct node {
   trn_square square;
-  int32_t quarter;  /* of its parent: 1 if it is an eastern one, and 2 more if a southern one */
+  int32_t quarter; /* of its parent: 1 if it is an eastern one, and 2 more if a southern one */
   bool has_failed;
   double corner[2]; /* the world x and z of the north-west one */
   double size;      /* metres */
   trn_square tile;  /* the one that it wants */
   uint64_t tile_key;
-  int32_t zoom;    /* of the tile that it is to be sampled from; NO_ZOOM while there is none */
-  uint32_t usable; /* while it is due: a bit for each tile of its block that it may be sampled from */
+  int32_t zoom;          /* of the tile that it is to be sampled from; NO_ZOOM while there is none */
+  uint32_t usable;       /* while it is due: a bit for each tile of its block that it may be sampled from */
   struct node *children; /* those that overlap the pyramid; NULL unless it is split */
   size_t child_count;
   /* These hold only during a refinement. */

@@ -154,9 +154,7 @@ function tileSet(filling: Filling): Pick<Format, "options" | "encoding" | "fores
       const notes: Note[] = [];
       // This only plans the tiles. Holes get one height, which is quick.
       tileTerrain(asset, { ...cutting(), fill: asset.base ?? 0, onNote: (note) => notes.push(note) });
-      const changes = notes.filter(({ code }) => code.startsWith("grid_"));
-      // Tiles are square, so an oblong terrain may be padded even when it is resampled, as the advice would have it be.
-      return fit.value === "pad" ? changes : changes.map((note) => ({ ...note, advice: undefined }));
+      return notes.filter(({ code }) => code.startsWith("grid_"));
     },
   };
 }

@@ -27,7 +27,13 @@ const REST = 150;
 const SURVEY_REACH = 2;
 
 function boxOf(stream: PyramidStream, patch: PyramidPatch): Box3 {
-  const [{ origin: [x, z], heightfield }, { min, max }] = [patch, stream.borrowMesh(patch).bounds];
+  const [
+    {
+      origin: [x, z],
+      heightfield,
+    },
+    { min, max },
+  ] = [patch, stream.borrowMesh(patch).bounds];
   // The mesh's bottom is that of its skirts, and the field's `base` may be that of a slope carried on past the last tile.
   const bottom = measureHeightfield(heightfield).min ?? min[1];
   return new Box3(new Vector3(x + min[0], bottom, z + min[2]), new Vector3(x + max[0], max[1], z + max[2]));
