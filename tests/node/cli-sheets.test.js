@@ -134,26 +134,32 @@ test("a pyramid in a list is one sheet among the others", (context) => {
 });
 
 test(
-  "a GeoTIFF at a URL is not downloaded whole, with a range or with no extension",
+  "a GeoTIFF at a URL is not downloaded whole, with a range or at a URL of any form",
   needsGdal,
   async (context) => {
     const words = ["-of", "COG", "-outsize", 1200, 1200, "-co", "BLOCKSIZE=128", "-co", "COMPRESS=NONE"];
     const file = gdalTranslate(part(0), words);
     let sent = 0;
     const server = await serveAnswers(context, ({ pathname }, request) => {
-      const answer = ["/a.tif", "/download"].includes(pathname) ? rangeOf(file, request) : [404, ""];
+      const answer = ["/a.tif", "/download", "/get.php"].includes(pathname)
+        ? rangeOf(file, request)
+        : [404, ""];
       sent += answer[1].length;
       return answer;
     });
     const { path } = commandFolder(context);
-    for (const [name, ...flags] of [["a.tif", "--min", "-100", "--max", "4000"], ["download"]]) {
+    for (const [name, ...flags] of [
+      ["a.tif", "--min", "-100", "--max", "4000"],
+      ["download"],
+      ["get.php?id=1"],
+    ]) {
       const command = ["convert", `${server.url}/${name}`, path("a.terrane"), "--crop", "9x9", ...flags];
       await promisify(execFile)(process.execPath, [MAIN, ...command]);
       assert.equal((await readTerrain(path("a.terrane"))).resolution, 9);
     }
     const tiling = [
       "tile",
-      `${server.url}/download`,
+      `${server.url}/get.php?id=1`,
       path("a.pmtiles"),
       "--tile-size",
       "64",
@@ -161,7 +167,7 @@ test(
       "14",
     ];
     await promisify(execFile)(process.execPath, [MAIN, ...tiling]);
-    assert.ok(sent < file.length / 10, `${sent} of ${file.length} bytes`);
+    assert.ok(sent < file.length / 5, `${sent} of ${file.length} bytes`);
   },
 );
 
@@ -172,3 +178,50 @@ test("a folder of sheets with a plain OUT is told how to ask for a pyramid", (co
   writeFileSync(path("in/east.tif"), part(20));
   assert.match(run("tile", "in", "out").stderr, /Sheets make a pyramid\. Give an OUT that ends in \.pmtiles/);
 });
+
+test(
+  "a crop of a TIFF with no place is fetched by ranges, and is that of the file on disk",
+  needsGdal,
+  async (context) => {
+    const words = ["-outsize", 2000, 2000, "-co", "PROFILE=BASELINE", "-co", "TILED=YES"];
+    const kinds = {
+      codes: ["-ot", "UInt16"],
+      shares: ["-ot", "Float32", "-scale", -5000, 5000, 0, 1, "-of", "GTiff"],
+    };
+    for (const [kind, more] of Object.entries(kinds)) {
+      const file = gdalTranslate(part(0), [...words, ...more]);
+      let sent = 0;
+      const server = await serveAnswers(context, ({ pathname }, request) => {
+        const answer = pathname === "/get.php" ? rangeOf(file, request) : [404, ""];
+        sent += answer[1].length;
+        return answer;
+      });
+      const { run, path } = commandFolder(context, { "a.tif": file });
+      const crop = ["--crop", "90x90+700+800"];
+      await promisify(execFile)(process.execPath, [
+        MAIN,
+        "convert",
+        `${server.url}/get.php?id=1`,
+        path("far.terrane"),
+        ...crop,
+      ]);
+      assert.equal(run("convert", "a.tif", "near.terrane", ...crop).status, 0);
+      const [far, near] = [await readTerrain(path("far.terrane")), await readTerrain(path("near.terrane"))];
+      assert.deepEqual([far.base, far.height], [near.base, near.height], kind);
+      assert.deepEqual(far.heights, near.heights, kind);
+      assert.ok(sent < file.length / 2, `${kind}: ${sent} of ${file.length} bytes`);
+    }
+  },
+);
+
+test(
+  "a sheet that a VRT lists is not written over, and another file of its name is",
+  needsGdal,
+  (context) => {
+    const { run, path } = withSheets(context);
+    gdal("gdalbuildvrt", [path("all.xml"), path("in/dem_x0_y0.tif"), path("in/dem_x20_y0.tif")]);
+    assert.match(run("convert", "all.xml", "in/dem_x0_y0.tif").stderr, /part of the input all\.xml/);
+    writeFileSync(path("dem_x0_y0.tif"), "");
+    assert.equal(run("convert", "all.xml", "dem_x0_y0.tif").status, 0);
+  },
+);

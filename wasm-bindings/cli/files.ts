@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import {
   chmodSync,
   closeSync,
+  existsSync,
   fsyncSync,
   openSync,
   readFileSync,
@@ -49,6 +50,8 @@ export function* piecesOf(path: string): Generator<Uint8Array> {
     if (file !== undefined) closeSync(file);
   }
 }
+
+export const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
 
 /** The first bytes of a regular file, and none of any other. */
 export function readStart(path: string, length: number): Buffer {

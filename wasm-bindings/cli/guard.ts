@@ -157,12 +157,19 @@ function pathOf(input: string): string {
 export class Guard {
   readonly #inputs: readonly string[];
   readonly #takesWholeFolders: boolean;
+  readonly #opened: readonly string[];
   #identities: KeySet | undefined;
 
   /** @param wholeFolders A folder is made of all its files, and not only of the tile set at its top. */
-  constructor(inputs: readonly string[], { wholeFolders = false } = {}) {
+  constructor(inputs: readonly string[], { wholeFolders = false, opened = [] as readonly string[] } = {}) {
+    this.#opened = opened;
     this.#inputs = inputs;
     this.#takesWholeFolders = wholeFolders;
+  }
+
+  /** With more files that its inputs have turned out to be made of, such as the sheets that a VRT lists. */
+  including(files: readonly string[]): Guard {
+    return new Guard(this.#inputs, { wholeFolders: this.#takesWholeFolders, opened: files });
   }
 
   /** Refuses the call if an input is made of one of these files or folders, or if one is a URL. */
@@ -201,5 +208,8 @@ export class Guard {
       for (const files of [partsOf(path, listings), this.#takesWholeFolders ? allIn(path) : []])
         for (const file of files) yield [file, input];
     }
+    const name = this.#inputs.join(" or ");
+    for (const opened of this.#opened)
+      for (const file of partsOf(pathOf(opened), listings)) yield [file, name];
   }
 }

@@ -3,11 +3,13 @@ import { existsSync, statSync } from "node:fs";
 import { basename, extname, join, relative, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import {
+  findSource,
   findTerrain,
   makeTerrainAsset,
   readTerrain,
   redactUrl,
   TerraneError,
+  type FoundSource,
   type FoundTerrain,
   type Note,
   type ReadTerrainOptions,
@@ -42,6 +44,8 @@ export type ZoomChoice = Pick<ReadTerrainOptions, "maxResolution" | "zoom">;
 const MANY_TILES = { descriptor: 1000, pyramid: 100 };
 
 export const isUrl = (input: string): boolean => /^(https?|pmtiles|file):\/\//i.test(input);
+
+export const isRemote = (input: string): boolean => /^(pmtiles:\/\/)?https?:\/\//i.test(input);
 
 /** The library would take a file such as "dem:v2.png" for a URL. */
 export const locationOf = (input: string): string | URL => (isUrl(input) ? input : pathToFileURL(input));
@@ -103,51 +107,67 @@ function isPipeAt(path: string): boolean {
   return stats !== undefined && !stats.isFile() && !stats.isDirectory();
 }
 
-export async function openInput(given: string, args: Arguments): Promise<Input> {
+/** A command's inputs, of which only the first bytes have been read. */
+export interface Inputs extends FoundSource {
+  given: readonly string[];
+  /** As messages show them. */
+  path: string;
+}
+
+const shownOf = (input: string): string => (isUrl(input) ? redactUrl(input) : input);
+
+export async function findInputs(given: readonly string[], args: Arguments): Promise<Inputs> {
   const { format, width } = importOptions(args);
-  const shown = isUrl(given) ? redactUrl(given) : given;
+  const [first = "", ...others] = given;
+  const path = others.length > 0 ? `${shownOf(first)} and ${others.length} more` : shownOf(first);
   try {
-    const isPipe = !isUrl(given) && isPipeAt(given);
-    const found = await (isPipe
-      ? findTerrain(readFile(given), { format, width, name: given })
-      : findTerrain(locationOf(given), { format, width }));
-    const isInside =
-      !isUrl(given) &&
-      !found.zip &&
-      found.kind !== "pyramid" &&
-      existsSync(given) &&
-      statSync(given).isDirectory();
-    return {
-      path: isInside ? join(given, basename(found.name)) : shown,
-      found,
-      bytes: found.kind === "pyramid" ? new Uint8Array() : await found.bytes(),
-    };
+    if (others.length > 0 || isUrl(first) || !isPipeAt(first))
+      return { ...(await findSource(given.map(locationOf), { format, width })), given, path };
+    const terrain = await findTerrain(readFile(first), { format, width, name: first });
+    return { terrain, hasWindows: false, open: () => Promise.resolve(undefined), given, path };
   } catch (error) {
-    throw explained(error, { path: shown }, args);
+    throw explained(error, { path }, args);
   }
 }
 
-/** Several files are the tiles of one build, or a terrain with the files that describe it. */
-export async function openInputs(inputs: readonly string[], args: Arguments): Promise<Input> {
-  const [first = ""] = inputs;
-  if (inputs.length === 1) return openInput(first, args);
+/** As one terrain. Several files are the tiles of one build, or a terrain with the files that describe it. */
+export async function openInputs(
+  { given, terrain }: Pick<Inputs, "given" | "terrain">,
+  args: Arguments,
+): Promise<Input> {
   const { format, width } = importOptions(args);
+  const [first = ""] = given;
+  const isList = given.length > 1;
   try {
-    const found = await findTerrain(inputs.map(locationOf), { format, width });
-    if (!found.name.includes("{x}"))
+    const isPipe = !terrain && !isList && !isUrl(first) && isPipeAt(first);
+    const found =
+      terrain ??
+      (await (isPipe
+        ? findTerrain(readFile(first), { format, width, name: first })
+        : findTerrain(isList ? given.map(locationOf) : locationOf(first), { format, width })));
+    if (isList && !found.name.includes("{x}"))
       printNote({
         code: "inputs_left_out",
         message: `The inputs are not the tiles of one build, so only ${found.name} is read.`,
       });
+    const isInside =
+      !isUrl(first) &&
+      !found.zip &&
+      found.kind !== "pyramid" &&
+      existsSync(first) &&
+      statSync(first).isDirectory();
     return {
-      path: found.name,
+      path: isList ? found.name : isInside ? join(first, basename(found.name)) : shownOf(first),
       found,
       bytes: found.kind === "pyramid" ? new Uint8Array() : await found.bytes(),
     };
   } catch (error) {
-    throw explained(error, { path: "one of the inputs" }, args);
+    throw explained(error, { path: isList ? "one of the inputs" : shownOf(first) }, args);
   }
 }
+
+export const openInput = (given: string, args: Arguments): Promise<Input> =>
+  openInputs({ given: [given], terrain: undefined }, args);
 
 /** All that were given, so that the library refuses those that are not for the input. */
 function optionsOf({ found }: Input, args: Arguments, choice: ZoomChoice): ReadTerrainOptions {

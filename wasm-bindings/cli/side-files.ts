@@ -2,7 +2,7 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import { readTerrain, TerraneError, type WrittenFile } from "terrane";
-import { bytesOf, readFile, type OutputFile } from "./files.js";
+import { bytesOf, isFile, readFile, type OutputFile } from "./files.js";
 import { isSameFile, isUnrealSidecar } from "./guard.js";
 import { entryFor, Ledger, ledgerText } from "./ledger.js";
 
@@ -18,8 +18,6 @@ interface Placement {
   /** Files of an earlier output of this name, which would be taken for parts of the new one. */
   obsolete: string[];
 }
-
-const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
 
 /** Those that have to be written: one that is there already is left alone, even if it is an input's too. */
 function clearOf(output: string, files: SideFile[], force: boolean): SideFile[] {

@@ -21,7 +21,7 @@ import {
 import { basename, dirname, join, resolve } from "node:path";
 import { TerraneError } from "terrane";
 import { UsageError } from "./command.js";
-import { ioError, readFile, replaceFile } from "./files.js";
+import { ioError, isFile, readFile, replaceFile } from "./files.js";
 import { isSameFile, type Guard } from "./guard.js";
 import { entryFor, Ledger, LEDGER, ledgerText } from "./ledger.js";
 import { cleaningUp, isRunning, pause } from "./signals.js";
@@ -62,8 +62,6 @@ const STAGE = /^\.terrane-stage-(\d+)-\w{6}$/;
 
 /** Checking a tile's place is quick, so signals need not be let in after each. */
 const TILES_A_PAUSE = 1000;
-
-const isFile = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
 
 function checkKind(folder: string, indexName: IndexName, ledger: Ledger): void {
   const others = (Object.keys(KINDS) as IndexName[]).filter((name) => name !== indexName);

@@ -4,7 +4,6 @@ import { existsSync, statSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import {
   createMapTiler,
-  findTerrain,
   openPyramidSource,
   redactUrl,
   TerraneError,
@@ -14,24 +13,25 @@ import {
   type Note,
 } from "terrane";
 import { UsageError, type Arguments } from "./command.js";
-import { piecesOf, readStart } from "./files.js";
+import { isFile, piecesOf, readStart } from "./files.js";
 import { Guard } from "./guard.js";
 import { importOptions } from "./import-flags.js";
 import {
   explained as explainedInput,
+  findInputs,
+  isRemote,
   loadTerrain,
   locationOf,
   nameOf,
   openInputs,
   type Input,
+  type Inputs,
 } from "./load.js";
 import { printNote } from "./output.js";
 import { pyramidOptions, readingOptions } from "./pyramid-flags.js";
 import { prepareRegrid, REGRID_FLAGS } from "./regrid.js";
-import { isBareTiff, openWindowed } from "./windowed.js";
+import { openWindowed } from "./windowed.js";
 import { inputFlag, outputFlag, worded } from "./wording.js";
-
-const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
 
 /** A value that the tiler refuses came from a flag, and so does a lack of any place for the terrain. */
 export function explained(error: unknown): unknown {
@@ -110,7 +110,7 @@ async function openWhole(source: Input, args: Arguments, settings: MapTilerOptio
 }
 
 /** A pattern that the shell has expanded gives what its folder does. */
-function titleOf([first = "", ...others]: string[]): string {
+function titleOf([first = "", ...others]: readonly string[]): string {
   return others.length > 0 && isFile(first) ? basename(dirname(resolve(first))) : nameOf(first);
 }
 
@@ -181,33 +181,13 @@ function identityOf(name: string): string | undefined {
   return digestOf([summaryOf([name], false), readStart(name, HEAD_BYTES)]);
 }
 
-const isRemote = (input: string): boolean => /^(pmtiles:\/\/)?https?:/i.test(input);
-
-/** On a server, these are read by ranges. */
-const RANGED = /\.(tiff?|vrt|bil|bip|bsq|flt|raw|r8|r16|r32|f32)([?#]|$)/i;
-
-/** "whole" for what must be read as one terrain. A look would use up a pipe, and would fetch a file on a server twice. */
-async function lookAt(input: string, args: Arguments): Promise<FoundTerrain | "whole" | undefined> {
-  if (isRemote(input)) return RANGED.test(input) || (await isBareTiff(input)) ? undefined : "whole";
-  if (existsSync(input) && !isFile(input) && !statSync(input).isDirectory()) return "whole";
-  if (/\.vrt$/i.test(input)) return undefined;
-  const { format, width } = importOptions(args);
-  // What is no single terrain may be sheets, whose reader names any fault.
-  const found = await findTerrain(locationOf(input), { format, width }).catch(() => undefined);
-  return found && found.kind !== "heightmap" ? "whole" : found;
-}
-
 /** A grid that is to change is held in memory: of sheets, only the part that --crop names. */
-async function openRegridded(
-  inputs: string[],
-  args: Arguments,
-  settings: MapTilerOptions,
-): Promise<MapTiler> {
+async function openRegridded(inputs: Inputs, args: Arguments, settings: MapTilerOptions): Promise<MapTiler> {
   const windowed = await openWindowed(inputs, args);
   if (!windowed) return openWhole(await openInputs(inputs, args), args, settings);
   const { asset, notes } = await windowed.load();
   notes.forEach(printNote);
-  const name = settings.name ?? titleOf(inputs);
+  const name = settings.name ?? titleOf(inputs.given);
   return createMapTiler(prepareRegrid(args)(asset), { ...settings, name }).catch((error: unknown) => {
     throw explained(error);
   });
@@ -231,10 +211,14 @@ export async function openTiler(
     ...Object.keys(REGRID_FLAGS),
     ...(inputs.length > 1 ? [] : ["window", "zoom", "scheme"]),
   ];
-  if (flags.some((name) => args.has(name))) return opened(await openRegridded(inputs, args, settings));
-  const found = inputs.length > 1 ? undefined : await lookAt(first, args);
-  if (found === "whole") return opened(await openWhole(await openInputs(inputs, args), args, settings));
-  const hasManyFiles =
-    inputs.length > 1 || /\.vrt([?#]|$)/i.test(first) || !(isRemote(first) || isFile(first));
-  return opened(await openSheets(inputs, found, args, settings), hasManyFiles);
+  if (flags.some((name) => args.has(name)))
+    return opened(await openRegridded(await findInputs(inputs, args), args, settings));
+  if (inputs.length > 1) return opened(await openSheets(inputs, undefined, args, settings), true);
+  const found = await findInputs(inputs, args);
+  const { terrain, hasWindows } = found;
+  // What has no windows would be fetched twice as a sheet, and a pipe cannot be read again.
+  if (terrain && (terrain.kind !== "heightmap" || (!hasWindows && (isRemote(first) || !terrain.url))))
+    return opened(await openWhole(await openInputs(found, args), args, settings));
+  const hasManyFiles = !terrain || !(isRemote(first) || isFile(first));
+  return opened(await openSheets(inputs, terrain, args, settings), hasManyFiles);
 }

@@ -40,6 +40,10 @@ export const TABLE = {
       },
       { args: () => [tiff, { heightmap: { size: 8 } }], use: (source) => source.read(), isCostly: true },
     ],
+    findSource: {
+      args: () => ["https://tiles.invalid/a", { format: "png", fetch: async () => new Response(png()) }],
+      members: { open: () => [{ isCropped: true }] },
+    },
     findTerrain: {
       args: () => [png(), { name: "a.png", format: "png" }],
       members: { bytes: () => [], format: () => [], sidecars: () => [], tiles: () => [] },

@@ -5,12 +5,12 @@ import { UsageError, type Command } from "../command.js";
 import { readStart } from "../files.js";
 import { Guard, isSameFile } from "../guard.js";
 import { IMPORT_FLAGS } from "../import-flags.js";
-import { loadTerrain, openInput, openInputs, type Input } from "../load.js";
+import { findInputs, loadTerrain, openInput, openInputs, type Input } from "../load.js";
 import { MASK_FLAGS, prepareMasks } from "../masks.js";
 import { printNote } from "../output.js";
 import { prepareRegrid, REGRID_FLAGS } from "../regrid.js";
 import { EXPORT_FLAGS, EXPORT_FORMATS, prepareSave } from "../save.js";
-import { openWindowed } from "../windowed.js";
+import { guardFiles, openWindowed } from "../windowed.js";
 
 const isTileSet = ({ found: { kind } }: Input): boolean => kind === "descriptor" || kind === "pyramid";
 
@@ -38,7 +38,8 @@ export const convert: Command = {
       extname(input) === extname(output) &&
       !isTileSet(await openInput(input, args));
     const masks = prepareMasks(args);
-    const save = await prepareSave(output, args, new Guard([...(isInPlace ? [] : inputs), ...masks.files]));
+    const guard = new Guard([...(isInPlace ? [] : inputs), ...masks.files]);
+    const save = await prepareSave(output, args, guard);
     if (!isInPlace && !args.has("force") && mayBeAnInput(output, inputs))
       throw new UsageError(
         `${output} exists, and may have been meant as an input. Name a new OUT, or replace it with --force.`,
@@ -46,14 +47,16 @@ export const convert: Command = {
     const regrid = prepareRegrid(args);
     // A mask covers the whole terrain, and so comes before any crop.
     const isCroppedLater = masks.files.length > 0;
-    const windowed = await openWindowed(inputs, args, output);
+    const found = await findInputs(inputs, args);
+    const windowed = await openWindowed(found, args);
     if (windowed) {
+      if (!isInPlace) guardFiles(windowed, guard, output);
       const { asset, notes } = await windowed.load({ isCroppedLater });
       notes.forEach(printNote);
       await save(prepareRegrid(args)(await masks.apply(asset)));
       return;
     }
-    const source = await openInputs(inputs, args);
+    const source = await openInputs(found, args);
     const { asset, notes } = await loadTerrain(source, args);
     notes.forEach(printNote);
     const { metersPerUnit = 1 } = source.found.kind === "descriptor" ? parseDescriptor(source.bytes) : {};

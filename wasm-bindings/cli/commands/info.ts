@@ -13,7 +13,15 @@ import {
 } from "terrane";
 import type { Arguments, Command } from "../command.js";
 import { IMPORT_FLAGS } from "../import-flags.js";
-import { explained, explaining, loadTerrain, openInputs, type Input, type Loaded } from "../load.js";
+import {
+  explained,
+  explaining,
+  findInputs,
+  loadTerrain,
+  openInputs,
+  type Input,
+  type Loaded,
+} from "../load.js";
 import { formatBytes, printLines, printNote, redactTemplate, table } from "../output.js";
 import { describePyramid, examinePyramid } from "../pyramid-info.js";
 import { openWindowed, type Windowed } from "../windowed.js";
@@ -278,9 +286,10 @@ async function examineSource(source: Windowed): Promise<[facts: object, rows: Ro
 }
 
 async function examineInputs(args: Arguments): Promise<[facts: object, rows: Row[]]> {
-  const source = await openWindowed(args.operands, args);
+  const inputs = await findInputs(args.operands, args);
+  const source = await openWindowed(inputs, args);
   if (source) return examineSource(source);
-  const input = await openInputs(args.operands, args);
+  const input = await openInputs(inputs, args);
   const examiners = { descriptor: examineTiled, pyramid: examineMap, asset: examine, heightmap: examine };
   return examiners[input.found.kind](input, args);
 }

@@ -5,10 +5,10 @@ import { UsageError, type Command } from "../command.js";
 import { writeFiles } from "../files.js";
 import { Guard } from "../guard.js";
 import { IMPORT_FLAGS } from "../import-flags.js";
-import { loadTerrain, openInputs } from "../load.js";
+import { findInputs, loadTerrain, openInputs } from "../load.js";
 import { formatBytes, printLines, printNote } from "../output.js";
 import { prepareRegrid, REGRID_FLAGS } from "../regrid.js";
-import { openWindowed } from "../windowed.js";
+import { guardFiles, openWindowed } from "../windowed.js";
 import { blamingFlags } from "../wording.js";
 
 const DEFAULT_SIZE = 1024;
@@ -39,9 +39,11 @@ export const preview: Command = {
     };
     // A pyramid's zooms are twice as wide as each other, so one of them fills the picture.
     const fitting = Math.min(Math.max(2 * Math.ceil(settings.maxSize ?? DEFAULT_SIZE), 2), WIDEST_FIELD);
-    const windowed = await openWindowed(inputs, args, output);
+    const found = await findInputs(inputs, args);
+    const windowed = await openWindowed(found, args);
+    if (windowed) guardFiles(windowed, guard, output);
     const { asset, notes } = await (windowed?.load({ mostSide: fitting }) ??
-      loadTerrain(await openInputs(inputs, args), args, { maxResolution: fitting }));
+      loadTerrain(await openInputs(found, args), args, { maxResolution: fitting }));
     const regrid = prepareRegrid(args);
     notes.forEach(printNote);
     const png = blamingFlags(() => shadedReliefPng(regrid(asset), settings));

@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { parseDescriptor, tileTerrain, type TileSet } from "terrane";
-import { UsageError, type Command, type Flag } from "../command.js";
+import { parseDescriptor, tileTerrain, type Descriptor, type TileSet } from "terrane";
+import { UsageError, type Arguments, type Command, type Flag } from "../command.js";
 import { Guard } from "../guard.js";
 import { IMPORT_FLAGS } from "../import-flags.js";
-import { loadTerrain, nameOf, openInput } from "../load.js";
+import { findInputs, loadTerrain, nameOf, openInputs, type Loaded } from "../load.js";
 import { formatBytes, printLines, printNote, warn } from "../output.js";
 import { startProgress } from "../progress.js";
 import { prepareRegrid, REGRID_FLAGS } from "../regrid.js";
@@ -45,6 +45,20 @@ function filesOf(set: TileSet): TileFiles {
   };
 }
 
+/** A descriptor is cut from one heightfield. `old` is the one that the input is, if any. */
+async function loadWhole(input: string, args: Arguments): Promise<Loaded & { old?: Descriptor }> {
+  const found = await findInputs([input], args);
+  const windowed = await openWindowed(found, args);
+  if (windowed && windowed.info.sheets > 1 && !args.has("crop")) {
+    windowed.close();
+    throw new UsageError(`Sheets make a pyramid. ${TO_PYRAMID}`);
+  }
+  if (windowed) return windowed.load();
+  const source = await openInputs(found, args);
+  const loaded = await loadTerrain(source, args);
+  return source.found.kind === "descriptor" ? { ...loaded, old: parseDescriptor(source.bytes) } : loaded;
+}
+
 export const tile: Command = {
   summary: `Cut a terrain or many sheets into a web map's pyramid, or into OUT/${DESCRIPTOR} and its PNG16 tiles`,
   operands: ["IN...", "OUT"],
@@ -58,19 +72,14 @@ export const tile: Command = {
     if (inputs.length > 1) throw new UsageError(`Several inputs make a pyramid. ${TO_PYRAMID}`);
     const input = args.operand(0);
     if (args.workers() > 0) warn("note: A descriptor's tiles are made on one thread, whatever --jobs is.");
-    const regrid = prepareRegrid(args);
+    prepareRegrid(args);
     const settings = {
       tileResolution: args.number("tile-resolution"),
       fit: args.choice("fit", ["pad", "resample"]),
       fill: args.number("fill"),
     };
-    const source = await openInput(input, args).catch(async (error: unknown) => {
-      const sheets = await openWindowed(inputs, args).catch(() => undefined);
-      sheets?.close();
-      throw sheets ? new UsageError(`Sheets make a pyramid. ${TO_PYRAMID}`) : error;
-    });
-    const { asset, notes } = await loadTerrain(source, args);
-    const old = source.found.kind === "descriptor" ? parseDescriptor(source.bytes) : undefined;
+    const { asset, notes, old } = await loadWhole(input, args);
+    const regrid = prepareRegrid(args);
     const kept = {
       name: args.text("name") ?? old?.name ?? nameOf(input),
       collision: args.has("collision") || old?.collision.enabled,

@@ -1,7 +1,7 @@
 import { findTerrain, TerraneError, type FoundTerrain } from "terrane";
 import { UsageError, type Arguments, type Command } from "../command.js";
 import { IMPORT_FLAGS, importOptions } from "../import-flags.js";
-import { explained, locationOf, nameOf } from "../load.js";
+import { explained, findInputs, isRemote, locationOf, nameOf } from "../load.js";
 import { printLines, warn } from "../output.js";
 import { pyramidOptions } from "../pyramid-flags.js";
 import { openInBrowser } from "../view/browser.js";
@@ -42,15 +42,19 @@ async function readSite(args: Arguments): Promise<Site> {
   if (path === "" && options[0])
     throw new UsageError(`--${String(inputFlag(options[0][0]))} is for a heightmap, but none is given.`);
   if (path === "") return { query: new URLSearchParams() };
-  const source = await openWindowed(args.operands, args);
+  // The page may reach an address that the command cannot, and says so itself where it does not.
+  const inputs = await findInputs(args.operands, args).catch((error: unknown) => {
+    if (!isRemote(path)) throw error;
+  });
+  const source = inputs && (await openWindowed(inputs, args));
   if (source) {
     const terrain = await SourceFile.of(source, nameOf(path));
     return { terrain, query: new URLSearchParams({ url: TERRAIN_MOUNT + encodeURIComponent(terrain.name) }) };
   }
   if (args.has("crop"))
     throw new UsageError("--crop is only for sheets, and for files too large to open whole.");
-  const [isRemote, tiles] = [/^(pmtiles:\/\/)?https?:\/\//i.test(path), pyramidOptions(args)];
-  const terrain = isRemote ? undefined : await localFiles(args.operands, args);
+  const tiles = pyramidOptions(args);
+  const terrain = isRemote(path) ? undefined : await localFiles(args.operands, args);
   const query = new URLSearchParams({
     url: terrain ? TERRAIN_MOUNT + encodeURIComponent(terrain.name) : path.replace(/^pmtiles:\/\//i, ""),
   });
@@ -58,7 +62,7 @@ async function readSite(args: Arguments): Promise<Site> {
     query.set(name, [value ?? "none"].flat().join(name === "size" ? "x" : ","));
   if (terrain instanceof TerrainFiles && tiles.scheme) query.set("scheme", tiles.scheme);
   // Only the page finds out what an address holds. It takes the encoding from the format.
-  for (const [name, value] of isRemote
+  for (const [name, value] of isRemote(path)
     ? Object.entries<string | number | readonly number[] | undefined>(tiles)
     : [])
     if (value !== undefined && name !== "encoding") query.set(name, String(value));

@@ -62,6 +62,7 @@ export { loadPyramid, type PyramidStitchOptions } from "../open/pyramid/stitch.j
 export type * from "../stream/pyramid/types.js";
 export { openPyramid, type PyramidStream } from "../stream/pyramid/stream.js";
 export type * from "../open/pyramid/types.js";
+export { findSource, type FoundSource } from "../source/find.js";
 export { openSource, type TerrainSource } from "../source/source.js";
 export type * from "../source/types.js";
 export { writePmtiles } from "../tiler/archive.js";

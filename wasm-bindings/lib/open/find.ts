@@ -62,8 +62,11 @@ export class Search {
   readonly #hints: Partial<Hints>;
   /** What has been opened on the way here. None is opened within itself, as one can hold itself. */
   readonly #packings: readonly string[];
+  /** Whether only the start of a file on a server is read, as of one on disk. */
+  readonly #peeks: boolean;
 
-  constructor(reach: Reach, hints: Partial<Hints> = {}, packings: readonly string[] = []) {
+  constructor(reach: Reach, hints: Partial<Hints> = {}, packings: readonly string[] = [], peeks = false) {
+    this.#peeks = peeks;
     this.#packings = packings;
     this.#reach = reach;
     this.#hints = hints;
@@ -103,7 +106,7 @@ export class Search {
 
   /** A file on a server would be fetched twice, so only one that may be an archive has its start read first. */
   #isReadWhole(url: URL): boolean {
-    return !this.#reach.fetcher.filesAt(url).listable && !/\/[^./]+$/.test(url.pathname);
+    return !this.#peeks && !this.#reach.fetcher.filesAt(url).listable && !/\/[^./]+$/.test(url.pathname);
   }
 
   async #start(url: URL): Promise<Download> {
@@ -182,7 +185,12 @@ export class Search {
 
   async #build(name: string, given: readonly Placed<URL>[]): Promise<Found> {
     const tiles = inOrder(given, name);
-    const ofTiles = new Search(this.#reach, { ...this.#hints, name: undefined }, ["zip", "gzip"]);
+    const ofTiles = new Search(
+      this.#reach,
+      { ...this.#hints, name: undefined },
+      ["zip", "gzip"],
+      this.#peeks,
+    );
     const first = await ofTiles.#file(await this.#open((tiles[0] as Placed<URL>).file));
     if (first.kind === "heightmap")
       return new Found(
@@ -285,10 +293,11 @@ export function search(
   location: TerrainLocation,
   reach: Reach,
   { name, format, width }: FindTerrainOptions,
+  { peeks = false } = {},
 ): Promise<Found> {
   importArgs({ name, format, width, ...(format === "custom" && { rgbBase: 0 }) });
   return abortable(
-    init().then(() => new Search(reach, { name, format, width }).find(location)),
+    init().then(() => new Search(reach, { name, format, width }, [], peeks).find(location)),
     reach.signal,
   );
 }

@@ -61,13 +61,20 @@ export class LazyFile {
   readonly start: Uint8Array;
   /** Its URL after any redirects. */
   readonly base: URL | undefined;
+  /** In bytes. Infinity if its server does not say. */
+  readonly length: number;
   #whole: Uint8Array | undefined;
 
-  constructor(url?: URL, { bytes = new Uint8Array(), partial, url: base }: Partial<Download> = {}) {
+  constructor(url?: URL, { bytes = new Uint8Array(), partial, url: base, version }: Partial<Download> = {}) {
     this.url = url;
     this.base = base ?? url;
     this.start = bytes;
+    this.length = partial ? (version?.size ?? Infinity) : bytes.length;
     if (!partial) this.#whole = bytes;
+  }
+
+  get isWhole(): boolean {
+    return this.#whole !== undefined;
   }
 
   async whole({ fetcher, signal }: Reach): Promise<Uint8Array> {

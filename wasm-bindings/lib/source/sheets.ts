@@ -28,6 +28,8 @@ import { blank } from "./windows.js";
 export interface Sheets {
   /** In the order in which they were given. One whose `version` is empty cannot tell when it changes. */
   list: SourceSheet[];
+  /** Those that were opened for them, on disk or on a server. */
+  files: URL[];
   /** Workers that a descriptor or a pyramid has started, and will stop. */
   pool?: Pool;
   dispose(): void;
@@ -78,6 +80,7 @@ async function descriptorSheets(found: Found, options: OpenSourceOptions): Promi
     metresOf(await stitch(rect, reading.signal), rect, reading);
   return {
     list: [sheetOf(found.name, cells, size, { origin, read })],
+    files: [tilesAt(found)],
     pool,
     dispose: chunks.dispose.bind(chunks),
   };
@@ -131,7 +134,12 @@ async function tiledSheets(found: Found, options: OpenSourceOptions, signal: Abo
   const opened = await openCache(tilesAt(found), { ...options.pyramid, ...reaching });
   const dispose = opened.cache.dispose.bind(opened.cache);
   try {
-    return { list: [await pyramidSheet(opened, signal)], pool: opened.cache.pyramid.supply.pool, dispose };
+    return {
+      list: [await pyramidSheet(opened, signal)],
+      files: [tilesAt(found)],
+      pool: opened.cache.pyramid.supply.pool,
+      dispose,
+    };
   } catch (error) {
     dispose();
     throw error;
@@ -167,13 +175,14 @@ export async function openRasters(
 ): Promise<Sheets> {
   const { heightmap = {}, fetch, onNote } = options;
   knownOptions<ReadTerrainOptions>(heightmap, HEIGHTMAP_OPTIONS);
+  const files: URL[] = [];
   const rasters = (some: TerrainLocation): Promise<SourceSheet[]> =>
-    openSheets(some, { ...heightmap, fetch, onNote, signal });
+    openSheets(some, { ...heightmap, fetch, onNote, signal, onOpen: (url) => files.push(url) });
   const opened: Sheets[] = [];
   const dispose = (): void => {
     for (const each of opened) each.dispose();
   };
-  if (!Array.isArray(location)) return { list: await rasters(location), dispose };
+  if (!Array.isArray(location)) return { list: await rasters(location), files, dispose };
   const items = location as readonly (string | URL)[];
   try {
     let [list, next] = [[] as SourceSheet[], 0];
@@ -182,11 +191,13 @@ export async function openRasters(
       if (!found) continue;
       const tiled = await tiledSheets(found, { ...options, workers: 0 }, signal);
       opened.push(tiled);
+      files.push(...tiled.files);
       list = list.concat(next < i ? await rasters(items.slice(next, i)) : [], tiled.list);
       next = i + 1;
     }
     return {
       list: next > 0 && next === items.length ? list : list.concat(await rasters(items.slice(next))),
+      files,
       dispose,
     };
   } catch (error) {
@@ -224,7 +235,7 @@ export async function sheetsOf(
   options: OpenSourceOptions,
   signal: AbortSignal,
 ): Promise<Sheets> {
-  if (!isLocation(given)) return { list: [fieldSheet(given)], dispose: () => undefined };
+  if (!isLocation(given)) return { list: [fieldSheet(given)], files: [], dispose: () => undefined };
   const opened = await openLocation(given, options, signal);
   return "list" in opened ? opened : tiledSheets(opened, options, signal);
 }

@@ -8,6 +8,7 @@ import { TerraneError } from "../../glue/runtime/error.js";
 import { Disposable } from "../../glue/runtime/handle.js";
 import type { Heightfield, Rect } from "../../glue/runtime/types.js";
 import { init } from "../io/loader.js";
+import { show } from "../io/request.js";
 import type { TerrainLocation } from "../open/find.js";
 import { forEachAhead } from "../open/pyramid/lookup.js";
 import { CONTENT_OPTIONS, overrides } from "../open/pyramid/pyramid.js";
@@ -15,7 +16,7 @@ import type { Reading } from "../open/sheet/types.js";
 import { checkSignal, checkSourceOptions, SOURCE_OPTIONS } from "../open/supply.js";
 import { checkPoolOptions, Pool } from "../workers/pool.js";
 import { Extent } from "./extent.js";
-import { closedRound, latticesOf, type Lattice } from "./lattice.js";
+import { closedRound, latticesOf, type Lattice, type SourceSheet } from "./lattice.js";
 import { Layer, type Treatment } from "./layer.js";
 import { BLEND_DEPTH, Mosaic, type Picks } from "./mosaic.js";
 import { pick } from "./pick.js";
@@ -26,6 +27,8 @@ import { blank, BLOCK_SIDE, BlockCache, hasHoles, kernels, paste } from "./windo
 
 /** What no sheet has data for stays a hole. */
 const AS_IT_IS: Treatment = { depth: BLEND_DEPTH, spans: false, fill: NaN };
+
+export const SOURCE_SETTINGS = [...SOURCE_OPTIONS, "heightmap", "pyramid"] as const;
 
 interface Opened {
   sheets: Sheets;
@@ -44,12 +47,14 @@ async function laidOut(sheets: Sheets): Promise<Opened> {
   const extent = new Extent(finest, mosaic?.layers);
   const { size, ...place } = await extent.placeOf(extent.rect);
   const [resolution, resolutionZ] = [widthOf(extent.rect), rowsOf(extent.rect)];
+  const [{ range }, ...rest] = sheets.list as [SourceSheet, ...SourceSheet[]];
   const info = {
     resolution,
     resolutionZ,
     size: size[0],
     sizeZ: size[1],
     ...place,
+    ...(range && rest.length === 0 && !place.geo && { range }),
     sheets: sheets.list.length,
   };
   return { sheets, layer, mosaic, extent, info };
@@ -59,6 +64,8 @@ async function laidOut(sheets: Sheets): Promise<Opened> {
 export class TerrainSource extends Disposable {
   /** Its grid, whose samples a `rect` counts. */
   readonly info: SourceInfo;
+  /** The paths and the redacted URLs of the files that were opened, without their sidecars or the tiles of a set. */
+  readonly files: readonly string[];
   readonly #sheets: Sheets;
   readonly #layer: Layer;
   /** Only where the sheets lie on several lattices. */
@@ -72,6 +79,7 @@ export class TerrainSource extends Disposable {
   constructor({ sheets, layer, mosaic, extent, info }: Opened, pool: Pool, signal: AbortSignal) {
     super();
     this.info = info;
+    this.files = sheets.files.map(show);
     this.#sheets = sheets;
     this.#layer = layer;
     this.#mosaic = mosaic;
@@ -183,7 +191,7 @@ export async function openSource(
   location: Heightfield | TerrainLocation,
   options: OpenSourceOptions = {},
 ): Promise<TerrainSource> {
-  const { heightmap = {}, pyramid } = knownOptions(options, [...SOURCE_OPTIONS, "heightmap", "pyramid"]);
+  const { heightmap = {}, pyramid } = knownOptions(options, SOURCE_SETTINGS);
   object(heightmap, "heightmap");
   if (pyramid !== undefined) overrides(knownOptions(object(pyramid, "pyramid"), CONTENT_OPTIONS));
   checkPoolOptions(options);

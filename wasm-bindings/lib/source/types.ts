@@ -37,6 +37,8 @@ export interface SourceInfo {
   geo?: Geo;
   /** The world position of sample (0, 0). */
   origin?: [x: number, z: number];
+  /** Of one heightmap with no place on Earth: the metres of its lowest and highest codes, if it has codes or is read whole. */
+  range?: [min: number, max: number];
   /** How many sheets it has. A descriptor or a pyramid counts as one. */
   sheets: number;
 }

@@ -182,6 +182,7 @@ async function openNamed(url: URL, name: string, scope: Scope): Promise<Sheet[]>
   const { reach, cache, listed, zips } = scope;
   const { signal } = reach;
   const [file, start] = await SheetFile.open(reach.fetcher, url, cache, signal);
+  if (!isHeld(url)) scope.options.onOpen?.(url);
   if (isVrt(start)) return openVrt(file, url, scope);
   const packing = packingOf(start, { ...scope.options, name });
   if (packing === "zip") return openZip(file, name, scope);
@@ -211,6 +212,7 @@ async function openNamed(url: URL, name: string, scope: Scope): Promise<Sheet[]>
       beside,
       signal,
       openBeside,
+      isRemote: !isHeld(url) && !reach.fetcher.filesAt(url).listable,
     });
   }
   let kept = [...beside.kept.values()];

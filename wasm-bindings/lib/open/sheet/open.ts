@@ -23,7 +23,10 @@ import type { Sheet, SheetOptions } from "./types.js";
 const DEFAULT_CACHE_BYTES = 128 << 20;
 
 /** The files that one path or URL stands for. */
-async function filesAt(url: URL, { reach: { fetcher }, options }: Scope): Promise<URL[]> {
+export async function filesAt(
+  url: URL,
+  { reach: { fetcher }, options }: Pick<Scope, "reach" | "options">,
+): Promise<URL[]> {
   if (fetcher.isFolder(url)) {
     const folder = asFolder(url);
     const paths = choose(await pathsUnder(fetcher, folder), nameAt(url), options);

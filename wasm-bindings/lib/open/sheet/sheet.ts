@@ -68,6 +68,7 @@ export class CachedSheet implements Sheet {
   readonly sizeZ: number;
   readonly geo: Geo | undefined;
   readonly origin: [x: number, z: number] | undefined;
+  readonly range: [min: number, max: number] | undefined;
   readonly levels: readonly Level[];
   readonly #cells: Cells[];
   readonly #flips: Contents["flips"];
@@ -79,7 +80,8 @@ export class CachedSheet implements Sheet {
     { field, levels, flips, metres }: Contents,
     cache: Cache,
   ) {
-    const { resolution, resolutionZ = resolution, size, sizeZ = size } = field;
+    const { resolution, resolutionZ = resolution, size, sizeZ = size, base = 0, height } = field;
+    this.range = height > 0 ? [base, base + height] : undefined;
     [this.name, this.version, this.bytes, this.geo, this.origin] = [
       name,
       version,

@@ -29,6 +29,8 @@ export interface Sheet extends Readonly<Level> {
   /** Its bounds run from the first sample to the last. */
   readonly geo?: Geo;
   readonly origin?: [x: number, z: number];
+  /** Where its samples are shares of a range, or it was read whole: the metres at both ends of that. */
+  readonly range?: [min: number, max: number];
   /** Level 0 is the sheet itself, and the rest are ever smaller overviews. The pixels of each have the same outer edges. */
   readonly levels: readonly Level[];
   /**
@@ -41,6 +43,8 @@ export interface Sheet extends Readonly<Level> {
 /** Each sheet takes those of the options that are for its format. */
 export interface SheetOptions extends ReadHeightmapOptions, Pick<TileSourceOptions, "fetch" | "signal"> {
   band?: number;
+  /** Called with each file that is opened, on disk or on a server. */
+  onOpen?: (url: URL) => void;
   /** The most bytes of decoded samples that all the sheets keep together. Default: 128 MiB. */
   cacheBytes?: number;
 }

@@ -13,7 +13,7 @@ import {
 import { detectFormat } from "../../../glue/image/read.js";
 import { TerraneError } from "../../../glue/runtime/error.js";
 import { Pool } from "../../workers/pool.js";
-import { cellAt, type Layout } from "../cells.js";
+import { cellAt, joined, type Layout } from "../cells.js";
 import type { FormatName } from "../formats.js";
 import { Tiff, type Directory } from "../geotiff/directory.js";
 import { statementOf, type ReadGeoTiffOptions, type Statement } from "../geotiff/read.js";
@@ -34,13 +34,15 @@ export interface Opening {
   stated: Sidecars;
   beside: Neighbours;
   signal: AbortSignal;
+  /** Whether it is on a server. */
+  isRemote: boolean;
   /** Opens a file beside it, on which the sheet then depends. */
   openBeside: (name: string) => Promise<[SheetFile, Uint8Array]>;
 }
 
 type Opener = (opening: Opening) => Promise<Contents | undefined>;
 
-/** Where only its samples can tell how a file is read, all of them do so up to this many, and some of them beyond. */
+/** Where only its samples can tell how a file is read, all of them do so up to this many. Beyond, and of a TIFF on a server, some do. */
 const MOST_SAMPLES_TO_JUDGE = 1 << 25;
 const MOST_COLORS_TO_JUDGE = 1 << 22;
 const AS_STORED = {
@@ -57,18 +59,36 @@ function middleCell(layout: Layout, bands: number[], signal: AbortSignal): Promi
   return layout.cell(cellAt(layout, layout.width >> 1, layout.rows >> 1), bands, signal);
 }
 
-/** @param describe It is shown the middle cell's stored values, if it needs any. */
+const isLarge = ({ width, rows }: Layout): boolean => width * rows > MOST_SAMPLES_TO_JUDGE;
+
+/** The stored values of five cells along the diagonals, since any one may be all sea. */
+async function someSamples(layout: Layout, band: number, signal: AbortSignal): Promise<Float32Array> {
+  const cells = [
+    [3, 3],
+    [1, 1],
+    [5, 1],
+    [1, 5],
+    [5, 5],
+  ].map(([x = 0, z = 0]) =>
+    cellAt(layout, Math.floor((layout.width * x) / 6), Math.floor((layout.rows * z) / 6)),
+  );
+  const pieces: Uint8Array[] = [];
+  for (const rect of new Map(cells.map((cell) => [`${cell.x0} ${cell.z0}`, cell])).values()) {
+    const job = metresJob(await layout.cell(rect, [band], signal), AS_STORED, null);
+    pieces.push(new Uint8Array((await new Pool().perform(job, signal)).buffer));
+  }
+  return new Float32Array(joined(pieces).buffer);
+}
+
+/** @param describe If it needs any stored values, it is shown some of those of `judged`. */
 async function settled(
-  layout: Layout,
+  judged: Layout | undefined,
   band: number,
   signal: AbortSignal,
   describe: (shown?: Float32Array) => Promise<Description>,
 ): Promise<[Description, Conversion] | undefined> {
   let field = await describe();
-  if (!field.conversion && layout.width * layout.rows > MOST_SAMPLES_TO_JUDGE) {
-    const job = metresJob(await middleCell(layout, [band], signal), AS_STORED, null);
-    field = await describe(await new Pool().perform(job, signal));
-  }
+  if (!field.conversion && judged) field = await describe(await someSamples(judged, band, signal));
   return field.conversion && [field, field.conversion];
 }
 
@@ -76,13 +96,12 @@ async function settled(
 async function colorContents(
   page: Page,
   statement: Statement,
-  { format, rgbBase, onNote }: SheetOptions,
-  signal: AbortSignal,
+  { options: { format, rgbBase, onNote }, signal, isRemote }: Opening,
 ): Promise<Contents | undefined> {
   const [{ image }, { bands, header }] = [page, statement];
   if (
     image.type === "uint8" &&
-    ((format ?? rgbBase) !== undefined || image.width * image.rows > MOST_COLORS_TO_JUDGE)
+    (isRemote || (format ?? rgbBase) !== undefined || image.width * image.rows > MOST_COLORS_TO_JUDGE)
   ) {
     const cell = await middleCell(image, bands.heights, signal);
     const field = statement.within((...known) => describeColors(header, ...known, cell));
@@ -109,13 +128,14 @@ const openTiff: Opener = async (opening) => {
   const { bands, header } = statement;
   const [band = 0, ...colors] = bands.heights;
   await page.image.checkEnd(signal);
-  if (colors.length > 0) return colorContents(page, statement, options, signal);
+  if (colors.length > 0) return colorContents(page, statement, opening);
+  const images = await levelsOf(page, bands, await externalOverviews(opening));
+  const judged = opening.isRemote || isLarge(page.image) ? images.at(-1)?.image : undefined;
   const [field, conversion] =
-    (await settled(page.image, band, signal, (shown) =>
+    (await settled(judged, band, signal, (shown) =>
       Promise.resolve(statement.within((...known) => describeRaster(header, ...known, shown))),
     )) ?? [];
   if (!field || !conversion) return undefined;
-  const images = await levelsOf(page, bands, await externalOverviews(opening));
   const levels = images.map(({ image, mask }) => cellsOf(image, [band], conversion, options.onNote, mask));
   return { field, levels, flips: conversion };
 };
@@ -126,7 +146,8 @@ async function plainContents(
   { options, signal }: Opening,
   describe: (shown?: Float32Array) => Promise<Description>,
 ): Promise<Contents | undefined> {
-  const [field, conversion] = (await settled(layout, band, signal, describe)) ?? [];
+  const [field, conversion] =
+    (await settled(isLarge(layout) ? layout : undefined, band, signal, describe)) ?? [];
   return (
     field &&
     conversion && { field, levels: [cellsOf(layout, [band], conversion, options.onNote)], flips: conversion }
