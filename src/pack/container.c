@@ -5,6 +5,7 @@
 
 enum { VERSION = 1, FILE_HEADER_BYTES = TRN_SIGNATURE_BYTES + 4, CRC_BYTES = 4, MOST_SECTIONS = 4096 };
 static const char END_TAG[] = "END ", END_CODEC[] = "none";
+static const trn_container_kind ASSET = {TRN_TERRANE_SIGNATURE, ".terrane file"};
 
 bool trn_is_four_letters(const char name[4]) {
   for (int i = 0; i < 4; i++) {
@@ -38,8 +39,12 @@ void trn_put_sized(trn_writer *writer, const void *bytes, size_t length) {
 }
 
 trn_writer trn_writer_start(trn_context *context) {
+  return trn_writer_start_as(context, &ASSET);
+}
+
+trn_writer trn_writer_start_as(trn_context *context, const trn_container_kind *kind) {
   trn_writer writer = {.sink = {.context = context}};
-  trn_put(&writer, TRN_TERRANE_SIGNATURE, TRN_SIGNATURE_BYTES);
+  trn_put(&writer, kind->signature, TRN_SIGNATURE_BYTES);
   trn_put_u32(&writer, VERSION);
   return writer;
 }
@@ -75,25 +80,26 @@ trn_status trn_writer_finish(trn_writer *writer, trn_array *file) {
   return trn_sink_finish(&writer->sink, file);
 }
 
-static trn_status refuse_short(trn_context *context, trn_array file) {
-  return TRN_FAIL(
-      context, TRN_TERRANE_TRUNCATED,
-      "The .terrane file ends after %zu bytes, before its last section does. Was the download cut short?",
-      file.length);
+static trn_status refuse_short(trn_context *context, const char *name, trn_array file) {
+  return TRN_FAIL(context, TRN_TERRANE_TRUNCATED,
+                  "The %s ends after %zu bytes, before its last section does. Was the download cut short?",
+                  name, file.length);
 }
 
-static trn_status read_frame(trn_context *context, trn_array file, size_t start, trn_section *section) {
+static trn_status read_frame(trn_context *context, const char *name, trn_array file, size_t start,
+                             trn_section *section) {
   trn_section_header header;
-  if (file.length - start < sizeof header + CRC_BYTES) return refuse_short(context, file);
+  if (file.length - start < sizeof header + CRC_BYTES) return refuse_short(context, name, file);
   trn_array_read(context, file, start, sizeof header, &header);
   if (!trn_is_four_letters(header.tag) || !trn_is_four_letters(header.codec)) {
     return TRN_FAIL(context, TRN_TERRANE_CORRUPT,
-                    "Expected a section at byte %zu of the .terrane file, but its tag or codec is not text.",
-                    start);
+                    "Expected a section at byte %zu of the %s, but its tag or codec is not text.", start,
+                    name);
   }
-  if (header.length > file.length - start - sizeof header - CRC_BYTES) return refuse_short(context, file);
-  *section =
-      (trn_section){context, file, header, start + sizeof header, start + sizeof header + header.length};
+  if (header.length > file.length - start - sizeof header - CRC_BYTES)
+    return refuse_short(context, name, file);
+  *section = (trn_section){
+      context, file, header, start + sizeof header, start + sizeof header + header.length, name};
   return TRN_OK;
 }
 
@@ -103,29 +109,33 @@ static trn_status check_crc(const trn_section *section) {
   trn_array_read(section->context, section->file, section->end, sizeof stated, &stated);
   if (stated == found) return TRN_OK;
   return TRN_FAIL(section->context, TRN_TERRANE_CHECKSUM,
-                  "The .terrane file's %.4s section at byte %zu should have the CRC %08x, but has %08x. The "
+                  "The %s's %.4s section at byte %zu should have the CRC %08x, but has %08x. The "
                   "file is damaged.",
-                  section->header.tag, start, stated, found);
+                  section->name, section->header.tag, start, stated, found);
 }
 
-static trn_status check_version(trn_context *context, trn_array file) {
+static trn_status check_header(trn_context *context, const trn_container_kind *kind, trn_array file) {
+  const char *name = kind->name;
+  char signature[TRN_SIGNATURE_BYTES];
   uint32_t version;
-  TRN_TRY(trn_expect_format(context, file, TRN_FORMAT_TERRANE));
-  if (file.length < FILE_HEADER_BYTES) return refuse_short(context, file);
+  if (file.length < FILE_HEADER_BYTES) return refuse_short(context, name, file);
+  trn_array_read(context, file, 0, sizeof signature, signature);
+  if (memcmp(signature, kind->signature, sizeof signature) != 0)
+    return TRN_FAIL(context, TRN_UNKNOWN_FORMAT, "The bytes do not start as a %s does.", name);
   trn_array_read(context, file, TRN_SIGNATURE_BYTES, sizeof version, &version);
   if (version == VERSION) return TRN_OK;
   return TRN_ADVISE(context, TRN_TERRANE_UNSUPPORTED, "Update Terrane.",
-                    "This release reads .terrane version %d, but the file is version %u.", VERSION, version);
+                    "This release reads version %d, but the %s is version %u.", VERSION, name, version);
 }
 
 /* Walks to the END section, and counts those before it. */
-static trn_status find_end(trn_context *context, trn_array file, size_t *count) {
+static trn_status find_end(trn_context *context, const char *name, trn_array file, size_t *count) {
   trn_section section = {.end = FILE_HEADER_BYTES - CRC_BYTES};
   for (*count = 0;; ++*count) {
     if (*count > MOST_SECTIONS)
-      return TRN_FAIL(context, TRN_LIMIT_EXCEEDED,
-                      "A .terrane file may have %d sections, but this one has more.", MOST_SECTIONS);
-    TRN_TRY(read_frame(context, file, section.end + CRC_BYTES, &section));
+      return TRN_FAIL(context, TRN_LIMIT_EXCEEDED, "A %s may have %d sections, but this one has more.", name,
+                      MOST_SECTIONS);
+    TRN_TRY(read_frame(context, name, file, section.end + CRC_BYTES, &section));
     TRN_TRY(check_crc(&section));
     if (memcmp(section.header.tag, END_TAG, 4) == 0) break;
   }
@@ -140,24 +150,30 @@ static trn_status find_end(trn_context *context, trn_array file, size_t *count) 
 }
 
 trn_status trn_sections_read(trn_context *context, trn_array file, trn_section **sections, size_t *count) {
-  TRN_TRY(check_version(context, file));
-  TRN_TRY(find_end(context, file, count));
+  TRN_TRY(trn_expect_format(context, file, TRN_FORMAT_TERRANE));
+  return trn_sections_read_as(context, &ASSET, file, sections, count);
+}
+
+trn_status trn_sections_read_as(trn_context *context, const trn_container_kind *kind, trn_array file,
+                                trn_section **sections, size_t *count) {
+  TRN_TRY(check_header(context, kind, file));
+  TRN_TRY(find_end(context, kind->name, file, count));
   TRN_TRY(TRN_SCRATCH(context, *sections, *count));
   for (size_t i = 0, start = FILE_HEADER_BYTES; i < *count; start = (*sections)[i++].end + CRC_BYTES) {
-    TRN_TRY(read_frame(context, file, start, &(*sections)[i]));
+    TRN_TRY(read_frame(context, kind->name, file, start, &(*sections)[i]));
   }
   return TRN_OK;
 }
 
 trn_status trn_section_refuse(const trn_section *section, const char *fault) {
-  return TRN_FAIL(section->context, TRN_TERRANE_CORRUPT, "The .terrane file's %.4s section %s.",
+  return TRN_FAIL(section->context, TRN_TERRANE_CORRUPT, "The %s's %.4s section %s.", section->name,
                   section->header.tag, fault);
 }
 
 static trn_status expect_left(const trn_section *section, size_t length) {
   if (length <= section->end - section->at) return TRN_OK;
   return TRN_FAIL(section->context, TRN_TERRANE_CORRUPT,
-                  "The .terrane file's %.4s section should have %zu more bytes, but has %zu.",
+                  "The %s's %.4s section should have %zu more bytes, but has %zu.", section->name,
                   section->header.tag, length, section->end - section->at);
 }
 
@@ -182,6 +198,6 @@ trn_status trn_take_sized(trn_section *section, size_t spare, trn_cursor *bytes)
 trn_status trn_section_can_hold(const trn_section *section, double amount, double expansion) {
   if (amount <= (double)(section->end - section->at) * expansion) return TRN_OK;
   return TRN_FAIL(section->context, TRN_LIMIT_EXCEEDED,
-                  "The .terrane file's %.4s section states more data than its %u bytes can hold.",
+                  "The %s's %.4s section states more data than its %u bytes can hold.", section->name,
                   section->header.tag, section->header.length);
 }

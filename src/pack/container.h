@@ -17,6 +17,12 @@ typedef struct trn_section_header {
 /* Whether a tag or a codec is four printable ASCII characters. */
 bool trn_is_four_letters(const char name[4]);
 
+/* Another kind of file in the same frame. */
+typedef struct trn_container_kind {
+  const char *signature; /* eight bytes */
+  const char *name;      /* for messages, such as "tile" */
+} trn_container_kind;
+
 typedef struct trn_writer {
   trn_sink sink;
   size_t section_start;
@@ -24,6 +30,7 @@ typedef struct trn_writer {
 } trn_writer;
 
 trn_writer trn_writer_start(trn_context *context);
+trn_writer trn_writer_start_as(trn_context *context, const trn_container_kind *kind);
 void trn_section_begin(trn_writer *writer, const char tag[4], const char codec[4], uint32_t flags);
 trn_status trn_section_end(trn_writer *writer);
 trn_status trn_writer_finish(trn_writer *writer, trn_array *file);
@@ -39,10 +46,14 @@ typedef struct trn_section {
   trn_array file;
   trn_section_header header;
   size_t at, end;
+  const char *name; /* of the kind of file */
 } trn_section;
 
 /* Checks the frame of a whole file, and lists its sections but the last in working memory. */
 trn_status trn_sections_read(trn_context *context, trn_array file, trn_section **sections, size_t *count);
+/* The same for another kind. It fails with TRN_UNKNOWN_FORMAT or a TRN_TERRANE_ status all the same. */
+trn_status trn_sections_read_as(trn_context *context, const trn_container_kind *kind, trn_array file,
+                                trn_section **sections, size_t *count);
 
 /* TRN_TERRANE_CORRUPT, with a message that ends in `fault`. */
 trn_status trn_section_refuse(const trn_section *section, const char *fault);

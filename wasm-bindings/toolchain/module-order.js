@@ -24,6 +24,7 @@ const MODULES = Object.entries({
   grid: "store stream tile tiler",
   pyramid: "map_pixels mercator pyramid quadtree route samples warp",
   globe: "globe",
+  world: "world world_view",
   edit: "edit",
   soil: "soil soil_texels",
   check: "check check_map diff",
@@ -33,8 +34,8 @@ const MODULES = Object.entries({
 /** The parts of each folder of TypeScript in order. A part is a folder or a file, and imports only those before it. */
 const PARTS = {
   "wasm-bindings/glue":
-    "generated runtime query field mesh noise asset descriptor crs image pack gltf grid pyramid edit mesher check codecs soil planet",
-  "wasm-bindings/lib": "io workers open source stream tiler validate presets masks write entries",
+    "generated runtime query field mesh noise asset descriptor crs image pack gltf grid pyramid world edit mesher check codecs soil planet",
+  "wasm-bindings/lib": "io workers open source tiler world stream validate presets masks write entries",
   "web/workbench": "ui jobs files scene tools earthworks planet app",
 };
 

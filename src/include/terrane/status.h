@@ -47,7 +47,15 @@
   X(NETWORK_ERROR, "A server refused a request, or the request failed and so did its retries.") \
   X(ABORTED, "The `signal` that was given has been aborted.") \
   X(WORKER_FAILED, "A worker stopped while it had work to do.") \
-  X(SHARD_INVALID, "A shard of a pyramid is missing, unfinished, damaged or from another run.")
+  X(SHARD_INVALID, "A shard of a pyramid is missing, unfinished, damaged or from another run.") \
+  X(WORLD_CORRUPT, "A file of a world is missing, is damaged or breaks the rules of the format.") \
+  X(WORLD_UNSUPPORTED, "A world needs a version, section or codec from a later release.") \
+  X(WORLD_CHANGED, "Another program has saved or replaced a world since it was opened.") \
+  X(READ_ONLY, "A world at a URL or in an archive was saved with no `store` and no destination.") \
+  X(NOT_LOADED, "An edit of a world reaches ground that is not loaded. Call `load()` first.") \
+  X(PATCH_CORRUPT, "A patch ends early, is damaged or breaks the rules of the format.") \
+  X(PATCH_UNSUPPORTED, "A patch needs a version, section or codec from a later release.") \
+  X(PATCH_MISMATCH, "A patch was made for another terrain.")
 // clang-format on
 
 #define TRN_STATUS_ENUMERATOR(name, meaning) TRN_##name,
