@@ -121,6 +121,15 @@ if(EMSCRIPTEN)
     target_compile_options(${codec} PRIVATE -O2)
   endforeach()
   target_compile_options(cjson PRIVATE -Oz)
+  # libspng's time goes into zlib. Optimised with its one caller, it loses the gamma correction that is never asked for,
+  # and with that libm's tables.
+  target_compile_options(spng PRIVATE -Os -flto)
+  set_source_files_properties(src/image/png_libspng.c PROPERTIES COMPILE_OPTIONS -flto)
+  # Lossy WebP cannot hold heights, and is read with a warning, so its decoder is no hot path.
+  set(cold_webp dec/alpha_dec dec/frame_dec dec/quant_dec dec/tree_dec dec/vp8_dec dsp/alpha_processing dsp/dec dsp/filters
+                dsp/upsampling dsp/yuv utils/quant_levels_dec_utils)
+  list(TRANSFORM cold_webp REPLACE ".+" "${TERRANE_LIBWEBP_DIR}/src/\\0.c")
+  set_source_files_properties(${cold_webp} PROPERTIES COMPILE_OPTIONS -Oz)
   # Heights are lossless, so only that coder is worth the size of its vector code, which Emscripten takes from SSE to WebAssembly's.
   set(webp_vectors cpu lossless lossless_sse2 lossless_sse41 lossless_enc lossless_enc_sse2 lossless_enc_sse41)
   list(TRANSFORM webp_vectors REPLACE ".+" "${TERRANE_LIBWEBP_DIR}/src/dsp/\\0.c")
