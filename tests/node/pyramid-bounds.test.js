@@ -1,9 +1,12 @@
+import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createMapTiler, loadPyramid, measureHeightfield, openPyramidSource } from "terrane";
+import { TileRuns } from "../../dist/lib/open/pyramid/tile-runs.js";
 import { near } from "../support/assert.js";
 import { dataPath, needsData } from "../support/data.js";
 import { makeField } from "../support/fields.js";
 import { boundsOf, TEMPLATE, tileFetch, tilePng } from "../support/pyramids.js";
+import { seeded } from "../support/random.js";
 import { folderOf } from "../support/view.js";
 
 async function boundsIn(location, options) {
@@ -81,4 +84,17 @@ test("ground that shares its one tile with a detailed town is found from its pix
 
 test("a real sparse folder's bounds are the degree square that it was made from", needsData, async () => {
   near(await boundsIn(dataPath("terrain-rgb/innsbruck")), [11, 47, 12, 48], 0.015);
+});
+
+test("the tiles of a zoom are held as runs, whatever their order", () => {
+  const random = seeded(7);
+  const [tiles, plain] = [new TileRuns(5), new Set()];
+  for (let i = 0; i < 150; i++) {
+    const [x, y] = [Math.floor(random() * 4), Math.floor(random() * 32)];
+    tiles.add({ z: 5, x, y });
+    plain.add(32 * x + y);
+  }
+  const sorted = [...plain].sort((a, b) => a - b);
+  assert.deepEqual([tiles.count, Array.from(tiles, ({ x, y }) => 32 * x + y)], [plain.size, sorted]);
+  for (let i = 0; i < 160; i++) assert.equal(tiles.has({ z: 5, x: i >> 5, y: i & 31 }), plain.has(i));
 });

@@ -5,6 +5,7 @@ import type { GeoBounds, MapTile } from "../../../glue/pyramid/types.js";
 import { TerraneError } from "../../../glue/runtime/error.js";
 import { ALL_LAND, landIn, type Land } from "./land.js";
 import { DEEPEST_ZOOM, type Stated, type Store } from "./store.js";
+import { TileRuns } from "./tile-runs.js";
 import type { PyramidInfo } from "./types.js";
 
 type Lister = NonNullable<Store["list"]>;
@@ -18,18 +19,18 @@ const LOWEST_DECODED_ZOOM = 2;
 /** Pixels by which a tiler's filter may spread the ground. */
 const BLUR = 4;
 
-async function tilesAt(list: Lister, zoom: number, signal: AbortSignal): Promise<MapTile[]> {
-  const tiles = [];
-  for await (const tile of list(signal, zoom)) tiles.push(tile);
+async function tilesAt(list: Lister, zoom: number, signal: AbortSignal, most = Infinity): Promise<TileRuns> {
+  const tiles = new TileRuns(zoom);
+  for await (const tile of list(signal, zoom)) {
+    tiles.add(tile);
+    if (tiles.count === most) break;
+  }
   return tiles;
 }
 
-/** Of some tiles of one zoom. It leaves out the widest gap between columns, which may not be the date line. */
-function extentOf(tiles: readonly MapTile[], zoom: number): MapRect {
+/** It leaves out the widest gap between columns, which may not be the date line. */
+function extentOf({ zoom, columns, north, south }: TileRuns): MapRect {
   const side = 2 ** zoom;
-  let [north, south] = [side, 0];
-  for (const { y } of tiles) [north, south] = [Math.min(north, y), Math.max(south, y + 1)];
-  const columns = [...new Set(tiles.map(({ x }) => x))].sort((a, b) => a - b);
   let [west, east] = [columns[0] as number, columns.at(-1) as number];
   for (const [i, x] of columns.entries()) {
     const before = (columns[i - 1] ?? Infinity) + side;
@@ -51,31 +52,26 @@ export async function acrossDateLine(
   if (east - west < 360 || bounds[3] - bounds[1] > 90) return bounds;
   for (let zoom = minZoom; zoom <= maxZoom; zoom++) {
     const tiles = await tilesAt(list, zoom, signal);
-    if (tiles.length > 0) [west, , east] = toBounds(extentOf(tiles, zoom));
+    if (tiles.count > 0) [west, , east] = toBounds(extentOf(tiles));
     const degrees = east > west ? east - west : east - west + 360;
     if ((degrees / 360) * 2 ** zoom >= ENOUGH_COLUMNS) break;
   }
   return west > east ? [west, bounds[1], east, bounds[3]] : bounds;
 }
 
-/** The tiles of a zoom that has any. */
-interface Level {
-  zoom: number;
-  tiles: MapTile[];
-}
-
 type LandReader = (tile: MapTile) => Promise<Land | undefined>;
 
 /** The lowest level that has ground with no deeper tile under it; failing that, the deepest. */
-async function baseOf(levels: readonly Level[], landOf: LandReader): Promise<Level> {
+async function baseOf(levels: readonly TileRuns[], landOf: LandReader): Promise<TileRuns> {
   for (const [i, level] of levels.entries()) {
-    const refined = new Set(levels[i + 1]?.tiles.map((tile) => labelOf(ancestorOf(tile, level.zoom))));
-    if (refined.size === 0) break;
-    const leaves = level.tiles.filter((tile) => !refined.has(labelOf(tile)));
+    const refined = new TileRuns(level.zoom);
+    for (const tile of levels[i + 1] ?? []) refined.add(ancestorOf(tile, level.zoom));
+    if (refined.count === 0) break;
+    const leaves = level.first(MOST_DECODED + 1, (tile) => !refined.has(tile));
     if (leaves.length > MOST_DECODED) return level;
     for (const leaf of leaves) if (await landOf(leaf)) return level;
   }
-  return levels.at(-1) as Level;
+  return levels.at(-1) as TileRuns;
 }
 
 /** A part of a tile in map points, on the turn round the world that is nearest to `near`. */
@@ -95,27 +91,27 @@ function widened(rect: MapRect, other: MapRect, margin: number): MapRect {
 
 const sidesMoved = (from: MapRect, to: MapRect): number => from.filter((edge, i) => edge !== to[i]).length;
 
-async function withLandOf({ zoom, tiles }: Level, start: MapRect, landOf: LandReader): Promise<MapRect> {
+async function withLandOf(tiles: TileRuns, start: MapRect, landOf: LandReader): Promise<MapRect> {
   let rect = start;
   for (const tile of tiles) {
     const reachesOut = sidesMoved(rect, widened(rect, placed(tile, [0, 0, 1, 1], start), 0)) > 0;
     const land = reachesOut ? await landOf(tile) : undefined;
-    if (land) rect = widened(rect, placed(tile, land.rect, start), (BLUR * land.pixel) / 2 ** zoom);
+    if (land) rect = widened(rect, placed(tile, land.rect, start), (BLUR * land.pixel) / 2 ** tiles.zoom);
   }
   return rect;
 }
 
 /** A level's box, without the fill that the tiles along its sides have round their ground. */
-async function withoutFill({ zoom, tiles }: Level, box: MapRect, landOf: LandReader): Promise<MapRect> {
+async function withoutFill(tiles: TileRuns, box: MapRect, landOf: LandReader): Promise<MapRect> {
   const rect: MapRect = [...box];
   for (const [i, edge] of box.entries()) {
-    const outermost = tiles.filter((tile) => placed(tile, [0, 0, 1, 1], box)[i] === edge);
+    const outermost = tiles.first(MOST_DECODED + 1, (tile) => placed(tile, [0, 0, 1, 1], box)[i] === edge);
     let margin = Infinity;
     for (const tile of outermost.length <= MOST_DECODED ? outermost : []) {
       const land = margin > 0 ? await landOf(tile) : undefined;
       if (land) margin = Math.min(margin, i < 2 ? (land.rect[i] as number) : 1 - (land.rect[i] as number));
     }
-    if (margin < Infinity) rect[i] = edge + (i < 2 ? margin : -margin) / 2 ** zoom;
+    if (margin < Infinity) rect[i] = edge + (i < 2 ? margin : -margin) / 2 ** tiles.zoom;
   }
   return rect;
 }
@@ -124,20 +120,20 @@ async function withoutFill({ zoom, tiles }: Level, box: MapRect, landOf: LandRea
  * The box of the base level, and the ground that lower zooms have beyond it. That counts only if the lowest of them shows
  * where it ends: in a download of one place from a map of the world, they are full of other places.
  */
-async function groundOf(levels: readonly Level[], landOf: LandReader): Promise<MapRect> {
+async function groundOf(levels: readonly TileRuns[], landOf: LandReader): Promise<MapRect> {
   const base = await baseOf(levels, landOf);
-  const extent = extentOf(base.tiles, base.zoom);
+  const extent = extentOf(base);
   let box = await withoutFill(base, extent, landOf);
   // What looks like fill may have ground under it at a deeper zoom.
   for (const level of levels.filter(({ zoom }) => zoom > base.zoom))
     box = await withLandOf(level, box, landOf);
   const lower = levels.filter(
-    ({ zoom, tiles }) => zoom < base.zoom && zoom >= LOWEST_DECODED_ZOOM && tiles.length <= MOST_DECODED,
+    ({ zoom, count }) => zoom < base.zoom && zoom >= LOWEST_DECODED_ZOOM && count <= MOST_DECODED,
   );
   const [lowest] = lower;
   if (!lowest) return box;
   const reach = await withLandOf(lowest, box, landOf);
-  const covered = lowest.tiles.reduce((all, tile) => widened(all, placed(tile, [0, 0, 1, 1], box), 0), reach);
+  const covered = [...lowest].reduce((all, tile) => widened(all, placed(tile, [0, 0, 1, 1], box), 0), reach);
   // One side of the ground may lie on a tile's edge by chance, as at the equator.
   if (sidesMoved(reach, covered) < 3) return box;
   let rect = box;
@@ -155,12 +151,11 @@ export async function survey(
   known: Stated,
   signal: AbortSignal,
 ): Promise<Stated> {
-  const levels: Level[] = [];
+  const levels: TileRuns[] = [];
   for (let zoom = known.minZoom ?? 0; zoom <= (known.maxZoom ?? DEEPEST_ZOOM); zoom++) {
     // Where the bounds are known, one tile says all that is needed of its zoom.
-    const first = known.bounds && (await list(signal, zoom).next());
-    const tiles = !first ? await tilesAt(list, zoom, signal) : first.done ? [] : [first.value];
-    if (tiles.length > 0) levels.push({ zoom, tiles });
+    const tiles = await tilesAt(list, zoom, signal, known.bounds ? 1 : Infinity);
+    if (tiles.count > 0) levels.push(tiles);
   }
   const [lowest, deepest] = [levels[0], levels.at(-1)];
   if (!lowest || !deepest) return {};
@@ -173,11 +168,12 @@ export async function survey(
     });
     return bytes ? landIn(bytes, known) : ALL_LAND;
   };
-  const lands = new Map<MapTile, Land | undefined>();
+  const lands = new Map<string, Land | undefined>();
   const landOf: LandReader = async (tile) => {
-    if (!lands.has(tile)) lands.set(tile, await readLand(tile));
-    return lands.get(tile);
+    const label = labelOf(tile);
+    if (!lands.has(label)) lands.set(label, await readLand(tile));
+    return lands.get(label);
   };
-  const coverage = toBounds(extentOf(lowest.tiles, lowest.zoom));
+  const coverage = toBounds(extentOf(lowest));
   return { ...zooms, bounds: toBounds(await groundOf(levels, landOf)), coverage };
 }
