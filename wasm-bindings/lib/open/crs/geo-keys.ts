@@ -180,9 +180,20 @@ function horizontalIn(keys: Keys): [text: string, system: Partial<System>] {
   return [wkt !== undefined && !idsOf(text) ? wkt : text, whole];
 }
 
+/** A compound system is named by both its codes, or else by its WKT. */
+function withVertical(text: string, vertical: Vertical | undefined): string {
+  if (!vertical) return text;
+  const [system, [id] = []] = [resolve(text), idsOf(text)];
+  if (!system || system.vertical || id === vertical.id) return text;
+  if (id !== undefined) return `${text}+${String(vertical.id)}`;
+  // Only its own text describes a projection that is not known.
+  return system.kind === "projected" && !system.projection ? text : writeWkt({ ...system, vertical });
+}
+
 /** @returns The text for `geo.crs`, which is empty if the keys name no system, and what is known of that system. */
 export function readGeoKeys(given: GeoKeys): [text: string, system: Partial<System>] {
   const keys = new Keys(given);
   const [text, system] = horizontalIn(keys);
-  return [text, { ...system, vertical: verticalIn(keys) ?? system.vertical }];
+  const whole = { ...system, vertical: verticalIn(keys) ?? system.vertical };
+  return [withVertical(text, verticalOf(keys.code("VerticalCSType"))), whole];
 }
