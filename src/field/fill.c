@@ -92,11 +92,12 @@ trn_status trn_field_fill(trn_context *context, trn_field *field, double fill) {
   return TRN_OK;
 }
 
-trn_status trn_field_span_voids(trn_context *context, trn_field *field, trn_hole_counts *counts) {
+trn_status trn_field_span_voids(trn_context *context, trn_field *field, trn_rect whole,
+                                trn_hole_counts *counts) {
   TRN_TRY(trn_field_check(context, field));
   *counts = (trn_hole_counts){0};
   trn_array voids = {0}, outside = {0};
-  if (field->holes.handle) TRN_TRY(trn_voids_find(context, field, counts, &voids, &outside));
+  if (field->holes.handle) TRN_TRY(trn_voids_find(context, field, whole, counts, &voids, &outside));
   if (counts->voids == 0) return TRN_OK;
   TRN_TRY(trn_array_clone(context, field->heights, &field->heights));
   /* The membrane loads the outside as if it were ground, though no void touches it. So it must be numbers. */

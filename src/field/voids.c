@@ -67,10 +67,44 @@ trn_status trn_hole_runs(trn_context *context, const uint8_t *mask, const int32_
   return TRN_OK;
 }
 
-static bool is_void(run *runs, int32_t i, const int32_t resolution[2]) {
-  trn_rect box = runs[root_of(runs, i)].box;
-  return box.x0 > 0 && box.z0 > 0 && box.x1 < resolution[TRN_X] - 1 && box.z1 < resolution[TRN_Z] - 1 &&
-         trn_rect_width(box) <= TRN_WIDEST_VOID && trn_rect_rows(box) <= TRN_WIDEST_VOID;
+static bool is_void(run *runs, int32_t i) {
+  return !runs[root_of(runs, i)].is_outside;
+}
+
+static trn_status find_shore(trn_context *context, const trn_field *field, const run *holes,
+                             bool *has_shore) {
+  trn_mark mark = context->scratch;
+  trn_view view;
+  trn_rect own = {holes->first, holes->z, holes->last, holes->z},
+           round = trn_rect_grow(own, field->grid.resolution, 1);
+  TRN_TRY(trn_view_load(context, field, round, &view));
+  for (int32_t z = round.z0; z <= round.z1; z++) {
+    trn_rect beside = z == own.z0 ? round : own;
+    for (int32_t x = beside.x0; x <= beside.x1; x++)
+      *has_shore |= !trn_view_is_hole(&view, x, z) &&
+                    trn_is_shore(field->grid.base + field->grid.height * trn_view_height(&view, x, z));
+  }
+  trn_scratch_rewind(context, mark);
+  return TRN_OK;
+}
+
+static trn_status mark_outside(trn_context *context, const trn_field *field, trn_rect whole, run *runs,
+                               int32_t count) {
+  trn_rect own = trn_rect_whole(field->grid.resolution);
+  for (int32_t i = 0; i < count; i++) {
+    run *root = runs + root_of(runs, i);
+    trn_rect box = root->box;
+    bool west = box.x0 == 0, north = box.z0 == 0, east = box.x1 == own.x1, south = box.z1 == own.z1;
+    bool is_cut = (west && whole.x0 < 0) || (north && whole.z0 < 0) || (east && whole.x1 > own.x1) ||
+                  (south && whole.z1 > own.z1);
+    bool has_corner =
+        (runs[i].z == 0 || runs[i].z == own.z1) && (runs[i].first == 0 || runs[i].last == own.x1);
+    root->is_outside |=
+        is_cut || has_corner || trn_rect_width(box) > TRN_WIDEST_VOID || trn_rect_rows(box) > TRN_WIDEST_VOID;
+    if (!root->is_outside && (west || north || east || south))
+      TRN_TRY(find_shore(context, field, runs + i, &root->is_outside));
+  }
+  return TRN_OK;
 }
 
 static size_t length_of(const run *holes) {
@@ -85,14 +119,14 @@ static trn_status make_mask(trn_context *context, const trn_field *field, run *r
   for (int32_t z = 0, i = 0; z < resolution[TRN_Z]; z++) {
     memset(row, 0, width);
     for (; i < count && runs[i].z == z; i++)
-      memset(row + runs[i].first, is_void(runs, i, resolution) == of_voids, length_of(runs + i));
+      memset(row + runs[i].first, is_void(runs, i) == of_voids, length_of(runs + i));
     trn_array_write(context, *mask, (size_t)z * width, width, row);
   }
   return TRN_OK;
 }
 
-trn_status trn_voids_find(trn_context *context, const trn_field *field, trn_hole_counts *counts,
-                          trn_array *voids, trn_array *outside) {
+trn_status trn_voids_find(trn_context *context, const trn_field *field, trn_rect whole,
+                          trn_hole_counts *counts, trn_array *voids, trn_array *outside) {
   trn_mark mark = context->scratch;
   uint8_t *row;
   run *runs;
@@ -101,9 +135,10 @@ trn_status trn_voids_find(trn_context *context, const trn_field *field, trn_hole
   TRN_TRY(TRN_SCRATCH(context, runs, (size_t)count));
   scan(context, field, row, runs);
   connect(runs, count);
+  TRN_TRY(mark_outside(context, field, whole, runs, count));
   *counts = (trn_hole_counts){0};
   for (int32_t i = 0; i < count; i++)
-    *(is_void(runs, i, field->grid.resolution) ? &counts->voids : &counts->outside) += length_of(runs + i);
+    *(is_void(runs, i) ? &counts->voids : &counts->outside) += length_of(runs + i);
   if (counts->voids > 0) {
     TRN_TRY(make_mask(context, field, runs, count, true, row, voids));
     TRN_TRY(make_mask(context, field, runs, count, false, row, outside));

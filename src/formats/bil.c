@@ -84,16 +84,6 @@ static trn_status settle_type(trn_context *context, trn_hdr *header, const uint8
                   header->kind == TRN_FLOAT ? "floats" : "whole numbers", header->bits);
 }
 
-static void reverse_each(uint8_t *bytes, size_t count, size_t size) {
-  for (uint8_t *end = bytes + count * size; bytes < end; bytes += size) {
-    for (size_t i = 0; i < size / 2; i++) {
-      uint8_t byte = bytes[i];
-      bytes[i] = bytes[size - 1 - i];
-      bytes[size - 1 - i] = byte;
-    }
-  }
-}
-
 static trn_status check_band(trn_context *context, double bands, int32_t band) {
   if (band < 0 || band > bands)
     return TRN_REFUSE(context, TRN_INVALID_ARGUMENT, "band", "must be from 1 to %g, but is %d.", bands, band);
@@ -181,7 +171,7 @@ trn_status trn_bil_decode(trn_context *context, trn_array file, trn_array header
   trn_decoded *decoded = &grid->decoded;
   TRN_TRY(gather(context, file, decoded->resolution, by, size, &samples));
   TRN_TRY(settle_type(context, &header, samples, decoded));
-  if (header.order == TRN_BIG_ENDIAN) reverse_each(samples, count, size);
+  if (header.order == TRN_BIG_ENDIAN) trn_reverse_each(samples, count, size);
   take_statements(&header, grid);
   return trn_array_store(context, TRN_U8, samples, count * size, &decoded->bytes);
 }

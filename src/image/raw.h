@@ -34,4 +34,15 @@ void trn_raw_start(trn_context *context, const char *name, trn_format format, co
 trn_status trn_raw_decode(trn_context *context, uint8_t *bytes, size_t length, const char *name,
                           trn_format format, const trn_import *known, trn_raster *raster);
 
+/* Changes the byte order of `count` samples of `size` bytes. */
+static inline void trn_reverse_each(uint8_t *bytes, size_t count, size_t size) {
+  for (uint8_t *end = bytes + count * size; bytes < end; bytes += size) {
+    for (size_t i = 0; i < size / 2; i++) {
+      uint8_t byte = bytes[i];
+      bytes[i] = bytes[size - 1 - i];
+      bytes[size - 1 - i] = byte;
+    }
+  }
+}
+
 #endif

@@ -1,5 +1,6 @@
 #include "field/codes.h"
 #include "field/view.h"
+#include "image/raw.h"
 #include "terrane/export.h"
 #include "terrane/fill.h"
 
@@ -8,16 +9,6 @@ static trn_status load_metres(trn_context *context, const trn_field *field, trn_
   for (size_t i = 0; i < trn_rect_samples(band); i++)
     metres[i] = (float)(field->grid.base + metres[i] * field->grid.height);
   return TRN_OK;
-}
-
-static void reverse_each(uint8_t *bytes, size_t length, size_t each) {
-  for (uint8_t *sample = bytes; sample < bytes + length; sample += each) {
-    for (uint8_t *low = sample, *high = sample + each - 1; low < high; low++, high--) {
-      uint8_t kept = *low;
-      *low = *high;
-      *high = kept;
-    }
-  }
 }
 
 trn_status trn_raw_write(trn_context *context, const trn_field *field, const trn_raw_style *style,
@@ -35,7 +26,7 @@ trn_status trn_raw_write(trn_context *context, const trn_field *field, const trn
     TRN_TRY(style->floats ? load_metres(context, &filled, band, samples)
                           : trn_codes_load(context, &filled, band, samples));
     size_t length = each * trn_rect_samples(band);
-    if (style->big_endian) reverse_each(samples, length, each);
+    if (style->big_endian) trn_reverse_each(samples, length / each, each);
     trn_array_write(context, *file, written, length, samples);
     written += length;
     z = band.z1 + 1;

@@ -28,7 +28,7 @@ export interface Windowed {
    * It takes every so many samples to keep within `mostSide`.
    */
   load(options?: { mostSide?: number; isCroppedLater?: boolean }): Promise<Loaded & { step: number }>;
-  close(): void;
+  close: () => void;
 }
 
 const MOST_WORKERS = 8;
@@ -90,7 +90,11 @@ function windowedOf(source: TerrainSource, path: string, notes: Note[], args: Ar
 }
 
 /** Undefined for one terrain that is better read whole, with all that it holds besides heights. */
-export async function openWindowed(inputs: Inputs, args: Arguments): Promise<Windowed | undefined> {
+export async function openWindowed(
+  inputs: Inputs,
+  args: Arguments,
+  { isAlone = true } = {},
+): Promise<Windowed | undefined> {
   const { path, terrain } = inputs;
   const notes: Note[] = [];
   const cores = Math.min(availableParallelism(), MOST_WORKERS);
@@ -102,11 +106,16 @@ export async function openWindowed(inputs: Inputs, args: Arguments): Promise<Win
       onNote: (note) => notes.push({ code: note.code, message: worded(note, inputFlag) }),
     })
     .catch((error: unknown) => {
-      throw explained(error, { path }, args);
+      if (!(error instanceof TerraneError && error.remedies?.includes("center")))
+        throw explained(error, { path }, args);
+      throw new TerraneError(
+        error.code,
+        `${String(error.reason)} Make a pyramid of them with terrane tile, whose --center or --bounds places it.`,
+      );
     });
   if (!source) return undefined;
   const needless = ["region", "zoom", "window"].find((flag) => args.has(flag));
-  if (needless === undefined) return windowedOf(source, path, notes, args);
+  if (needless === undefined || !isAlone) return windowedOf(source, path, notes, args);
   source.dispose();
   throw new UsageError(`--${needless} is not for sheets. Take a part of them with --crop.`);
 }

@@ -13,11 +13,16 @@ trn_status trn_ledger_start(trn_context *context, const int32_t resolution[2], c
     ledger->squares[axis] = trn_divide_up(resolution[axis], ledger->side);
     ledger->spot_counts[axis] = trn_min(resolution[axis], picture_size[axis]);
   }
-  for (int aspect = 0; aspect < TRN_ASPECT_COUNT; aspect++)
-    TRN_TRY(TRN_SCRATCH_ZERO(context, ledger->regions[aspect],
-                             (size_t)ledger->squares[TRN_X] * (size_t)ledger->squares[TRN_Z]));
-  size_t spots = (size_t)ledger->spot_counts[TRN_X] * (size_t)ledger->spot_counts[TRN_Z];
-  return spots > 0 ? TRN_SCRATCH_ZERO(context, ledger->spots, spots) : TRN_OK;
+  size_t squares = (size_t)ledger->squares[TRN_X] * (size_t)ledger->squares[TRN_Z],
+         spots = (size_t)ledger->spot_counts[TRN_X] * (size_t)ledger->spot_counts[TRN_Z];
+  ledger->length =
+      sizeof(trn_sums) + TRN_ASPECT_COUNT * squares * sizeof(trn_region) + spots * sizeof(trn_spot);
+  TRN_TRY(TRN_SCRATCH_ZERO(context, ledger->sums, ledger->length / sizeof(trn_sums) + 1));
+  trn_region *regions = (trn_region *)(ledger->sums + 1);
+  for (int aspect = 0; aspect < TRN_ASPECT_COUNT; aspect++, regions += squares)
+    ledger->regions[aspect] = regions;
+  if (spots > 0) ledger->spots = (trn_spot *)regions;
+  return TRN_OK;
 }
 
 static double reach_of(const trn_region *region) {
@@ -41,16 +46,18 @@ static void join(trn_region *sum, const trn_region *part) {
 
 static trn_spot *spot_at(const trn_ledger *ledger, int32_t x, int32_t z) {
   const int32_t *counts = ledger->spot_counts;
-  return &ledger->spots[z * counts[TRN_Z] / ledger->resolution[TRN_Z] * counts[TRN_X] +
-                        x * counts[TRN_X] / ledger->resolution[TRN_X]];
+  return &ledger->spots[(int64_t)z * counts[TRN_Z] / ledger->resolution[TRN_Z] * counts[TRN_X] +
+                        (int64_t)x * counts[TRN_X] / ledger->resolution[TRN_X]];
 }
 
 void trn_ledger_mark(const trn_ledger *ledger, int32_t x, int32_t z, uint32_t marks) {
-  if (ledger->spots) spot_at(ledger, x, z)->marks |= marks;
+  if (ledger->spots) spot_at(ledger, x + ledger->corner[TRN_X], z + ledger->corner[TRN_Z])->marks |= marks;
 }
 
 void trn_ledger_add(const trn_ledger *ledger, trn_aspect aspect, int32_t x, int32_t z, int32_t presence,
                     double metres) {
+  x += ledger->corner[TRN_X];
+  z += ledger->corner[TRN_Z];
   join(&ledger->regions[aspect][z / ledger->side * ledger->squares[TRN_X] + x / ledger->side],
        &(trn_region){{x, z, x, z},
                      1,

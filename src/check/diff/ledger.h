@@ -13,8 +13,16 @@ typedef struct trn_spot {
   uint32_t marks;
 } trn_spot;
 
+/* Over the base's samples so far. */
+typedef struct trn_sums {
+  double compared, only_base, least, most, gaps, squares, cut, fill;
+} trn_sums;
+
 typedef struct trn_ledger {
+  trn_sums *sums; /* the start of a block of `length` bytes, which holds the regions and the spots too */
+  size_t length;
   int32_t resolution[2];
+  int32_t corner[2];        /* the sample from which the places that are added count */
   int32_t side, squares[2]; /* changes are gathered in squares of so many samples, and squares that touch make
                                a region */
   trn_region *regions[TRN_ASPECT_COUNT];

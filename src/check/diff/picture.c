@@ -91,11 +91,13 @@ static trn_status paint_rows(trn_context *context __attribute__((unused)), const
   return TRN_OK;
 }
 
+static int32_t pixel_of(const canvas *own, trn_axis axis, int64_t sample) {
+  return (int32_t)(sample * own->comparison->picture_size[axis] / own->ledger->resolution[axis]);
+}
+
 static void frame_if_small(canvas *own, trn_rect rect) {
-  const int32_t *size = own->comparison->picture_size, *resolution = own->ledger->resolution;
-  trn_rect pixels = {rect.x0 * size[TRN_X] / resolution[TRN_X], rect.z0 * size[TRN_Z] / resolution[TRN_Z],
-                     (rect.x1 + 1) * size[TRN_X] / resolution[TRN_X],
-                     (rect.z1 + 1) * size[TRN_Z] / resolution[TRN_Z]};
+  trn_rect pixels = {pixel_of(own, TRN_X, rect.x0), pixel_of(own, TRN_Z, rect.z0),
+                     pixel_of(own, TRN_X, rect.x1 + 1), pixel_of(own, TRN_Z, rect.z1 + 1)};
   if (trn_max(pixels.x1 - pixels.x0, pixels.z1 - pixels.z0) < SMALL)
     own->frames[own->frame_count++] =
         (trn_rect){pixels.x0 - GAP, pixels.z0 - GAP, pixels.x1 + GAP - 1, pixels.z1 + GAP - 1};

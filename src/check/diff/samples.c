@@ -16,11 +16,10 @@ typedef struct walk {
   const trn_comparison *comparison;
   trn_mapping to_other, to_base;
   trn_ledger ledger;
-  trn_difference *result;
   const uint16_t *biomes;
   int32_t sign; /* of the other less the base, in the second less the first */
   double noise; /* metres that float32 may be off */
-  double sum, squares;
+  double cell;  /* m² */
 } walk;
 
 static trn_status load_map(trn_context *context, trn_array array, const trn_view *view, size_t channels,
@@ -54,19 +53,20 @@ static double metres_of(const maps *own, double normalised) {
 }
 
 static void compare_heights(walk *own, int32_t x, int32_t z, double gap) {
-  trn_difference *result = own->result;
+  trn_sums *result = own->ledger.sums;
   if (isnan(gap)) return;
   if (fabs(gap) <= own->noise) gap = 0;
   result->least = result->compared > 0 ? trn_lesser(result->least, gap) : gap;
   result->most = result->compared > 0 ? trn_greater(result->most, gap) : gap;
   result->compared++;
-  own->sum += gap;
-  own->squares += gap * gap;
+  result->gaps += gap;
+  result->squares += gap * gap;
   /* A sample at the edge stands for half a cell. */
   const int32_t *resolution = own->ledger.resolution;
-  double share =
-      (x == 0 || x == resolution[TRN_X] - 1 ? 0.5 : 1) * (z == 0 || z == resolution[TRN_Z] - 1 ? 0.5 : 1);
-  *(gap > 0 ? &result->fill : &result->cut) += share * fabs(gap);
+  int32_t column = x + own->ledger.corner[TRN_X], row = z + own->ledger.corner[TRN_Z];
+  double share = (column == 0 || column == resolution[TRN_X] - 1 ? 0.5 : 1) *
+                 (row == 0 || row == resolution[TRN_Z] - 1 ? 0.5 : 1);
+  *(gap > 0 ? &result->fill : &result->cut) += share * own->cell * fabs(gap);
   if (fabs(gap) > own->comparison->tolerance + own->noise)
     trn_ledger_add(&own->ledger, TRN_OF_HEIGHTS, x, z, 0, gap);
 }
@@ -104,7 +104,7 @@ static void compare_sample(walk *own, int32_t x, int32_t z, const double place[2
   bool is_hole = trn_view_is_hole(&base->view, x, z);
   if (!trn_mapping_holds(&own->to_other, place, 0)) {
     if (is_hole || trn_mapping_holds(&own->to_other, place, MARGIN)) return;
-    own->result->only_base++;
+    own->ledger.sums->only_base++;
     trn_ledger_mark(&own->ledger, x, z, TRN_UNSHARED_GROUND);
     return;
   }
@@ -132,16 +132,58 @@ static trn_status compare_block(trn_context *context, const trn_block_map *block
   return TRN_OK;
 }
 
-/* Of the other terrain. */
+typedef struct outskirts {
+  const trn_field *field;
+  trn_mapping mapping;
+  double count;
+} outskirts;
+
 static trn_status count_beyond(trn_context *context, const trn_block_map *block, void *user) {
-  const walk *own = user;
-  const trn_field *field = &own->comparison->other->field;
+  outskirts *own = user;
   uint8_t *holes = NULL;
-  TRN_TRY(load_map(context, field->holes, &(trn_view){field->grid, block->rect}, 1, (void *)&holes));
+  TRN_TRY(
+      load_map(context, own->field->holes, &(trn_view){own->field->grid, block->rect}, 1, (void *)&holes));
   for (size_t i = 0; i < trn_rect_samples(block->rect); i++)
-    own->result->only_other +=
-        !trn_mapping_holds(&own->to_base, block->places[i], MARGIN) && !(holes && holes[i]);
+    own->count += !trn_mapping_holds(&own->mapping, block->places[i], MARGIN) && !(holes && holes[i]);
   return TRN_OK;
+}
+
+trn_status trn_diff_count_beyond(trn_context *context, const trn_field *field, const trn_overlay *overlay,
+                                 const int32_t resolution[2], double *count) {
+  outskirts own = {field};
+  TRN_TRY(trn_field_check(context, field));
+  TRN_TRY(trn_mapping_load(context, overlay, field->grid.resolution, resolution, &own.mapping));
+  TRN_TRY(trn_mapping_visit(context, &own.mapping, count_beyond, &own));
+  *count = own.count;
+  return TRN_OK;
+}
+
+static trn_status open_ledger(trn_context *context, const trn_comparison *comparison,
+                              const int32_t resolution[2], trn_array tally, trn_ledger *ledger) {
+  if (comparison->picture_size[TRN_X] != 0) TRN_TRY(trn_resolution_check(context, comparison->picture_size));
+  if (resolution[TRN_X] < 2 || resolution[TRN_Z] < 2) return trn_resolution_check(context, resolution);
+  TRN_TRY(trn_ledger_start(context, resolution, comparison->picture_size, ledger));
+  if (!tally.handle) return TRN_OK;
+  TRN_TRY(trn_array_expect(context, "tally", tally, ledger->length, 1, "byte"));
+  trn_array_read(context, tally, 0, ledger->length, ledger->sums);
+  return TRN_OK;
+}
+
+static trn_status close_ledger(trn_context *context, const trn_comparison *comparison,
+                               const trn_ledger *ledger, trn_difference *difference) {
+  const trn_sums *sums = ledger->sums;
+  double count = trn_greater(sums->compared, 1);
+  *difference = (trn_difference){sums->compared,
+                                 sums->only_base,
+                                 0,
+                                 sums->least,
+                                 sums->most,
+                                 sums->gaps / count,
+                                 sqrt(sums->squares / count),
+                                 sums->cut,
+                                 sums->fill};
+  TRN_TRY(trn_ledger_close(context, ledger, difference));
+  return ledger->spots ? trn_diff_draw(context, comparison, ledger, difference) : TRN_OK;
 }
 
 static trn_status start(trn_context *context, const trn_comparison *comparison, walk *own) {
@@ -151,38 +193,59 @@ static trn_status start(trn_context *context, const trn_comparison *comparison, 
   if (!(comparison->tolerance >= 0))
     return TRN_REFUSE(context, TRN_OUT_OF_RANGE, "tolerance", "must be 0 or more metres, but is %g.",
                       comparison->tolerance);
-  if (comparison->picture_size[TRN_X] != 0) TRN_TRY(trn_resolution_check(context, comparison->picture_size));
+  own->cell = trn_grid_step(base, TRN_X) * trn_grid_step(base, TRN_Z);
   own->sign = comparison->is_base_second ? -1 : 1;
   own->noise = 0x1p-23 * (base->height + other->height);
   if (comparison->biomes.handle) {
     TRN_TRY(trn_array_expect(context, "biomes", comparison->biomes, TRN_MAX_BIOMES, 1, "biome"));
     TRN_TRY(trn_array_load(context, comparison->biomes, (void *)&own->biomes));
   }
-  TRN_TRY(
-      trn_mapping_load(context, &comparison->to_other, base->resolution, other->resolution, &own->to_other));
-  TRN_TRY(
-      trn_mapping_load(context, &comparison->to_base, other->resolution, base->resolution, &own->to_base));
-  return trn_ledger_start(context, base->resolution, comparison->picture_size, &own->ledger);
+  return trn_mapping_load(context, &comparison->to_other, base->resolution, other->resolution,
+                          &own->to_other);
 }
 
 trn_status trn_diff(trn_context *context, const trn_comparison *comparison, trn_difference *difference) {
-  walk own = {comparison, .result = difference};
+  walk own = {comparison};
+  const trn_field *base = &comparison->base->field, *other = &comparison->other->field;
   *difference = (trn_difference){0};
   TRN_TRY(start(context, comparison, &own));
+  TRN_TRY(trn_mapping_load(context, &comparison->to_base, other->grid.resolution, base->grid.resolution,
+                           &own.to_base));
+  TRN_TRY(open_ledger(context, comparison, base->grid.resolution, (trn_array){0}, &own.ledger));
   TRN_TRY(trn_mapping_visit(context, &own.to_other, compare_block, &own));
-  TRN_TRY(trn_mapping_visit(context, &own.to_base, count_beyond, &own));
   for (size_t i = 0; i < comparison->layer_count; i++) {
     trn_mark mark = context->scratch;
     TRN_TRY(trn_diff_instances(context, comparison, &own.to_base, &own.ledger, &comparison->layers[i]));
     trn_scratch_rewind(context, mark);
   }
+  TRN_TRY(close_ledger(context, comparison, &own.ledger, difference));
+  return trn_diff_count_beyond(context, other, &comparison->to_base, base->grid.resolution,
+                               &difference->only_other);
+}
+
+static double farthest_of(const trn_grid *grid) {
+  return trn_greater(fabs(grid->base), fabs(grid->base + grid->height));
+}
+
+trn_status trn_diff_add_window(trn_context *context, const trn_comparison *comparison,
+                               const trn_diff_window *window, trn_array *tally) {
+  walk own = {comparison};
   const trn_grid *grid = &comparison->base->field.grid;
-  double cell = trn_grid_step(grid, TRN_X) * trn_grid_step(grid, TRN_Z),
-         count = trn_greater(difference->compared, 1);
-  difference->mean = own.sum / count;
-  difference->rms = sqrt(own.squares / count);
-  difference->cut *= cell;
-  difference->fill *= cell;
-  TRN_TRY(trn_ledger_close(context, &own.ledger, difference));
-  return own.ledger.spots ? trn_diff_draw(context, comparison, &own.ledger, difference) : TRN_OK;
+  TRN_TRY(start(context, comparison, &own));
+  TRN_TRY(open_ledger(context, comparison, window->whole, *tally, &own.ledger));
+  for (int axis = 0; axis < 2; axis++) {
+    if (window->corner[axis] < 0 || window->corner[axis] > window->whole[axis] - grid->resolution[axis])
+      return TRN_FAIL(context, TRN_OUT_OF_RANGE, "A window must lie within its terrain.");
+    own.ledger.corner[axis] = window->corner[axis];
+  }
+  own.noise += window->rounding + 0x1p-23 * (farthest_of(grid) + farthest_of(&comparison->other->field.grid));
+  TRN_TRY(trn_mapping_visit(context, &own.to_other, compare_block, &own));
+  return trn_array_store(context, TRN_U8, own.ledger.sums, own.ledger.length, tally);
+}
+
+trn_status trn_diff_finish(trn_context *context, const trn_comparison *comparison, const int32_t whole[2],
+                           trn_array tally, trn_difference *difference) {
+  trn_ledger ledger;
+  TRN_TRY(open_ledger(context, comparison, whole, tally, &ledger));
+  return close_ledger(context, comparison, &ledger, difference);
 }

@@ -83,4 +83,26 @@ typedef struct trn_difference {
  * instances. */
 trn_status trn_diff(trn_context *context, const trn_comparison *comparison, trn_difference *difference);
 
+/* ---- Terrains of any size, a window at a time ---- */
+
+typedef struct trn_diff_window {
+  int32_t whole[2];  /* the resolution of all of the base */
+  int32_t corner[2]; /* the window's first sample in that */
+  double rounding;   /* metres by which heights may be off, besides their having been float32 metres */
+} trn_diff_window;
+
+/* Compares a window of the base with one of the other that reaches a sample past it, wherever the other does.
+ * `to_base` and the layers are not read. `tally` (U8) is none at first, and becomes a new array with all that
+ * has been found so far. Each window has the same `whole` and `picture_size`, and no two share a sample. */
+trn_status trn_diff_add_window(trn_context *context, const trn_comparison *comparison,
+                               const trn_diff_window *window, trn_array *tally);
+
+/* The difference, but for `only_other`. Of the comparison, only what is for the picture is read. */
+trn_status trn_diff_finish(trn_context *context, const trn_comparison *comparison, const int32_t whole[2],
+                           trn_array tally, trn_difference *difference);
+
+/* Counts a field's samples of ground that lie off a grid of some resolution, as `only_other` does. */
+trn_status trn_diff_count_beyond(trn_context *context, const trn_field *field, const trn_overlay *overlay,
+                                 const int32_t resolution[2], double *count);
+
 #endif

@@ -17,10 +17,17 @@ typedef struct trn_hole_counts {
   size_t voids, outside; /* samples */
 } trn_hole_counts;
 
+/* Metres. Ground that is this near to 0 m may be a shore. */
+enum { TRN_SHORE_HEIGHT = 5 };
+
 /* Spans the voids as `trn_field_fill` does, and leaves the other holes, which are outside the terrain. Holes
- * that are neighbours along x or z belong together. They are a void unless they reach the field's edge, or
- * are more than TRN_WIDEST_VOID samples across. If there is a void, `heights` and `holes` become new arrays.
- */
-trn_status trn_field_span_voids(trn_context *context, trn_field *field, trn_hole_counts *counts);
+ * that are neighbours along x or z belong together, and are no void if they are more than TRN_WIDEST_VOID
+ * samples across. Those that reach the terrain's edge are none either if they hold a corner of it, as the
+ * margin round a survey does, or if they have a shore, as a sea does.
+ *
+ * `whole` is the terrain's samples, counted from the field's first. Holes that reach a side of the field
+ * that the terrain goes on beyond are left. If there is a void, `heights` and `holes` become new arrays. */
+trn_status trn_field_span_voids(trn_context *context, trn_field *field, trn_rect whole,
+                                trn_hole_counts *counts);
 
 #endif

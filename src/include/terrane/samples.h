@@ -52,11 +52,13 @@ enum { TRN_MOST_BLEND_LEVELS = 9 };
 trn_status trn_samples_blend(trn_context *context, const trn_samples *over, trn_array under,
                              const int32_t levels[2], const trn_rect *sheets, size_t count, trn_samples *to);
 
+trn_status trn_samples_have_holes(trn_context *context, const trn_samples *samples, bool *has_holes);
+
 typedef struct trn_hole_rule {
-  trn_rect whole;    /* all the level's samples */
-  int32_t widest[2]; /* samples across the widest void that is spanned; 0 for none */
-  double fill;       /* the metres of any other hole that lies on a sheet; may be NaN */
-  const trn_rect *sheets;
+  trn_rect whole;         /* all the level's samples */
+  int32_t widest[2];      /* samples across the widest void that is spanned; 0 for none */
+  double fill;            /* the metres of any other hole that lies on a sheet; may be NaN */
+  const trn_rect *sheets; /* all that the window has */
   size_t count;
   const trn_rect *outside; /* holes that are known to be part of no void, which saves looking further */
   size_t outside_count;
@@ -68,7 +70,8 @@ typedef struct trn_settled {
 } trn_settled;
 
 /* Makes `to->metres` from a window that holds it. Voids are those of trn_field_span_voids, and each is
- * spanned on its own. */
+ * spanned on its own. A hole that lies on no sheet is as the field's edge is, unless it is part of an
+ * enclosed void. */
 trn_status trn_samples_settle(trn_context *context, const trn_samples *from, const trn_hole_rule *rule,
                               trn_samples *to, trn_settled *settled);
 

@@ -1,11 +1,12 @@
 import { extname } from "node:path";
 import { redactUrl, TerraneError } from "terrane";
-import { diffTerrains } from "terrane/validate";
+import { diffTerrains, type TerrainDiff } from "terrane/validate";
 import { UsageError, type Command } from "../command.js";
+import { openCompared, type Compared } from "../compared.js";
 import { writeFiles } from "../files.js";
 import { Guard } from "../guard.js";
 import { IMPORT_FLAGS, importOptions } from "../import-flags.js";
-import { explained, openInput } from "../load.js";
+import { explained } from "../load.js";
 import { print, printLines, warn } from "../output.js";
 import { pyramidOptions } from "../pyramid-flags.js";
 import { diffLines, legendOf } from "../report/diff.js";
@@ -42,10 +43,18 @@ export const diff: Command = {
       pyramid: pyramidOptions(args),
       onNote: printInputNote,
     };
-    const [a, b] = [await openInput(first, args), await openInput(second, args)];
-    const { picture, ...result } = await diffTerrains(a.found, b.found, options).catch((error: unknown) => {
-      const input = error instanceof TerraneError && [a, b].find(({ found }) => found.name === error.file);
-      throw input ? explained(error, input, args) : blamedOnFlags(error);
+    const opened: Compared[] = [];
+    const compare = async (): Promise<TerrainDiff> => {
+      for (const given of [first, second]) opened.push(await openCompared(given, args, guard, output));
+      const [a, b] = opened as [Compared, Compared];
+      return diffTerrains(a.terrain, b.terrain, options).catch((error: unknown) => {
+        const input =
+          error instanceof TerraneError && opened.find(({ found }) => found && found.name === error.file);
+        throw input ? explained(error, input, args) : blamedOnFlags(error);
+      });
+    };
+    const { picture, ...result } = await compare().finally(() => {
+      for (const { close } of opened) close();
     });
     if (output !== undefined && picture) await writeFiles(guard, [{ path: output, content: picture }]);
     if (args.has("json")) print(`${json(result)}\n`);

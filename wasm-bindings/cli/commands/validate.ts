@@ -7,10 +7,11 @@ import {
   type Validation,
 } from "terrane/validate";
 import { UsageError, type Arguments, type Command, type Flag } from "../command.js";
+import { openCompared } from "../compared.js";
 import { writeFiles } from "../files.js";
 import { Guard } from "../guard.js";
 import { IMPORT_FLAGS, importOptions } from "../import-flags.js";
-import { explained, openInput } from "../load.js";
+import { explained } from "../load.js";
 import { print, warn } from "../output.js";
 import { pyramidOptions } from "../pyramid-flags.js";
 import { holdsReport } from "../report/earlier.js";
@@ -112,19 +113,21 @@ export const validate: Command = {
     guard.check(output === undefined ? [] : [output]);
     const terrains: Report["terrains"] = [];
     const [options, against] = [optionsOf(args, format), args.text("against")];
-    const source = against === undefined ? undefined : await openInput(against, args);
+    const source = against === undefined ? undefined : await openCompared(against, args, guard, output);
     const result = await check(args.operands, {
       ...options,
-      against: source?.found,
+      against: source?.terrain,
       onTerrain({ overview, ...terrain }) {
         terrain.issues.forEach(reword);
         terrains.push({ ...terrain, map: overview && mapOf(overview) });
       },
-    }).catch((error: unknown) => {
-      throw source && error instanceof TerraneError && error.file
-        ? explained(error, source, args)
-        : blamedOnFlags(error);
-    });
+    })
+      .catch((error: unknown) => {
+        throw source && error instanceof TerraneError && error.file
+          ? explained(error, source, args)
+          : blamedOnFlags(error);
+      })
+      .finally(source?.close);
 
     const report: Report = { ...result, terrains, failed: fails(result, level) };
     const formats = {

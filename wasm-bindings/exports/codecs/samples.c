@@ -89,6 +89,14 @@ CALL(samples_blend) {
   return TRN_OK;
 }
 
+CALL(samples_have_holes) {
+  trn_samples samples = take_samples();
+  bool has_holes;
+  TRN_TRY(trn_samples_have_holes(context, &samples, &has_holes));
+  give_number(has_holes);
+  return TRN_OK;
+}
+
 CALL(samples_settle) {
   trn_samples from = take_samples();
   trn_hole_rule rule = {take_rect()};

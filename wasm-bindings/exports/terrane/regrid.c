@@ -28,7 +28,7 @@ CALL(field_span_voids) {
   trn_field field;
   trn_hole_counts counts;
   TRN_TRY(take_field(context, &field));
-  TRN_TRY(trn_field_span_voids(context, &field, &counts));
+  TRN_TRY(trn_field_span_voids(context, &field, take_rect(), &counts));
   give_numbers((double[]){(double)counts.voids, (double)counts.outside}, 2);
   if (counts.voids == 0) return TRN_OK;
   give_array(field.heights);

@@ -36,6 +36,62 @@ static void give_changes(const trn_changes *changes) {
   for (int32_t i = 0; i < listed; i++) give_region(&changes->regions[i]);
 }
 
+static void take_picture(trn_comparison *comparison) {
+  take_resolution(comparison->picture_size);
+  take_resolution(comparison->relief_size);
+  comparison->relief = take_array();
+}
+
+static void give_difference(const trn_difference *found) {
+  give_numbers((double[]){found->compared, found->only_base, found->only_other, found->least, found->most,
+                          found->mean, found->rms, found->cut, found->fill},
+               9);
+  for (int aspect = 0; aspect < TRN_ASPECT_COUNT; aspect++) give_changes(&found->changes[aspect]);
+  give_array(found->picture);
+}
+
+CALL(diff_add_window) {
+  trn_asset base, other;
+  trn_comparison comparison = {&base, &other};
+  trn_diff_window window;
+  TRN_TRY(take_asset(context, &base));
+  TRN_TRY(take_asset(context, &other));
+  comparison.is_base_second = take_bool();
+  comparison.to_other = take_overlay();
+  comparison.tolerance = take_number();
+  take_resolution(comparison.picture_size);
+  take_resolution(window.whole);
+  take_resolution(window.corner);
+  window.rounding = take_number();
+  trn_array tally = take_array();
+  TRN_TRY(trn_diff_add_window(context, &comparison, &window, &tally));
+  give_array(tally);
+  return TRN_OK;
+}
+
+CALL(diff_finish) {
+  trn_comparison comparison = {0};
+  trn_difference found;
+  int32_t whole[2];
+  take_picture(&comparison);
+  take_resolution(whole);
+  TRN_TRY(trn_diff_finish(context, &comparison, whole, take_array(), &found));
+  give_difference(&found);
+  return TRN_OK;
+}
+
+CALL(diff_count_beyond) {
+  trn_field field;
+  int32_t resolution[2];
+  double count;
+  TRN_TRY(take_field(context, &field));
+  trn_overlay overlay = take_overlay();
+  take_resolution(resolution);
+  TRN_TRY(trn_diff_count_beyond(context, &field, &overlay, resolution, &count));
+  give_number(count);
+  return TRN_OK;
+}
+
 CALL(diff) {
   trn_asset base, other;
   trn_comparison comparison = {&base, &other};
@@ -53,19 +109,13 @@ CALL(diff) {
     comparison.layers[i].base = take_instances();
     comparison.layers[i].other = take_instances();
   }
-  take_resolution(comparison.picture_size);
-  take_resolution(comparison.relief_size);
-  comparison.relief = take_array();
+  take_picture(&comparison);
 
   trn_difference found;
   TRN_TRY(trn_diff(context, &comparison, &found));
-  give_numbers((double[]){found.compared, found.only_base, found.only_other, found.least, found.most,
-                          found.mean, found.rms, found.cut, found.fill},
-               9);
-  for (int aspect = 0; aspect < TRN_ASPECT_COUNT; aspect++) give_changes(&found.changes[aspect]);
+  give_difference(&found);
   for (const trn_layer_pair *pair = comparison.layers; pair < comparison.layers + comparison.layer_count;
        pair++)
     give_numbers((double[]){pair->added, pair->removed, pair->changed}, 3);
-  give_array(found.picture);
   return TRN_OK;
 }

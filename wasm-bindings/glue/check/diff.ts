@@ -68,20 +68,15 @@ function readRegion(results: Results): Region {
   return { rect, count, added, removed, least, most, sample: results.pair() };
 }
 
-export function compare({ base, other, layers, picture, ...rest }: Comparison): Difference {
+const terrainArgs = (terrain: Terrain): Argument[] =>
+  assetArgs({ ...terrain, layers: [] }, [Uint8Array], instancesArgs);
+
+function pictureArgs(picture: Comparison["picture"]): Argument[] {
   const { width = 0, height = 0, pixels } = picture?.relief ?? {};
-  const results = call("diff", [
-    ...[base, other].flatMap((terrain) => assetArgs({ ...terrain, layers: [] }, [Uint8Array], instancesArgs)),
-    rest.isBaseSecond,
-    ...overlayArgs(rest.toOther),
-    ...overlayArgs(rest.toBase),
-    rest.tolerance,
-    rest.biomes,
-    layers.length,
-    ...layers.flat().flatMap((layer) => instancesArgs(layer ?? NO_INSTANCES, "layer")),
-    ...(picture?.size ?? [0, 0]),
-    ...[width, height, pixels ? new Uint8Array(pixels.buffer) : null],
-  ]);
+  return [...(picture?.size ?? [0, 0]), width, height, pixels ? new Uint8Array(pixels.buffer) : null];
+}
+
+function readDifference(results: Results, layers: Comparison["layers"]): Difference {
   const [samples, [least, most, mean], [rms, cut, fill]] = [
     results.vector(),
     results.vector(),
@@ -96,7 +91,56 @@ export function compare({ base, other, layers, picture, ...rest }: Comparison): 
       all: readRegion(results),
       regions: results.list(readRegion),
     })),
-    layers: layers.map(() => results.vector()),
     picture: results.array(),
+    layers: layers.map(() => results.vector()),
   };
 }
+
+export function compare({ base, other, layers, picture, ...rest }: Comparison): Difference {
+  const results = call("diff", [
+    ...[base, other].flatMap(terrainArgs),
+    rest.isBaseSecond,
+    ...overlayArgs(rest.toOther),
+    ...overlayArgs(rest.toBase),
+    rest.tolerance,
+    rest.biomes,
+    layers.length,
+    ...layers.flat().flatMap((layer) => instancesArgs(layer ?? NO_INSTANCES, "layer")),
+    ...pictureArgs(picture),
+  ]);
+  return readDifference(results, layers);
+}
+
+/** What is the same for all the windows of a comparison. */
+export interface Whole extends Pick<Comparison, "picture"> {
+  resolution: [number, number];
+}
+
+/** As `trn_diff_window`. */
+export interface Window extends Pick<
+  Comparison,
+  "base" | "other" | "isBaseSecond" | "toOther" | "tolerance"
+> {
+  corner: [x: number, z: number];
+  rounding: number;
+}
+
+/** @returns The tally for the next window. */
+export function addWindow(
+  { resolution, picture }: Whole,
+  tally: Uint8Array | null,
+  window: Window,
+): Uint8Array {
+  const { base, other, isBaseSecond, toOther, tolerance, corner, rounding } = window;
+  return call("diff_add_window", [
+    ...[base, other].flatMap(terrainArgs),
+    ...[isBaseSecond, ...overlayArgs(toOther), tolerance, ...(picture?.size ?? [0, 0])],
+    ...[...resolution, ...corner, rounding, tally],
+  ]).array();
+}
+
+export const finishWindows = ({ resolution, picture }: Whole, tally: Uint8Array | null): Difference =>
+  readDifference(call("diff_finish", [...pictureArgs(picture), ...resolution, tally]), []);
+
+export const countBeyond = (field: Heightfield, overlay: Overlay, resolution: [number, number]): number =>
+  call("diff_count_beyond", [...fieldArgs(field), ...overlayArgs(overlay), ...resolution]).number();

@@ -34,6 +34,7 @@ export interface HoleRule {
   widest: Pair;
   /** The metres of any other hole that lies on a sheet. */
   fill: number;
+  /** Those within the window. */
   sheets: Rect[];
   /** Holes that are known to be part of no void. */
   outside: Rect[];
@@ -140,6 +141,9 @@ export const blendJob = (
     [...samplesArgs(over), under, ...levels, ...rectsArgs(sheets), ...rectArgs(rect)],
     giving(rect),
   );
+
+export const hasHoles = (samples: Samples): boolean =>
+  call("samples_have_holes", samplesArgs(samples)).flag();
 
 /** Gives undefined if only a wider window shows whether some hole is a void. */
 export function settleJob(

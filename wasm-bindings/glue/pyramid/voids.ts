@@ -1,8 +1,8 @@
-/** What becomes of holes in map tiles: voids that ground encloses are spanned, and all others hold the fill. */
+/** What becomes of holes in map tiles: voids are spanned, and all others hold the fill. */
 import { call } from "../runtime/call.js";
 import { core } from "../runtime/core.js";
-import type { Heightfield } from "../runtime/types.js";
-import { fieldArgs } from "../runtime/values.js";
+import type { Heightfield, Rect } from "../runtime/types.js";
+import { fieldArgs, rectArgs } from "../runtime/values.js";
 
 /** Samples across the widest void that is spanned. */
 export const widestVoid = (): number => core().exports.widest_void();
@@ -15,8 +15,11 @@ export interface Spanned {
   outside: number;
 }
 
-export function spanVoids(field: Heightfield): Spanned {
-  const results = call("field_span_voids", fieldArgs(field));
+const ENDLESS = { x0: -1, z0: -1, x1: 2 ** 30, z1: 2 ** 30 };
+
+/** @param whole The terrain's samples, counted from the field's first. By default it goes on beyond every side. */
+export function spanVoids(field: Heightfield, whole: Rect = ENDLESS): Spanned {
+  const results = call("field_span_voids", [...fieldArgs(field), ...rectArgs(whole)]);
   const [voids, outside] = results.pair();
   if (voids === 0) return { field, voids, outside };
   const [heights, holes] = [results.array<Float32Array>(), results.array<Uint8Array>()];

@@ -8,6 +8,7 @@ import type { Download, Files, RequestOptions } from "./files.js";
 import { redactCause, redactUrl } from "./redact.js";
 import { contentRange, isFromCache, StatusError, versionOf } from "./response.js";
 import { system } from "./system.js";
+import { joined } from "./joined.js";
 
 /**
  * The part of `fetch` that the library uses. There are `headers` for a range of an archive and for a URL's password, and
@@ -46,16 +47,6 @@ export function tooLong(name: string, mostBytes: number): TerraneError {
   return new TerraneError("limit_exceeded", `${name} may have at most ${mostBytes} bytes, but has more.`);
 }
 
-function joined(pieces: Uint8Array[], length: number): Uint8Array {
-  const bytes = new Uint8Array(length);
-  let at = 0;
-  for (const piece of pieces) {
-    bytes.set(piece, at);
-    at += piece.length;
-  }
-  return bytes;
-}
-
 /** @param onData Called whenever some of it has come. */
 export async function readBody(
   response: Response,
@@ -69,7 +60,7 @@ export async function readBody(
   const pieces: Uint8Array[] = [];
   for (let length = 0; length <= mostBytes;) {
     const { done, value } = await reader.read();
-    if (done) return joined(pieces, length);
+    if (done) return joined(pieces, { copies: true });
     onData?.();
     pieces.push(value);
     length += value.length;

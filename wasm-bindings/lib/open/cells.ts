@@ -2,6 +2,7 @@
 import type { Cell, Coding } from "../../glue/codecs/blocks.js";
 import type { Rect } from "../../glue/runtime/types.js";
 import type { ByteRange } from "../io/files.js";
+import { joined } from "../io/joined.js";
 
 /** One version of a file. A range comes short only where the file ends. */
 export interface RasterFile {
@@ -47,23 +48,6 @@ export const rowsOf = ({ z0, z1 }: Rect): number => z1 - z0 + 1;
 export function rowTiling(width: number, rows: number): Tiling {
   const cellWidth = Math.ceil(width / Math.ceil(width / WIDEST_ROW_CELL));
   return { width, rows, cellWidth, cellRows: Math.min(Math.floor(CELL_SAMPLES / cellWidth), MOST_CELL_ROWS) };
-}
-
-/** One after another. Pieces that lie so already are not copied. */
-export function joined(pieces: readonly Uint8Array[]): Uint8Array {
-  const total = pieces.reduce((sum, { length }) => sum + length, 0);
-  const follows = ({ buffer, byteOffset }: Uint8Array, before: Uint8Array | undefined): boolean =>
-    !before || (buffer === before.buffer && byteOffset === before.byteOffset + before.length);
-  const [first] = pieces;
-  if (first && pieces.every((piece, i) => follows(piece, pieces[i - 1])))
-    return new Uint8Array(first.buffer, first.byteOffset, total);
-  const bytes = new Uint8Array(total);
-  let at = 0;
-  for (const piece of pieces) {
-    bytes.set(piece, at);
-    at += piece.length;
-  }
-  return bytes;
 }
 
 /** A worker takes a cell's bytes over, so it needs a copy of those that the file lent. */
@@ -124,6 +108,7 @@ export function copyShared<T extends Uint8Array | Float32Array>(
 ): void {
   const x0 = Math.max(source.x0, target.x0);
   const count = (Math.min(source.x1, target.x1) - x0 + 1) * each;
+  if (count <= 0) return;
   const at = (rect: Rect, z: number): number => ((z - rect.z0) * widthOf(rect) + x0 - rect.x0) * each;
   for (let z = Math.max(source.z0, target.z0); z <= Math.min(source.z1, target.z1); z++)
     to.set(from.subarray(at(source, z), at(source, z) + count), at(target, z));

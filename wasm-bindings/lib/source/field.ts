@@ -6,6 +6,7 @@ import { spanVoids } from "../../glue/pyramid/voids.js";
 import { noteOf } from "../../glue/runtime/error.js";
 import type { Geo, Heightfield } from "../../glue/runtime/types.js";
 import type { HeightOptions, Inherited } from "./heights.js";
+import { wholeOf } from "./rects.js";
 import { partsOf, StitchedHeights, type Part } from "./stitched.js";
 import type { Canvas } from "./warps.js";
 
@@ -32,7 +33,9 @@ export class FieldHeights extends StitchedHeights {
     this.#spansHoles = fill === undefined;
     this.#hadHoles = this.#spansHoles && holes > 0;
     if (holes === 0) return;
-    const spanned = this.#spansHoles ? spanVoids(field) : { field, voids: 0, outside: holes };
+    const spanned = this.#spansHoles
+      ? spanVoids(field, wholeOf(this.cells))
+      : { field, voids: 0, outside: holes };
     this.#spanned = spanned.field;
     const fates = [
       spanned.voids > 0 && `${spanned.voids} of them were filled from their neighbours`,
@@ -66,7 +69,7 @@ export class FieldHeights extends StitchedHeights {
 
   parts(canvas: Canvas): AsyncGenerator<Part> {
     return partsOf(this.placement, canvas, () => {
-      this.#spanned ??= this.#hadHoles ? spanVoids(this.#field).field : this.#field;
+      this.#spanned ??= this.#hadHoles ? spanVoids(this.#field, wholeOf(this.cells)).field : this.#field;
       return Promise.resolve({ field: this.#spanned, corner: [0, 0] });
     });
   }

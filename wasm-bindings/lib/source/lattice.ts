@@ -1,5 +1,5 @@
 /** Sorts sheets into the grids that they lie on, and those into the order in which they win. */
-import { idsOf } from "../../glue/crs/read.js";
+import { codeOf, idsOf } from "../../glue/crs/read.js";
 import type { Pair } from "../../glue/pyramid/geography.js";
 import { TerraneError } from "../../glue/runtime/error.js";
 import type { Geo, Rect } from "../../glue/runtime/types.js";
@@ -158,6 +158,13 @@ export async function closedRound(lattice: Lattice): Promise<Lattice> {
   };
 }
 
+/** No vertical system is true of sheets that have several. */
+function withoutVertical(lattice: Lattice): Lattice {
+  const { geo } = lattice;
+  const [id, vertical] = idsOf(geo?.crs ?? "") ?? [];
+  return geo && id && vertical ? { ...lattice, geo: { ...geo, crs: codeOf(id) } } : lattice;
+}
+
 function inOrder(lattices: Lattice[]): Lattice[] {
   const classes = new Map<Lattice, number>();
   let finest = 0;
@@ -168,6 +175,14 @@ function inOrder(lattices: Lattice[]): Lattice[] {
   return lattices.sort((a, b) => (classes.get(a) ?? 0) - (classes.get(b) ?? 0));
 }
 
+function refuseUnplaced({ name, version, origin }: SourceSheet): never {
+  const reason = `${name} does not say where it lies on Earth, so it cannot be joined to sheets that do.`;
+  // A raster's origin is a pair of coordinates. A descriptor, which has no version, lies in a world of its own.
+  const advice =
+    origin && version ? "Set {crs} to the sheets' system." : "Set {center} or {bounds} to place it.";
+  throw new TerraneError("invalid_argument", reason, { advice });
+}
+
 /** The finest comes first, and of those that are equally fine, the one with the earliest sheet. */
 export async function latticesOf(sheets: readonly SourceSheet[]): Promise<Lattice[]> {
   const [only] = sheets;
@@ -176,6 +191,8 @@ export async function latticesOf(sheets: readonly SourceSheet[]): Promise<Lattic
     const members = [{ sheet: only, rect: rectOf([0, cells[0]], [0, cells[1]]) }];
     return [{ cells, size: [only.size, only.sizeZ], geo: only.geo, origin: only.origin, members }];
   }
+  const unplaced = sheets.find(({ geo }) => !geo);
+  if (unplaced && sheets.some(({ geo }) => geo)) refuseUnplaced(unplaced);
   const systems = new Map<
     string | undefined,
     { key: string | number | undefined; turn: number | undefined }
@@ -193,7 +210,9 @@ export async function latticesOf(sheets: readonly SourceSheet[]): Promise<Lattic
     if (group.members.push({ ...each, rect: rectOn(group.members[0] ?? each, each) as Rect }) === 1)
       groups.push(group);
   }
-  return inOrder(
-    await Promise.all(groups.map(({ members, turn }) => latticeOf(turn ? gathered(members, turn) : members))),
+  const lattices = await Promise.all(
+    groups.map(({ members, turn }) => latticeOf(turn ? gathered(members, turn) : members)),
   );
+  const verticals = new Set(Array.from(systems.keys(), (crs = "") => idsOf(crs)?.[1]));
+  return inOrder(verticals.size > 1 ? lattices.map(withoutVertical) : lattices);
 }

@@ -8,13 +8,13 @@ import { alignedRound, Joined } from "./joined.js";
 import type { Lattice } from "./lattice.js";
 import { levelRect, ownRect, type Raster } from "./raster.js";
 import { blocksOver, bothAxes, grown, meet, moved, rectOf } from "./rects.js";
-import { assembled, BLOCK_SIDE, hasHoles, kernels, type BlockCache } from "./windows.js";
+import { assembled, BLOCK_SIDE, keptBlock, kernels, type Shelves } from "./windows.js";
 
 /** What becomes of a layer's holes. */
 export interface Treatment {
   /** Through how many layers in turn they are mended from beneath. */
   depth: number;
-  /** Whether the enclosed voids that remain are spanned. */
+  /** Whether the voids that remain are spanned. */
   spans: boolean;
   /** The metres of the rest; NaN leaves them holes. */
   fill: number;
@@ -35,7 +35,7 @@ export interface Beneath {
 export interface LayerSetting {
   /** Tells its blocks from those of other layers. */
   rank: number;
-  cache: BlockCache;
+  shelves: Shelves;
   beneath?: Beneath;
   onVoid?: () => void;
 }
@@ -56,7 +56,7 @@ export class Layer {
 
   /** Its samples are those of the padded lattice. */
   raster(treatment: Treatment): Raster {
-    const { rank, cache } = this.#setting;
+    const { rank, shelves } = this.#setting;
 
     return {
       cells: this.joined.cells,
@@ -65,8 +65,8 @@ export class Layer {
       isBare: (rect) =>
         this.#isOffSheets(rect, 0) && (!treatment.spans || this.#outsideCorners(0, rect).length > 0),
       keep: (level, { x0, z0 }, make) =>
-        cache.get(
-          level.some((each) => each > 3) ? "high" : "low",
+        keptBlock(
+          level.some((each) => each > 3) ? shelves.high : shelves.low,
           [rank, level, x0, z0, Object.values(treatment)].join(),
           make,
         ),
@@ -102,7 +102,8 @@ export class Layer {
     reading: Reading,
   ): Promise<Samples | undefined> {
     const { joined } = this;
-    const { rank, cache, beneath } = this.#setting;
+    const { rank, shelves, beneath } = this.#setting;
+    const { blendJob, hasHoles } = await kernels();
     const own = await joined.read(level, rect, reading);
     if (!beneath || depth === 0 || (own && !hasHoles(own))) return own;
     const levels = bothAxes((axis) => Math.max(beneath.levels[axis] - level, 0));
@@ -115,13 +116,13 @@ export class Layer {
       moved(block, [-first[0], -first[1]]),
     );
     const under = await assembled(wide, blocks, (block) =>
-      cache.get("beneath", [rank, level, block.x0, block.z0, depth, spans].join(), () =>
+      keptBlock(shelves.beneath, [rank, level, block.x0, block.z0, depth, spans].join(), () =>
         beneath.draw(level, block, { depth: depth - 1, spans, fill: NaN }, reading),
       ),
     );
     const over = under && (await joined.read(level, wide, reading));
     if (!over) return own;
-    const job = (await kernels()).blendJob(over, under.metres, levels, this.#rectsOf(level, wide), rect);
+    const job = blendJob(over, under.metres, levels, this.#rectsOf(level, wide), rect);
     return reading.pool.perform(job, reading.signal);
   }
 
@@ -131,14 +132,13 @@ export class Layer {
     treatment: Treatment,
     reading: Reading,
   ): Promise<Settled | undefined> {
-    const { settleJob } = await kernels();
+    const { hasHoles, settleJob } = await kernels();
     const whole = levelRect(this.joined.cells, [level, level]);
     const widest = treatment.spans ? Math.max(widestVoid() >> level, 1) : 0;
     const rule = {
       whole,
       widest: [widest, widest] as Pair,
       fill: treatment.fill,
-      sheets: this.#rectsOf(level, rect),
     };
     for (const margin of [...MARGINS.filter((each) => each < widest), widest]) {
       const window = meet(grown(rect, [margin, margin]), whole);
@@ -147,7 +147,7 @@ export class Layer {
       if (!samples) continue;
       const outside = widest > 0 ? this.#outsideCorners(level, window) : [];
       const settled = await reading.pool.perform(
-        settleJob(samples, { ...rule, outside }, rect),
+        settleJob(samples, { ...rule, sheets: this.#rectsOf(level, window), outside }, rect),
         reading.signal,
       );
       if (settled?.hasVoids) this.#setting.onVoid?.();

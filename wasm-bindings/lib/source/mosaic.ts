@@ -11,7 +11,7 @@ import { Placement, type Box, type Placing } from "./placement.js";
 import { Drawing } from "./raster.js";
 import { bothAxes, grown, moved, rectOf, RectTree, rowsOf, wholeOf, widthOf } from "./rects.js";
 import { APRON, CanvasMap, warpsOver } from "./warps.js";
-import { BlockCache } from "./windows.js";
+import { emptyShelves } from "./windows.js";
 
 /** What lies beneath a layer is itself blended, but no deeper: or one window could need every sheet, through their neighbours. */
 export const BLEND_DEPTH = 2;
@@ -60,7 +60,7 @@ const holds = (outer: Box, [left, top, right, bottom]: Box): boolean =>
 export class Mosaic {
   /** In the order in which they win. */
   readonly layers: PlacedLayer[];
-  readonly #cache = new BlockCache();
+  readonly #shelves = emptyShelves();
   readonly #find: (box: Box) => number[];
 
   private constructor(placed: Placed[], onVoid: (() => void) | undefined) {
@@ -72,7 +72,7 @@ export class Mosaic {
       const { lattice, placement } = each;
       const lower = findNear(reaches[rank] as Box).flatMap((i) => (i > rank ? [placed[i] as Placed] : []));
       const beneath = lower.length > 0 ? this.#beneath(rank, each, lower) : undefined;
-      const layer = new Layer(lattice, { rank, cache: this.#cache, beneath, onVoid });
+      const layer = new Layer(lattice, { rank, shelves: this.#shelves, beneath, onVoid });
       const box = beneath ? placement.boxOf(grown(wholeOf(lattice.cells), layer.padding)) : placement.box;
       return { ...each, layer, box, reach: beneath && layer.padding[0] > 0 ? box : (reaches[rank] as Box) };
     });
@@ -93,7 +93,9 @@ export class Mosaic {
           "It lies on another grid than other sheets, and has no coordinate system by which to join it to them.";
         throw new TerraneError("invalid_argument", reason, {
           file,
-          advice: "Set {crs} to the sheets' system.",
+          advice: lattice.members[0]?.sheet.version
+            ? "Set {crs} to the sheets' system."
+            : "Make a pyramid of each, in its place, and join those.",
         });
       }
       const placement = await Placement.of(lattice, placing).catch((error: unknown) => {
@@ -184,6 +186,6 @@ export class Mosaic {
   }
 
   forget(): void {
-    this.#cache.clear();
+    for (const shelf of Object.values(this.#shelves)) shelf.clear();
   }
 }

@@ -47,7 +47,7 @@ function centered(center: unknown, [width, depth]: Pair): Geo {
   return { crs: "EPSG:3857", bounds: bounds as Geo["bounds"] };
 }
 
-function geoOf({ geo, size }: TerrainExtent, { bounds, crs, center }: Placing): Geo {
+export function geoOf({ geo, size }: TerrainExtent, { bounds, crs, center }: Placing): Geo {
   if (crs !== undefined) text(crs, "crs");
   if (center !== undefined) {
     if (bounds !== undefined || crs !== undefined) {

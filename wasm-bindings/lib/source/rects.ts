@@ -2,8 +2,8 @@
 import type { Pair } from "../../glue/pyramid/geography.js";
 import type { Rect } from "../../glue/runtime/types.js";
 
-export const widthOf = ({ x0, x1 }: Rect): number => x1 - x0 + 1;
-export const rowsOf = ({ z0, z1 }: Rect): number => z1 - z0 + 1;
+export { rowsOf, widthOf } from "../open/cells.js";
+
 export const isEmpty = ({ x0, z0, x1, z1 }: Rect): boolean => !(x0 <= x1 && z0 <= z1);
 export const rectOf = ([x0, x1]: Pair, [z0, z1]: Pair): Rect => ({ x0, z0, x1, z1 });
 export const spanOf = ({ x0, z0, x1, z1 }: Rect, axis: 0 | 1): Pair => (axis ? [z0, z1] : [x0, x1]);

@@ -6,7 +6,7 @@ import { abortable, aborted, whenAborted } from "../../glue/runtime/abort.js";
 import { integer, knownOptions, object, refusal, refuse } from "../../glue/runtime/checks.js";
 import { TerraneError } from "../../glue/runtime/error.js";
 import { Disposable } from "../../glue/runtime/handle.js";
-import type { Heightfield, Rect } from "../../glue/runtime/types.js";
+import type { Heightfield, Note, Rect } from "../../glue/runtime/types.js";
 import { init } from "../io/loader.js";
 import { show } from "../io/request.js";
 import type { TerrainLocation } from "../open/find.js";
@@ -23,12 +23,20 @@ import { pick } from "./pick.js";
 import { blocksOver, bothAxes, meet, moved, rectOf, rowsOf, spanOf, widthOf } from "./rects.js";
 import { sheetsOf, type Sheets } from "./sheets.js";
 import type { OpenSourceOptions, ReadSourceOptions, SourceInfo } from "./types.js";
-import { blank, BLOCK_SIDE, BlockCache, hasHoles, kernels, paste } from "./windows.js";
+import { withPlaces } from "./unplaced.js";
+import { blank, BLOCK_SIDE, emptyShelves, kernels, paste } from "./windows.js";
 
 /** What no sheet has data for stays a hole. */
 const AS_IT_IS: Treatment = { depth: BLEND_DEPTH, spans: false, fill: NaN };
 
-export const SOURCE_SETTINGS = [...SOURCE_OPTIONS, "heightmap", "pyramid"] as const;
+export const SOURCE_SETTINGS = [
+  ...SOURCE_OPTIONS,
+  "heightmap",
+  "pyramid",
+  "bounds",
+  "center",
+  "crs",
+] as const;
 
 interface Opened {
   sheets: Sheets;
@@ -43,7 +51,7 @@ async function laidOut(sheets: Sheets): Promise<Opened> {
   const [finest, ...others] = (await latticesOf(sheets.list)) as [Lattice, ...Lattice[]];
   const beneath = await Promise.all(others.map(closedRound));
   const mosaic = beneath.length > 0 ? await Mosaic.of([finest, ...beneath], {}) : undefined;
-  const layer = mosaic?.layers[0]?.layer ?? new Layer(finest, { rank: 0, cache: new BlockCache() });
+  const layer = mosaic?.layers[0]?.layer ?? new Layer(finest, { rank: 0, shelves: emptyShelves() });
   const extent = new Extent(finest, mosaic?.layers);
   const { size, ...place } = await extent.placeOf(extent.rect);
   const [resolution, resolutionZ] = [widthOf(extent.rect), rowsOf(extent.rect)];
@@ -66,6 +74,8 @@ export class TerrainSource extends Disposable {
   readonly info: SourceInfo;
   /** The paths and the redacted URLs of the files that were opened, without their sidecars or the tiles of a set. */
   readonly files: readonly string[];
+  /** @internal The codes of the notes that opening it gave. */
+  readonly noted = new Set<string>();
   readonly #sheets: Sheets;
   readonly #layer: Layer;
   /** Only where the sheets lie on several lattices. */
@@ -90,6 +100,11 @@ export class TerrainSource extends Disposable {
     });
   }
 
+  /** @internal For one who draws them, and does not dispose of them. */
+  get lentSheets(): Sheets {
+    return { ...this.#sheets, dispose: () => undefined };
+  }
+
   /** The rect among the finest lattice's samples. */
   #checked(rect: Rect | undefined): Rect {
     const whole = this.#extent.rect;
@@ -108,7 +123,7 @@ export class TerrainSource extends Disposable {
     const start = bothAxes((axis) => picks.start[axis] + padding[axis]);
     const samples = await pick(this.#layer.raster(AS_IT_IS), { ...picks, start }, reading);
     if (!mosaic) return samples;
-    const { joinJob } = await kernels();
+    const { hasHoles, joinJob } = await kernels();
     // Each block is drawn whole, so that the last bits of its heights do not depend on the window.
     await forEachAhead(blocksOver(picks.block, BLOCK_SIDE), async (block) => {
       const share = meet(block, picks.block);
@@ -197,13 +212,20 @@ export async function openSource(
   checkPoolOptions(options);
   const signal = checkSourceOptions(options);
   await abortable(init(), signal);
-  const sheets = await sheetsOf(location, options, signal);
+  const noted: string[] = [];
+  const onNote = (note: Note): void => {
+    if (!noted.includes(note.code)) noted.push(note.code);
+    options.onNote?.(note);
+  };
+  const sheets = await sheetsOf(location, { ...options, onNote }, signal);
   let pool: Pool | undefined;
   try {
-    const opened = await laidOut(sheets);
+    const opened = await laidOut({ ...sheets, list: await withPlaces(sheets.list, options) });
     pool = sheets.pool ?? (await Pool.start(options, signal));
     if (signal.aborted) throw aborted(signal);
-    return new TerrainSource(opened, pool, signal);
+    const source = new TerrainSource(opened, pool, signal);
+    for (const code of noted) source.noted.add(code);
+    return source;
   } catch (error) {
     sheets.dispose();
     pool?.dispose();

@@ -5,6 +5,12 @@ import type { TileSourceOptions } from "../open/supply.js";
 
 /** Options of `openSource`. */
 export interface OpenSourceOptions extends TileSourceOptions {
+  /** Where the outermost samples lie of what has no place on Earth, such as a descriptor: west, south, east and north. */
+  bounds?: Readonly<Geo["bounds"]>;
+  /** The coordinate system of `bounds`. Default: degrees. */
+  crs?: string;
+  /** Instead of `bounds`: the longitude and the latitude of its middle. It keeps its size. */
+  center?: Readonly<[longitude: number, latitude: number]>;
   /** What heightmaps do not state, as for `readHeightmap`. Each takes those that are for its format. */
   heightmap?: Omit<ReadHeightmapOptions, "onNote"> & BuildOptions & { band?: number };
   /** What a pyramid does not state, and the zooms and the bounds to read of it, as for `loadPyramid`. */

@@ -2,7 +2,8 @@
 import type * as Kernels from "../../glue/codecs/samples.js";
 import type { Samples, Settled } from "../../glue/codecs/samples.js";
 import type { Rect } from "../../glue/runtime/types.js";
-import { meet, rowsOf, widthOf } from "./rects.js";
+import { copyShared, rowsOf, widthOf } from "../open/cells.js";
+import { Cache } from "../open/sheet/cache.js";
 
 let loaded: typeof Kernels | undefined;
 
@@ -15,14 +16,9 @@ export const blank = (rect: Rect): Samples => ({
   metres: new Float32Array(widthOf(rect) * rowsOf(rect)).fill(NaN),
 });
 
-export const hasHoles = ({ metres }: Samples): boolean => metres.includes(NaN);
-
 /** Copies what the two have in common. */
 export function paste(from: Samples, to: Samples): Samples {
-  const part = meet(from.rect, to.rect);
-  const start = ({ rect }: Samples, z: number): number => (z - rect.z0) * widthOf(rect) + part.x0 - rect.x0;
-  for (let z = part.z0; z <= part.z1 && part.x0 <= part.x1; z++)
-    to.metres.set(from.metres.subarray(start(from, z), start(from, z) + widthOf(part)), start(to, z));
+  copyShared(from.metres, from.rect, to.metres, to.rect);
   return to;
 }
 
@@ -44,28 +40,26 @@ export async function assembled(
 
 /** Samples along the side of a block that is kept. */
 export const BLOCK_SIDE = 256;
-/** That is 24 MiB, and more than one map tile reads. */
-const KEPT_BLOCKS = 96;
+/** More than one map tile reads. */
+const KEPT_BYTES = 25 << 20;
 
-/** Keeps the blocks that were last used. Each shelf has its own room, so that cheap blocks never drive dear ones out. */
-export class BlockCache {
-  readonly #shelves = new Map<string, Map<string, Settled | undefined>>();
+/** Each kind of block has its own room, so that cheap ones never drive dear ones out. */
+export type Shelves = Record<"low" | "high" | "beneath", Cache>;
 
-  async get(
-    shelf: string,
-    key: string,
-    make: () => Promise<Settled | undefined>,
-  ): Promise<Settled | undefined> {
-    const blocks = this.#shelves.get(shelf) ?? new Map<string, Settled | undefined>();
-    this.#shelves.set(shelf, blocks);
-    const block = blocks.has(key) ? blocks.get(key) : await make();
-    blocks.delete(key);
-    blocks.set(key, block);
-    if (blocks.size > KEPT_BLOCKS) blocks.delete(blocks.keys().next().value as string);
-    return block;
-  }
+export const emptyShelves = (): Shelves => ({
+  low: new Cache(KEPT_BYTES),
+  high: new Cache(KEPT_BYTES),
+  beneath: new Cache(KEPT_BYTES),
+});
 
-  clear(): void {
-    this.#shelves.clear();
-  }
+export async function keptBlock(
+  shelf: Cache,
+  key: string,
+  make: () => Promise<Settled | undefined>,
+): Promise<Settled | undefined> {
+  const kept = await shelf.get(key, undefined, async () => {
+    const block = await make();
+    return { block, byteLength: block?.metres.byteLength ?? 0 };
+  });
+  return kept.block;
 }

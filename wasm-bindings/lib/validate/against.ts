@@ -8,15 +8,19 @@ import type { Pair } from "../../glue/pyramid/geography.js";
 import type { Heightfield } from "../../glue/runtime/types.js";
 import {
   alignmentOf,
+  evenly,
+  layingOf,
   overlay,
-  overlayOf,
   pointIn,
   resolutionOf,
   shareOf,
   sizeOf,
   type Footprint,
+  type Laying,
+  type Sized,
 } from "./diff/align.js";
-import { inRangeOf, type Input } from "./diff/input.js";
+import { inRangeOf, rangeOf, windowedOf, type AnyInput, type Input } from "./diff/input.js";
+import { drapeByWindows } from "./diff/windows.js";
 import type { Log } from "./log.js";
 import type { Run } from "./run.js";
 import type { Index, TileSet } from "./tile-set.js";
@@ -37,16 +41,31 @@ function verdictsOn(
   return checkSource(field, expected, tolerance + field.height / TOP_CODE);
 }
 
-export async function compareFile(run: Run, log: Log, own: Input, source: Input): Promise<Verdict[]> {
-  const field = inRangeOf(own, source.terrain);
-  const places = await overlay(alignmentOf(own, source), field, source.terrain);
-  const expected = drape(inRangeOf(source, field), resolutionOf(field), places);
+/** The source's metres at a field's samples. */
+async function draped(
+  { signal }: Run,
+  source: AnyInput,
+  field: Heightfield,
+  laying: Laying,
+): Promise<Float32Array> {
+  if ("source" in source) return drapeByWindows(await windowedOf(source, field, signal), field, laying);
+  return drape(inRangeOf(source, field), resolutionOf(field), overlay(laying, field, source.terrain));
+}
+
+export async function compareFile(run: Run, log: Log, own: Input, source: AnyInput): Promise<Verdict[]> {
+  const field = inRangeOf(own, rangeOf(source) ?? own.terrain);
+  const expected = await draped(
+    run,
+    source,
+    field,
+    await layingOf(alignmentOf(own, source), field, source.terrain),
+  );
   if (expected.every(Number.isNaN)) logApart(log);
   return verdictsOn(run, field, expected);
 }
 
 /** Where the source lies in a descriptor's world. One that does not say starts at the grid's corner. */
-function footprintIn({ origin, chunkSize, gridSize }: Descriptor, { terrain, hasSize }: Input): Footprint {
+function footprintIn({ origin, chunkSize, gridSize }: Descriptor, { terrain, hasSize }: Sized): Footprint {
   const along = (axis: 0 | 1): number => {
     const [extent, centred] = [chunkSize * gridSize[axis], -2 * origin[axis]];
     if (hasSize) return sizeOf(terrain)[axis];
@@ -63,11 +82,11 @@ function footprintIn({ origin, chunkSize, gridSize }: Descriptor, { terrain, has
   return [overlaps ? own : origin, size];
 }
 
-export function compareTile(
+export async function compareTile(
   { run, descriptor, isWhole }: TileSet,
   { x, z }: Index,
   { size, heights }: CheckedTile,
-): Verdict[] {
+): Promise<Verdict[]> {
   if (!run.source || !heights) return [];
   const {
     origin,
@@ -82,6 +101,6 @@ export function compareTile(
     [columns * chunkSize, rows * chunkSize],
   ];
   const source = footprintIn(descriptor, run.source);
-  const places = overlayOf((share) => shareOf(source, pointIn(tile, share)), run.source.terrain);
-  return verdictsOn(run, field, drape(inRangeOf(run.source, field), size, places));
+  const laying = evenly((share) => shareOf(source, pointIn(tile, share)));
+  return verdictsOn(run, field, await draped(run, run.source, field, laying));
 }

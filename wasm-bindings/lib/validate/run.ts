@@ -19,7 +19,7 @@ import { SparseSet } from "../io/sparse.js";
 import { SOURCE_OPTIONS } from "../open/supply.js";
 import type { Listings } from "../open/neighbours.js";
 import { checkPoolOptions, Pool } from "../workers/pool.js";
-import { checkReadingOptions, checkTolerance, type Input } from "./diff/input.js";
+import { checkReadingOptions, checkTolerance, closeInput, type AnyInput } from "./diff/input.js";
 import { globMatcher, type PathTest } from "./glob.js";
 import type { ValidateOptions } from "./types.js";
 
@@ -100,7 +100,7 @@ export class Run {
   fetch: FetchLike | undefined;
   fetcher: Fetcher;
   /** What the option `against` names, once it has been read. */
-  source: Input | undefined;
+  source: AnyInput | undefined;
   #pool: Promise<Pool> | undefined;
 
   constructor(given: ValidateOptions) {
@@ -190,6 +190,7 @@ export class Run {
   async end(): Promise<void> {
     this.#stopListening();
     this.#life.abort();
+    closeInput(this.source);
     (await this.#pool)?.dispose();
   }
 }

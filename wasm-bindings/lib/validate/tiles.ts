@@ -17,11 +17,16 @@ import { logAbsent, logMissing, nameOf, placeOf, type Plan, type Tile, type Tile
 import { word } from "./wording.js";
 import { indices } from "./words.js";
 
-function logTile(set: TileSet, gauge: Gauge, tile: Tile, result: CheckedTile | TerraneError): void {
+async function logTile(
+  set: TileSet,
+  gauge: Gauge,
+  tile: Tile,
+  result: CheckedTile | TerraneError,
+): Promise<void> {
   const { log, descriptor } = set;
   if (!(result instanceof TerraneError)) {
     log.terrain.tiles++;
-    for (const verdict of [...result.verdicts, ...compareTile(set, tile, result)]) {
+    for (const verdict of [...result.verdicts, ...(await compareTile(set, tile, result))]) {
       const place = { file: nameOf(tile), ...placeOf(set, tile, verdict.sample, result.size) };
       log.add(verdict.code, word(verdict, { gauge, descriptor }), place);
     }
@@ -110,7 +115,7 @@ export async function checkTiles(
 
   for await (const batch of checkInBatches(set, rules, plan)) {
     for (const [tile, result] of totals.add(batch)) {
-      if (tile.isOwn) logTile(set, gauge, tile, result);
+      if (tile.isOwn) await logTile(set, gauge, tile, result);
       if (result instanceof TerraneError) {
         if (tile.isOwn && result.code === "not_found") absent++;
       } else if (result.size[0] > 0) {

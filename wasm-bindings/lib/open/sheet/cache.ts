@@ -1,4 +1,4 @@
-/** What all the sheets of a source keep in memory, within one budget. */
+/** Keeps what was last used of a source, within a budget of bytes. */
 import { abortable } from "../../../glue/runtime/abort.js";
 import type { TerraneError } from "../../../glue/runtime/error.js";
 
@@ -6,7 +6,7 @@ export class Cache {
   readonly #budget: number;
   /** From the least recently used. */
   readonly #kept = new Map<string, { value: unknown; bytes: number }>();
-  readonly #loading = new Map<string, Promise<unknown>>();
+  #loading = new Map<string, Promise<unknown>>();
   /** One that is larger than the budget stays until the next such, or each window of it would load it again. */
   #largest: { key: string; value: unknown } | undefined;
   #bytes = 0;
@@ -50,25 +50,32 @@ export class Cache {
   /** Those who ask for one key at the same time share one `load`, which has the signal of the first. */
   async get<T extends { byteLength: number }>(
     key: string,
-    signal: AbortSignal,
+    signal: AbortSignal | undefined,
     load: () => Promise<T>,
   ): Promise<T> {
     const found = this.find(key) as T | undefined;
     if (found) return found;
     const shared = this.#loading.get(key) as Promise<T> | undefined;
     if (shared) {
-      return abortable(shared, signal).catch((error: unknown) => {
-        if ((error as TerraneError).code !== "aborted" || signal.aborted) throw error;
+      return (signal ? abortable(shared, signal) : shared).catch((error: unknown) => {
+        if ((error as TerraneError).code !== "aborted" || signal?.aborted) throw error;
         return this.get(key, signal, load);
       });
     }
+    const pending = this.#loading;
     const loading = load()
       .then((value) => {
-        this.keep(key, value, value.byteLength);
+        if (pending === this.#loading) this.keep(key, value, value.byteLength);
         return value;
       })
-      .finally(() => this.#loading.delete(key));
-    this.#loading.set(key, loading);
+      .finally(() => pending.delete(key));
+    pending.set(key, loading);
     return loading;
+  }
+
+  /** What is being loaded will not be kept either. */
+  clear(): void {
+    this.#kept.clear();
+    [this.#loading, this.#largest, this.#bytes] = [new Map<string, Promise<unknown>>(), undefined, 0];
   }
 }

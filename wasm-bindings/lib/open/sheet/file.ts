@@ -2,8 +2,9 @@
 import { nextTask } from "../../../glue/runtime/tasks.js";
 import type { Fetcher } from "../../io/fetcher.js";
 import type { ByteRange, Download } from "../../io/files.js";
+import { joined } from "../../io/joined.js";
 import { fetchRange, RangedFile } from "../../io/ranged-file.js";
-import { joined, type RasterFile } from "../cells.js";
+import type { RasterFile } from "../cells.js";
 import type { Cache } from "./cache.js";
 
 /** Headers and tables are read in pages. The first holds those of most cloud-optimised GeoTIFFs. */

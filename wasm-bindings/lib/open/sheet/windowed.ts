@@ -12,8 +12,9 @@ import {
 } from "../../../glue/codecs/blocks.js";
 import { detectFormat } from "../../../glue/image/read.js";
 import { TerraneError } from "../../../glue/runtime/error.js";
+import { joined } from "../../io/joined.js";
 import { Pool } from "../../workers/pool.js";
-import { cellAt, joined, type Layout } from "../cells.js";
+import { cellAt, type Layout } from "../cells.js";
 import type { FormatName } from "../formats.js";
 import { Tiff, type Directory } from "../geotiff/directory.js";
 import { statementOf, type ReadGeoTiffOptions, type Statement } from "../geotiff/read.js";

@@ -1,22 +1,30 @@
 /** Lays one terrain over another. */
 import type { Overlay } from "../../../glue/check/diff.js";
+import { idsOf } from "../../../glue/crs/read.js";
 import type { Pair } from "../../../glue/pyramid/geography.js";
 import { TerraneError } from "../../../glue/runtime/error.js";
 import type { Geo, Heightfield } from "../../../glue/runtime/types.js";
 import { projectionOf, type Projection } from "../../source/projection.js";
-import type { Input } from "./input.js";
 import type { TerrainDiff } from "./types.js";
 
 /** Between two systems, a control point lies at every so many samples, up to a limit. */
 const [SAMPLES_A_CELL, MOST_CELLS] = [16, 192];
 
-export const resolutionOf = ({ resolution, resolutionZ = resolution }: Heightfield): Pair => [
+/** A terrain's samples and its place, without its heights. */
+export type Grid = Pick<Heightfield, "resolution" | "resolutionZ" | "size" | "sizeZ" | "geo" | "origin">;
+
+/** A grid, and whether its size is stated or only guessed. */
+export interface Sized {
+  terrain: Grid;
+  hasSize: boolean;
+}
+
+export const resolutionOf = ({ resolution, resolutionZ = resolution }: Grid): Pair => [
   resolution,
   resolutionZ,
 ];
-export const sizeOf = ({ size, sizeZ = size }: Heightfield): Pair => [size, sizeZ];
-export const originOf = ({ origin, size, sizeZ = size }: Heightfield): Pair =>
-  origin ?? [-size / 2, -sizeZ / 2];
+export const sizeOf = ({ size, sizeZ = size }: Grid): Pair => [size, sizeZ];
+export const originOf = ({ origin, size, sizeZ = size }: Grid): Pair => origin ?? [-size / 2, -sizeZ / 2];
 
 /** Within what text and float32 keep. */
 export const agree = (one: readonly number[], other: readonly number[]): boolean =>
@@ -24,6 +32,15 @@ export const agree = (one: readonly number[], other: readonly number[]): boolean
 
 /** From shares of one terrain's footprint to shares of another's. */
 export type Mapping = (share: Pair) => Pair;
+
+/** How one terrain lies on another. */
+export interface Laying {
+  mapping: Mapping;
+  /** The cells along a control grid that follows the mapping over so many samples. */
+  cellsFor: (samples: number) => number;
+}
+
+export const evenly = (mapping: Mapping): Laying => ({ mapping, cellsFor: () => 1 });
 
 /** A footprint in the units of its system: its first sample, and the way to its last. */
 export type Footprint = [corner: Pair, span: Pair];
@@ -37,7 +54,7 @@ export const shareOf = ([[x, z], [width, depth]]: Footprint, point: Pair): Pair 
   (point[1] - z) / depth,
 ];
 
-export const worldFootprint = (field: Heightfield): Footprint => [originOf(field), sizeOf(field)];
+export const worldFootprint = (field: Grid): Footprint => [originOf(field), sizeOf(field)];
 
 export function geoFootprint({ bounds: [west, south, east, north] }: Geo): Footprint {
   // As in GeoJSON, such bounds cross the antimeridian.
@@ -47,7 +64,7 @@ export function geoFootprint({ bounds: [west, south, east, north] }: Geo): Footp
   ];
 }
 
-export function overlayOf(mapping: Mapping, onto: Heightfield, cells = 1): Overlay {
+export function overlayOf(mapping: Mapping, onto: Grid, cells = 1): Overlay {
   const samples: Footprint = [[0, 0], resolutionOf(onto).map((count) => count - 1) as Pair];
   const places = new Float64Array(2 * (cells + 1) ** 2);
   for (let i = 0; 2 * i < places.length; i++)
@@ -68,15 +85,13 @@ async function projectionFor(geo: Geo): Promise<Projection> {
   }
 }
 
-async function geoOverlay(
-  from: Heightfield & { geo: Geo },
-  onto: Heightfield & { geo: Geo },
-): Promise<Overlay> {
+async function geoLaying(from: Grid & { geo: Geo }, onto: Grid & { geo: Geo }): Promise<Laying> {
   const [own, other] = [geoFootprint(from.geo), geoFootprint(onto.geo)];
   const isNear = Math.abs(own[0][0] - other[0][0]) < 180;
   // Longitudes that are further apart may be the same meridians.
-  if (from.geo.crs === onto.geo.crs && (isNear || from.geo.crs !== "EPSG:4326"))
-    return overlayOf((share) => shareOf(other, pointIn(own, share)), onto);
+  const [system, otherSystem] = [from, onto].map(({ geo }) => idsOf(geo.crs)?.[0] ?? geo.crs);
+  if (system === otherSystem && (isNear || system !== 4326))
+    return evenly((share) => shareOf(other, pointIn(own, share)));
   const [source, target] = [await projectionFor(from.geo), await projectionFor(onto.geo)];
   const [middle] = target.toMap(...pointIn(other, [0.5, 0.5]));
   const turns = Math.round(source.toMap(...pointIn(own, [0.5, 0.5]))[0] - middle);
@@ -84,14 +99,10 @@ async function geoOverlay(
     const [u, v] = source.toMap(...pointIn(own, share));
     return shareOf(other, target.fromMap(u - (source.isEndless ? turns : Math.round(u - middle)), v));
   };
-  return overlayOf(
-    mapping,
-    onto,
-    Math.min(Math.ceil(Math.max(...resolutionOf(from)) / SAMPLES_A_CELL) + 8, MOST_CELLS),
-  );
+  return { mapping, cellsFor: (samples) => Math.min(Math.ceil(samples / SAMPLES_A_CELL) + 8, MOST_CELLS) };
 }
 
-export function alignmentOf(a: Input, b: Input): TerrainDiff["alignment"] {
+export function alignmentOf(a: Sized, b: Sized): TerrainDiff["alignment"] {
   const [one, other] = [a.terrain, b.terrain];
   if (one.geo && other.geo) return "geo";
   if (!a.hasSize || !b.hasSize) return "samples";
@@ -102,14 +113,13 @@ export function alignmentOf(a: Input, b: Input): TerrainDiff["alignment"] {
     : "world";
 }
 
-/** Where the samples of `from` lie among those of `onto`. */
-export async function overlay(
-  alignment: TerrainDiff["alignment"],
-  from: Heightfield,
-  onto: Heightfield,
-): Promise<Overlay> {
+export async function layingOf(alignment: TerrainDiff["alignment"], from: Grid, onto: Grid): Promise<Laying> {
   if (alignment === "geo" && from.geo && onto.geo)
-    return geoOverlay({ ...from, geo: from.geo }, { ...onto, geo: onto.geo });
-  if (alignment === "samples") return overlayOf((share) => share, onto);
-  return overlayOf((share) => shareOf(worldFootprint(onto), pointIn(worldFootprint(from), share)), onto);
+    return geoLaying({ ...from, geo: from.geo }, { ...onto, geo: onto.geo });
+  if (alignment === "samples") return evenly((share) => share);
+  return evenly((share) => shareOf(worldFootprint(onto), pointIn(worldFootprint(from), share)));
 }
+
+/** Where the samples of `from` lie among those of `onto`. */
+export const overlay = ({ mapping, cellsFor }: Laying, from: Grid, onto: Grid): Overlay =>
+  overlayOf(mapping, onto, cellsFor(Math.max(...resolutionOf(from))));

@@ -1,26 +1,46 @@
 /** `diffTerrains`. The comparison is the core's; this reads the two, and lays them over each other. */
-import { compare, type Comparison, type Region, type Terrain } from "../../../glue/check/diff.js";
-import { gridStep } from "../../../glue/field.js";
+import {
+  compare,
+  type Comparison,
+  type Difference,
+  type Region,
+  type Terrain,
+} from "../../../glue/check/diff.js";
 import { shadedRelief } from "../../../glue/image/preview.js";
 import type { Pair } from "../../../glue/pyramid/geography.js";
 import { abortable } from "../../../glue/runtime/abort.js";
 import { choice, knownOptions, refuse } from "../../../glue/runtime/checks.js";
 import { noteOf } from "../../../glue/runtime/error.js";
 import { init } from "../../io/loader.js";
-import { checkSourceOptions, SOURCE_OPTIONS } from "../../open/supply.js";
+import { checkSignal, checkSourceOptions, SOURCE_OPTIONS } from "../../open/supply.js";
+import { wholeOf } from "../../source/rects.js";
 import { checkPoolOptions } from "../../workers/pool.js";
 import {
   alignmentOf,
   geoFootprint,
+  layingOf,
   overlay,
   pointIn,
   resolutionOf,
   sizeOf,
   worldFootprint,
+  type Grid,
+  type Laying,
 } from "./align.js";
-import { checkReadingOptions, checkTolerance, inRangeOf, readInput, type Input } from "./input.js";
+import {
+  checkReadingOptions,
+  checkTolerance,
+  closeInput,
+  inRangeOf,
+  rangeOf,
+  readInput,
+  windowedOf,
+  type AnyInput,
+  type Input,
+} from "./input.js";
 import { pairedBy, Properties } from "./properties.js";
 import type { DiffInput, DiffOptions, DiffRegion, TerrainDiff } from "./types.js";
+import { compareByWindows } from "./windows.js";
 
 const [DEFAULT_PIXELS, FEWEST_PIXELS, MOST_PIXELS] = [1024, 16, 4096];
 /** B's grid is the one compared on if its cells have less than this share of the area of A's. */
@@ -40,7 +60,7 @@ function pictureOf(base: Terrain, pixels: number): Comparison["picture"] {
   return { size, relief: shadedRelief({ ...base, water: null }, { maxSize: pixels, sea: null }) };
 }
 
-function placed(base: Terrain, { rect, sample, ...counts }: Region): DiffRegion {
+function placed(base: Grid, { rect, sample, ...counts }: Region): DiffRegion {
   const [columns, rows] = resolutionOf(base);
   const share: Pair = [sample[0] / (columns - 1), sample[1] / (rows - 1)];
   const coordinates = base.geo && { coordinates: pointIn(geoFootprint(base.geo), share) };
@@ -58,19 +78,25 @@ function biomesOf(base: Terrain, other: Terrain): Uint16Array | null {
   });
 }
 
+const hasMore = (
+  { colors, biome, water, soil, layers = [], surface }: Terrain,
+  isSurfaceCompared: boolean,
+): boolean =>
+  [colors, biome, water, soil, layers[0], isSurfaceCompared ? undefined : surface].some(
+    (part) => part != null,
+  );
+
+function noteUncompared({ onNote }: DiffOptions): void {
+  const reason =
+    "Only one of the two terrains has a form that holds paint, water or instances, so those were not compared.";
+  onNote?.(noteOf("contents_not_compared", reason));
+}
+
 /** What only one of the two formats can hold is no difference between the terrains. */
-function commonParts(a: Terrain, b: Terrain, { onNote }: DiffOptions): [Terrain, Terrain] {
+function commonParts(a: Terrain, b: Terrain, options: DiffOptions): [Terrain, Terrain] {
   if (a.layers && b.layers) return [a, b];
   const hasSurfaces = a.surface !== undefined && b.surface !== undefined;
-  const hasMore = ({ colors, biome, water, soil, layers = [], surface }: Terrain): boolean =>
-    [colors, biome, water, soil, layers[0], hasSurfaces ? undefined : surface].some((part) => part != null);
-  if (hasMore(a) || hasMore(b))
-    onNote?.(
-      noteOf(
-        "contents_not_compared",
-        "Only one of the two terrains has a form that holds paint, water or instances, so those were not compared.",
-      ),
-    );
+  if (hasMore(a, hasSurfaces) || hasMore(b, hasSurfaces)) noteUncompared(options);
   const none = { colors: null, biome: null, water: null, soil: undefined, layers: undefined };
   const bare = (terrain: Terrain): Terrain => ({
     ...terrain,
@@ -80,39 +106,94 @@ function commonParts(a: Terrain, b: Terrain, { onNote }: DiffOptions): [Terrain,
   return [bare(a), bare(b)];
 }
 
-function cellOf(terrain: Terrain, alignment: TerrainDiff["alignment"]): number {
-  const [columns, rows] = resolutionOf(terrain);
-  return alignment === "samples" ? 1 / (columns * rows) : gridStep(terrain, "x") * gridStep(terrain, "z");
+function cellOf(grid: Grid, alignment: TerrainDiff["alignment"]): number {
+  const [[columns, rows], [width, depth]] = [resolutionOf(grid), sizeOf(grid)];
+  return alignment === "samples" ? 1 / (columns * rows) : (width / (columns - 1)) * (depth / (rows - 1));
 }
 
-/** A heightmap takes what it does not state from the other terrain. */
-function completed(own: Input, other: Terrain): Terrain {
-  const [size, sizeZ] = sizeOf(own.hasSize ? own.terrain : other);
-  return { ...inRangeOf(own, other), size, sizeZ };
+/** A heightmap takes a size that it does not state from the other terrain. */
+function sized<T extends Grid>(own: T, { hasSize }: AnyInput, other: Grid): T {
+  const [size, sizeZ] = sizeOf(hasSize ? own : other);
+  return { ...own, size, sizeZ };
 }
 
-async function diff(first: Input, second: Input, options: DiffOptions, pixels: number): Promise<TerrainDiff> {
-  const { tolerance = 0, align } = options;
-  const alignment = align === "samples" ? align : alignmentOf(first, second);
-  const whole = completed(first, second.terrain);
-  const [a, b] = commonParts(whole, completed(second, whole), options);
-  const isBaseSecond = cellOf(b, alignment) < FINER * cellOf(a, alignment);
-  const inOrder = <T>(one: T, other: T): [T, T] => (isBaseSecond ? [other, one] : [one, other]);
+/** What both ways of comparing go by. */
+interface Plan {
+  options: DiffOptions;
+  pixels: number;
+  isBaseSecond: boolean;
+  /** From A and B to the base and the other, and back. */
+  inOrder: <T>(one: T, other: T) => [T, T];
+  toOther: Laying;
+  toBase: Laying;
+  properties: Properties;
+}
+
+/** The difference, and the names of its layers. */
+type Compared = [Difference, string[]];
+
+function compareWhole(first: Input, second: Input, plan: Plan): Compared {
+  const { options, isBaseSecond, inOrder, properties } = plan;
+  const { tolerance = 0 } = options;
+  const whole = sized(inRangeOf(first, second.terrain), first, second.terrain);
+  const [a, b] = commonParts(whole, sized(inRangeOf(second, whole), second, whole), options);
   const [base, other] = inOrder(a, b);
   const layers = pairedBy(({ name }) => name, a.layers ?? [], b.layers ?? []);
   const found = compare({
     ...{ base, other, isBaseSecond, tolerance },
-    toOther: await overlay(alignment, base, other),
-    toBase: await overlay(alignment, other, base),
+    toOther: overlay(plan.toOther, base, other),
+    toBase: overlay(plan.toBase, other, base),
     biomes: biomesOf(base, other),
     layers: layers.map(([, ours, theirs]) => inOrder(ours, theirs)),
-    picture: pictureOf(base, pixels),
+    picture: pictureOf(base, plan.pixels),
   });
-
-  const properties = new Properties();
-  properties.addGrids(first, second, alignment === "samples" && align !== "samples");
   properties.addSurfaces(a, b);
   if (a.layers) properties.addAssets(a, b, tolerance);
+  return [found, layers.map(([name]) => name)];
+}
+
+async function compareWindows(first: AnyInput, second: AnyInput, grid: Grid, plan: Plan): Promise<Compared> {
+  const { options, pixels, isBaseSecond, toOther, toBase } = plan;
+  const signal = checkSignal(options.signal);
+  if ([first, second].some((input) => !("source" in input) && hasMore(input.terrain, false)))
+    noteUncompared(options);
+  const [own, other] = plan.inOrder(
+    await windowedOf(first, rangeOf(second), signal),
+    await windowedOf(second, first.hasRange ? rangeOf(first) : undefined, signal),
+  );
+  const [columns, rows] = resolutionOf(grid);
+  const step = Math.max(
+    Math.min(2 ** Math.floor(Math.log2(Math.max(columns, rows) / pixels)), columns - 1, rows - 1),
+    1,
+  );
+  const outline = pixels > 0 ? await own.read(wholeOf([columns - 1, rows - 1]), step) : undefined;
+  const picture = outline && pictureOf({ ...outline, size: grid.size, sizeZ: grid.sizeZ }, pixels);
+  const settings = { isBaseSecond, toOther, toBase, picture, tolerance: options.tolerance ?? 0 };
+  return [await compareByWindows({ ...settings, base: { ...own, grid }, other }), []];
+}
+
+async function diff(
+  first: AnyInput,
+  second: AnyInput,
+  options: DiffOptions,
+  pixels: number,
+): Promise<TerrainDiff> {
+  const { tolerance = 0, align } = options;
+  const alignment = align === "samples" ? align : alignmentOf(first, second);
+  const a = sized<Grid>(first.terrain, first, second.terrain);
+  const b = sized<Grid>(second.terrain, second, a);
+  const isBaseSecond = cellOf(b, alignment) < FINER * cellOf(a, alignment);
+  const inOrder = <T>(one: T, other: T): [T, T] => (isBaseSecond ? [other, one] : [one, other]);
+  const [base, other] = inOrder(a, b);
+  const properties = new Properties();
+  properties.addGrids(first, second, alignment === "samples" && align !== "samples");
+  const [toOther, toBase] = [await layingOf(alignment, base, other), await layingOf(alignment, other, base)];
+  const plan = { options, pixels, isBaseSecond, inOrder, toOther, toBase, properties };
+  const [found, layers] =
+    "source" in first || "source" in second
+      ? await compareWindows(first, second, base, plan)
+      : compareWhole(first, second, plan);
+
   const changes: TerrainDiff["changes"] = {};
   for (const { aspect, all, regionCount, regions } of found.changes)
     if (regionCount > 0)
@@ -130,7 +211,7 @@ async function diff(first: Input, second: Input, options: DiffOptions, pixels: n
     ...{ tolerance, alignment, grid: isBaseSecond ? "b" : "a" },
     ...{ samples: { compared, onlyA, onlyB }, heights: found.heights, changes },
     layers: found.layers.flatMap(([added, removed, changed], at) =>
-      added + removed + changed > 0 ? [{ name: layers[at]?.[0] ?? "", added, removed, changed }] : [],
+      added + removed + changed > 0 ? [{ name: layers[at] ?? "", added, removed, changed }] : [],
     ),
     properties: properties.list,
     ...(found.picture && { picture: found.picture }),
@@ -154,5 +235,11 @@ export async function diffTerrains(
   checkTolerance(options.tolerance);
   if (options.align !== undefined) choice(options.align, "align", ["place", "samples"]);
   await abortable(init(), signal);
-  return diff(await readInput(a, options), await readInput(b, options), options, pixels);
+  const first = await readInput(a, options);
+  let second: AnyInput | undefined;
+  try {
+    return await diff(first, (second = await readInput(b, options)), options, pixels);
+  } finally {
+    [first, second].forEach(closeInput);
+  }
 }

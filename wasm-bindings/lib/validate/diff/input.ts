@@ -3,14 +3,18 @@ import type { Terrain } from "../../../glue/check/diff.js";
 import { measureHeightfield } from "../../../glue/field.js";
 import { importArgs } from "../../../glue/image/options.js";
 import { finite, knownOptions, object, refuse } from "../../../glue/runtime/checks.js";
-import { noteAbout } from "../../../glue/runtime/error.js";
+import { noteAbout, type TerraneError } from "../../../glue/runtime/error.js";
 import type { Note } from "../../../glue/runtime/types.js";
 import { reachOf, search, type TerrainLocation } from "../../open/find.js";
 import { HEIGHTMAP_OPTIONS } from "../../open/formats.js";
 import { Found } from "../../open/found.js";
 import { CONTENT_OPTIONS, overrides } from "../../open/pyramid/pyramid.js";
 import { optionsFor, readTerrain } from "../../open/read.js";
+import { findSource } from "../../source/find.js";
+import { openSource, TerrainSource } from "../../source/source.js";
+import type { SourceInfo } from "../../source/types.js";
 import type { DiffInput, DiffOptions } from "./types.js";
+import type { Windowed } from "./windows.js";
 
 /** Notes are passed on or become findings, and every value of a pyramid counts. */
 const HEIGHTMAP_SETTINGS = HEIGHTMAP_OPTIONS.filter((name) => name !== "onNote");
@@ -24,6 +28,17 @@ export interface Input {
   hasRange: boolean;
   hasSize: boolean;
 }
+
+/** One that is read a window at a time. */
+export interface SourceInput extends Omit<Input, "terrain"> {
+  terrain: SourceInfo;
+  source: TerrainSource;
+  /** Whether it was opened here, and not given. */
+  isOwn: boolean;
+}
+
+export type AnyInput = Input | SourceInput;
+type Range = Pick<Terrain, "base" | "height">;
 
 type Reading = Omit<DiffOptions, "tolerance" | "align" | "picture">;
 
@@ -44,7 +59,27 @@ export function inputOf(terrain: Terrain, notes: readonly Note[]): Input {
 const isTerrain = (given: unknown): given is Terrain =>
   typeof given === "object" && given !== null && "heights" in given;
 
-export async function readInput(given: DiffInput, options: Reading): Promise<Input> {
+function sourceInput(source: TerrainSource, isOwn: boolean): SourceInput {
+  const { info: terrain, noted } = source;
+  return {
+    terrain,
+    source,
+    isOwn,
+    hasRange: !noted.has("range_guessed"),
+    hasSize: !noted.has("size_guessed"),
+  };
+}
+
+export function closeInput(input: AnyInput | undefined): void {
+  if (input && "source" in input && input.isOwn) input.source.dispose();
+}
+
+const isNamed = (given: unknown): given is string | URL | (string | URL)[] =>
+  [given].flat().every((each) => typeof each === "string" || each instanceof URL);
+
+/** It is read whole if it can be, since a window holds only heights. */
+export async function readInput(given: DiffInput, options: Reading): Promise<AnyInput> {
+  if (given instanceof TerrainSource) return sourceInput(given, false);
   if (isTerrain(given)) {
     // It refuses a field that is not valid.
     measureHeightfield(given);
@@ -52,8 +87,22 @@ export async function readInput(given: DiffInput, options: Reading): Promise<Inp
   }
   const { pyramid, fetch, signal, workers, createWorker, onNote } = options;
   const heightmap = options.heightmap ?? {};
+  const reading = { heightmap, fetch, signal, workers, createWorker };
+  const named = isNamed(given)
+    ? await findSource(given, { fetch, signal, format: heightmap.format, width: heightmap.width })
+    : undefined;
+  // A file that turns out to be better read whole gives its notes again.
+  const early: Note[] = [];
+  const source = await named?.open({ ...reading, onNote: (note) => early.push(note) });
+  if (source) {
+    for (const note of early) onNote?.(note);
+    return sourceInput(source, true);
+  }
+  const located = named?.terrain ?? given;
   const found =
-    given instanceof Found ? given : await search(given as TerrainLocation, reachOf(options), heightmap);
+    located instanceof Found
+      ? located
+      : await search(located as TerrainLocation, reachOf(options), heightmap);
   const notes: Note[] = [];
   const known =
     found.kind === "pyramid" ? { ...pyramid, maxResolution: WIDEST } : optionsFor(found, heightmap);
@@ -64,13 +113,54 @@ export async function readInput(given: DiffInput, options: Reading): Promise<Inp
     workers,
     createWorker,
     onNote: (note) => notes.push(note),
+  }).catch((error: unknown) => {
+    if ((error as TerraneError).code !== "limit_exceeded" || found.kind === "asset" || !found.url)
+      throw error;
   });
+  if (!terrain) {
+    const part = found.kind === "pyramid" ? pyramid : undefined;
+    return sourceInput(
+      await openSource(found.url as URL, { ...reading, fetch: found.fetch, pyramid: part, onNote }),
+      true,
+    );
+  }
   for (const note of notes) onNote?.(note.file || !found.name ? note : noteAbout(found.name, note));
   return inputOf(terrain, notes);
 }
 
 /** A heightmap that states no range has that of the terrain that it is compared with. */
-export const inRangeOf = (
-  { terrain, hasRange }: Input,
-  { base, height }: Pick<Terrain, "base" | "height">,
-): Terrain => (hasRange ? terrain : { ...terrain, base, height });
+export const inRangeOf = ({ terrain, hasRange }: Input, { base, height }: Range): Terrain =>
+  hasRange ? terrain : { ...terrain, base, height };
+
+/** The metres of its lowest and highest codes, if it has any. */
+export function rangeOf(input: AnyInput): Range | undefined {
+  if (!("source" in input)) return input.terrain;
+  const { range } = input.terrain;
+  return range && { base: range[0], height: range[1] - range[0] };
+}
+
+/** @param range For a heightmap that states none. */
+export async function windowedOf(
+  input: AnyInput,
+  range: Range | undefined,
+  signal: AbortSignal,
+): Promise<Windowed> {
+  const own = rangeOf(input);
+  const [from, to = from] = [own, input.hasRange ? own : range];
+  // On this thread, a source of a field holds nothing that must be disposed of.
+  const source = "source" in input ? input.source : await openSource(input.terrain, { workers: 0 });
+  return {
+    grid: input.terrain,
+    rounding: 2 ** -23 * (to?.height ?? 0),
+    async read(rect, step) {
+      const field = await source.read({ rect, step, signal });
+      if (!from || !to || from === to) return field;
+      const scale = to.height / from.height;
+      return {
+        ...field,
+        base: (to.base ?? 0) + ((field.base ?? 0) - (from.base ?? 0)) * scale,
+        height: field.height * scale,
+      };
+    },
+  };
+}

@@ -3,7 +3,7 @@ import type { TerrainLayer } from "../../../glue/asset/types.js";
 import type { Terrain } from "../../../glue/check/diff.js";
 import { counted } from "../words.js";
 import { agree, resolutionOf, sizeOf } from "./align.js";
-import type { Input } from "./input.js";
+import { rangeOf, type AnyInput } from "./input.js";
 import type { DiffProperty } from "./types.js";
 
 type Bulk = ArrayLike<number> | undefined;
@@ -57,12 +57,15 @@ export class Properties {
   }
 
   /** @param isStretched Nothing else would then show that the sizes differ. */
-  addGrids(a: Input, b: Input, isStretched: boolean): void {
+  addGrids(a: AnyInput, b: AnyInput, isStretched: boolean): void {
     const [one, other] = [a.terrain, b.terrain];
-    const rangeOf = ({ base = 0, height }: Terrain): number[] => [base, base + height];
+    const [ours, theirs] = [a, b].map((input) => {
+      const { base = 0, height } = rangeOf(input) ?? {};
+      return input.hasRange && height !== undefined ? [base, base + height] : undefined;
+    });
     this.#add("resolution", resolutionOf(one), resolutionOf(other), false);
     if (a.hasSize && b.hasSize) this.#addNumbers("size", sizeOf(one), sizeOf(other), isStretched);
-    if (a.hasRange && b.hasRange) this.#addNumbers("range", rangeOf(one), rangeOf(other));
+    if (ours && theirs) this.#addNumbers("range", ours, theirs);
     this.#add("origin", one.origin, other.origin, false);
     this.#add("geo.crs", one.geo?.crs, other.geo?.crs, false);
     if (one.geo?.crs === other.geo?.crs) this.#add("geo.bounds", one.geo?.bounds, other.geo?.bounds, false);

@@ -5,9 +5,10 @@ import type { FoundTerrain } from "../../open/found.js";
 import type { PyramidOptions } from "../../open/pyramid/types.js";
 import type { ReadHeightmapOptions } from "../../../glue/image/options.js";
 import type { TileSourceOptions } from "../../open/supply.js";
+import type { TerrainSource } from "../../source/source.js";
 
-/** A terrain, or anything that `readTerrain` reads. */
-export type DiffInput = Heightfield | TerrainAsset | TerrainLocation | FoundTerrain;
+/** A terrain, a source, or anything that `readTerrain` or `openSource` reads. */
+export type DiffInput = Heightfield | TerrainAsset | TerrainLocation | FoundTerrain | TerrainSource;
 
 /** Options of `diffTerrains`. */
 export interface DiffOptions extends TileSourceOptions {

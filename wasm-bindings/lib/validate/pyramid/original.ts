@@ -5,15 +5,17 @@ import type { Verdict } from "../../../glue/check/verdicts.js";
 import { EQUATOR, toMapRect } from "../../../glue/pyramid/geography.js";
 import type { GeoBounds, MapTile } from "../../../glue/pyramid/types.js";
 import { TerraneError } from "../../../glue/runtime/error.js";
-import type { Geo, Heightfield } from "../../../glue/runtime/types.js";
+import type { Geo } from "../../../glue/runtime/types.js";
 import type { PyramidInfo } from "../../open/pyramid/types.js";
+import type { Box, Canvas, Drawn, Reading } from "../../source/heights.js";
 import { Placement } from "../../source/placement.js";
-import { drawParts, partsOf } from "../../source/stitched.js";
+import { SheetHeights } from "../../source/sheet-heights.js";
+import { drawParts, partsOf, type Stitched } from "../../source/stitched.js";
 import { canvasOf, overlaps } from "../../source/warps.js";
 import { Pool } from "../../workers/pool.js";
 import { logApart } from "../against.js";
 import { resolutionOf, sizeOf } from "../diff/align.js";
-import { inRangeOf, type Input } from "../diff/input.js";
+import { inRangeOf, type AnyInput } from "../diff/input.js";
 import type { Log } from "../log.js";
 import type { Run } from "../run.js";
 
@@ -33,33 +35,49 @@ function geoWithin(bounds: GeoBounds, [width, depth]: [number, number]): Geo {
   };
 }
 
+/** A terrain on the map. A pixel in which a hole has a share gets no height. */
+interface Painter {
+  box: Box;
+  draw(canvas: Canvas, reading: Reading): Promise<Drawn | undefined>;
+}
+
+async function painterOf(input: AnyInput, geo: Geo, { min, max }: PyramidInfo): Promise<Painter> {
+  if ("source" in input)
+    return SheetHeights.of(input.source.lentSheets, { fill: Infinity, ...(!input.terrain.geo && geo) });
+  const field =
+    min === undefined || max === undefined
+      ? input.terrain
+      : inRangeOf(input, { base: min, height: max - min });
+  const [columns, rows] = resolutionOf(field);
+  const placement = await Placement.of({ cells: [columns - 1, rows - 1], size: sizeOf(field), geo }, {});
+  const whole = (): Promise<Stitched> => Promise.resolve({ field, corner: [0, 0] });
+  return {
+    box: placement.box,
+    draw: (canvas, reading) => drawParts(partsOf(placement, canvas, whole), canvas, Infinity, reading),
+  };
+}
+
 export class Original {
   readonly #run: Run;
-  readonly #field: Heightfield;
-  readonly #placement: Placement;
+  readonly #painter: Painter;
   /** The terrain is too large to post, so it is drawn on this thread. */
   readonly #pool = new Pool();
 
-  private constructor(run: Run, field: Heightfield, placement: Placement) {
+  private constructor(run: Run, painter: Painter) {
     this.#run = run;
-    this.#field = field;
-    this.#placement = placement;
+    this.#painter = painter;
   }
 
   /** Undefined if the two cannot be compared, which is then a finding. */
   static async of(
     run: Run,
     log: Log,
-    source: Input,
-    { bounds, min, max }: PyramidInfo,
+    source: AnyInput,
+    info: PyramidInfo,
     statesBounds: boolean,
   ): Promise<Original | undefined> {
-    const field =
-      min === undefined || max === undefined
-        ? source.terrain
-        : inRangeOf(source, { base: min, height: max - min });
-    const [[columns, rows], size] = [resolutionOf(field), sizeOf(field)];
-    const geo = field.geo ?? (statesBounds ? geoWithin(bounds, size) : undefined);
+    const { bounds } = info;
+    const geo = source.terrain.geo ?? (statesBounds ? geoWithin(bounds, sizeOf(source.terrain)) : undefined);
     if (!geo) {
       log.add(
         "source_mismatch",
@@ -68,14 +86,14 @@ export class Original {
       return undefined;
     }
     try {
-      const placement = await Placement.of({ cells: [columns - 1, rows - 1], size, geo }, {});
-      const [[left, top, right, bottom], [west, north, east, south]] = [placement.box, toMapRect(bounds)];
+      const painter = await painterOf(source, geo, info);
+      const [[left, top, right, bottom], [west, north, east, south]] = [painter.box, toMapRect(bounds)];
       if (
         top < south &&
         north < bottom &&
         [-1, 0, 1].some((turn) => left + turn < east && west < right + turn)
       )
-        return new Original(run, field, placement);
+        return new Original(run, painter);
       logApart(log);
     } catch (error) {
       if (!(error instanceof TerraneError)) throw error;
@@ -88,18 +106,16 @@ export class Original {
   }
 
   async compare(address: MapTile, { field, rounding, size: stored }: MapTileDigest): Promise<Verdict[]> {
-    if (!field || overlaps(this.#placement.box, address, field.resolution, 0).length === 0) return [];
+    if (!field || overlaps(this.#painter.box, address, field.resolution, 0).length === 0) return [];
     const size = field.resolution;
     if (size > WIDEST_TILE) {
       const detail = `Only tiles of up to ${WIDEST_TILE} pixels are compared with a source, but it has ${size}.`;
       return [{ code: "limit_exceeded", sample: undefined, evidence: [0, 0, 0, 0, 0, 0], detail }];
     }
-    const canvas = canvasOf(address, size);
-    const parts = partsOf(this.#placement, canvas, () =>
-      Promise.resolve({ field: this.#field, corner: [0, 0] }),
-    );
-    // With this fill, a pixel in which a hole has a share gets no height.
-    const drawn = await drawParts(parts, canvas, Infinity, { pool: this.#pool, signal: this.#run.signal });
+    const drawn = await this.#painter.draw(canvasOf(address, size), {
+      pool: this.#pool,
+      signal: this.#run.signal,
+    });
     if (!drawn) return [];
     const padding = Math.floor((stored - size) / 2);
     return checkSource(field, drawn.metres, rounding + (this.#run.options.tolerance ?? 0)).map((verdict) => ({
