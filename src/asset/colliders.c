@@ -48,19 +48,14 @@ static trn_status make_prism(trn_context *context, const trn_collider *collider,
   return TRN_OK;
 }
 
-trn_status trn_bake_colliders(trn_context *context, const trn_selection *selections, size_t count,
-                              trn_mesh *mesh) {
+trn_status trn_selected_colliders(trn_context *context, const trn_collider *colliders,
+                                  const trn_selected *selected, size_t count, trn_mesh *mesh) {
   trn_shape *shapes;
-  trn_selected *selected;
   trn_merge_size size = {0};
   TRN_TRY(TRN_SCRATCH(context, shapes, count));
-  TRN_TRY(TRN_SCRATCH_ZERO(context, selected, count));
   for (size_t i = 0; i < count; i++) {
-    const trn_collider *collider = &selections[i].layer->collider;
-    if (collider->kind == TRN_NO_COLLIDER) continue;
-    TRN_TRY(trn_collider_check(context, collider, trn_element_path("layers", i).text));
-    TRN_TRY(make_prism(context, collider, &shapes[i]));
-    TRN_TRY(trn_select(context, &selections[i], &selected[i]));
+    if (colliders[i].kind == TRN_NO_COLLIDER) continue;
+    TRN_TRY(make_prism(context, &colliders[i], &shapes[i]));
     trn_merge_count(&size, &shapes[i], selected[i].count);
   }
   trn_merger merger;
@@ -73,4 +68,19 @@ trn_status trn_bake_colliders(trn_context *context, const trn_selection *selecti
   }
   trn_merge_finish(&merger);
   return TRN_OK;
+}
+
+trn_status trn_bake_colliders(trn_context *context, const trn_selection *selections, size_t count,
+                              trn_mesh *mesh) {
+  trn_collider *colliders;
+  trn_selected *selected;
+  TRN_TRY(TRN_SCRATCH(context, colliders, count));
+  TRN_TRY(TRN_SCRATCH_ZERO(context, selected, count));
+  for (size_t i = 0; i < count; i++) {
+    colliders[i] = selections[i].layer->collider;
+    if (colliders[i].kind == TRN_NO_COLLIDER) continue;
+    TRN_TRY(trn_collider_check(context, &colliders[i], trn_element_path("layers", i).text));
+    TRN_TRY(trn_select(context, &selections[i], &selected[i]));
+  }
+  return trn_selected_colliders(context, colliders, selected, count, mesh);
 }

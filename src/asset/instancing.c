@@ -28,14 +28,11 @@ static size_t thinning_place(size_t index, size_t count) {
   return (count + 3) / 4 + index - (index + 3) / 4;
 }
 
-trn_status trn_chunk_instancing(trn_context *context, const trn_selection *selection,
-                                trn_instancing *instancing) {
-  trn_mesh proto = selection->layer->proto;
-  trn_selected selected;
+trn_status trn_selected_instancing(trn_context *context, trn_mesh proto, const trn_selected *selected,
+                                   trn_instancing *instancing) {
   float *matrices, *colors;
   TRN_TRY(trn_proto_measure(context, &proto, "layer.proto"));
-  TRN_TRY(trn_select(context, selection, &selected));
-  size_t count = instancing->count = selected.count;
+  size_t count = instancing->count = selected->count;
   TRN_TRY(trn_scratch(context, count, 16 * sizeof *matrices, &matrices));
   TRN_TRY(TRN_SCRATCH(context, colors, 3 * count));
   for (int i = 0; i < 3; i++) {
@@ -43,11 +40,18 @@ trn_status trn_chunk_instancing(trn_context *context, const trn_selection *selec
     instancing->max[i] = count > 0 ? -INFINITY : 0;
   }
   for (size_t i = 0; i < count; i++) {
-    trn_pose pose = trn_selected_pose(&selected, i);
+    trn_pose pose = trn_selected_pose(selected, i);
     size_t place = thinning_place(i, count);
     put_instance(&pose, &proto, matrices + 16 * place, instancing);
     for (size_t channel = 0; channel < 3; channel++) colors[3 * place + channel] = (float)pose.tint[channel];
   }
   TRN_TRY(trn_array_store(context, TRN_F32, matrices, 16 * count, &instancing->matrices));
   return trn_array_store(context, TRN_F32, colors, 3 * count, &instancing->colors);
+}
+
+trn_status trn_chunk_instancing(trn_context *context, const trn_selection *selection,
+                                trn_instancing *instancing) {
+  trn_selected selected;
+  TRN_TRY(trn_select(context, selection, &selected));
+  return trn_selected_instancing(context, selection->layer->proto, &selected, instancing);
 }

@@ -71,9 +71,10 @@ trn_status trn_select(trn_context *context, const trn_selection *selection, trn_
 trn_pose trn_selected_pose(const trn_selected *selected, size_t index) {
   double record[TRN_INSTANCE_STRIDE];
   index *= selected->stride;
-  trn_instance_decode(&selected->grid, selected->all.pos + 3 * index,
+  trn_instance_decode(&selected->grid, selected->positions ? (uint16_t[3]){0} : selected->all.pos + 3 * index,
                       selected->all.attr + TRN_ATTR_STRIDE * index, record);
   record[TRN_AT_X] -= selected->origin[TRN_X];
   record[TRN_AT_Z] -= selected->origin[TRN_Z];
+  if (selected->positions) memcpy(record, selected->positions + 3 * index, 3 * sizeof *record);
   return trn_pose_of(record);
 }

@@ -23,10 +23,17 @@ typedef struct trn_selected {
   double origin[2];
   trn_instances all; /* of the chunk */
   size_t stride, count;
+  const double *positions; /* if not NULL, 3 an instance, relative to the origin, in place of `all.pos` */
 } trn_selected;
 
 trn_status trn_select(trn_context *context, const trn_selection *selection, trn_selected *selected);
 /* Relative to the chunk's origin. `index` is below `count`. */
 trn_pose trn_selected_pose(const trn_selected *selected, size_t index);
+
+/* `trn_chunk_instancing` and `trn_bake_colliders` for instances that have been selected. */
+trn_status trn_selected_instancing(trn_context *context, trn_mesh proto, const trn_selected *selected,
+                                   trn_instancing *instancing);
+trn_status trn_selected_colliders(trn_context *context, const trn_collider *colliders,
+                                  const trn_selected *selected, size_t count, trn_mesh *mesh);
 
 #endif

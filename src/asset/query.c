@@ -59,6 +59,8 @@ static void describe(const trn_query *query, const trn_spot *spot, trn_hit *hit)
   int32_t x = spot->point.x + (spot->point.u >= 0.5), z = spot->point.z + (spot->point.v >= 0.5);
   hit->sample = (size_t)z * trn_rect_width(terrain->ground->view.rect) + (size_t)x;
   hit->height = spot->height;
+  hit->at[TRN_X] = spot->point.x + spot->point.u;
+  hit->at[TRN_Z] = spot->point.z + spot->point.v;
 }
 
 bool trn_query_surface(const trn_query *query, double x, double z, trn_hit *hit) {

@@ -128,6 +128,7 @@ static trn_status load_window(trn_context *context, const trn_tile_window *windo
 
 static trn_chunk_style style_of(const trn_tile_window *window, const trn_surface *surface) {
   trn_chunk_style style = {.level = window->level,
+                           .colors = window->colors,
                            .uvs = !window->omits_uvs,
                            .omits_indices = window->omits_indices,
                            .surface = surface};

@@ -226,3 +226,64 @@ void trn_paint(const trn_painter *painter, const trn_canvas *canvas) {
   }
   if (canvas->tints) tint(canvas->tints, 3 * canvas->count, canvas->colors);
 }
+
+static float cover_at(const coat *own, const float values[2]) {
+  float cover = 1, lanes[4];
+  for (const bound *edge = own->bounds; edge < own->bounds + own->bound_count; edge++) {
+    v_store(lanes, v_f32(values[edge->of_slope]));
+    cover *= v_least_f32(cover_of(lanes, v_f32(edge->at), v_f32(edge->rate)));
+  }
+  return cover;
+}
+
+/* Adds `bare` to the shares as `trn_paint` deals it out, but keeps the later layers apart. */
+static void share_out(const trn_painter *painter, const trn_surface *surface, const float values[2],
+                      uint32_t splat, double bare, double *shares) {
+  const coat *own = painter->coats;
+  size_t plain = surface->layer_count - painter->coat_count;
+  double sum = 0;
+  for (int k = 0; k < TRN_WEIGHED_LAYERS; k++) sum += splat >> 8 * k & 0xff;
+  for (size_t i = surface->layer_count; i-- > (splat ? TRN_WEIGHED_LAYERS : 0);) {
+    double share = surface->layers[i].band.stated ? bare * cover_at(own++, values) : 0;
+    shares[i] += share;
+    bare -= share;
+  }
+  for (size_t i = 0; i < surface->layer_count; i++) {
+    if (splat) {
+      shares[i] += i < TRN_WEIGHED_LAYERS ? bare * (splat >> 8 * i & 0xff) / sum : 0;
+    } else if (plain ? !surface->layers[i].band.stated : i == 0) {
+      shares[i] += plain ? bare / (double)plain : bare;
+    }
+  }
+}
+
+trn_status trn_surface_shares(trn_context *context, const trn_surface *surface, const trn_field *field,
+                              const double at[2], double *shares) {
+  const trn_grid *grid = &field->grid;
+  trn_painter painter;
+  trn_view view;
+  TRN_TRY(trn_field_check(context, field));
+  trn_cell_point point = trn_cell_point_at(grid, at[TRN_X], at[TRN_Z]);
+  trn_rect cell = {point.x, point.z, point.x + 1, point.z + 1};
+  TRN_TRY(trn_painter_make(context, surface, grid, cell, &painter));
+  TRN_TRY(trn_view_load(context, field, trn_rect_grow(cell, grid->resolution, 1), &view));
+  double beyond = point.u + point.v - 1, total = 0;
+  const double parts[4] = {-beyond, beyond > 0 ? 1 - point.v : point.u, beyond > 0 ? 1 - point.u : point.v,
+                           beyond};
+  memset(shares, 0, surface->layer_count * sizeof *shares);
+  for (int32_t corner = 0; corner < 4 && surface->layer_count > 0; corner++) {
+    int32_t x = point.x + corner % 2, z = point.z + corner / 2;
+    /* So small a part is the rounding of a position that was meant to be on an edge. */
+    if (parts[corner] < 1e-9 || trn_view_is_hole(&view, x, z)) continue;
+    double slope[2], normal[3];
+    trn_view_slope(&view, x, z, slope);
+    trn_slope_normal(grid, slope, normal);
+    const float values[2] = {trn_view_height(&view, x, z) * painter.height + painter.base,
+                             1 - (float)normal[1]};
+    uint32_t splat = painter.splats ? painter.splats[corner] & painter.channels : 0;
+    share_out(&painter, surface, values, splat, parts[corner], shares);
+    total += parts[corner];
+  }
+  for (size_t i = 0; total > 0 && i < surface->layer_count; i++) shares[i] /= total;
+  return TRN_OK;
+}

@@ -3,13 +3,7 @@
 #include "mesh/build.h"
 #include "pyramid/swatch.h"
 
-enum {
-  CELLS = TRN_PATCH_CELLS,
-  SIDE = TRN_PATCH_SIDE,
-  SAMPLES = SIDE * SIDE,
-  INNER = CELLS + 1,
-  INNER_SAMPLES = INNER * INNER
-};
+enum { CELLS = TRN_PATCH_CELLS, SIDE = TRN_PATCH_SIDE, SAMPLES = SIDE * SIDE, INNER = CELLS + 1 };
 
 /* The cells that a skirt adds to its gap, for the pinholes that rounding leaves on screen. */
 static const double SKIRT_MARGIN = 1.0 / 8;
@@ -84,7 +78,7 @@ trn_status trn_patch_create(trn_context *context, trn_map_block *block, int32_t 
                             const double rect[4], trn_patch *own) {
   double *metres;
   TRN_TRY(TRN_SCRATCH(context, metres, SAMPLES));
-  *own = (trn_patch){0};
+  *own = (trn_patch){.cells = CELLS};
   TRN_TRY(trn_allocate(context, SAMPLES, sizeof *own->heights, &own->heights));
   trn_square tile = trn_square_ancestor(square, zoom);
   double share = 1 / trn_squares_across(square.level - zoom), step = share / CELLS, start[2];
@@ -97,6 +91,8 @@ trn_status trn_patch_create(trn_context *context, trn_map_block *block, int32_t 
   own->tile_side = trn_map_block_side(block);
   own->low = swatch.low;
   own->high = swatch.high;
+  own->base = swatch.low;
+  own->span = trn_span_between(swatch.low, swatch.high);
   measure(block, start, step, metres, own);
   own->read = block->read;
   own->lacked = block->lacked;
@@ -105,63 +101,69 @@ trn_status trn_patch_create(trn_context *context, trn_map_block *block, int32_t 
 
 /* Metres on an edge, `along` cells from its start. */
 static double edge_height(const trn_patch *patch, trn_edge edge, double along) {
-  ptrdiff_t across = edge & 1 ? INNER : 1, cell = (ptrdiff_t)along;
+  ptrdiff_t side = patch->cells + 3, across = edge & 1 ? side - 2 : 1, cell = (ptrdiff_t)along;
   bool along_x = trn_edge_runs_along_x(edge);
-  const float *from = patch->heights + (along_x ? across * SIDE + cell + 1 : (cell + 1) * SIDE + across);
+  const float *from = patch->heights + (along_x ? across * side + cell + 1 : (cell + 1) * side + across);
   double height = from[0], rest = along - (double)cell;
-  if (rest > 0) height += rest * (from[along_x ? 1 : SIDE] - height);
-  return patch->low + height * trn_span_between(patch->low, patch->high);
+  if (rest > 0) height += rest * (from[along_x ? 1 : side] - height);
+  return patch->base + height * patch->span;
 }
 
 void trn_patch_gaps(const trn_patch *patch, trn_edge edge, const trn_patch *neighbor, double from,
                     double share, double gaps[2]) {
   gaps[0] = gaps[1] = 0;
-  for (int32_t i = 0; i <= CELLS; i++) {
-    double above = edge_height(patch, edge, i) - edge_height(neighbor, edge ^ 1, from * CELLS + i * share);
+  for (int32_t i = 0; i <= patch->cells; i++) {
+    double above =
+        edge_height(patch, edge, i) - edge_height(neighbor, edge ^ 1, from * patch->cells + i * share);
     gaps[0] = trn_greater(above, gaps[0]);
     gaps[1] = trn_greater(-above, gaps[1]);
   }
 }
 
 /* A cell times a power of two, so that most changes of neighbour need no new mesh. */
-double trn_patch_skirt(double gap, double size) {
-  double cell = size / CELLS, depth = cell;
+double trn_patch_skirt(double gap, double cell) {
+  double depth = cell;
   while (depth < gap + SKIRT_MARGIN * cell) depth *= 2;
   return depth;
 }
 
-trn_status trn_patch_window(trn_context *context, const trn_patch *patch, double size,
-                            trn_tile_window *window) {
-  *window =
-      (trn_tile_window){{{INNER, INNER}, {size, size}, patch->low, trn_span_between(patch->low, patch->high)},
-                        .heights = window->heights,
-                        .may_have_holes = patch->has_holes};
-  memcpy(window->skirts, patch->skirts, sizeof window->skirts);
-  return trn_array_store(context, TRN_F32, patch->heights, SAMPLES, &window->heights);
+static trn_grid grid_of(const trn_patch *patch, const double size[2]) {
+  return (trn_grid){
+      {patch->cells + 1, patch->cells + 1}, {size[TRN_X], size[TRN_Z]}, patch->base, patch->span};
 }
 
-trn_status trn_patch_field(trn_context *context, const trn_patch *patch, double size, trn_field *field) {
-  double span = trn_span_between(patch->low, patch->high);
-  /* A field of flat ground has a range of one metre. */
-  double range = span == patch->high - patch->low ? span : 1;
-  *field = (trn_field){{{INNER, INNER}, {size, size}, patch->low, range}, .chunk_res = INNER};
+trn_status trn_patch_window(trn_context *context, const trn_patch *patch, const double size[2],
+                            trn_tile_window *window) {
+  size_t side = (size_t)patch->cells + 3;
+  *window =
+      (trn_tile_window){grid_of(patch, size), .heights = window->heights, .may_have_holes = patch->has_holes};
+  memcpy(window->skirts, patch->skirts, sizeof window->skirts);
+  return trn_array_store(context, TRN_F32, patch->heights, side * side, &window->heights);
+}
+
+trn_status trn_patch_field(trn_context *context, const trn_patch *patch, const double size[2],
+                           trn_field *field) {
+  size_t inner = (size_t)patch->cells + 1, side = inner + 2, samples = inner * inner;
+  *field = (trn_field){grid_of(patch, size), .chunk_res = (int32_t)inner};
+  /* A pyramid's field of flat ground has a range of one metre. */
+  if (patch->tile_side && patch->span != patch->high - patch->low) field->grid.height = 1;
   float *heights;
   uint8_t *holes, has_holes = 0;
-  TRN_TRY(TRN_SCRATCH(context, heights, INNER_SAMPLES));
-  TRN_TRY(TRN_SCRATCH(context, holes, INNER_SAMPLES));
-  float scale = (float)(span / range);
-  for (size_t z = 0, i = 0; z < INNER; z++) {
+  TRN_TRY(TRN_SCRATCH(context, heights, samples));
+  TRN_TRY(TRN_SCRATCH(context, holes, samples));
+  float scale = (float)(patch->span / field->grid.height);
+  for (size_t z = 0, i = 0; z < inner; z++) {
     if (!patch->has_holes && scale == 1) {
-      memcpy(heights + z * INNER, patch->heights + (z + 1) * SIDE + 1, INNER * sizeof *heights);
+      memcpy(heights + z * inner, patch->heights + (z + 1) * side + 1, inner * sizeof *heights);
       continue;
     }
-    for (size_t x = 0; x < INNER; x++, i++) {
-      float height = patch->heights[(z + 1) * SIDE + x + 1];
+    for (size_t x = 0; x < inner; x++, i++) {
+      float height = patch->heights[(z + 1) * side + x + 1];
       holes[i] = isnan(height) != 0;
       has_holes |= holes[i];
       heights[i] = holes[i] ? 0 : height * scale;
     }
   }
-  if (has_holes) TRN_TRY(trn_array_store(context, TRN_U8, holes, INNER_SAMPLES, &field->holes));
-  return trn_array_store(context, TRN_F32, heights, INNER_SAMPLES, &field->heights);
+  if (has_holes) TRN_TRY(trn_array_store(context, TRN_U8, holes, samples, &field->holes));
+  return trn_array_store(context, TRN_F32, heights, samples, &field->heights);
 }

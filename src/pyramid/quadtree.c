@@ -1,4 +1,5 @@
-/* Splits and merges a pyramid's squares for a camera, and says what to load, to sample and to draw. */
+/* Splits and merges the squares of a pyramid or a world for its viewers, and says what to load, to sample and
+ * to draw. */
 #include "terrane/quadtree.h"
 
 #include "image/name.h"
@@ -18,21 +19,26 @@ static const double SLACK = 0.05;
  * nothing. */
 static const double HYSTERESIS = 0.8;
 
-enum { NO_ZOOM = -1 };
+enum { NO_ZOOM = -1, MOST_WORLD_TILES = 4096 };
 
 /* A refinement visits every node, so what it needs of the square is worked out once. */
 typedef struct node {
   trn_square square;
   int32_t quarter; /* of its parent: 1 if it is an eastern one, and 2 more if a southern one */
   bool has_failed;
-  double corner[2]; /* the world x and z of the north-west one */
-  double size;      /* metres */
-  trn_square tile;  /* the one that it wants */
+  bool is_touched, is_repainted; /* by an edit, since it was sampled */
+  bool is_late;         /* it joined siblings that were there already, and so does not hold them back */
+  double corner[2];     /* the world x and z of the north-west one */
+  double size[2], cell; /* metres: along x and z, and along the longer side of a cell */
+  trn_square tile;      /* the one that it wants */
   uint64_t tile_key;
   int32_t zoom;          /* of the tile that it is to be sampled from; NO_ZOOM while there is none */
   uint32_t usable;       /* while it is due: a bit for each tile of its block that it may be sampled from */
   struct node *children; /* those that overlap the pyramid; NULL unless it is split */
   size_t child_count;
+  /* The `extra_bytes` that its children last had. Were that forgotten when they did not fit, they would be
+   * tried for ever. */
+  double children_bytes;
   /* These hold only during a refinement. */
   double urgency, distance;  /* its error over the allowed one, and metres from the camera */
   struct node *left, *right; /* in the heap of those that wait to be split */
@@ -41,17 +47,25 @@ typedef struct node {
   double skirts[4]; /* what its neighbours need of it while the drawn squares are listed; otherwise 0 */
 } node;
 
-struct trn_quadtree {
-  trn_quadtree_settings settings;
-  double tile_bytes;
-  int32_t lead; /* the levels from a tile down to the patches whose cells are its pixels */
+typedef struct eye {
   trn_viewer viewer;
   double spread; /* the metres that span the allowed error at a distance of one metre; 0 if orthographic */
-  double slack;  /* the metres that the camera may move before the plan is out of date */
+} eye;
+
+struct trn_quadtree {
+  trn_quadtree_settings settings;
+  double tile_bytes, patch_bytes;
+  bool is_plane;
+  trn_plane_settings plane;
+  int32_t cells; /* along a patch's side */
+  int32_t lead;  /* the levels from a tile down to the patches whose cells are its pixels */
+  eye *eyes, only_eye;
+  size_t eye_count;
+  double slack; /* an eye may move by this over its `spread` before the plan is out of date */
   uint32_t revision;
   size_t patches; /* the most that can be drawn: the squares of the latest plan that have a tile */
   node top;       /* not a square: its children are those of level 0, of which the date line makes two */
-  node roots[2];
+  node roots[4];
 };
 
 static double size_at(const trn_quadtree *tree, int32_t level) {
@@ -63,22 +77,28 @@ static bool has_tile(const trn_quadtree *tree, trn_square square) {
   return square.level >= tree->settings.min_zoom;
 }
 
-/* Columns that are a turn of the world apart have one key. The row may be one outside the map. */
-static uint64_t key_of(trn_square tile) {
-  uint64_t column = (uint64_t)(int64_t)tile.index[TRN_X] & (((uint64_t)1 << tile.level) - 1);
-  return (uint64_t)(tile.level + 1) << 56 | (uint64_t)(tile.index[TRN_Z] + 1) << 28 | column;
+/* A pyramid's columns that are a turn of the world apart have one key. The row may be one outside the map. */
+static uint64_t key_of(const trn_quadtree *tree, trn_square tile) {
+  const uint64_t all = ((uint64_t)1 << 29) - 1, turn = ((uint64_t)1 << tile.level) - 1;
+  uint64_t column = (uint64_t)(int64_t)tile.index[TRN_X] & (tree->is_plane ? all : turn);
+  return (uint64_t)(tile.level + 1) << 58 | ((uint64_t)(int64_t)tile.index[TRN_Z] & all) << 29 | column;
 }
 
 static node make_node(const trn_quadtree *tree, trn_square square, int32_t quarter) {
   const trn_quadtree_settings *settings = &tree->settings;
-  node own = {square, quarter, .size = size_at(tree, square.level)};
-  for (trn_axis axis = TRN_X; axis <= TRN_Z; axis++)
-    own.corner[axis] =
-        (square.index[axis] / trn_squares_across(square.level) - settings->origin[axis]) * settings->metres;
+  double across = trn_squares_across(square.level);
+  node own = {square, quarter};
+  for (trn_axis axis = TRN_X; axis <= TRN_Z; axis++) {
+    own.size[axis] = (tree->is_plane ? tree->plane.size[axis] : settings->metres) / across;
+    own.corner[axis] = tree->is_plane
+                           ? tree->plane.origin[axis] + square.index[axis] * own.size[axis]
+                           : (square.index[axis] / across - settings->origin[axis]) * settings->metres;
+  }
+  own.cell = trn_greater(own.size[TRN_X], own.size[TRN_Z]) / tree->cells;
   if (!has_tile(tree, square)) return own;
   own.tile = trn_square_ancestor(
       square, trn_clamp(square.level - tree->lead, settings->min_zoom, settings->max_zoom));
-  own.tile_key = key_of(own.tile);
+  own.tile_key = key_of(tree, own.tile);
   return own;
 }
 
@@ -96,10 +116,46 @@ static void merge(trn_context *context, node *own) {
 
 void trn_quadtree_reset(trn_context *context, trn_quadtree *tree) {
   for (size_t i = 0; i < tree->top.child_count; i++) {
-    merge(context, &tree->roots[i]);
-    trn_release(context, tree->roots[i].patch.heights);
-    tree->roots[i] = make_node(tree, (trn_square){0, {(double)i, 0}}, (int32_t)i);
+    node *root = &tree->roots[i];
+    merge(context, root);
+    trn_release(context, root->patch.heights);
+    *root = make_node(tree, root->square, root->quarter);
   }
+}
+
+/* NULL if there is nothing in that quarter. */
+static node *child_at(const node *own, int32_t quarter) {
+  for (size_t i = 0; i < own->child_count; i++)
+    if (own->children[i].quarter == quarter) return &own->children[i];
+  return NULL;
+}
+
+static node make_child(const trn_quadtree *tree, const node *parent, int32_t quarter) {
+  const double *index = parent->square.index;
+  int32_t east = quarter & 1, south = quarter >> 1;
+  if (parent == &tree->top) return make_node(tree, (trn_square){0, {east - 1, south - 1}}, quarter);
+  return make_node(
+      tree, (trn_square){parent->square.level + 1, {2 * index[TRN_X] + east, 2 * index[TRN_Z] + south}},
+      quarter);
+}
+
+/* Gives a square that is split the children in `quarters`, as when a world has grown. Those that it had stay.
+ */
+static void regroup(trn_context *context, const trn_quadtree *tree, node *own, uint32_t quarters) {
+  node children[4];
+  size_t count = 0;
+  for (int32_t quarter = 0; quarter < 4; quarter++) {
+    node *had = child_at(own, quarter);
+    if (quarters >> quarter & 1) {
+      children[count] = had ? *had : make_child(tree, own, quarter);
+      children[count++].is_late |= !had;
+    } else if (had) {
+      merge(context, had);
+      trn_release(context, had->patch.heights);
+    }
+  }
+  memcpy(own->children, children, count * sizeof(node));
+  own->child_count = count;
 }
 
 trn_status trn_quadtree_create(trn_context *context, const trn_quadtree_settings *settings,
@@ -113,33 +169,111 @@ trn_status trn_quadtree_create(trn_context *context, const trn_quadtree_settings
   }
   TRN_TRY(trn_allocate(context, 1, sizeof **tree, tree));
   trn_quadtree *own = *tree;
-  *own = (trn_quadtree){*settings, tile_bytes};
+  *own = (trn_quadtree){*settings, tile_bytes, PATCH_BYTES, .cells = TRN_PATCH_CELLS};
   /* The nearest power of two, by ratio. */
   double cells = trn_map_tile_cells(settings->tile_side);
   while (TRN_PATCH_CELLS * trn_squares_across(own->lead) * sqrt(2) < cells) own->lead++;
   double extent[4];
   trn_map_cover(settings->rect, 1, extent);
   own->top = (node){.zoom = NO_ZOOM, .children = own->roots, .child_count = extent[2] > 0 ? 2 : 1};
-  trn_quadtree_reset(context, own);
+  for (int32_t i = 0; i < 2; i++) own->roots[i] = make_node(own, (trn_square){0, {i, 0}}, i);
   return TRN_OK;
 }
 
+trn_status trn_quadtree_create_plane(trn_context *context, const trn_plane_settings *settings,
+                                     trn_quadtree **tree) {
+  TRN_TRY(trn_allocate(context, 1, sizeof **tree, tree));
+  trn_quadtree *own = *tree;
+  *own = (trn_quadtree){{.max_zoom = settings->max_zoom, .max_tiles = MOST_WORLD_TILES},
+                        .is_plane = true,
+                        .plane = *settings,
+                        .cells = trn_min(settings->tile_cells, TRN_PATCH_CELLS)};
+  own->lead = trn_floor_log2((uint32_t)(settings->tile_cells / own->cells));
+  own->top = (node){.zoom = NO_ZOOM, .children = own->roots};
+  return TRN_OK;
+}
+
+void trn_quadtree_allow(trn_context *context, trn_quadtree *tree, uint32_t roots,
+                        trn_quadtree_allowance allowance) {
+  tree->settings.max_bytes = allowance.max_bytes;
+  tree->tile_bytes = allowance.tile_bytes;
+  tree->patch_bytes = allowance.patch_bytes;
+  regroup(context, tree, &tree->top, roots);
+}
+
+static void release_eyes(trn_context *context, trn_quadtree *tree) {
+  if (tree->eyes != &tree->only_eye) trn_release(context, tree->eyes);
+}
+
 void trn_quadtree_destroy(trn_context *context, trn_quadtree *tree) {
-  if (tree) trn_quadtree_reset(context, tree);
+  if (!tree) return;
+  trn_quadtree_reset(context, tree);
+  release_eyes(context, tree);
   trn_release(context, tree);
 }
 
-bool trn_quadtree_look(trn_quadtree *tree, const trn_viewer *viewer) {
-  const trn_viewer *last = &tree->viewer;
+static bool has_moved(const trn_quadtree *tree, const eye *own, const trn_viewer *viewer) {
+  const trn_viewer *last = &own->viewer;
   double squared = 0;
-  for (int i = 0; i < 3; i++)
-    squared += (viewer->position[i] - last->position[i]) * (viewer->position[i] - last->position[i]);
+  for (int i = 0; i < 3; i++) {
+    double moved = viewer->position[i] - last->position[i];
+    if (!isnan(viewer->position[i]) || !isnan(last->position[i])) squared += moved * moved;
+  }
   bool is_same_lens =
       viewer->fov == last->fov && viewer->span == last->span && viewer->error_share == last->error_share;
-  if (is_same_lens && sqrt(squared) <= tree->slack) return false;
-  tree->viewer = *viewer;
-  tree->spread = trn_viewer_spread(viewer);
-  return true;
+  return !(is_same_lens && sqrt(squared) <= (tree->slack > 0 ? tree->slack / own->spread : 0));
+}
+
+/* There must be room for them. */
+static bool move_eyes(trn_quadtree *tree, const trn_viewer *viewers, size_t count) {
+  bool needs_plan = count != tree->eye_count;
+  for (size_t i = 0; i < count && !needs_plan; i++) needs_plan = has_moved(tree, &tree->eyes[i], &viewers[i]);
+  for (size_t i = 0; i < count && needs_plan; i++)
+    tree->eyes[i] = (eye){viewers[i], trn_viewer_spread(&viewers[i])};
+  tree->eye_count = count;
+  return needs_plan;
+}
+
+bool trn_quadtree_look(trn_quadtree *tree, const trn_viewer *viewer) {
+  if (!tree->eyes) tree->eyes = &tree->only_eye;
+  return move_eyes(tree, viewer, 1);
+}
+
+trn_status trn_quadtree_look_all(trn_context *context, trn_quadtree *tree, const trn_viewer *viewers,
+                                 size_t count, bool *needs_plan) {
+  if (count > tree->eye_count) {
+    eye *eyes;
+    TRN_TRY(trn_allocate(context, count, sizeof *eyes, &eyes));
+    release_eyes(context, tree);
+    tree->eyes = eyes;
+  }
+  *needs_plan = move_eyes(tree, viewers, count);
+  return TRN_OK;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): once for each level. */
+static void touch(const trn_quadtree *tree, node *parent, int32_t zoom, const double rect[4],
+                  bool is_repainted) {
+  for (node *own = parent->children; own < parent->children + parent->child_count; own++) {
+    if (zoom >= 0) {
+      /* Its ring reaches a cell further. */
+      double tiles = trn_squares_across(zoom) / trn_squares_across(own->square.level),
+             ring = tiles / tree->cells;
+      double west = own->square.index[TRN_X] * tiles, north = own->square.index[TRN_Z] * tiles;
+      if (own->tile.level > zoom || west - ring > rect[2] || west + tiles + ring < rect[0] ||
+          north - ring > rect[3] || north + tiles + ring < rect[1])
+        continue;
+    }
+    if (zoom < 0 || own->tile.level == zoom) {
+      own->is_touched = true;
+      own->is_repainted |= is_repainted;
+    }
+    if (own->children) touch(tree, own, zoom, rect, is_repainted);
+  }
+}
+
+void trn_quadtree_touch(trn_quadtree *tree, int32_t zoom, const double rect[4], bool is_repainted) {
+  touch(tree, &tree->top, zoom, rect, is_repainted);
 }
 
 /* ---- Refining ---- */
@@ -147,7 +281,7 @@ bool trn_quadtree_look(trn_quadtree *tree, const trn_viewer *viewer) {
 /* What a refinement knows of one tile. */
 typedef struct tile_state {
   uint64_t key; /* 0 in a place of the table that is free */
-  bool is_loaded, has_failed, is_wanted;
+  bool is_loaded, has_failed, is_held, is_wanted;
 } tile_state;
 
 typedef struct refinement {
@@ -155,8 +289,8 @@ typedef struct refinement {
   trn_quadtree_plan *plan;
   tile_state *tiles; /* a hash table that is never more than half full */
   int32_t bits;
-  size_t patches;
-  double least_error;
+  size_t patches, paid_tiles; /* the latter are wanted and not held */
+  double extra_bytes, least_error;
   node *heap, *first, **last;
 } refinement;
 
@@ -176,7 +310,7 @@ static uint32_t usable_among(const refinement *work, const node *own, uint32_t t
     trn_square neighbor = trn_square_ancestor(own->square, own->zoom);
     neighbor.index[TRN_X] += east;
     neighbor.index[TRN_Z] += south;
-    const tile_state *state = state_of(work, key_of(neighbor));
+    const tile_state *state = state_of(work, key_of(work->tree, neighbor));
     usable |= (uint32_t)(state->is_loaded && state->is_wanted) << i;
   }
   return usable;
@@ -186,25 +320,27 @@ static uint32_t usable_among(const refinement *work, const node *own, uint32_t t
 static bool is_due(const refinement *work, const node *own) {
   if (own->zoom == NO_ZOOM || own->has_failed) return false;
   const trn_patch *patch = &own->patch;
-  return !patch->heights || patch->zoom != own->zoom ||
+  return !patch->heights || own->is_touched || patch->zoom != own->zoom ||
          usable_among(work, own, patch->read | patch->lacked) != patch->read;
 }
 
 /* Whether smaller squares could show more. Nothing below a missing tile is asked for. */
 static bool has_detail(const trn_quadtree *tree, const node *own) {
+  if (tree->is_plane) return own->patch.quarters != 0;
   int32_t level = own->square.level, zoom = own->patch.zoom, side = own->patch.tile_side;
   if (zoom >= level - tree->lead && zoom < tree->settings.max_zoom) return true;
   int32_t cells = trn_map_tile_cells(side), cells_a_pixel = (side - cells) % 2 ? 1 : 2;
   return TRN_PATCH_CELLS * trn_squares_across(level - zoom) < cells_a_pixel * cells;
 }
 
-static double distance_to(const trn_quadtree *tree, const node *own) {
+static double distance_to(const trn_quadtree *tree, const trn_viewer *viewer, const node *own) {
   bool is_known = own->patch.heights && own->patch.own_low <= own->patch.own_high;
-  double west = own->corner[TRN_X], north = own->corner[TRN_Z], size = own->size, squared = 0;
+  double west = own->corner[TRN_X], north = own->corner[TRN_Z], squared = 0;
   const double least[3] = {west, is_known ? own->patch.own_low : tree->settings.low, north};
-  const double most[3] = {west + size, is_known ? own->patch.own_high : tree->settings.high, north + size};
+  const double most[3] = {west + own->size[TRN_X], is_known ? own->patch.own_high : tree->settings.high,
+                          north + own->size[TRN_Z]};
   for (int i = 0; i < 3; i++) {
-    double at = tree->viewer.position[i], beyond = trn_greater(trn_greater(least[i] - at, at - most[i]), 0);
+    double at = viewer->position[i], beyond = trn_greater(trn_greater(least[i] - at, at - most[i]), 0);
     squared += beyond * beyond;
   }
   return sqrt(squared);
@@ -234,10 +370,14 @@ static void want_tile(refinement *work, const node *parent, node *own) {
   trn_square tile = own->tile;
   tile_state *state = state_of(work, own->tile_key);
   if (!state->is_wanted) work->plan->wanted[work->plan->wanted_count++] = tile;
+  work->paid_tiles += !state->is_wanted && !state->is_held;
+  work->extra_bytes += own->patch.extra_bytes;
   state->key = own->tile_key;
   state->is_wanted = true;
   work->patches++;
-  own->zoom = state->is_loaded ? tile.level : state->has_failed ? parent->zoom : NO_ZOOM;
+  /* A world's square whose tile has failed gets no patch, so its parent is drawn. */
+  bool stands_in = state->has_failed && !work->tree->is_plane;
+  own->zoom = state->is_loaded ? tile.level : stands_in ? parent->zoom : NO_ZOOM;
   own->next = NULL;
   *work->last = own;
   work->last = &own->next;
@@ -252,11 +392,17 @@ static void admit(trn_context *context, refinement *work, const node *parent, no
   if (!leads_on) want_tile(work, parent, own);
   /* All squares above the lowest zoom weigh as the smallest of them do. So the search goes straight down to
    * the nearest tiles, and not through every square of the levels between. */
-  double cell = (leads_on ? size_at(tree, tree->settings.min_zoom - 1) : own->size) / TRN_PATCH_CELLS;
+  double cell = leads_on ? size_at(tree, tree->settings.min_zoom - 1) / TRN_PATCH_CELLS : own->cell;
   double error = trn_lesser(trn_greater(own->patch.error, LEAST_ERROR * cell), MOST_ERROR * cell);
-  own->distance = distance_to(tree, own);
-  own->urgency = error / (tree->spread > 0 ? own->distance * tree->spread
-                                           : tree->viewer.error_share * tree->viewer.span);
+  own->distance = INFINITY;
+  own->urgency = 0;
+  for (const eye *each = tree->eyes; each < tree->eyes + tree->eye_count; each++) {
+    const trn_viewer *viewer = &each->viewer;
+    double distance = distance_to(tree, viewer, own);
+    double allowed = each->spread > 0 ? distance * each->spread : viewer->error_share * viewer->span;
+    own->distance = trn_lesser(distance, own->distance);
+    own->urgency = trn_greater(error / allowed, own->urgency);
+  }
   work->least_error = trn_lesser(error, work->least_error);
   if (leads_on ||
       (own->patch.heights && own->urgency > (own->children ? HYSTERESIS : 1) && has_detail(tree, own))) {
@@ -267,44 +413,54 @@ static void admit(trn_context *context, refinement *work, const node *parent, no
   }
 }
 
-/* Returns how many of a square's four quarters overlap the pyramid. */
-static size_t list_children(const trn_quadtree *tree, trn_square parent, node children[4]) {
-  double extent[4];
-  trn_map_cover(tree->settings.rect, trn_squares_across(parent.level + 1), extent);
+/* Returns how many of a square's four quarters overlap the pyramid, or have ground in the world. */
+static size_t list_children(const trn_quadtree *tree, const node *parent, node children[4]) {
+  double extent[4] = {0};
+  if (!tree->is_plane)
+    trn_map_cover(tree->settings.rect, trn_squares_across(parent->square.level + 1), extent);
   size_t count = 0;
   for (int32_t i = 0; i < 4; i++) {
-    double x = 2 * parent.index[TRN_X] + (i & 1), z = 2 * parent.index[TRN_Z] + (i >> 1);
-    if (x >= extent[0] && z >= extent[1] && x <= extent[2] && z <= extent[3])
-      children[count++] = make_node(tree, (trn_square){parent.level + 1, {x, z}}, i);
+    double x = 2 * parent->square.index[TRN_X] + (i & 1), z = 2 * parent->square.index[TRN_Z] + (i >> 1);
+    bool overlaps = x >= extent[0] && z >= extent[1] && x <= extent[2] && z <= extent[3];
+    if (tree->is_plane ? parent->patch.quarters >> i & 1 : overlaps)
+      children[count++] = make_child(tree, parent, i);
   }
   return count;
 }
 
-static bool fits_budget(const refinement *work, const node *children, size_t count) {
+static bool fits_budget(const refinement *work, const node *children, size_t count, double extra_bytes) {
   const trn_quadtree *tree = work->tree;
   /* Squares above the lowest zoom lead nowhere unless there is room for four tiles and their patches. */
-  size_t new_tiles = 4, new_patches = 4;
+  size_t new_tiles = 4, paid_tiles = 4, new_patches = 4;
   if (count > 0 && has_tile(tree, children[0].square)) {
     /* Quarters have either a tile each, or all the same one. */
     size_t tiles = children[0].tile.level == children[0].square.level ? count : 1;
-    new_tiles = 0;
+    new_tiles = paid_tiles = 0;
     new_patches = count;
-    for (size_t i = 0; i < tiles; i++) new_tiles += !state_of(work, children[i].tile_key)->is_wanted;
+    for (size_t i = 0; i < tiles; i++) {
+      const tile_state *state = state_of(work, children[i].tile_key);
+      new_tiles += !state->is_wanted;
+      paid_tiles += !state->is_wanted && !state->is_held;
+    }
   }
-  size_t tiles = work->plan->wanted_count + new_tiles;
-  double bytes = (double)tiles * tree->tile_bytes + (double)(work->patches + new_patches) * PATCH_BYTES;
-  return tiles <= (size_t)tree->settings.max_tiles && bytes <= tree->settings.max_bytes;
+  double bytes = (double)(work->paid_tiles + paid_tiles) * tree->tile_bytes +
+                 (double)(work->patches + new_patches) * tree->patch_bytes + work->extra_bytes + extra_bytes;
+  return work->plan->wanted_count + new_tiles <= (size_t)tree->settings.max_tiles &&
+         bytes <= tree->settings.max_bytes;
 }
 
 static trn_status split(trn_context *context, refinement *work, node *own) {
   node fresh[4];
-  size_t count = own->children ? own->child_count : list_children(work->tree, own->square, fresh);
-  if (count == 0 || !fits_budget(work, own->children ? own->children : fresh, count)) {
+  size_t count = own->children ? own->child_count : list_children(work->tree, own, fresh);
+  if (own->children) own->children_bytes = 0;
+  for (size_t i = 0; i < own->child_count; i++) own->children_bytes += own->children[i].patch.extra_bytes;
+  if (count == 0 || !fits_budget(work, own->children ? own->children : fresh, count, own->children_bytes)) {
     merge(context, own);
     return TRN_OK;
   }
   if (!own->children) {
-    TRN_TRY(trn_allocate(context, count, sizeof(node), &own->children));
+    /* A world may grow into the other quarters. */
+    TRN_TRY(trn_allocate(context, work->tree->is_plane ? 4 : count, sizeof(node), &own->children));
     own->child_count = count;
     memcpy(own->children, fresh, count * sizeof(node));
   }
@@ -322,7 +478,7 @@ static trn_status list_due(trn_context *context, const refinement *work) {
     plan->due[plan->due_count++] =
         (trn_planned_patch){own->square, trn_square_ancestor(own->square, own->zoom)};
   }
-  plan->patch_bytes = (double)work->patches * PATCH_BYTES;
+  plan->patch_bytes = (double)work->patches * work->tree->patch_bytes + work->extra_bytes;
   return TRN_OK;
 }
 
@@ -334,10 +490,13 @@ static trn_status refine(trn_context *context, refinement *work, const trn_settl
   TRN_TRY(TRN_SCRATCH_ZERO(context, work->tiles, (size_t)1 << work->bits));
   TRN_TRY(TRN_SCRATCH(context, work->plan->wanted, most_wanted));
   for (const trn_settled_tile *each = tiles; each < tiles + count; each++) {
-    uint64_t key = key_of(each->tile);
-    *state_of(work, key) = (tile_state){key, each->is_loaded, !each->is_loaded};
+    uint64_t key = key_of(tree, each->tile);
+    *state_of(work, key) =
+        (tile_state){key, each->is_loaded, !each->is_loaded && !each->is_awaited, each->is_held};
   }
-  for (size_t i = 0; i < tree->top.child_count; i++) admit(context, work, &tree->top, &tree->roots[i]);
+  if (tree->eye_count == 0) trn_quadtree_reset(context, tree);
+  for (size_t i = 0; tree->eye_count > 0 && i < tree->top.child_count; i++)
+    admit(context, work, &tree->top, &tree->roots[i]);
   while (work->heap) {
     node *own = work->heap;
     work->heap = meld(own->left, own->right);
@@ -352,7 +511,7 @@ trn_status trn_quadtree_refine(trn_context *context, trn_quadtree *tree, const t
   refinement work = {tree, plan, .least_error = INFINITY};
   work.last = &work.first;
   trn_status status = refine(context, &work, tiles, count);
-  tree->slack = status == TRN_OK ? SLACK * work.least_error / tree->spread : 0;
+  tree->slack = status == TRN_OK ? SLACK * work.least_error : 0;
   /* A refinement that fails leaves squares of the one before. */
   tree->patches = work.patches + (status == TRN_OK ? 0 : tree->patches);
   return status;
@@ -364,19 +523,12 @@ trn_status trn_quadtree_refine(trn_context *context, trn_quadtree *tree, const t
 static bool gives_way(const node *own) {
   if (!own->children) return false;
   for (size_t i = 0; own->patch.heights && i < own->child_count; i++)
-    if (!own->children[i].patch.heights) return false;
+    if (!own->children[i].patch.heights && !own->children[i].is_late) return false;
   return true;
 }
 
-/* NULL if that quarter does not overlap the pyramid. */
-static node *child_at(const node *own, int32_t quarter) {
-  for (size_t i = 0; i < own->child_count; i++)
-    if (own->children[i].quarter == quarter) return &own->children[i];
-  return NULL;
-}
-
 static void cover(node *own, trn_edge edge, double gap) {
-  own->skirts[edge] = trn_greater(trn_patch_skirt(gap, own->size), own->skirts[edge]);
+  own->skirts[edge] = trn_greater(trn_patch_skirt(gap, own->cell), own->skirts[edge]);
 }
 
 /* Deepens the skirts on both sides of an edge, where the neighbour is as large or larger. */
@@ -463,18 +615,41 @@ static node *find(const trn_quadtree *tree, trn_square square) {
   return own;
 }
 
-trn_status trn_quadtree_sample(trn_context *context, trn_quadtree *tree, trn_square square,
-                               const trn_map_block *block) {
-  node *own = find(tree, square);
+trn_status trn_quadtree_due(trn_context *context, trn_quadtree *tree, trn_square square,
+                            trn_due_square *due) {
+  const node *own = find(tree, square);
   if (!own || !own->usable)
     return TRN_FAIL(context, TRN_INVALID_ARGUMENT, "The square is not due in the latest plan.");
-  trn_map_block usable = {0};
-  for (int32_t i = 0; i < 9; i++) usable.tiles[i] = own->usable >> i & 1 ? block->tiles[i] : NULL;
-  trn_patch patch;
-  TRN_TRY(trn_patch_create(context, &usable, own->zoom, square, tree->settings.rect, &patch));
-  patch.id = patch.revision = ++tree->revision;
+  *due =
+      (trn_due_square){trn_square_ancestor(square, own->zoom), own->usable, &own->patch, own->is_repainted};
+  return TRN_OK;
+}
+
+void trn_quadtree_put(trn_context *context, trn_quadtree *tree, trn_square square, trn_patch patch,
+                      bool is_same) {
+  node *own = find(tree, square);
+  patch.id = is_same ? own->patch.id : ++tree->revision;
+  patch.revision = is_same ? own->patch.revision : patch.id;
+  if (is_same) memcpy(patch.skirts, own->patch.skirts, sizeof patch.skirts);
+  if (tree->is_plane && own->children && patch.quarters != own->patch.quarters) {
+    regroup(context, tree, own, patch.quarters);
+    if (own->child_count == 0) merge(context, own);
+  }
   trn_release(context, own->patch.heights);
   own->patch = patch;
+  if (own->is_touched) own->children_bytes = 0;
+  own->is_touched = own->is_repainted = false;
+}
+
+trn_status trn_quadtree_sample(trn_context *context, trn_quadtree *tree, trn_square square,
+                               const trn_map_block *block) {
+  trn_due_square due;
+  TRN_TRY(trn_quadtree_due(context, tree, square, &due));
+  trn_map_block usable = {0};
+  for (int32_t i = 0; i < 9; i++) usable.tiles[i] = due.usable >> i & 1 ? block->tiles[i] : NULL;
+  trn_patch patch;
+  TRN_TRY(trn_patch_create(context, &usable, due.tile.level, square, tree->settings.rect, &patch));
+  trn_quadtree_put(context, tree, square, patch, false);
   return TRN_OK;
 }
 

@@ -34,7 +34,7 @@ const MODULES = Object.entries({
 /** The parts of each folder of TypeScript in order. A part is a folder or a file, and imports only those before it. */
 const PARTS = {
   "wasm-bindings/glue":
-    "generated runtime query field mesh noise asset descriptor crs image pack gltf grid pyramid world edit mesher check codecs soil planet",
+    "generated runtime mesh query field noise asset descriptor crs image pack gltf grid pyramid world edit mesher check codecs soil planet",
   "wasm-bindings/lib": "io workers open source tiler world stream validate presets masks write entries",
   "web/workbench": "ui jobs files scene tools earthworks planet app",
 };

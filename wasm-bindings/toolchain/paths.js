@@ -8,7 +8,16 @@ export const buildDir = join(root, "build");
 export const distDir = join(root, "dist");
 
 /** The WebAssembly modules that an entry carries in its JavaScript. CMakeLists.txt builds them beside "terrane". */
-export const EMBEDDED_MODULES = ["soil", "planet", "validate", "codecs", "openexr", "blocks", "world"];
+export const EMBEDDED_MODULES = [
+  "soil",
+  "planet",
+  "validate",
+  "codecs",
+  "openexr",
+  "blocks",
+  "world",
+  "quadtree",
+];
 export const builtModule = (/** @type {string} */ name) => join(buildDir, "wasm", `${name}.wasm`);
 
 /** The compiler and the C sources are large, so all of a user's checkouts share them. */

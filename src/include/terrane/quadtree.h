@@ -1,4 +1,4 @@
-/* The quadtree planner: which tiles of a pyramid a camera needs, and which squares to draw from them.
+/* The quadtree planner: which tiles of a pyramid or a world its viewers need, and which squares to draw.
  *
  * A square is drawn as a patch of 64 x 64 cells that is sampled from one tile. Squares are split where their
  * error on screen is greatest, until none is too great or the budget is spent. A square's level and index are
@@ -34,6 +34,35 @@ typedef struct trn_quadtree_settings {
 /* TRN_LIMIT_EXCEEDED if `max_bytes` cannot hold four tiles and their patches. The caller destroys it. */
 trn_status trn_quadtree_create(trn_context *context, const trn_quadtree_settings *settings,
                                trn_quadtree **tree);
+
+/* A world's tree. Its squares of level 0 are the roots, at the indices -1 and 0, and nothing wraps. A square
+ * is split only where terrane/world_view.h, which samples it, has found ground below. */
+typedef struct trn_plane_settings {
+  double origin[2];   /* the world x and z of the corner of the squares (0, 0) */
+  double size[2];     /* metres along x and z of a root */
+  int32_t max_zoom;   /* that of the leaves; up to 26 */
+  int32_t tile_cells; /* a power of two */
+} trn_plane_settings;
+
+/* It has no roots and no budget until `trn_quadtree_allow`. The caller destroys it. */
+trn_status trn_quadtree_create_plane(trn_context *context, const trn_plane_settings *settings,
+                                     trn_quadtree **tree);
+
+typedef struct trn_quadtree_allowance {
+  double max_bytes;   /* for the patches, and the tiles that are not held */
+  double tile_bytes;  /* of each */
+  double patch_bytes; /* of each, without its water and instances */
+} trn_quadtree_allowance;
+
+/* For a world's next plans. `roots` has a bit for each that exists, row by row. */
+void trn_quadtree_allow(trn_context *context, trn_quadtree *tree, uint32_t roots,
+                        trn_quadtree_allowance allowance);
+
+/* Makes the patches due again that read any of a rect (west, north, east and south, in tiles) from the tiles
+ * of a zoom, or of any zoom if that is negative. Unless `is_repainted`, one that comes out the same keeps its
+ * mesh. */
+void trn_quadtree_touch(trn_quadtree *tree, int32_t zoom, const double rect[4], bool is_repainted);
+
 void trn_quadtree_destroy(trn_context *context, trn_quadtree *tree);
 /* Forgets every patch, as when the pyramid has been replaced. The camera stays. */
 void trn_quadtree_reset(trn_context *context, trn_quadtree *tree);
@@ -41,10 +70,17 @@ void trn_quadtree_reset(trn_context *context, trn_quadtree *tree);
 /* Moves the camera. Returns whether it has changed enough to need a new plan. */
 bool trn_quadtree_look(trn_quadtree *tree, const trn_viewer *viewer);
 
-/* A tile whose request has ended. */
+/* The same for any number of viewers. Each square is split for the one that needs it most. One whose y is NaN
+ * is taken to be level with the ground everywhere. */
+trn_status trn_quadtree_look_all(trn_context *context, trn_quadtree *tree, const trn_viewer *viewers,
+                                 size_t count, bool *needs_plan);
+
+/* A tile whose request has ended, or which is held. */
 typedef struct trn_settled_tile {
   trn_square tile;
-  bool is_loaded; /* if not, its nearest ancestor stands in for it */
+  bool is_loaded;  /* if not, its nearest ancestor stands in for it */
+  bool is_held;    /* kept for another reason, and so not counted in the budget */
+  bool is_awaited; /* of one that is held: it has neither come nor failed */
 } trn_settled_tile;
 
 typedef struct trn_planned_patch {
@@ -61,7 +97,7 @@ typedef struct trn_quadtree_plan {
   double patch_bytes; /* the part of `max_bytes` that the patches take */
 } trn_quadtree_plan;
 
-/* The camera must have been placed. After a failure the tree is still sound. */
+/* Without a viewer the plan is empty. After a failure the tree is still sound. */
 trn_status trn_quadtree_refine(trn_context *context, trn_quadtree *tree, const trn_settled_tile *tiles,
                                size_t count, trn_quadtree_plan *plan);
 

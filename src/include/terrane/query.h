@@ -35,6 +35,7 @@ typedef struct trn_hit {
   size_t terrain;   /* which one answered */
   size_t sample;    /* the index of its nearest sample */
   double height;    /* normalised */
+  double at[2];     /* in its samples, along x and z */
 } trn_hit;
 
 bool trn_query_surface(const trn_query *query, double x, double z, trn_hit *hit);

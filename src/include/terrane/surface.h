@@ -46,4 +46,9 @@ trn_status trn_surface_check(trn_context *context, const trn_surface *surface, c
 /* In linear light: a checked layer's own colour, else the one that goes with its name, else grey. */
 void trn_surface_layer_color(const trn_surface_layer *layer, double color[3]);
 
+/* Each layer's share of the ground at a position in samples: what the painter gives the corners of the
+ * triangle there, blended as a renderer does. They sum to 1, or are all 0 in a hole. */
+trn_status trn_surface_shares(trn_context *context, const trn_surface *surface, const trn_field *field,
+                              const double at[2], double *shares);
+
 #endif

@@ -36,6 +36,7 @@ typedef struct trn_tile_window {
   /* For a caller that has them already. Windows of one grid and level that have skirts on the same edges have
    * the same uvs, and without holes the same indices. */
   bool omits_uvs, omits_indices;
+  trn_array colors; /* U8, three for each sample without the ring; optional. `trn_tile_reshade` takes none. */
 } trn_tile_window;
 
 /* `surface` is optional, and its weights are those of the tile without the ring. */

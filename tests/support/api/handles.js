@@ -47,6 +47,7 @@ export const HANDLES = {
         normalAt: point,
         biomeAt: point,
         waterAt: point,
+        surfaceAt: point,
         raycast: ray,
         refresh: none,
       },

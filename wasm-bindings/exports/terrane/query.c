@@ -1,5 +1,5 @@
-#include "bridge.h"
 #include "hit.h"
+#include "surface_values.h"
 
 #include "terrane/query.h"
 
@@ -57,6 +57,19 @@ CALL(query_heights) {
   return TRN_OK;
 }
 
+CALL(surface_shares) {
+  trn_field field;
+  const trn_surface *surface;
+  double at[2], *shares;
+  TRN_TRY(take_field(context, &field));
+  TRN_TRY(take_surface(context, &surface));
+  take_numbers(at, 2);
+  TRN_TRY(trn_scratch(context, surface->layer_count, sizeof *shares, &shares));
+  TRN_TRY(trn_surface_shares(context, surface, &field, at, shares));
+  give_numbers(shares, surface->layer_count);
+  return TRN_OK;
+}
+
 DIRECT(double, query_height)(const trn_query *query, double x, double z) {
   return trn_query_height(query, x, z);
 }
@@ -64,7 +77,7 @@ DIRECT(double, query_height)(const trn_query *query, double x, double z) {
 trn_hit latest_hit;
 
 const double *report_hit(bool found) {
-  static double numbers[9];
+  static double numbers[11];
   if (!found) return NULL;
   for (int i = 0; i < 3; i++) {
     numbers[i] = latest_hit.point[i];
@@ -73,6 +86,8 @@ const double *report_hit(bool found) {
   numbers[6] = latest_hit.distance;
   numbers[7] = (double)latest_hit.terrain;
   numbers[8] = (double)latest_hit.sample;
+  numbers[9] = latest_hit.at[TRN_X];
+  numbers[10] = latest_hit.at[TRN_Z];
   return numbers;
 }
 

@@ -46,6 +46,7 @@ CALL(tile_mesh) {
   trn_tile_window window = take_window();
   window.omits_uvs = take_bool();
   window.omits_indices = take_bool();
+  window.colors = take_array();
   const trn_surface *surface;
   TRN_TRY(take_surface(context, &surface));
   trn_mesh mesh = take_mesh();

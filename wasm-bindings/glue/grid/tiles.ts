@@ -47,6 +47,8 @@ export interface TileWindow {
   skirts: number[];
   /** The tile's normalised heights, and one ring round them. */
   heights: Float32Array;
+  /** Of a world's patch: three for each sample without the ring. */
+  colors?: Uint8Array | null;
 }
 
 export function readWindow(results: Results): TileWindow {
@@ -54,6 +56,7 @@ export function readWindow(results: Results): TileWindow {
     grid: {
       resolution: results.number(),
       size: results.number(),
+      sizeZ: results.number(),
       base: results.number(),
       height: results.number(),
     },
@@ -94,7 +97,13 @@ export function meshTileJob(
   const omitted = ["uvs" in common, "indices" in common];
   return {
     name: "tile_mesh",
-    args: [...windowArgs(window), ...omitted, ...surfaceArgs(surface), ...meshArgs(into, "into")],
+    args: [
+      ...windowArgs(window),
+      ...omitted,
+      window.colors ?? null,
+      ...surfaceArgs(surface),
+      ...meshArgs(into, "into"),
+    ],
     spent: Object.values(into).filter((part) => ArrayBuffer.isView(part)),
     read: (results) => Object.assign(readMesh(results), common),
   };

@@ -1,8 +1,9 @@
 /** A pyramid's tiles in the core's memory, and the heights at points on them. See terrane/pyramid.h. */
 import { importArgs, type ReadHeightmapOptions } from "../image/options.js";
-import { call, type Job } from "../runtime/call.js";
+import type { Job } from "../runtime/call.js";
 import type { Heightfield } from "../runtime/types.js";
 import { fieldArgs, readField } from "../runtime/values.js";
+import { call } from "./module.js";
 import type { MapTile } from "./types.js";
 
 export function decodeMapTileJob(

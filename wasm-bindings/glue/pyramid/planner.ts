@@ -1,14 +1,15 @@
-/** The quadtree planner: which of a pyramid's tiles to load, and which patches to draw. See terrane/quadtree.h. */
+/** The quadtree planner: which tiles of a pyramid or a world to load, and which patches to draw. See terrane/quadtree.h. */
 import type { Square } from "../grid/store.js";
 import { readWindow, type TileWindow } from "../grid/tiles.js";
 import type { Viewer } from "../mesh/viewer.js";
-import { call, type Job, type Results } from "../runtime/call.js";
-import { core } from "../runtime/core.js";
+import type { Results } from "../runtime/call.js";
+import type { Argument } from "../runtime/host.js";
 import type { Heightfield } from "../runtime/types.js";
 import { readField } from "../runtime/values.js";
 import type { MapRect } from "./geography.js";
 import type { LocalMercator } from "./local-mercator.js";
 import { MapTileSamples, type TileBlock, type TileShape } from "./map-tile.js";
+import { call, module, type LocalJob } from "./module.js";
 import type { MapTile } from "./types.js";
 
 export interface QuadtreeSettings {
@@ -73,51 +74,55 @@ export class PatchList {
   }
 }
 
-/** A job that reads this thread's memory, and so must run here and at once. */
-type LocalJob<T> = Job<T> & { here: true };
+/** A tile whose request has ended, or which is held. */
+export interface KnownTile {
+  address: MapTile;
+  /** If it is neither this nor awaited, it has failed. */
+  isLoaded: boolean;
+  /** Kept for another reason, and so free to the planner. */
+  isHeld?: boolean;
+  isAwaited?: boolean;
+}
 
 /** Its owner frees it. */
-export class QuadtreePlanner {
-  readonly #pointer: number;
+export abstract class QuadtreePlanner {
+  protected readonly pointer: number;
   /** The storage of the latest list of each kind. */
   #due: Float64Array | null = null;
   #drawn: Float64Array | null = null;
 
-  constructor({ rect, world, minZoom, maxZoom, shape, budget }: QuadtreeSettings) {
-    const place = [...rect, ...world.origin, world.metres];
-    const tiles = [minZoom, maxZoom, shape.side, shape.low, shape.high];
-    this.#pointer = call("quadtree_create", [...place, ...tiles, budget.tiles, budget.bytes]).number();
+  constructor(pointer: number) {
+    this.pointer = pointer;
   }
 
-  /** Returns whether the view has changed enough to need a new plan. */
-  look({ x, y, z, fov, span, errorShare }: Viewer): boolean {
-    return core().exports.quadtree_look(this.#pointer, x, y, z, fov, span, errorShare) !== 0;
+  /** Returns whether the views have changed enough to need a new plan. */
+  look(viewers: readonly Viewer[]): boolean {
+    if (viewers.length === 1) {
+      const { x, y, z, fov, span, errorShare } = viewers[0] as Viewer;
+      return module().exports.quadtree_look_one(this.pointer, x, y, z, fov, span, errorShare) !== 0;
+    }
+    const args = viewers.flatMap(({ x, y, z, fov, span, errorShare }) => [x, y, z, fov, span, errorShare]);
+    return call("quadtree_look", [this.pointer, viewers.length, ...args]).flag();
   }
 
-  /** @param settled The tiles whose requests have ended. Those without samples have failed. */
-  planJob(settled: readonly { address: MapTile; samples?: MapTileSamples }[]): LocalJob<QuadtreePlan> {
-    const args: Job<void>["args"] = [this.#pointer, settled.length];
-    for (const { address, samples } of settled) args.push(address.z, address.x, address.y, samples ? 1 : 0);
+  planJob(known: readonly KnownTile[]): LocalJob<QuadtreePlan> {
+    const args: Argument[] = [this.pointer, known.length];
+    for (const { address, isLoaded, isHeld, isAwaited } of known)
+      args.push(address.z, address.x, address.y, (isLoaded ? 1 : 0) | (isHeld ? 2 : 0) | (isAwaited ? 4 : 0));
     args.push(this.#due);
     const read = (results: Results): QuadtreePlan => ({
       wanted: results.list(readTile),
       patchBytes: results.number(),
       due: new PatchList((this.#due = results.array<Float64Array>())),
     });
-    return { name: "quadtree_refine", args, here: true, read };
+    return { module, name: "quadtree_refine", args, here: true, read };
   }
 
   /** The patches to draw now. They never overlap, and their skirts close every gap between them. */
   drawnJob(): LocalJob<PatchList> {
     const read = (results: Results): PatchList =>
       new PatchList((this.#drawn = results.array<Float64Array>()));
-    return { name: "quadtree_drawn", args: [this.#pointer, this.#drawn], here: true, read };
-  }
-
-  /** For a patch that is due. */
-  sampleJob(square: MapTile, block: TileBlock): LocalJob<void> {
-    const args = [this.#pointer, ...squareOf(square), ...MapTileSamples.blockArgs(block)];
-    return { name: "quadtree_sample", args, here: true, read: () => undefined };
+    return { module, name: "quadtree_drawn", args: [this.pointer, this.#drawn], here: true, read };
   }
 
   /**
@@ -125,25 +130,39 @@ export class QuadtreePlanner {
    * @param into Storage to reuse for the window's heights.
    */
   windowOf(square: MapTile, into: Float32Array | null): { window: TileWindow; heightfield: Heightfield } {
-    const results = call("quadtree_window", [this.#pointer, ...squareOf(square), into]);
+    const results = call("quadtree_window", [this.pointer, ...squareOf(square), into]);
     return { window: readWindow(results), heightfield: readField(results) };
   }
 
   /** Gives up a square, so that its parent is drawn in its place until `retry`. */
   fail(square: MapTile): void {
-    call("quadtree_fail", [this.#pointer, ...squareOf(square)]);
+    call("quadtree_fail", [this.pointer, ...squareOf(square)]);
   }
 
   retry(): void {
-    core().exports.quadtree_retry(this.#pointer);
+    module().exports.quadtree_retry(this.pointer);
   }
 
   /** Forgets every patch. */
   reset(): void {
-    call("quadtree_reset", [this.#pointer]);
+    call("quadtree_reset", [this.pointer]);
   }
 
   free(): void {
-    call("quadtree_destroy", [this.#pointer]);
+    call("quadtree_destroy", [this.pointer]);
+  }
+}
+
+export class PyramidPlanner extends QuadtreePlanner {
+  constructor({ rect, world, minZoom, maxZoom, shape, budget }: QuadtreeSettings) {
+    const place = [...rect, ...world.origin, world.metres];
+    const tiles = [minZoom, maxZoom, shape.side, shape.low, shape.high];
+    super(call("quadtree_create", [...place, ...tiles, budget.tiles, budget.bytes]).number());
+  }
+
+  /** For a patch that is due. */
+  sampleJob(square: MapTile, block: TileBlock): LocalJob<void> {
+    const args = [this.pointer, ...squareOf(square), ...MapTileSamples.blockArgs(block)];
+    return { module, name: "quadtree_sample", args, here: true, read: () => undefined };
   }
 }

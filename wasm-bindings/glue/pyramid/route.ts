@@ -1,5 +1,5 @@
 /** Lines over the Earth, and whether the ground blocks them. See terrane/route.h. */
-import { call } from "../runtime/call.js";
+import { call } from "./module.js";
 
 /**
  * Points along the great circles between corners, and their metres from the start.

@@ -1,10 +1,10 @@
-/** Regular grids of a pyramid's surface. exports/terrane/pyramid.c is the other half. */
-import { call } from "../runtime/call.js";
+/** Regular grids of a pyramid's surface. exports/quadtree/pyramid.c is the other half. */
 import type { Argument } from "../runtime/host.js";
 import type { Heightfield } from "../runtime/types.js";
 import { fieldArgs } from "../runtime/values.js";
 import type { Pair } from "./geography.js";
 import { MapTileSamples, type TileBlock } from "./map-tile.js";
+import { call } from "./module.js";
 
 export interface Swatch {
   resolution: Pair;

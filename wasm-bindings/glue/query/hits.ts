@@ -17,7 +17,8 @@ export const POINT = 0,
   NORMAL = 3,
   DISTANCE = 6,
   TERRAIN = 7,
-  SAMPLE = 8;
+  SAMPLE = 8,
+  AT = 9;
 
 export function hitNumber(hit: number, part: number): number {
   return core().host.doubles[(hit >>> 3) + part] as number;

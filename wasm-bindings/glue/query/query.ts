@@ -15,8 +15,9 @@ import { core } from "../runtime/core.js";
 import { TerraneError } from "../runtime/error.js";
 import { Disposable, Lifetime } from "../runtime/handle.js";
 import type { Vec3 } from "../runtime/types.js";
-import { castRay, hitNumber, hitVector, NORMAL, SAMPLE, TERRAIN, type RayHit } from "./hits.js";
+import { AT, castRay, hitNumber, hitVector, NORMAL, SAMPLE, TERRAIN, type RayHit } from "./hits.js";
 import { Scene, type QueriedTerrain, type TerrainEntry } from "./scene.js";
+import { sharesAt, type SurfaceShare } from "./shares.js";
 
 /** What a script needs to know about the ground at a world position. Each answer is null where there is no ground. */
 export interface TerrainQueryLike {
@@ -30,7 +31,7 @@ export interface TerrainQueryLike {
   waterAt(x: number, z: number): number | null;
 }
 
-export type { RayHit };
+export type { RayHit, SurfaceShare };
 
 /** The terrains of a query: a function that lists them, a list, or one heightfield. */
 export type TerrainSource = (() => readonly TerrainEntry[]) | readonly TerrainEntry[] | QueriedTerrain;
@@ -151,6 +152,17 @@ export class TerrainQuery extends Disposable implements TerrainQueryLike {
       finite(asset.seaLevel ?? -1, "seaLevel"),
     );
     return Number.isNaN(y) ? null : y;
+  }
+
+  /**
+   * The layers of the terrain's `surface` that are drawn there, painted or by their bands, heaviest first. It is empty where
+   * there is no ground, or no surface.
+   */
+  surfaceAt(x: number, z: number): SurfaceShare[] {
+    const hit = this.#surface(x, z);
+    if (!hit) return [];
+    const asset = this.#assetOf(hit);
+    return asset.surface ? sharesAt(asset, asset.surface, hitNumber(hit, AT), hitNumber(hit, AT + 1)) : [];
   }
 
   /** The nearest point at which a ray meets any terrain, from above or below. The direction may have any length. */

@@ -1,4 +1,5 @@
 /** The terrains that a query has resolved, and their counterpart in the core. */
+import type { Surface } from "../mesh/surface-types.js";
 import { call } from "../runtime/call.js";
 import { list, numbers, object } from "../runtime/checks.js";
 import { locating } from "../runtime/error.js";
@@ -12,6 +13,7 @@ export interface QueriedTerrain extends Heightfield {
   biomeNames?: readonly string[];
   water?: Float32Array | null;
   seaLevel?: number;
+  surface?: Surface | null;
 }
 
 /** A terrain and where it is. */

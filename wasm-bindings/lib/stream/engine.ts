@@ -14,17 +14,24 @@ import type { Meshes, TileMesh } from "./meshes.js";
 /** What the listeners of each event are given. */
 export type Payloads = Record<"load" | "evict" | "mesh", { readonly mesh: BuiltMesh }> & { error: unknown };
 
+/** What answers a stream's queries. */
+export type Store = Pick<TileStore, "heightAt" | "normalAt" | "raycast" | "free">;
+
 /** The world x and z that a tile's vertices are relative to. */
-export function centreOf({ origin: [west, north] = [0, 0], size }: Heightfield): [x: number, z: number] {
-  return [west + size / 2, north + size / 2];
+export function centreOf({
+  origin: [west, north] = [0, 0],
+  size,
+  sizeZ = size,
+}: Heightfield): [x: number, z: number] {
+  return [west + size / 2, north + sizeZ / 2];
 }
 
 /** Made apart from the engine, so that a tile which the user keeps does not keep that too. */
 const takerOf = (cell: { mesh: TileMesh }) => (): BuiltMesh => cell.mesh.take();
 
-export abstract class Engine<Sent extends Payloads> {
+export abstract class Engine<Sent extends Payloads, Own extends Store = TileStore> {
   readonly events: Events<Sent>;
-  readonly store: TileStore;
+  readonly store: Own;
   /** Called once, when it is freed. */
   onFree: (() => void) | undefined;
   protected readonly meshes: Meshes;
@@ -35,7 +42,7 @@ export abstract class Engine<Sent extends Payloads> {
   readonly #awaitingIdle: (() => void)[] = [];
 
   /** It frees the supply and the store, and plans again whenever the supply has room for a request. */
-  constructor(supply: Supply, store: TileStore, meshes: Meshes, types: readonly (keyof Sent & string)[]) {
+  constructor(supply: Supply, store: Own, meshes: Meshes, types: readonly (keyof Sent & string)[]) {
     this.events = new Events(types);
     this.store = store;
     this.meshes = meshes;

@@ -1,10 +1,10 @@
-/** What a user holds of a stream, whether of a grid or of a pyramid. */
+/** What a user holds of a stream, whether of a grid, a pyramid or a world. */
 import type { RayHit } from "../../glue/query/hits.js";
 import { whenAborted } from "../../glue/runtime/abort.js";
 import { refuse } from "../../glue/runtime/checks.js";
 import { Disposable, type Lifetime } from "../../glue/runtime/handle.js";
 import type { BuiltMesh, Vec3 } from "../../glue/runtime/types.js";
-import type { Engine, Payloads } from "./engine.js";
+import type { Engine, Payloads, Store } from "./engine.js";
 import type { StreamStats } from "./grid/types.js";
 
 export function checkBudget(maxResidentBytes: unknown = 2 ** 30): number {
@@ -13,10 +13,10 @@ export function checkBudget(maxResidentBytes: unknown = 2 ** 30): number {
 }
 
 export abstract class Stream<Sent extends Payloads> extends Disposable {
-  readonly #lifetime: Lifetime<Engine<Sent>>;
+  readonly #lifetime: Lifetime<Engine<Sent, Store>>;
 
   /** @internal */
-  constructor(lifetime: Lifetime<Engine<Sent>>, signal: AbortSignal | undefined) {
+  constructor(lifetime: Lifetime<Engine<Sent, Store>>, signal: AbortSignal | undefined) {
     super();
     this.#lifetime = lifetime;
     if (!signal) return;

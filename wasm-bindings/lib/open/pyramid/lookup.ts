@@ -2,6 +2,7 @@
 import { ancestorOf } from "../../../glue/pyramid/address.js";
 import type { TileBlock, TileShape } from "../../../glue/pyramid/map-tile.js";
 import type { LonLat, MapTile } from "../../../glue/pyramid/types.js";
+import { loadQuadtree } from "../../../glue/pyramid/module.js";
 import { aborted, whenAborted } from "../../../glue/runtime/abort.js";
 import { TerraneError } from "../../../glue/runtime/error.js";
 import { Replaced } from "../../io/ranged-file.js";
@@ -179,6 +180,7 @@ export async function openCache(
   isRepeat = false,
 ): Promise<Opened> {
   const signal = checkSignal(options.signal);
+  await loadQuadtree();
   const cache = new TileCache(await findPyramid(location, options, { isRepeat }), options.nodata);
   try {
     await cache.pyramid.supply.startWorkers(options, signal);

@@ -55,7 +55,7 @@ export class PyramidStream extends Stream<PyramidEvents> {
 
   /** Moves the camera. Nothing is drawn before the first call. */
   update(camera: PyramidCamera): void {
-    this.#lifetime.resource.look(viewerOf(camera, positive(this.pixelError, "pixelError")));
+    this.#lifetime.resource.look([viewerOf(camera, positive(this.pixelError, "pixelError"))]);
   }
 
   /** The world metres of a point in degrees. */

@@ -31,7 +31,24 @@ CALL(quadtree_reset) {
   return TRN_OK;
 }
 
-DIRECT(bool, quadtree_look)
+CALL(quadtree_look) {
+  trn_quadtree *tree = take_pointer();
+  size_t count = (size_t)take_int();
+  trn_viewer *viewers;
+  TRN_TRY(trn_scratch(context, count, sizeof *viewers, &viewers));
+  for (trn_viewer *each = viewers; each < viewers + count; each++) {
+    take_numbers(each->position, 3);
+    each->fov = take_number();
+    each->span = take_number();
+    each->error_share = take_number();
+  }
+  bool needs_plan;
+  TRN_TRY(trn_quadtree_look_all(context, tree, viewers, count, &needs_plan));
+  give_number(needs_plan);
+  return TRN_OK;
+}
+
+DIRECT(bool, quadtree_look_one)
 (trn_quadtree *tree, double x, double y, double z, double fov, double span, double error_share) {
   return trn_quadtree_look(tree, &(trn_viewer){{x, y, z}, fov, span, error_share});
 }
@@ -65,7 +82,10 @@ CALL(quadtree_refine) {
   TRN_TRY(trn_scratch(context, count, sizeof *tiles, &tiles));
   for (size_t i = 0; i < count; i++) {
     tiles[i].tile = take_square();
-    tiles[i].is_loaded = take_bool();
+    int32_t state = take_int();
+    tiles[i].is_loaded = state & 1;
+    tiles[i].is_held = state & 2;
+    tiles[i].is_awaited = state & 4;
   }
   trn_quadtree_plan plan;
   TRN_TRY(trn_quadtree_refine(context, tree, tiles, count, &plan));

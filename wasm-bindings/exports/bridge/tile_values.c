@@ -21,9 +21,9 @@ void give_square(trn_square square) {
 
 void give_window(const trn_tile_window *window) {
   const trn_grid *grid = &window->grid;
-  give_numbers((double[]){grid->resolution[TRN_X], grid->size[TRN_X], grid->base, grid->height, window->level,
-                          window->may_have_holes},
-               6);
+  give_numbers((double[]){grid->resolution[TRN_X], grid->size[TRN_X], grid->size[TRN_Z], grid->base,
+                          grid->height, window->level, window->may_have_holes},
+               7);
   give_numbers(window->skirts, 4);
   give_array(window->heights);
 }
