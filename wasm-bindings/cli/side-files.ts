@@ -1,5 +1,5 @@
 /** The files that go with an output. The call does not name them, so only what is known to be safe is replaced. */
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import { readTerrain, TerraneError, type WrittenFile } from "terrane";
 import { bytesOf, isFile, readFile, type OutputFile } from "./files.js";

@@ -118,7 +118,7 @@ export async function findSource(
   options: Omit<FindTerrainOptions, "name"> = {},
 ): Promise<FoundSource> {
   const reach = reachOf(knownOptions(options, ["fetch", "signal", "format", "width"]));
-  const urls = list([location].flat() as (string | URL)[], "The location").map(urlOf);
+  const urls = list<string | URL>([location].flat(), "The location").map(urlOf);
   if (urls.length === 0) refuse(location, "The location", "at least one URL or path");
   const [verdict, terrain] = await judge(urls, reach, options);
   const { fetch, signal, format, width } = options;
