@@ -81,25 +81,31 @@ static double world_position(const trn_landscape *landscape, trn_axis axis, int3
   return landscape->origin[axis] + landscape->size[axis] * (sample / (landscape->resolution[axis] - 1.0));
 }
 
-static trn_status fill_heights(trn_context *context, const trn_landscape *landscape, trn_array heights) {
-  size_t width = (size_t)landscape->resolution[TRN_X], padded = trn_round_up(width, 4);
+static trn_status fill_heights(trn_context *context, const trn_landscape *landscape, trn_rect rect,
+                               trn_array heights) {
+  size_t width = (size_t)(rect.x1 - rect.x0) + 1, padded = trn_round_up(width, 4);
   double *columns;
   float *row;
   TRN_TRY(TRN_SCRATCH(context, columns, padded));
   TRN_TRY(TRN_SCRATCH(context, row, padded));
-  for (size_t x = 0; x < padded; x++) columns[x] = world_position(landscape, TRN_X, (int32_t)x);
-  for (int32_t z = 0; z < landscape->resolution[TRN_Z]; z++) {
+  for (size_t x = 0; x < padded; x++) columns[x] = world_position(landscape, TRN_X, rect.x0 + (int32_t)x);
+  for (int32_t z = rect.z0; z <= rect.z1; z++) {
     v128 south = v_f64(world_position(landscape, TRN_Z, z));
     for (size_t x = 0; x < padded; x += 4) {
       trn_points points = {{v_load(columns + x), v_load(columns + x + 2)}, {south, south}};
       v_store(row + x, trn_relief(landscape, &points));
     }
-    trn_array_write(context, heights, (size_t)z * width, width, row);
+    trn_array_write(context, heights, (size_t)(z - rect.z0) * width, width, row);
   }
   return TRN_OK;
 }
 
 trn_status trn_generate(trn_context *context, const trn_landscape *landscape, trn_field *field) {
+  return trn_generate_window(context, landscape, NULL, field);
+}
+
+trn_status trn_generate_window(trn_context *context, const trn_landscape *landscape, const trn_rect *window,
+                               trn_field *field) {
   trn_landscape filled = *landscape;
   fill_in_defaults(&filled);
   TRN_TRY(check_settings(context, &filled));
@@ -109,7 +115,14 @@ trn_status trn_generate(trn_context *context, const trn_landscape *landscape, tr
   memcpy(field->grid.resolution, filled.resolution, sizeof filled.resolution);
   memcpy(field->grid.size, filled.size, sizeof filled.size);
   if (filled.has_origin) memcpy(field->place.origin, filled.origin, sizeof filled.origin);
+  if (window) {
+    if (!trn_rect_is_valid(*window, filled.resolution))
+      return TRN_REFUSE(context, TRN_INVALID_ARGUMENT, "resolution",
+                        "must be at least 2 x 2, and hold the window.");
+    field->grid.resolution[TRN_X] = window->x1 - window->x0 + 1;
+    field->grid.resolution[TRN_Z] = window->z1 - window->z0 + 1;
+  }
   TRN_TRY(trn_grid_check(context, &field->grid));
   TRN_TRY(trn_array_create(context, TRN_F32, trn_grid_samples(&field->grid), &field->heights));
-  return fill_heights(context, &filled, field->heights);
+  return fill_heights(context, &filled, window ? *window : trn_rect_whole(filled.resolution), field->heights);
 }

@@ -1,9 +1,9 @@
 /** Generated landscapes. */
 import { LANDSCAPE_PAIRS, LANDSCAPE_SETTINGS } from "./generated/lists.js";
-import { call } from "./runtime/call.js";
+import { call, type Job } from "./runtime/call.js";
 import { finite, integer, numbers, knownOptions, seedText } from "./runtime/checks.js";
-import type { Heightfield, Resolution } from "./runtime/types.js";
-import { optionsOf, pairArgs, readField, settingArgs } from "./runtime/values.js";
+import type { Heightfield, Rect, Resolution } from "./runtime/types.js";
+import { optionsOf, pairArgs, readField, rectArgs, settingArgs } from "./runtime/values.js";
 
 /** Options of `generateHeightfield`. Lengths are metres. */
 export interface GenerateOptions {
@@ -41,12 +41,10 @@ export interface GenerateOptions {
   islandRadius?: number | readonly [x: number, z: number];
 }
 
-/**
- * An island, or endless land. A height depends only on the options and on the sample's world position, so tiles that
- * differ only in `origin` are equal on their shared edges, provided that they state `islandCenter` or have `island: 0`.
- * The result has its `seaLevel`, so that queries and assets made from it have the sea.
- */
-export function generateHeightfield(options: GenerateOptions = {}): Heightfield & { seaLevel: number } {
+type Generated = Heightfield & { seaLevel: number };
+
+/** With a window, only those samples of a grid of any size. The result still has the whole grid's size and origin. */
+export function generateJob(options: GenerateOptions, window?: Rect): Job<Generated> {
   const { seed = 1, origin } = knownOptions(options, [
     "seed",
     ...optionsOf(LANDSCAPE_PAIRS),
@@ -59,11 +57,26 @@ export function generateHeightfield(options: GenerateOptions = {}): Heightfield 
     if (name === "origin" || name === "islandCenter") return numbers(value, name, 2);
     return pairArgs(value, name, LANDSCAPE_PAIRS[name] === "whole" ? integer : finite);
   });
-  const results = call("generate", [
-    seedText(seed),
-    origin !== undefined,
-    ...pairs,
-    ...settingArgs(LANDSCAPE_SETTINGS, options),
-  ]);
-  return Object.assign(readField(results), { seaLevel: results.number() });
+  return {
+    name: "generate",
+    args: [
+      seedText(seed),
+      origin !== undefined,
+      ...pairs,
+      ...settingArgs(LANDSCAPE_SETTINGS, options),
+      window !== undefined,
+      ...(window ? rectArgs(window) : []),
+    ],
+    read: (results) => Object.assign(readField(results), { seaLevel: results.number() }),
+  };
+}
+
+/**
+ * An island, or endless land. A height depends only on the options and on the sample's world position, so tiles that
+ * differ only in `origin` are equal on their shared edges, provided that they state `islandCenter` or have `island: 0`.
+ * The result has its `seaLevel`, so that queries and assets made from it have the sea.
+ */
+export function generateHeightfield(options: GenerateOptions = {}): Heightfield & { seaLevel: number } {
+  const { name, args, read } = generateJob(options);
+  return read(call(name, args));
 }

@@ -38,5 +38,9 @@ uint32_t trn_seed_from_text(trn_text text);
 /* Every height lies strictly between 0 and 1. TRN_INVALID_ARGUMENT for a setting outside its range, and
  * TRN_LIMIT_EXCEEDED for too large a grid. */
 trn_status trn_generate(trn_context *context, const trn_landscape *landscape, trn_field *field);
+/* The same heights for a rect of at least 2 x 2 samples, of a grid of any size. The field has the window's
+ * resolution, but the whole grid's size and origin. NULL is the whole grid. */
+trn_status trn_generate_window(trn_context *context, const trn_landscape *landscape, const trn_rect *window,
+                               trn_field *field);
 
 #endif

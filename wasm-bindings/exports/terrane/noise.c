@@ -33,8 +33,10 @@ CALL(generate) {
   LANDSCAPE_PAIRS(TAKE_PAIR)
   LANDSCAPE_SETTINGS(TAKE_SETTING)
 
+  bool is_window = take_bool();
+  trn_rect window = is_window ? take_rect() : (trn_rect){0};
   trn_field field;
-  TRN_TRY(trn_generate(context, &settings, &field));
+  TRN_TRY(trn_generate_window(context, &settings, is_window ? &window : NULL, &field));
   give_field(&field);
   give_number(settings.sea_level);
   return TRN_OK;

@@ -62,16 +62,18 @@ export interface TileEntry extends TileSummary {
 /** North-west, north-east, south-west and south-east: `(x & 1) + 2 * (z & 1)`. */
 export type Quarters<T> = (T | null)[];
 
-/** One layer's instances on a tile, in the order of their ids. A parent has a lasting sample of its children's. */
+/** One layer's instances on a tile. A parent has a lasting sample of its children's. A file sorts them by order, z, x, attr and y. */
 export interface TileInstances {
-  /** The layer's id. */
+  /** The layer's id. One that the world does not list is kept, and ignored. */
   layer: number;
-  /** Whole numbers below 2 ** 53. */
-  ids: Float64Array;
+  /** An instance's place in the layer that it came from, or 0xffffffff. */
+  order: Uint32Array;
   /** Three whole codes an instance, counted from the world's sample (0, 0) in x and z, and like heights in y. */
   pos: Float64Array;
   /** `ATTR_STRIDE` an instance. */
   attr: Uint8Array;
+  /** In a parent, the child that each is from. */
+  quarters: Uint8Array | null;
 }
 
 /** As in an asset. A map that is null is blank: 0, but 128 for colours and -1 for water. */
@@ -92,20 +94,38 @@ export type WorldMapName = keyof WorldMaps;
 export interface WorldTile extends TileAddress, WorldMaps {
   /** Those of its own samples that are in the world. Only a leaf's can be less than all. */
   rect: Rect;
-  /** In the order of their layers' ids. None is empty. */
+  /** In the order of their layers' ids. */
   layers: TileInstances[];
   /** Of a parent: which children reach each sample of the lines between them. */
   seams: Uint8Array | null;
+}
+
+export interface LayerIdentities {
+  /** One for each layer, by which tiles name it. */
+  layerIds: number[];
+  /** How many have ever been removed. It goes into a new layer's id, so that a removed one's instances never come back. */
+  removedLayers: number;
 }
 
 /** What all tiles have in common. The layers have no instances. */
 export type WorldShared = Pick<
   TerrainAsset,
   "biomeNames" | "seaLevel" | "layers" | "surface" | "soil" | "extraSections"
->;
+> &
+  LayerIdentities;
 
-export interface WorldManifest {
+/** What has changed in a tile. */
+export interface TileChange {
+  /** Of its own samples. */
+  rect: Rect;
+  maps: WorldMapName[];
+  instances: boolean;
+}
+
+export interface WorldManifest extends LayerIdentities {
   grid: WorldGrid;
+  /** A hash of the world as it was first written, which saves keep. */
+  id: string;
   /** The maps that the world has even where they are blank. */
   maps: WorldMapName[];
   /** The hash of the file that holds the `WorldShared`. */

@@ -3,8 +3,10 @@ import { loadOnFirstUse } from "../../glue/runtime/core.js";
 import { loadSync } from "../io/loader.js";
 import { nodeSystem } from "../io/node-system.js";
 import { useSystem } from "../io/system.js";
+import { useWorldDisk } from "../world/disk.js";
 
 useSystem(nodeSystem);
+useWorldDisk(async () => (await import("../world/node-disk.js")).nodeWorldDisk);
 loadOnFirstUse(() => loadSync((file) => nodeSystem.readSync(file)));
 
 export * from "./main.js";

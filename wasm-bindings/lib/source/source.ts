@@ -187,6 +187,15 @@ export class TerrainSource extends Disposable {
     );
   }
 
+  /** @internal A window in metres, with NaN for no data. Unlike those of `read`, they are not rounded to the window's range. */
+  async metres(rect: Rect, stop: AbortSignal): Promise<Float32Array> {
+    if (this.#life.signal.aborted)
+      throw new TerraneError("disposed", "This TerrainSource was disposed of. Open a new one.");
+    const signal = AbortSignal.any([this.#life.signal, stop]);
+    const picks = { start: [0, 0] as Pair, step: 1, block: this.#checked(rect) };
+    return (await abortable(this.#samples(picks, { pool: this.#pool, signal }), signal)).metres;
+  }
+
   /** Stops its workers and its requests. Reads that are under way reject with `aborted`. */
   dispose(): void {
     this.#stopListening();

@@ -98,9 +98,17 @@ async function writeLeaves(
   return directory(pointers);
 }
 
+interface ArchiveOptions {
+  header: Pick<DemTileJson, "minzoom" | "maxzoom" | "bounds" | "center">;
+  /** The number of the tiles' format in the header. */
+  type: number;
+  metadata: object;
+  onProgress?: (done: number, total: number) => void;
+}
+
 /** @param numbers The offset and the length of each section, and then the three counts of tiles. */
-function head(root: Uint8Array, numbers: number[], tileJson: DemTileJson, type: number): Bytes {
-  const { minzoom, maxzoom, bounds, center } = tileJson;
+function head(root: Uint8Array, numbers: number[], { header, type }: ArchiveOptions): Bytes {
+  const { minzoom, maxzoom, bounds, center } = header;
   const bytes = new Uint8Array(HEAD_BYTES);
   const view = new DataView(bytes.buffer);
   bytes.set(new TextEncoder().encode("PMTiles\x03"));
@@ -154,6 +162,45 @@ function tilerContents(tiler: Tiler, idOf: IdOf): Contents {
   return { count: tiles.length, files: make(), again: () => items };
 }
 
+/** Returns the archive's length. */
+export async function writeArchive(
+  contents: Contents,
+  write: (bytes: Bytes, offset: number) => unknown,
+  options: ArchiveOptions,
+): Promise<number> {
+  const { metadata, onProgress } = options;
+  let end = HEAD_BYTES;
+  const append = async (bytes: Bytes): Promise<void> => {
+    const offset = end;
+    end += bytes.length;
+    await write(bytes, offset);
+  };
+  const firstEntries: Entry[] = [];
+  let [done, entries, distinct] = [0, 0, 0];
+  const laidOut = entriesOf(contents.files, async (item, isNew) => {
+    if (isNew) await append(await item.read());
+    distinct += Number(isNew);
+    done++;
+    onProgress?.(done, contents.count);
+  });
+  for await (const entry of laidOut) if (++entries <= MOST_ROOT_ENTRIES) firstEntries.push(entry);
+
+  const tilesEnd = end;
+  await append(gzip(new TextEncoder().encode(JSON.stringify(metadata))));
+  const metadataEnd = end;
+  let root = directory(firstEntries);
+  if (entries > MOST_ROOT_ENTRIES || root.length > HEAD_BYTES - HEADER_BYTES)
+    root = await writeLeaves(entriesOf(contents.again()), entries, append);
+  const sections = [
+    [HEADER_BYTES, root.length],
+    [tilesEnd, metadataEnd - tilesEnd],
+    [metadataEnd, end - metadataEnd],
+    [HEAD_BYTES, tilesEnd - HEAD_BYTES],
+  ];
+  await write(head(root, [...sections.flat(), done, entries, distinct], options), 0);
+  return end;
+}
+
 /**
  * Writes a pyramid as a PMTiles archive, and returns its length. Equal tiles are stored once.
  * @param tiler What `buildPyramid` or `mergeShards` gave; or a tiler, each of whose tiles is then drawn from the terrain.
@@ -177,37 +224,8 @@ export async function writePmtiles(
   const { zxyToTileId } = await import("pmtiles");
   const contents = isBuilt ? builtContents(tiler, zxyToTileId) : tilerContents(tiler, zxyToTileId);
 
-  let end = HEAD_BYTES;
-  const append = async (bytes: Bytes): Promise<void> => {
-    const offset = end;
-    end += bytes.length;
-    await write(bytes, offset);
-  };
-  const firstEntries: Entry[] = [];
-  let [done, entries, distinct] = [0, 0, 0];
-  const laidOut = entriesOf(contents.files, async (item, isNew) => {
-    if (isNew) await append(await item.read());
-    distinct += Number(isNew);
-    done++;
-    onProgress?.(done, contents.count);
-  });
-  for await (const entry of laidOut) if (++entries <= MOST_ROOT_ENTRIES) firstEntries.push(entry);
-
   const { name, attribution, encoding, tileSize, precision } = tiler.tileJson;
   const metadata = { name, attribution, type: "baselayer", format, encoding, tileSize, precision };
-  const tilesEnd = end;
-  await append(gzip(new TextEncoder().encode(JSON.stringify(metadata))));
-  const metadataEnd = end;
-  let root = directory(firstEntries);
-  if (entries > MOST_ROOT_ENTRIES || root.length > HEAD_BYTES - HEADER_BYTES)
-    root = await writeLeaves(entriesOf(contents.again()), entries, append);
-  const sections = [
-    [HEADER_BYTES, root.length],
-    [tilesEnd, metadataEnd - tilesEnd],
-    [metadataEnd, end - metadataEnd],
-    [HEAD_BYTES, tilesEnd - HEAD_BYTES],
-  ];
   const type = TILE_TYPES[format as keyof typeof TILE_TYPES];
-  await write(head(root, [...sections.flat(), done, entries, distinct], tiler.tileJson, type), 0);
-  return end;
+  return writeArchive(contents, write, { header: tiler.tileJson, type, metadata, onProgress });
 }

@@ -40,7 +40,7 @@ async function decompress(data: ArrayBuffer, compression: number): Promise<Array
   return bufferOf(await inflateGzip(data, "A part of an archive", MOST_TILE_BYTES));
 }
 
-class Archive {
+export class Archive {
   readonly #package: typeof Package;
   readonly #tiles: Package.PMTiles;
   readonly #name: string;

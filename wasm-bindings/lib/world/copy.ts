@@ -1,0 +1,21 @@
+/** A copy of a world, in a store or as an archive. */
+import { callback, knownOptions } from "../../glue/runtime/checks.js";
+import { checkSignal } from "../open/supply.js";
+import { writeWorldArchive } from "./archive.js";
+import { copyWorld } from "./commit.js";
+import type { Target } from "./locations.js";
+import { Shelf } from "./shelf.js";
+import type { Snapshot } from "./snapshot.js";
+import type { SaveWorldOptions } from "./types.js";
+
+export function checkSaveOptions(options: SaveWorldOptions): void {
+  const { signal, onProgress } = knownOptions(options, ["signal", "onProgress"]);
+  checkSignal(signal);
+  if (onProgress !== undefined) callback(onProgress, "onProgress");
+}
+
+export function copyTo(snapshot: Snapshot, target: Target, options: SaveWorldOptions): Promise<void> {
+  return target instanceof Shelf
+    ? copyWorld(snapshot, target, options)
+    : target((write) => writeWorldArchive(snapshot, write, options));
+}

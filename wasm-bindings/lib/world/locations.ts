@@ -1,0 +1,200 @@
+/** From what a caller names to where a world's files are. */
+import { isBytes, refuse, toBytes } from "../../glue/runtime/checks.js";
+import { TerraneError } from "../../glue/runtime/error.js";
+import type { Bytes } from "../../glue/runtime/types.js";
+import { decodeManifest } from "../../glue/world/files.js";
+import { tileUrl } from "../io/access.js";
+import { asFolder } from "../io/files.js";
+import type { FileMap } from "../io/held.js";
+import { fetchRange, RangedFile } from "../io/ranged-file.js";
+import { show } from "../io/request.js";
+import { system } from "../io/system.js";
+import { checkedMap, fileMapOf } from "../open/find.js";
+import { isAbsent } from "../open/neighbours.js";
+import { ARCHIVE_START } from "../open/pyramid/archive.js";
+import { urlOf } from "../open/pyramid/find.js";
+import type { Supply } from "../open/supply.js";
+import { archivedStore } from "./archive.js";
+import { loadDisk, type WritePiece } from "./disk.js";
+import { BASE_KEY, isHashedKey, MANIFEST_KEY } from "./keys.js";
+import { memoryStore } from "./memory-store.js";
+import { areEqual, asIoError, checkStore, isStore, Shelf, type ReadOnlyStore } from "./shelf.js";
+import { changedElsewhere } from "./snapshot.js";
+import type { WorldDestination, WorldStore } from "./types.js";
+
+/** A folder, its manifest or an archive, as a URL or a path; an archive's bytes or `File`; a dropped folder's files; or a store. */
+export type WorldLocation = string | URL | Bytes | Blob | readonly File[] | FileMap | WorldStore;
+
+const isArchiveName = (name: string): boolean => /\.pmtiles$/i.test(name);
+const isManifestName = (name: string): boolean => name === MANIFEST_KEY || name.endsWith(`/${MANIFEST_KEY}`);
+
+/** With links followed, so that one folder has one name. */
+async function folderAt(url: URL): Promise<WorldStore | undefined> {
+  const path = system?.paths.pathOf(system.disk.follow(url)?.url ?? url);
+  return system && loadDisk && path !== undefined
+    ? (await loadDisk()).folderStore(system.paths.normal(path))
+    : undefined;
+}
+
+function servedStore(folder: URL, { fetcher, life }: Supply): ReadOnlyStore {
+  return {
+    name: show(folder),
+    async read(key, signal = life) {
+      try {
+        // Only the manifest ever changes under its name.
+        return (
+          await fetcher.fetch(tileUrl(key, folder), signal, undefined, { reload: key === MANIFEST_KEY })
+        ).bytes;
+      } catch (error) {
+        const isRefusal = key === MANIFEST_KEY && (error as TerraneError).code !== "not_found";
+        if (isRefusal || !isAbsent(error)) throw error;
+        return undefined;
+      }
+    },
+  };
+}
+
+async function archiveAt(url: URL, supply: Supply): Promise<ReadOnlyStore> {
+  const start = await fetchRange(supply.fetcher, url, ARCHIVE_START, supply.life);
+  const file = new RangedFile(supply.fetcher, url, start);
+  file.onWhole = () => {
+    const message = `The server of ${show(url)} ignores range requests, so the whole archive was downloaded.`;
+    supply.onNote?.({ code: "ranges_ignored", message });
+  };
+  if (start.bytes.length > ARCHIVE_START.length) file.onWhole();
+  return archivedStore(file.read.bind(file), show(url), supply.life);
+}
+
+const bytesOf = (blob: Blob): Promise<Uint8Array> =>
+  asIoError("read the file", async () => new Uint8Array(await blob.arrayBuffer()));
+
+async function heldStore(files: FileMap, life: AbortSignal): Promise<ReadOnlyStore> {
+  const blobAt = async (path: string): Promise<Blob | undefined> => {
+    const file = files.get(path);
+    return typeof file === "function" ? file() : file;
+  };
+  const paths = [...files.keys()];
+  const [manifest, ...others] = paths.filter(isManifestName);
+  if (others.length > 0)
+    throw new TerraneError("ambiguous_input", "The files hold several worlds. Open one at a time.");
+  const only = manifest === undefined && paths.length === 1 && (await blobAt(paths[0] as string));
+  if (only)
+    return archivedStore(
+      ({ offset, length }) => bytesOf(only.slice(offset, offset + length)),
+      paths[0] as string,
+      life,
+    );
+  const folder = manifest?.slice(0, -MANIFEST_KEY.length) ?? "";
+  return {
+    name: folder || "the files",
+    async read(key) {
+      const blob = await blobAt(folder + key);
+      return blob && bytesOf(blob);
+    },
+  };
+}
+
+async function storeAt(location: WorldLocation, supply: Supply): Promise<ReadOnlyStore> {
+  if (isStore(location)) return checkStore(location, "store");
+  if (isBytes(location)) {
+    const bytes = toBytes(location, "The location");
+    return archivedStore(
+      ({ offset, length }) => Promise.resolve(bytes.slice(offset, offset + length)),
+      "the file",
+      supply.life,
+    );
+  }
+  if (location instanceof Map) return heldStore(checkedMap(location as FileMap), supply.life);
+  if (location instanceof Blob || Array.isArray(location))
+    return heldStore(fileMapOf(location as Blob | File[]), supply.life);
+  const url = new URL(urlOf(location as string | URL));
+  if (isManifestName(url.pathname)) url.pathname = url.pathname.slice(0, -MANIFEST_KEY.length);
+  const kind = supply.fetcher.filesAt(url).follow(url)?.kind;
+  if (kind ? kind !== "folder" : isArchiveName(url.pathname)) return archiveAt(url, supply);
+  return (await folderAt(url)) ?? servedStore(asFolder(url), supply);
+}
+
+/** A store that is written to, and that is read before `base`. */
+async function overlay(base: Shelf, top: Shelf, signal: AbortSignal): Promise<Shelf> {
+  const [published, builtOn, saved] = await Promise.all([
+    base.read(MANIFEST_KEY, signal),
+    top.read(BASE_KEY, signal),
+    top.read(MANIFEST_KEY, signal),
+  ]);
+  if (!published) return base;
+  if (saved && builtOn && !areEqual(builtOn, published)) {
+    throw new TerraneError(
+      "world_changed",
+      `The edits in ${top.name} were made on another version of the world than the one that is now in ${base.name}. They have been left as they are.`,
+      {
+        advice: "Open the earlier version with them, or this one with an empty {store}.",
+      },
+    );
+  }
+  // Without a base it is a whole world, which will do if it is a copy of this one.
+  if (saved && !builtOn && decodeManifest(saved).id !== decodeManifest(published).id)
+    throw new TerraneError(
+      "invalid_argument",
+      `must be empty or hold this world's edits, but ${top.name} holds another world.`,
+      { option: "store" },
+    );
+  let hasBase = saved !== undefined;
+  return new Shelf({
+    name: top.name,
+    async read(key, own) {
+      if (key === MANIFEST_KEY) return (await top.read(key, own)) ?? published;
+      if (key === BASE_KEY) return undefined;
+      const bytes = await top.read(key, own);
+      if (bytes || !isHashedKey(key)) return bytes;
+      const beneath = await base.read(key, own);
+      if (beneath || areEqual(await base.read(MANIFEST_KEY, own), published)) return beneath;
+      throw changedElsewhere(base);
+    },
+    async write(key, bytes) {
+      if (!hasBase && key === MANIFEST_KEY) {
+        await top.write(BASE_KEY, published);
+        await top.flush();
+        hasBase = true;
+      }
+      await top.write(key, bytes);
+    },
+    remove: (key) => top.remove(key),
+    flush: () => top.flush(),
+    exclusive: (save) => top.exclusive(save),
+    ...(top.isListable && { list: () => top.list() }),
+  });
+}
+
+/** A store that can be written to, or the way to write an archive. */
+export type Target =
+  Shelf | ((fill: (write: WritePiece, spare: WorldStore) => Promise<void>) => Promise<void>);
+
+export async function targetOf(destination: WorldDestination, name = "destination"): Promise<Target> {
+  if (typeof destination === "function") return (fill) => fill(destination, memoryStore());
+  if (typeof destination === "object" && !(destination instanceof URL))
+    return new Shelf(checkStore(destination, name));
+  if (typeof destination !== "string" && !(destination instanceof URL))
+    refuse(destination, name, "a store or a path");
+  const url = urlOf(destination);
+  const path = system?.paths.pathOf(url);
+  if (path === undefined || !loadDisk)
+    throw new TerraneError("invalid_argument", `must be a store, or a path in Node, but is ${show(url)}.`, {
+      option: name,
+    });
+  if (!isArchiveName(path)) return new Shelf((await folderAt(url)) as WorldStore);
+  const disk = await loadDisk();
+  return (fill) => asIoError(`write ${show(url)}`, () => disk.replaceFile(path, fill));
+}
+
+/** With `store`, edits go there, and the location is only read. `own` is where saves go, if anywhere. */
+export async function shelfAt(
+  location: WorldLocation,
+  store: WorldStore | string | URL | undefined,
+  supply: Supply,
+  signal: AbortSignal,
+): Promise<{ shelf: Shelf; own: Shelf }> {
+  const base = new Shelf(await storeAt(location, supply));
+  const top = store === undefined ? base : await targetOf(store, "store");
+  if (!(top instanceof Shelf)) refuse(store, "store", "a store or a folder's path");
+  return { shelf: top.isAt(base) ? base : await overlay(base, top, signal), own: top };
+}

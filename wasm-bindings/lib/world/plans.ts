@@ -1,0 +1,252 @@
+/** What a new world is made from: its grid, what its tiles share, and the way to each leaf. */
+import type { TerrainAsset, TerrainLayer } from "../../glue/asset/types.js";
+import { generateJob, type GenerateOptions } from "../../glue/noise.js";
+import {
+  finite,
+  integer,
+  knownOptions,
+  list,
+  object,
+  positive,
+  refusal,
+  refuse,
+} from "../../glue/runtime/checks.js";
+import { locating, within } from "../../glue/runtime/error.js";
+import type { Heightfield, Rect } from "../../glue/runtime/types.js";
+import { resolutionArgs } from "../../glue/runtime/values.js";
+import {
+  checkAsset,
+  checkWorldGrid,
+  cutLayer,
+  PLANTING_OPTIONS,
+  plantingOf,
+  type LeafRules,
+} from "../../glue/world/assets.js";
+import { sharedOf } from "../../glue/world/files.js";
+import { homeRect } from "../../glue/world/grid.js";
+import { copyMaps, groundOf, windowOf, WORLD_MAPS } from "../../glue/world/maps.js";
+import type { TileSummary, WorldGrid, WorldMapName, WorldShared, WorldTile } from "../../glue/world/types.js";
+import type { TerrainSource } from "../source/source.js";
+import type { Pool } from "../workers/pool.js";
+import type { WorldRecipe, WriteWorldOptions } from "./types.js";
+
+export interface Plan extends LeafRules {
+  grid: WorldGrid;
+  maps: WorldMapName[];
+  shared: WorldShared;
+  /** Fills a blank leaf. */
+  fill(leaf: WorldTile, signal: AbortSignal): Promise<void> | void;
+  /** For heights whose range is known only once all have been seen: the final grid and sea level. */
+  finish?(all: TileSummary): { grid: WorldGrid; seaLevel: number };
+}
+
+const TOP_CODE = 65535;
+/** Every world has all 24 bits, since headroom that is not used costs nothing. */
+const CODES = 2 ** 23;
+/** Leaves one whole range of headroom above. */
+const MOST_PARTS = 64;
+const DEFAULT_CHUNK_RES = 129;
+/** Metres between two positions of an instance, at most, unless cells are over 16 km wide. */
+const POSITION_STEP = 0.001;
+
+type Shape = Omit<Heightfield, "heights">;
+
+function gridOf(shape: Shape, steps: number, { tileCells = 256 }: WriteWorldOptions): WorldGrid {
+  if (![64, 128, 256].includes(integer(tileCells, "tileCells")))
+    refuse(tileCells, "tileCells", "64, 128 or 256");
+  const { resolution, resolutionZ, size, sizeZ, base, height, origin, geo, chunkRes } = shape;
+  const cells: [number, number] = [resolution - 1, (resolutionZ ?? resolution) - 1];
+  const sizes: [number, number] = [size, sizeZ ?? size];
+  const fineness = (axis: 0 | 1): number => {
+    const wanted = Math.max(sizes[axis] / POSITION_STEP, 64 * cells[axis]) / TOP_CODE;
+    return Math.min(Math.ceil(wanted), 256 * cells[axis], 2 ** 30);
+  };
+  const grid: WorldGrid = {
+    tileCells,
+    cells,
+    size: sizes,
+    origin: origin ? [...origin] : [-sizes[0] / 2, -sizes[1] / 2],
+    hasOrigin: Boolean(origin),
+    chunkRes: chunkRes ?? DEFAULT_CHUNK_RES,
+    ...(geo && { geo }),
+    base: base ?? 0,
+    height,
+    steps,
+    lowest: -CODES,
+    highest: CODES - 1,
+    bias: 0,
+    fineness: [fineness(0), fineness(1)],
+  };
+  checkWorldGrid(grid);
+  return grid;
+}
+
+/** A whole fraction of an asset's own step, so that its codes stay on the lattice. */
+function stepsOver(height: number, { precision }: WriteWorldOptions): number {
+  const parts = precision === undefined ? 1 : Math.ceil(height / TOP_CODE / positive(precision, "precision"));
+  if (parts <= MOST_PARTS) return TOP_CODE * parts;
+  const finest = (height / TOP_CODE / MOST_PARTS).toPrecision(3);
+  throw refusal(
+    "out_of_range",
+    "precision",
+    `must be above ${finest} m for a range of ${height} m, but is ${precision}.`,
+  );
+}
+
+const LAYER_FIELDS = ["name", "proto", "castShadow", "doubleSided", "collider", "fade"] as const;
+
+/** The terrain's shared fields with those of the options, and the rules for its leaves. */
+function dressed(
+  own: Partial<TerrainAsset>,
+  { base, height }: WorldGrid,
+  options: WriteWorldOptions,
+  isMetres = false,
+): Pick<Plan, "shared" | keyof LeafRules> {
+  const { sea, scatter = [], surface } = options;
+  const layers = [...(own.layers ?? [])];
+  let seaLevel = sea === undefined ? (own.seaLevel ?? -1) : -1;
+  if (sea != null && finite(sea, "sea") === sea && !isMetres) {
+    seaLevel = (sea - base) / height;
+    if (seaLevel < 0 || seaLevel > 1)
+      throw refusal("out_of_range", "sea", `must be from ${base} to ${base + height} m, but is ${sea}.`);
+  }
+  const plantings = list(scatter, "scatter").map((rules, i) =>
+    locating(
+      () => {
+        const {
+          name,
+          proto,
+          castShadow = true,
+          doubleSided = false,
+          collider = null,
+          fade = 0,
+          heightMin = sea,
+        } = knownOptions(object(rules, "The layer"), [...LAYER_FIELDS, ...PLANTING_OPTIONS]);
+        const id = layers.push({ name, proto, castShadow, doubleSided, collider, fade } as TerrainLayer) - 1;
+        // Heights in metres have no normalised sea yet.
+        return plantingOf(
+          id,
+          isMetres && sea != null
+            ? { ...rules, heightMin: Math.max(sea, finite(heightMin, "heightMin")) }
+            : rules,
+        );
+      },
+      within(`In scatter[${i}]`),
+    ),
+  );
+  if (surface !== undefined) knownOptions(object(surface, "surface"), ["layers"]);
+  const fields = {
+    ...own,
+    biomeNames: own.biomeNames ?? [],
+    layers,
+    seaLevel,
+    surface: surface ?? own.surface,
+  };
+  return {
+    shared: sharedOf(fields, { layerIds: [...layers.keys()], removedLayers: 0 }),
+    isMetres,
+    seaLevel,
+    plantings,
+  };
+}
+
+export function assetPlan(asset: Heightfield & Partial<TerrainAsset>, options: WriteWorldOptions): Plan {
+  checkAsset(asset);
+  const grid = gridOf(asset, stepsOver(asset.height, options), options);
+  const whole = { rect: homeRect(grid), maps: { ...asset, weights: asset.surface?.weights } };
+  const layers = (asset.layers ?? []).map((layer, id) => cutLayer(grid, id, layer));
+  return {
+    grid,
+    maps: WORLD_MAPS.filter((name) => whole.maps[name]),
+    ...dressed(asset, grid, options),
+    fill(leaf) {
+      copyMaps(whole, windowOf(grid, leaf), groundOf(grid, leaf));
+      leaf.layers = layers.map((on) => on(leaf.x, leaf.z));
+    },
+  };
+}
+
+function fillHeights(grid: WorldGrid, leaf: WorldTile, rect: Rect, heights: Float32Array): void {
+  copyMaps({ rect, maps: { heights } }, windowOf(grid, leaf), rect, ["heights"]);
+}
+
+export async function recipePlan(
+  recipe: WorldRecipe,
+  options: WriteWorldOptions,
+  pool: Pool,
+  signal: AbortSignal,
+): Promise<Plan> {
+  const landscape = "shape" in recipe ? recipe : undefined;
+  const settings: GenerateOptions = landscape
+    ? { base: landscape.hasSea ? undefined : 0, ...object(landscape.shape, "shape") }
+    : (recipe as GenerateOptions);
+  // A corner of it has the generator's defaults for all that was not stated.
+  const corner = await pool.perform(
+    { ...generateJob(settings, { x0: 0, z0: 0, x1: 1, z1: 1 }), here: true },
+    signal,
+  );
+  const [resolution, resolutionZ] = resolutionArgs(settings.resolution ?? 513);
+  const grid = gridOf({ ...corner, resolution, resolutionZ }, stepsOver(corner.height, options), options);
+  const { seaLevel } = corner;
+  const layers = landscape?.layers((share) =>
+    Number((grid.base + (seaLevel + share) * grid.height).toFixed(2)),
+  );
+  return {
+    grid,
+    maps: ["heights"],
+    ...dressed(
+      { seaLevel: landscape?.hasSea === false ? -1 : seaLevel, ...(layers && { surface: { layers } }) },
+      grid,
+      options,
+    ),
+    async fill(leaf, own) {
+      const rect = groundOf(grid, leaf);
+      if (landscape?.flat) leaf.heights.fill(seaLevel);
+      else fillHeights(grid, leaf, rect, (await pool.perform(generateJob(settings, rect), own)).heights);
+    },
+  };
+}
+
+/** A power of two, so that whole metres lie on the lattice. By default, a slope over one cell is right to a 128th. */
+function sourceStep({ resolution, size }: TerrainSource["info"], { precision }: WriteWorldOptions): number {
+  const usual = Math.min(Math.max(size / (resolution - 1) / 128, 2 ** -9), 2 ** -6);
+  const wanted = precision === undefined ? usual : positive(precision, "precision");
+  let step = 2 ** 20;
+  while (step > wanted) step /= 2;
+  return step;
+}
+
+/** The source is read once. Codes count from 0 m in the files, and the manifest then says where the home range starts. */
+export function sourcePlan(source: TerrainSource, options: WriteWorldOptions): Plan {
+  const step = sourceStep(source.info, options);
+  const grid = gridOf({ ...source.info, height: 2 ** 16 * step }, 2 ** 16, options);
+  const { sea } = options;
+  return {
+    grid,
+    maps: ["heights"],
+    ...dressed({}, grid, options, true),
+    async fill(leaf, signal) {
+      const rect = groundOf(grid, leaf);
+      fillHeights(grid, leaf, rect, await source.metres(rect, signal));
+    },
+    finish({ min, max }) {
+      const bias = Math.min(min, Math.floor((sea ?? Infinity) / step));
+      const steps = Math.max(
+        max - bias,
+        Math.ceil((sea ?? -Infinity) / step) - bias,
+        Math.ceil(Math.min(1 / step, TOP_CODE)),
+      );
+      if (steps >= CODES || bias <= -CODES)
+        throw refusal(
+          "out_of_range",
+          "precision",
+          `must be coarser than ${step} m for heights from ${bias * step} to ${(bias + steps) * step} m.`,
+        );
+      const [base, height] = [bias * step, steps * step];
+      return {
+        grid: { ...grid, base, height, steps, bias },
+        seaLevel: sea == null ? -1 : (sea - base) / height,
+      };
+    },
+  };
+}
