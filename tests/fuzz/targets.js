@@ -95,6 +95,17 @@ function* cells(random) {
   }
 }
 
+/** Each is a width, a kind, two spans, a turn, a shift, an apron and a bend, and then a byte for each sample. */
+function* windows(random) {
+  for (let kind = 0; kind < 24; kind++) {
+    const settings = Array.from({ length: 6 }, () => random.integer(0, 255 >> (kind % 3)));
+    const samples = gridOf(Uint8Array, 24, 20, (x, z) =>
+      kind & 1 && x > 9 && z % 9 > 5 ? 0 : 128 + 99 * land(x, z),
+    );
+    yield Buffer.concat([Buffer.of(22, kind, ...settings), samples]);
+  }
+}
+
 function* descriptors(random) {
   yield JSON.stringify(minimal());
   yield JSON.stringify({ ...minimal(), format: "molen/terrain@1" });
@@ -264,6 +275,7 @@ export const TARGETS = {
   codec: { seeds: blocks },
   inflate: { seeds: streams },
   cell: { seeds: cells },
+  warp: { seeds: windows },
   descriptor: {
     seeds: descriptors,
     words: "true false null 1e999 1e-320 \\ud800 \\u0000 {x} {z} // [[[[[[[[ \u201c",

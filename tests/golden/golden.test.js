@@ -31,7 +31,7 @@ test("the golden hashes hold in Node", async () => {
 
 test("the golden hashes hold in Chromium", needsBrowser, async (context) => {
   const browser = await launchBrowser();
-  const page = await openPage(context, browser);
+  const page = await openPage(context, browser, { asShipped: true });
   context.after(() => browser.close());
   const answer = await page.evaluate(
     async (topics) =>
@@ -43,5 +43,8 @@ test("the golden hashes hold in Chromium", needsBrowser, async (context) => {
 
 test("the golden hashes hold in Firefox", needsFirefox, async (context) => {
   const query = new URLSearchParams(topics.map((topic) => ["topic", topic]));
-  assert.deepEqual(await answerFromFirefox(context, `/tests/golden/harness/firefox.html?${query}`), golden);
+  assert.deepEqual(
+    await answerFromFirefox(context, `/tests/golden/harness/firefox.html?${query}`, { asShipped: true }),
+    golden,
+  );
 });

@@ -21,8 +21,8 @@ const PREFERENCES = {
 };
 
 /** Opens a page that calls `dump` with a line of "answer" and JSON, and gives that value. */
-export async function answerFromFirefox(test, path) {
-  const server = await serveTests(test);
+export async function answerFromFirefox(test, path, site) {
+  const server = await serveTests(test, site);
   const profile = mkdtempSync(join(tmpdir(), "terrane-firefox-"));
   const lines = Object.entries(PREFERENCES).map(([name, value]) => `user_pref("${name}", ${value});\n`);
   writeFileSync(join(profile, "user.js"), lines.join(""));

@@ -23,7 +23,7 @@ export async function hashes(topics, library, file = "index.js") {
   for (const topic of topics) {
     const { results } = await import(`../${topic}.js`);
     texts[topic] = "";
-    for await (const [name, ...arrays] of results({ terrane, soil, planet }))
+    for await (const [name, ...arrays] of results({ terrane, soil, planet, library }))
       texts[topic] += `${name} ${crc32(arrays)}\n`;
   }
   return texts;
