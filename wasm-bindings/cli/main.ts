@@ -3,25 +3,29 @@
 import { createRequire } from "node:module";
 import { redactUrl, TerraneError } from "terrane";
 import { Arguments, UsageError, type Command } from "./command.js";
-import { convert } from "./commands/convert.js";
-import { diff } from "./commands/diff.js";
-import { generate } from "./commands/generate.js";
-import { info } from "./commands/info.js";
-import { merge } from "./commands/merge.js";
-import { preview } from "./commands/preview.js";
-import { tile } from "./commands/tile.js";
-import { validate } from "./commands/validate.js";
-import { view } from "./commands/view.js";
 import { ioError } from "./files.js";
 import { printLines, table, warn } from "./output.js";
 import { worded, wordFor } from "./wording.js";
 
-const COMMANDS = new Map(
-  Object.entries({ info, convert, tile, merge, validate, diff, preview, generate, view }),
-);
+/** Each is loaded only when it is needed, since together they take a while. */
+const COMMANDS = new Map<string, () => Promise<Command>>([
+  ["info", async () => (await import("./commands/info.js")).info],
+  ["convert", async () => (await import("./commands/convert.js")).convert],
+  ["tile", async () => (await import("./commands/tile.js")).tile],
+  ["merge", async () => (await import("./commands/merge.js")).merge],
+  ["validate", async () => (await import("./commands/validate.js")).validate],
+  ["diff", async () => (await import("./commands/diff.js")).diff],
+  ["preview", async () => (await import("./commands/preview.js")).preview],
+  ["generate", async () => (await import("./commands/generate.js")).generate],
+  ["view", async () => (await import("./commands/view.js")).view],
+]);
 
-function overview(): string[] {
-  const rows = [...COMMANDS].map(([name, { operands, summary }]) => [[name, ...operands].join(" "), summary]);
+async function overview(): Promise<string[]> {
+  const rows = [];
+  for (const [name, load] of COMMANDS) {
+    const { operands, summary } = await load();
+    rows.push([[name, ...operands].join(" "), summary]);
+  }
   return [
     "Usage: terrane COMMAND [options]",
     "",
@@ -43,13 +47,13 @@ function help(name: string, { summary, operands, flags }: Command): string[] {
 }
 
 async function run([name, ...words]: string[]): Promise<void> {
-  const command = COMMANDS.get(name ?? "");
+  const command = await COMMANDS.get(name ?? "")?.();
   if (name === "--version") {
     printLines([(createRequire(import.meta.url)("terrane/package.json") as { version: string }).version]);
   } else if (name === "--help" || name === "-h" || name === "help") {
     const [topic = ""] = words;
-    const about = COMMANDS.get(topic);
-    printLines(about ? help(topic, about) : overview());
+    const about = await COMMANDS.get(topic)?.();
+    printLines(about ? help(topic, about) : await overview());
   } else if (name === undefined || !command) {
     throw new UsageError(
       `Expected one of the commands ${[...COMMANDS.keys()].join(", ")}, but found ${name === undefined ? "none" : `"${redactUrl(name)}"`}.`,

@@ -1,7 +1,17 @@
 /** The files on disk, in Node. */
-import { realpathSync, statSync, type Dirent, type Stats } from "node:fs";
-import { open, readdir, readFile, stat } from "node:fs/promises";
+import {
+  closeSync,
+  fstatSync,
+  openSync,
+  read as readInto,
+  realpathSync,
+  statSync,
+  type Dirent,
+  type Stats,
+} from "node:fs";
+import { readdir, readFile } from "node:fs/promises";
 import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
 import { TerraneError } from "../../glue/runtime/error.js";
 import {
   byName,
@@ -21,12 +31,19 @@ function unreadable(file: URL, cause: unknown): TerraneError {
     : new TerraneError("io_error", `Could not read ${show(file)}: ${message}.`, { cause });
 }
 
+/** Only the read itself goes to another thread: for the other calls, the way there and back costs more than they do. */
 async function readRange(file: URL, { offset, length }: ByteRange): Promise<Download> {
-  const handle = await open(file);
+  const handle = openSync(file, "r");
   try {
-    const { buffer, bytesRead } = await handle.read(new Uint8Array(length), 0, length, offset);
+    const { buffer, bytesRead } = await promisify(readInto)(
+      handle,
+      new Uint8Array(length),
+      0,
+      length,
+      offset,
+    );
     // Of the open file and after the read, so that neither a rename nor a write can come in between.
-    const { size, mtimeMs } = await handle.stat();
+    const { size, mtimeMs } = fstatSync(handle);
     return {
       bytes: buffer.subarray(0, bytesRead),
       url: file,
@@ -34,7 +51,7 @@ async function readRange(file: URL, { offset, length }: ByteRange): Promise<Down
       version: { tag: String(mtimeMs), size },
     };
   } finally {
-    await handle.close();
+    closeSync(handle);
   }
 }
 
@@ -44,7 +61,7 @@ async function read(
   { mostBytes = Infinity, range }: RequestOptions,
 ): Promise<Download> {
   try {
-    const entry = await stat(file);
+    const entry = statSync(file);
     // Reading a pipe or a device may never end.
     if (!entry.isFile()) throw new Error(`it is ${entry.isDirectory() ? "a folder" : "not a regular file"}`);
     if (range) return await readRange(file, range);

@@ -75,5 +75,9 @@ export const nodeSystem: System = {
   paths,
   glob,
   readSync: (file) => readFileSync(file),
+  // Few programs need these modules, which take a while to load.
+  sha256: (content) => process.getBuiltinModule("node:crypto").createHash("sha256").update(content).digest(),
+  gzip: (bytes) => process.getBuiltinModule("node:zlib").gzipSync(bytes, { level: 1 }),
+  gunzip: (bytes) => new Uint8Array(process.getBuiltinModule("node:zlib").gunzipSync(bytes)),
   startThread,
 };

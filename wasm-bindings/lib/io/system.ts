@@ -34,6 +34,10 @@ export interface System {
   glob(pattern: string): Promise<URL[]>;
   /** For the module, and for workers that read their own tiles. */
   readSync(file: URL | string): Uint8Array;
+  /** These three work on the calling thread. The web's own go to another and back, which costs more than a tile's work. */
+  sha256(content: Uint8Array | string): Uint8Array;
+  gzip(bytes: Uint8Array): Uint8Array<ArrayBuffer>;
+  gunzip(bytes: Uint8Array): Uint8Array<ArrayBuffer>;
   startThread<Sent, Received>(): Thread<Sent, Received>;
 }
 

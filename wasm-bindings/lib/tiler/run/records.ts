@@ -3,6 +3,7 @@ import { labelOf } from "../../../glue/pyramid/address.js";
 import type { MapTile } from "../../../glue/pyramid/types.js";
 import { toBytes } from "../../../glue/runtime/checks.js";
 import { TerraneError } from "../../../glue/runtime/error.js";
+import { system } from "../../io/system.js";
 import type { TilingOptions, TilingStore } from "./types.js";
 
 export type Bytes = Uint8Array<ArrayBuffer>;
@@ -31,10 +32,10 @@ const DIGEST_BYTES = 18;
 const DIGEST_LENGTH = (DIGEST_BYTES * 4) / 3;
 
 export async function digestOf(content: Uint8Array | string): Promise<string> {
-  const bytes = typeof content === "string" ? new TextEncoder().encode(content) : (content as Bytes);
-  return btoa(
-    String.fromCharCode(...new Uint8Array(await crypto.subtle.digest("SHA-256", bytes), 0, DIGEST_BYTES)),
-  );
+  const encoded = (): Bytes =>
+    typeof content === "string" ? new TextEncoder().encode(content) : (content as Bytes);
+  const digest = system?.sha256(content) ?? new Uint8Array(await crypto.subtle.digest("SHA-256", encoded()));
+  return btoa(String.fromCharCode(...digest.subarray(0, DIGEST_BYTES)));
 }
 
 export const fingerprintOf = (...values: unknown[]): Promise<string> => digestOf(JSON.stringify(values));
@@ -91,6 +92,11 @@ async function through(bytes: Bytes, stream: CompressionStream | DecompressionSt
   return new Uint8Array(await new Response(new Blob([bytes]).stream().pipeThrough(stream)).arrayBuffer());
 }
 
+const gzipped = async (bytes: Bytes): Promise<Bytes> =>
+  system?.gzip(bytes) ?? through(bytes, new CompressionStream("gzip"));
+const gunzipped = async (bytes: Bytes): Promise<Bytes> =>
+  system?.gunzip(bytes) ?? through(bytes, new DecompressionStream("gzip"));
+
 const nameOf = (root: MapTile, ending: string): string => `${root.z}/${root.x}/${root.y}.${ending}`;
 
 /** The blocks in one store. */
@@ -139,7 +145,7 @@ export class Shelf {
   /** A copy of its own. */
   async part(record: BlockRecord): Promise<Bytes> {
     const bytes = (await this.#storedPart(record)) ?? this.lost(`A file of block ${labelOf(record.root)}`);
-    return this.#packs ? through(bytes, new DecompressionStream("gzip")) : bytes.slice();
+    return this.#packs ? gunzipped(bytes) : bytes.slice();
   }
 
   /** Whether all that the record names can still be had. */
@@ -164,7 +170,7 @@ export class Shelf {
         await (written = written.then(() => store.append(name, file)));
       },
       close: async (fingerprint, part, rankOf) => {
-        const packed = part && this.#packs ? await through(part, new CompressionStream("gzip")) : part;
+        const packed = part && this.#packs ? await gzipped(part) : part;
         await store.remove(nameOf(root, "part"));
         if (packed) await store.append(nameOf(root, "part"), packed);
         tiles.sort((a, b) => rankOf(a) - rankOf(b));
