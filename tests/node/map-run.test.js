@@ -1,12 +1,15 @@
 /** Whole runs in the library, and the formats and the rounding of their tiles. */
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { join } from "node:path";
 import { test } from "node:test";
 import decodeWebp, { init as initWebp } from "@jsquash/webp/decode.js";
 import { TileType } from "pmtiles";
 import { buildPyramid, createMapTiler, openPyramid, writePmtiles } from "terrane";
+import { validate } from "terrane/validate";
 import { near, rejectsCode } from "../support/assert.js";
+import { temporaryFolder } from "../support/command.js";
 import { makeField } from "../support/fields.js";
 import {
   decodeTile,
@@ -237,5 +240,30 @@ test("a run of too many tiles is refused at once", async (context) => {
     buildPyramid(await open(context, slope, { maxZoom: 24 })),
     "limit_exceeded",
     /268435456 tiles.*maxZoom/,
+  );
+});
+
+test("a pyramid that is tiled again states the rounding that its heights have had", async (context) => {
+  const first = await buildPyramid(await open(context, slope, { maxZoom: 9, precision: 8 }));
+  const path = join(temporaryFolder(context), "a.pmtiles");
+  writeFileSync(path, await bytesOf(first));
+  const again = (settings) => open(context, path, { bounds: undefined, ...settings });
+  const copy = await buildPyramid(await again());
+  assert.deepEqual(copy.tileJson.precision, Array(10).fill(8));
+  writeFileSync(`${path}.pmtiles`, await bytesOf(copy));
+  assert.deepEqual((await validate(`${path}.pmtiles`, { workers: 0 })).issues, []);
+  const stated = async (settings) => (await again(settings)).tileJson.precision.at(-1);
+  assert.deepEqual(
+    [
+      await stated({ precision: 2 }),
+      await stated({ precision: 3 }),
+      await stated({ encoding: "terrain-rgb" }),
+    ],
+    [8, 11, 8],
+  );
+  // Only the statement is inherited, so heights between the source's pixels are not rounded.
+  const deeper = await (await again({ maxZoom: 10 })).png(tileAt(10, 11.25, 47.1));
+  assert.ok(
+    [...pixelsOf(tileAt(10, 11.25, 47.1), decodeTile(deeper, "terrarium"))].some(({ height }) => height % 8),
   );
 });

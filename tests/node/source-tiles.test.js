@@ -4,11 +4,13 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { createMapTiler } from "terrane";
 import { near, rejectsCode } from "../support/assert.js";
+import { commandFolder } from "../support/command.js";
 import { gdal, needsGdal } from "../support/gdal.js";
 import { pixelsOf, tileAt } from "../support/map-tiles.js";
 import { EQUATOR } from "../support/pyramids.js";
 import { rangeOf, serveAnswers } from "../support/servers.js";
 import { heightsOf, sheetWriter, tilerOf } from "../support/sheet-worlds.js";
+import { writeTiff } from "../support/tiff-writer.js";
 
 const [WEST, NORTH] = [600_000, 5_200_000];
 const slope = (east, north) => 500 + 0.2 * (east - WEST) + 0.1 * (NORTH - north);
@@ -352,4 +354,18 @@ test("the tiles in the cell between two sheets that abut are made", async (conte
     await countOf({ corner: [10, 1], columns: 2 }, { corner: [12, 1], columns: 2 }),
     await countOf({ corner: [10, 1], columns: 4 }),
   );
+});
+
+test("center places a terrain that has no place among sheets that have one", async (context) => {
+  const land = sheetWriter(context)(
+    { epsg: 4326, corner: [10.98, 47.02], cell: 1e-3, columns: 41 },
+    () => 500,
+  );
+  const { path } = commandFolder(context, {
+    "hill.tif": writeTiff(new Float32Array(33 * 33).fill(700), { width: 33, pixelScale: [10, 10, 0] }),
+  });
+  const tiler = await tilerOf(context, [path("hill.tif"), land], { center: [11, 47], maxZoom: 19 });
+  near(tiler.tileJson.bounds, [10.98, 46.98, 11.02, 47.02], 1e-4);
+  near((await heightsOf(tiler, tileAt(19, 11, 47)))[0], 700, 0.01);
+  near((await heightsOf(tiler, tileAt(16, 11.015, 47.01)))[0], 500, 0.01);
 });

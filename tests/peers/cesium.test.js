@@ -4,7 +4,10 @@ import { test } from "node:test";
 import { near } from "../support/assert.js";
 import { needsBrowser, pictureOf } from "../support/browser.js";
 import { commandFolder } from "../support/command.js";
+import { coarseAt, FAR, FINE, layeredSheets, LIFT } from "../support/depths.js";
 import { CELLS, degreesOf, GLOBE, heightIn, sheetOf, ZOOM } from "../support/globes.js";
+import { seeded } from "../support/random.js";
+import { writeTiff } from "../support/tiff-writer.js";
 import { showGlobe } from "./cesium-page.js";
 import * as checks from "./cesium-tiles.js";
 
@@ -114,6 +117,53 @@ test("a globe of two islands, one of them across the date line", async (suite) =
       [true, true, true, false, false],
     );
   });
+});
+
+test("rough ground on a grid of its own is within the bound of that grid's triangles", async (context) => {
+  const [side, pitch, west, north, random] = [90, 1 / 77, 7.6, 45.2, seeded(5)];
+  const metres = Float32Array.from({ length: side ** 2 }, () => 500 + 200 * random());
+  const tiepoint = [0, 0, 0, west - pitch / 2, north + pitch / 2, 0];
+  const keys = { model: 2, geographic: 4326 };
+  const file = writeTiff(metres, { width: side, pixelScale: [pitch, pitch, 0], tiepoint, keys });
+  const { tiles } = await globeOf(context, [{ file }], "--max-error", "5");
+  function onTriangles(lon, lat) {
+    const [x, y] = [(lon - west) / pitch, (north - lat) / pitch];
+    const [u, v] = [x % 1, y % 1];
+    const [a, b, c, d] = [0, 1, side, side + 1].map((i) => metres[Math.floor(y) * side + Math.floor(x) + i]);
+    return u + v <= 1 ? a + u * (b - a) + v * (c - a) : d + (1 - v) * (b - d) + (1 - u) * (c - d);
+  }
+  const inside = tiles.find(({ name }) => name === `${ZOOM}/267/64`);
+  const error = errorOf(inside, CELLS, onTriangles);
+  assert.ok(error <= 5, `${error} m`);
+});
+
+test("where a coarser sheet ends early, its last zoom answers, and edges meet within their bound", async (context) => {
+  const { run, path } = commandFolder(context, layeredSheets());
+  const flags = "--tile-format quantized-mesh --tile-size 64 --coarse-sheets shallow --jobs 1".split(" ");
+  assert.equal(run("tile", "fine.tif", "coarse.tif", "globe", ...flags).stderr, "");
+  const { provider, tiles, layer } = await openGlobe(context, path("globe"));
+  const places = [FAR, FINE].map((place) => Cartographic.fromDegrees(...place));
+  const zooms = places.map((place) => provider.availability.computeMaximumLevelAtPosition(place));
+  assert.deepEqual(zooms, [10, 15]);
+  const [far, fine] = await Cesium.sampleTerrainMostDetailed(provider, places);
+  near(far.height, coarseAt(...FAR), layer.maxError[10]);
+  near(fine.height, coarseAt(...FINE) + LIFT, layer.maxError[15]);
+  tiles.forEach(checks.assertCoversItsSquare);
+  const named = new Map(tiles.map((tile) => [tile.name, tile]));
+  for (const { z, x, y, name, edge } of tiles) {
+    const theirs = named
+      .get(`${z}/${x + 1}/${y}`)
+      ?.edge("west")
+      .toSorted((a, b) => a.v - b.v);
+    for (const { v, height } of theirs ? edge("east") : []) {
+      const next = Math.max(
+        theirs.findIndex((each) => each.v >= v),
+        1,
+      );
+      const [a, b] = theirs.slice(next - 1);
+      near(height, a.height + ((b.height - a.height) * (v - a.v)) / (b.v - a.v), layer.maxError[z], name);
+    }
+  }
 });
 
 test("normals are those of the ground, inside tiles and on their edges, in leaves and in parents", async (context) => {

@@ -1,8 +1,12 @@
 /** three.js and MapLibre across their ranges, in one Chromium. */
 import assert from "node:assert/strict";
+import { fileURLToPath } from "node:url";
 import { test } from "node:test";
 import { near } from "../support/assert.js";
 import { launchBrowser, needsBrowser, openProbes } from "../support/browser.js";
+import { commandFolder } from "../support/command.js";
+import { coarseAt, FAR, FINE, layeredSheets, LIFT } from "../support/depths.js";
+import { rangeOf, serveAnswers } from "../support/servers.js";
 import { compareVersions, releasesOf } from "./versions.js";
 
 const [RED, GREEN, BLUE, YELLOW] = [
@@ -67,6 +71,27 @@ test("the peers", needsBrowser, async (suite) => {
       assert.deepEqual(await probe("flight"), { isWebGpu: true, sky: [0, 0, 0, 0, 0] });
     });
   }
+
+  await suite.test(
+    "MapLibre draws lower tiles where an archive's coarser sheets end early",
+    async (context) => {
+      const { run, read } = commandFolder(context, layeredSheets());
+      const flags = "--encoding terrarium --tile-size 256 --coarse-sheets shallow --jobs 1".split(" ");
+      assert.match(
+        run("tile", "fine.tif", "coarse.tif", "a.pmtiles", ...flags).stderr,
+        /end at zoom 9.* to 14/,
+      );
+      const { url } = await serveAnswers(context, (_, request) => rangeOf(read("a.pmtiles"), request));
+      const { version } = releasesOf("maplibre-gl").at(-1);
+      const mounts = {
+        "/pmtiles/": fileURLToPath(new URL("../../node_modules/pmtiles/dist/", import.meta.url)),
+      };
+      const probe = await openProbes(context, browser, "../peers/maplibre-probes.js", { mounts });
+      const { heights, ...rest } = await probe("archiveAt", version, `${url}/a.pmtiles`, [FAR, FINE], 14);
+      assert.deepEqual(rest, { errors: [], drawn: Array(2).fill([...BLUE, 255]) });
+      near(heights, [coarseAt(...FAR), coarseAt(...FINE) + LIFT], 0.05);
+    },
+  );
 
   for (const { version, folder } of releasesOf("maplibre-gl")) {
     const isBefore = (other) => compareVersions(version, other) < 0;

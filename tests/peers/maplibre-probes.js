@@ -61,3 +61,49 @@ export async function slopeAt(version, center, maxZoom, tileSizes, points) {
   map.remove();
   return { version: maplibre.getVersion(), errors, drawn, heights };
 }
+
+/** As the guide "A whole country" has it. */
+async function addArchives(maplibre) {
+  const script = Object.assign(document.createElement("script"), { src: "/pmtiles/pmtiles.js" });
+  await new Promise((resolve) => (document.head.appendChild(script).onload = resolve));
+  const protocol = new globalThis.pmtiles.Protocol();
+  maplibre.addProtocol("pmtiles", async (request, controller) => {
+    const answer = await protocol.tile(request, controller);
+    if (answer.data === null) throw Object.assign(new Error("No such tile."), { status: 404 });
+    return answer;
+  });
+}
+
+/** At each place in a Terrarium archive: the colour of a layer that is blue above 900 m, and the ground's height. */
+export async function archiveAt(version, url, places, zoom) {
+  const maplibre = await load(version);
+  await addArchives(maplibre);
+  const container = document.body.appendChild(document.createElement("div"));
+  container.style.cssText = `position: fixed; width: ${SIDE}px; height: ${SIDE}px`;
+  const dem = { type: "raster-dem", url: `pmtiles://${url}`, encoding: "terrarium", tileSize: 256 };
+  const paint = {
+    "color-relief-color": ["interpolate", ["linear"], ["elevation"], 890, "#f00", 900, "#00f"],
+  };
+  const layers = [{ id: "relief", type: "color-relief", source: "relief", paint }];
+  const map = new maplibre.Map({
+    ...{ container, center: places[0], zoom, attributionControl: false },
+    style: { version: 8, sources: { relief: dem, ground: dem }, layers },
+    canvasContextAttributes: { preserveDrawingBuffer: true },
+  });
+  const [errors, drawn, heights] = [[], [], []];
+  map.on("error", ({ error }) => errors.push(error.message));
+  const picture = new OffscreenCanvas(SIDE, SIDE).getContext("2d");
+  for (const center of places) {
+    await map.jumpTo({ center }).once("idle");
+    picture.reset();
+    picture.drawImage(map.getCanvas(), 0, 0);
+    drawn.push([...picture.getImageData(SIDE / 2, SIDE / 2, 1, 1).data]);
+  }
+  map.removeLayer("relief").setTerrain({ source: "ground" });
+  for (const center of places) {
+    await map.jumpTo({ center }).once("idle");
+    heights.push(map.queryTerrainElevation(center));
+  }
+  map.remove();
+  return { errors, drawn, heights };
+}

@@ -6,6 +6,7 @@ import { printNote } from "./output.js";
 
 const ENCODINGS = ["terrain-rgb", "terrarium"] as const;
 const TILE_FORMATS = ["png", "webp", "quantized-mesh"] as const;
+const COARSE_SHEETS = ["auto", "shallow", "deep"] as const;
 const MOST_WORKERS = 64;
 
 export const BASE_URL_FLAG: Flag = {
@@ -42,6 +43,10 @@ export const PYRAMID_FLAGS: Record<string, Flag> = {
   },
   "min-zoom": { value: "Z", help: "the first zoom (default: 0)" },
   "max-zoom": { value: "Z", help: "the last zoom (default: the first that keeps all detail)" },
+  "coarse-sheets": {
+    value: COARSE_SHEETS.join("|"),
+    help: "whether coarser sheets go to the last zoom too (default: if that is cheap)",
+  },
   attribution: { value: "HTML", help: "the credit that a map shows (default: that of a pyramid as IN)" },
   "base-url": BASE_URL_FLAG,
   shard: { value: "I/N", help: "make only the Ith of N shards, in the folder OUT, for terrane merge" },
@@ -84,6 +89,7 @@ export function settingsOf(args: Arguments): MapTilerOptions {
     tileSize: args.number("tile-size"),
     minZoom: args.number("min-zoom"),
     maxZoom: args.number("max-zoom"),
+    coarseSheets: args.choice("coarse-sheets", COARSE_SHEETS),
     fill: args.number("fill"),
     name: args.text("name"),
     attribution: args.text("attribution"),

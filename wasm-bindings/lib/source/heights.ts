@@ -21,6 +21,8 @@ export interface Inherited {
   name?: string;
   attribution?: string;
   tileSize?: number;
+  /** The metres to which the heights were rounded that the map tiles of a zoom are drawn from. */
+  stepUnder?: (z: number, size: number) => number | undefined;
 }
 
 /** A sheet, or all of a terrain that has none. Its boxes are on the map's square, whose edges stand for the poles. */
@@ -42,8 +44,10 @@ export interface Footprint {
   ground: Box;
   /** Holds all that it can change, by voids and by blending too, but for the three pixels that a filter reaches. */
   box: Box;
-  /** How many samples the square would have along its side, if all were as dense as these. */
-  density: number;
+  /** Holds its ground and the blend round that. */
+  blended: Box;
+  /** That of its grid. */
+  placement: Placement;
 }
 
 /** Its extent and its placement are those of its finest grid. */

@@ -12,6 +12,7 @@ import { inheritedFrom, PyramidHeights, surveyZooms } from "./retile.js";
 import { SheetHeights } from "./sheet-heights.js";
 import { isLocation, openLocation, openRasters, type Sheets } from "./sheets.js";
 import type { StitchedHeights } from "./stitched.js";
+import { withPlaces } from "./unplaced.js";
 
 async function openPyramidHeights(
   url: URL,
@@ -31,7 +32,11 @@ async function openPyramidHeights(
     if (!isMoved) return (ground = new PyramidHeights(opened, survey, options));
     // In another place its tiles no longer line up with the map's, so it is a terrain like any other.
     const field = await loadPyramid(url, { ...reading, zoom: survey.deepest });
-    return new FieldHeights(field, options, inheritedFrom(opened));
+    return new FieldHeights(
+      field,
+      options,
+      inheritedFrom(opened, () => survey.deepest),
+    );
   } finally {
     if (!ground) opened.cache.dispose();
   }
@@ -44,7 +49,18 @@ async function openSheetHeights(
   signal: AbortSignal,
 ): Promise<HeightSource> {
   const { crs, bounds, center, heightmap } = options;
-
+  const isMixed = sheets.list.some(({ geo }) => geo) && sheets.list.some(({ geo }) => !geo);
+  if (isMixed && (bounds ?? center)) {
+    // Beside sheets that have a place, only the others are put where the options say.
+    const list = await withPlaces(sheets.list, options).catch((error: unknown) => {
+      sheets.dispose();
+      throw error;
+    });
+    return SheetHeights.of(
+      { ...sheets, list },
+      { ...options, bounds: undefined, center: undefined, crs: undefined },
+    );
+  }
   const needsSystem =
     crs !== undefined &&
     (bounds ?? center ?? heightmap?.crs) === undefined &&
@@ -58,13 +74,15 @@ async function openSheetHeights(
   );
 }
 
+/** @param onRasters Called before it opens what seem to be sheets, which start no workers of their own. */
 export async function openHeights(
   source: Heightfield | TerrainLocation,
   options: HeightOptions,
   signal: AbortSignal,
+  onRasters?: () => void,
 ): Promise<HeightSource> {
   if (!isLocation(source)) return new FieldHeights(source, options).placed();
-  const found = await openLocation(source, options, signal);
+  const found = await openLocation(source, options, signal, onRasters);
   if ("list" in found) return openSheetHeights(found, source, options, signal);
   const reaching = { ...options, fetch: found.fetch, signal };
   if (found.kind === "pyramid") return (await openPyramidHeights(tilesAt(found), reaching, signal)).placed();

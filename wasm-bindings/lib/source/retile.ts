@@ -11,6 +11,7 @@ import { deepestZoom, type Opened } from "../open/pyramid/lookup.js";
 import type { Pool } from "../workers/pool.js";
 import { widestTileOf } from "./chunks.js";
 import type { HeightOptions, Inherited } from "./heights.js";
+import { grown, meet, moved } from "./rects.js";
 import { StitchedHeights, type Part, type Stitched } from "./stitched.js";
 import { CanvasMap, type Canvas } from "./warps.js";
 import { WindowReader } from "./window.js";
@@ -57,10 +58,19 @@ export interface Survey {
   listed: Map<number, MapTile[]>;
 }
 
-export function inheritedFrom({ cache, first }: Opened): Inherited {
-  const { name, attribution } = cache.pyramid.info;
-  return { name, attribution, tileSize: first.cells };
+/** @param zoomFor Gives the zoom that the map tiles of a zoom are drawn from. */
+export function inheritedFrom(
+  { cache, first }: Opened,
+  zoomFor: (z: number, size: number) => number,
+): Inherited {
+  const { name, attribution, precision } = cache.pyramid.info;
+  const stepUnder = precision && ((z: number, size: number) => precision[zoomFor(z, size)]);
+  return { name, attribution, tileSize: first.cells, stepUnder };
 }
+
+/** A window from its own first sample, with one more on each side where it stops short of the limits. */
+const beyond = (window: Rect, limits: Rect): Rect =>
+  moved(meet(grown(window, [1, 1]), limits), [-window.x0, -window.z0]);
 
 /** Undefined if under 2 x 2 samples of it lie within the limits. */
 function clipped({ x0, z0, x1, z1 }: Rect, margin: number, limits: Rect): Rect | undefined {
@@ -118,7 +128,7 @@ export class PyramidHeights extends StitchedHeights {
     // Only the zooms below its lowest take more than a few of its tiles.
     const widest = widestTileOf(across(first.cells * 2 ** info.minZoom), first.cells, options);
     this.widestTile = widest * 2 ** (survey.deepest - info.minZoom);
-    this.inherited = inheritedFrom(opened);
+    this.inherited = inheritedFrom(opened, (z, size) => this.#zoomFor(z, size));
   }
 
   /** The first zoom whose pixels are no larger than those of a map tile, as far as there are zooms. */
@@ -159,7 +169,7 @@ export class PyramidHeights extends StitchedHeights {
       const field = await this.#reader.read(zoom, window, signal);
       if (field && !(field.holes && this.#spansVoids)) return { field, corner: [window.x0, window.z0] };
       if (!field && !this.#spansVoids) break;
-      const spanned = field && spanVoids(field);
+      const spanned = field && spanVoids(field, beyond(window, limits));
       if (!spanned || (spanned.outside > 0 && margin === 0)) continue;
       if (spanned.voids > 0)
         this.#noteOnce(

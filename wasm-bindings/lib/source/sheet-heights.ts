@@ -43,7 +43,6 @@ function footprintsOf(
     if (last?.key !== key) last = { key, isLocal: new CanvasMap(canvas).isLocalTo(placement) };
     return last.isLocal ? local : layout;
   };
-  const density = Math.max(...placement.density);
   // A void may lie within the reach of a blend, and that within the reach of another.
   const reach = bothAxes((axis) => (spans ? widestVoid() : 0) + 2 * padding[axis] + OVERLAP_REACH);
   const whole = wholeOf(cells);
@@ -55,7 +54,8 @@ function footprintsOf(
       members.length === 1 && isAlone
         ? ground
         : placement.roughBoxOf(isAlone ? meet(grown(rect, reach), whole) : grown(rect, reach));
-    return { name, version: version || undefined, layout, layoutFor, bytes, ground, box, density };
+    const blended = isAlone ? ground : placement.roughBoxOf(grown(grown(rect, [0.5, 0.5]), padding));
+    return { name, version: version || undefined, layout, layoutFor, bytes, ground, box, blended, placement };
   });
 }
 

@@ -211,23 +211,23 @@ export async function openLocation(
   given: TerrainLocation,
   options: OpenSourceOptions,
   signal: AbortSignal,
+  onRasters?: () => void,
 ): Promise<Found | Sheets> {
   const [only, ...others] = Array.isArray(given) ? (given as unknown[]) : [];
   const location = others.length === 0 && (typeof only === "string" || only instanceof URL) ? only : given;
   // To look at any other file on a server would download it whole.
   const isLikely = mayBeTiled(location);
   const likely = isLikely ? await findTiled(location, options, signal) : undefined;
-  return (
-    likely ??
-    openRasters(location, options, signal).catch(async (error: unknown) => {
-      const found =
-        !isLikely &&
-        (error as TerraneError).code === "unknown_format" &&
-        (await findTiled(location, options, signal));
-      if (!found) throw error;
-      return found;
-    })
-  );
+  if (likely) return likely;
+  onRasters?.();
+  return openRasters(location, options, signal).catch(async (error: unknown) => {
+    const found =
+      !isLikely &&
+      (error as TerraneError).code === "unknown_format" &&
+      (await findTiled(location, options, signal));
+    if (!found) throw error;
+    return found;
+  });
 }
 
 export async function sheetsOf(

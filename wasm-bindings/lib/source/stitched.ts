@@ -106,7 +106,8 @@ export abstract class StitchedHeights implements HeightSource {
   }
 
   get footprints(): Footprint[] {
-    const { box, density } = this.placement;
+    const { placement } = this;
+    const { box } = placement;
     const layout = JSON.stringify([this.cells, this.geo]);
     return [
       {
@@ -117,7 +118,8 @@ export abstract class StitchedHeights implements HeightSource {
         bytes: 0,
         ground: box,
         box,
-        density: Math.max(...density),
+        blended: box,
+        placement,
       },
     ];
   }

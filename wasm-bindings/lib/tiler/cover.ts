@@ -12,7 +12,7 @@ export type Span = [x0: number, y0: number, x1: number, y1: number, ...more: num
 /** The tiles over a span, at these zooms only. */
 export type Region = [x0: number, y0: number, x1: number, y1: number, minZoom: number, maxZoom: number];
 
-/** A tile, and the regions that touch its square at its own zoom or deeper. */
+/** A tile, and the regions that give it or the tiles under it their ground. */
 export interface Branch {
   tile: MapTile;
   regions: Region[];
@@ -54,8 +54,16 @@ export class Cover {
   readonly minZoom: number;
   readonly maxZoom: number;
   readonly #roots: number;
+  readonly #keepsSiblings: boolean;
 
-  constructor(regions: Region[], [minZoom, maxZoom]: [number, number], roots: number) {
+  /** @param keepsSiblings Whether a tile that has children has them wherever it has ground, as it must to be made from them. */
+  constructor(
+    regions: Region[],
+    [minZoom, maxZoom]: [number, number],
+    roots: number,
+    keepsSiblings: boolean,
+  ) {
+    this.#keepsSiblings = keepsSiblings;
     this.regions = regions;
     this.minZoom = minZoom;
     this.maxZoom = maxZoom;
@@ -80,10 +88,17 @@ export class Cover {
     });
   }
 
+  /** The deepest zoom of a branch's tiles. */
+  depthOf({ tile, regions }: Branch): number {
+    if (regions.length === 0 || regions[0]?.[5] === this.maxZoom) return this.maxZoom;
+    return regions.reduce((depth, region) => Math.max(depth, region[5]), tile.z);
+  }
+
   /** Those that a region touches, row by row. */
-  childrenOf({ tile, regions }: Branch): Branch[] {
-    if (tile.z === this.maxZoom) return [];
-    const deeper = regions.filter((region) => region[5] > tile.z);
+  childrenOf(branch: Branch): Branch[] {
+    const { tile, regions } = branch;
+    if (tile.z === this.depthOf(branch)) return [];
+    const deeper = this.#keepsSiblings ? regions : regions.filter((region) => region[5] > tile.z);
     return childrenOf(tile)
       .map((child) => ({ tile: child, regions: this.touching(child, deeper) }))
       .filter((child) => child.regions.length > 0);
@@ -99,9 +114,10 @@ export class Cover {
     const { tile, regions } = branch;
     if (tile.z > last) return 0;
     const square = this.spanOf(tile);
+    const deepest = Math.min(last, this.depthOf(branch));
     const holdsAll = (region: Region): boolean =>
       region[4] <= Math.max(tile.z, this.minZoom) &&
-      region[5] >= last &&
+      region[5] >= deepest &&
       shared(region, square)[0]?.every((edge, i) => edge === square[i]) === true;
     const only = regions.length === 1 ? regions[0] : regions.find(holdsAll);
     if (!only)
@@ -111,7 +127,7 @@ export class Cover {
       );
     const [x0, y0, x1, y1] = shared(only, square)[0] ?? square;
     let count = 0;
-    for (let z = Math.max(tile.z, only[4]); z <= Math.min(last, only[5]); z++) {
+    for (let z = Math.max(tile.z, only[4]); z <= deepest; z++) {
       const up = this.maxZoom - z;
       count += ((x1 >> up) - (x0 >> up) + 1) * ((y1 >> up) - (y0 >> up) + 1);
     }

@@ -7,8 +7,10 @@ import type { DemTileJson, MapTilerOptions } from "./types.js";
 /** All that a format is made from. It is plain JSON, because shares are joined without the terrain. */
 export interface FormatSettings {
   tileFormat: NonNullable<MapTilerOptions["tileFormat"]>;
-  /** Tiles may depend on its `tileSize`, `encoding`, `precision` and zooms, and only the index on the rest. */
+  /** Tiles may depend on its `tileSize`, `encoding` and zooms, and only the index on the rest. */
   tileJson: DemTileJson;
+  /** The metres to which it rounds heights, for each zoom from 0. */
+  precision?: number[];
   /** Metres where there is no ground. */
   fill: number;
   /** Metres that are added to every height of a quantized mesh. */
@@ -45,8 +47,11 @@ export interface TileFormat {
   readonly needsRoots: boolean;
   /** The share of its side by which a drawn tile reads beyond its edges. */
   readonly reach: number;
-  /** A box of Web Mercator's square, measured in root tiles from the north-west corner of the first. */
-  place(box: Box): Box;
+  /**
+   * A box of Web Mercator's square, measured in root tiles from the north-west corner of the first.
+   * @param zoom That at which the ground in it is drawn.
+   */
+  place(box: Box, zoom: number): Box;
   /** A tile that is drawn from the terrain. Undefined if it has no ground, and so is left out. */
   leaf(order: Order, draw: (canvas: Canvas) => Promise<Drawn | undefined>): Promise<Made | undefined>;
   /** A tile that is made from its four children's parts, row by row. They may be moved to a worker. */

@@ -56,8 +56,8 @@ export function quantizedMesh(settings: FormatSettings): TileFormat {
     needsRoots: true,
     reach: REACH / cells,
     // Ground that ends just short of a tile still shapes its edge, so that tile must be made too.
-    place([left, top, right, bottom]) {
-      const margin = REACH / cells / 2 ** maxzoom;
+    place([left, top, right, bottom], zoom) {
+      const margin = REACH / cells / 2 ** zoom;
       // The square's edges stand for the poles.
       const rowOf = (y: number): number => (y <= 0 ? 0 : y >= 1 ? 1 : (90 - toDegrees(0, y)[1]) / 180);
       return [2 * left - margin, rowOf(top) - margin, 2 * right + margin, rowOf(bottom) + margin];

@@ -24,7 +24,7 @@ export function precisionOf(
   });
 }
 
-export function colorsAt(z: number, { tileJson: { encoding, precision }, fill }: FormatSettings): MapColors {
+export function colorsAt(z: number, { tileJson: { encoding }, precision, fill }: FormatSettings): MapColors {
   const step = Math.round((precision?.[z] ?? 0) * STEPS_IN_A_METRE[encoding]) || 1;
   return { isTerrarium: encoding === "terrarium", step, fill };
 }

@@ -7,16 +7,17 @@ import { abortable, aborted, whenAborted } from "../../glue/runtime/abort.js";
 import { choice, finite, integer, object, knownOptions, refuse, text } from "../../glue/runtime/checks.js";
 import { TerraneError } from "../../glue/runtime/error.js";
 import { Disposable } from "../../glue/runtime/handle.js";
-import type { Heightfield, Rect } from "../../glue/runtime/types.js";
+import type { Heightfield, NoteOptions, Rect } from "../../glue/runtime/types.js";
 import type { TerrainLocation } from "../open/find.js";
 import { init } from "../io/loader.js";
 import { CONTENT_OPTIONS, overrides } from "../open/pyramid/pyramid.js";
 import { checkSignal, checkSourceOptions, SOURCE_OPTIONS } from "../open/supply.js";
 import { checkPoolOptions, Pool } from "../workers/pool.js";
 import { openHeights } from "../source/open.js";
-import type { Box, Canvas, Drawn, Footprint, HeightSource } from "../source/heights.js";
+import type { Canvas, Drawn, Footprint, HeightSource } from "../source/heights.js";
 import type { Placement } from "../source/placement.js";
 import { Cover, type Region } from "./cover.js";
+import { areasOf, depthsOf } from "./depths.js";
 import type { FormatSettings, TileFormat } from "./format.js";
 import { formatOf, TILE_FORMATS } from "./formats.js";
 import { checkGlobeOptions, GLOBE_OPTIONS, isGlobe } from "./globe-options.js";
@@ -24,10 +25,9 @@ import { colorsAt, FILTER_REACH } from "./rgb-format.js";
 import type { Plan } from "./run/layout.js";
 import type { DemTileJson, MapTilerOptions } from "./types.js";
 import { canvasOf, overlaps } from "../source/warps.js";
-import { checkZoom, regionsOf, settingsOf, TILE_SIZES } from "./zooms.js";
+import { checkZoom, COARSEST_PRECISION, regionsOf, settingsOf, TILE_SIZES, type Area } from "./zooms.js";
 
 const MOST_LISTED = 2 ** 20;
-const COARSEST_PRECISION = 1000;
 
 function checkOptions(options: MapTilerOptions): void {
   const placing = ["bounds", "crs", "center", "heightmap", "pyramid"] as const;
@@ -38,6 +38,7 @@ function checkOptions(options: MapTilerOptions): void {
     "tileSize",
     "minZoom",
     "maxZoom",
+    "coarseSheets",
     "fill",
     "maxChunks",
   ] as const;
@@ -54,6 +55,7 @@ function checkOptions(options: MapTilerOptions): void {
   checkGlobeOptions(options);
   if (!TILE_SIZES.includes(tileSize)) refuse(tileSize, "tileSize", `one of ${TILE_SIZES.join(", ")}`);
   finite(fill, "fill");
+  choice(options.coarseSheets ?? "auto", "coarseSheets", ["auto", "shallow", "deep"]);
   if (integer(maxChunks, "maxChunks") < 1) refuse(maxChunks, "maxChunks", "at least 1");
   object(heightmap, "heightmap");
   if (options.pyramid !== undefined)
@@ -64,12 +66,13 @@ function checkOptions(options: MapTilerOptions): void {
 }
 
 /** What a whole run needs of a tiler. */
-export interface Workshop extends Pick<Plan, "settings" | "drawsEveryZoom"> {
+export interface Workshop extends Pick<Plan, "settings" | "drawsEveryZoom">, NoteOptions {
   /** The options that say how the terrain is read and placed. */
   reading: unknown;
   /** As they now are. Any other terrain is one sheet. */
   sheets: () => readonly Footprint[];
-  regionsOver: (boxes: Box[]) => Region[];
+  /** A void between sheets may be ground too. */
+  regionsOver: (sheets: readonly Footprint[]) => Region[];
   draw: (canvas: Canvas, signal: AbortSignal) => Promise<Drawn | undefined>;
   pool: Pool;
   life: AbortSignal;
@@ -113,19 +116,21 @@ export class MapTiler extends Disposable {
     this.tileFormat = tileFormat;
     const isRgb = format.indexName === "tiles.json";
     const drawsEveryZoom = isRgb && source.tilesUnder !== undefined;
-    const regionsOver = (boxes: Box[]): Region[] =>
-      regionsOf(boxes, source, format, tileJson, drawsEveryZoom);
+    const depthOf = depthsOf(source, settings, format, options.coarseSheets);
+    const regionsIn = (areas: Area[]): Region[] => regionsOf(areas, source, format, tileJson, drawsEveryZoom);
+    const regionsOver = (sheets: readonly Footprint[]): Region[] => regionsIn(areasOf(sheets, depthOf));
     this.#cover = new Cover(
-      regionsOver(source.footprints.map(({ ground }) => ground)),
+      regionsIn(source.footprints.map((sheet) => [sheet.ground, depthOf(sheet)])),
       [tileJson.minzoom, tileJson.maxzoom],
       format.roots,
+      !drawsEveryZoom,
     );
     this.count = this.#cover.count;
     for (const metres of isRgb ? [fill, ...source.range] : [])
       checkEncodable(metres, tileJson.encoding === "terrarium");
     const { bounds, crs, center, heightmap, pyramid } = options;
     this.#workshop = {
-      ...{ settings, regionsOver, drawsEveryZoom, pool, life: this.#life.signal },
+      ...{ settings, regionsOver, drawsEveryZoom, pool, life: this.#life.signal, onNote: options.onNote },
       reading: [bounds, crs, center, options.fill, heightmap, pyramid],
       sheets: () => source.footprints,
       draw: (canvas, signal) => source.draw(canvas, { pool, signal }),
@@ -301,17 +306,21 @@ export async function createMapTiler(
   checkOptions(options);
   const signal = checkSourceOptions(options);
   await abortable(init(), signal);
-  const source = await openHeights(terrain, options, signal);
-  let pool: Pool | undefined;
+  let [source, starting]: [HeightSource?, Promise<Pool>?] = [];
+  const startPool = (): Promise<Pool> => (starting ??= Pool.start(options, signal));
+  const stopPool = async (): Promise<void> => (await starting?.catch(() => undefined))?.dispose();
   try {
-    pool = source.pool ?? (await Pool.start(options, signal));
+    // Workers start while the sheets' headers are read.
+    source = await openHeights(terrain, options, signal, () => void startPool().catch(() => undefined));
+    if (source.pool) await stopPool();
+    const pool = source.pool ?? (await startPool());
     const settings = settingsOf(source, options);
     const format = await formatOf(settings);
     if (signal.aborted) throw aborted(signal);
     return new MapTiler({ source, pool, settings, format }, options);
   } catch (error) {
-    source.dispose();
-    pool?.dispose();
+    source?.dispose();
+    await stopPool();
     throw error;
   }
 }

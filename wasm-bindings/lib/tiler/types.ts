@@ -28,6 +28,11 @@ export interface MapTilerOptions extends OpenSourceOptions {
   minZoom?: number;
   /** Up to 24. Default: the first zoom at which a pixel is no larger than a cell. */
   maxZoom?: number;
+  /**
+   * Whether sheets that are coarser than the finest end at the zoom that keeps their own detail, or go to `maxZoom`.
+   * Default: `"auto"`, which is `"deep"` unless that makes the pyramid several times as large.
+   */
+  coarseSheets?: "auto" | "shallow" | "deep";
   /** Metres in holes and outside the terrain. Default: enclosed voids are filled from their neighbours, and the rest is 0. */
   fill?: number;
   /** About the most chunks of a descriptor, or tiles of a pyramid, that one map tile may need. Default: 256. */
@@ -54,7 +59,7 @@ export interface DemTileJson {
   encoding: "mapbox" | "terrarium";
   /** Pixels along a tile's side. */
   tileSize: number;
-  /** The metres to which heights are rounded, for each zoom from 0. Absent without the option `precision`. */
+  /** The metres to which heights are rounded, for each zoom from 0. Absent unless the option `precision` or a pyramid as the terrain gives them. */
   precision?: number[];
   /** The lowest zoom that has tiles. */
   minzoom: number;

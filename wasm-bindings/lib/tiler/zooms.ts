@@ -13,6 +13,7 @@ import type { DemTileJson, MapTilerOptions } from "./types.js";
 
 export const TILE_SIZES = [64, 128, 256, 512, 1024];
 const DEEPEST_ZOOM = 24;
+export const COARSEST_PRECISION = 1000;
 
 type Zooms = readonly [min: number, max: number];
 
@@ -22,9 +23,12 @@ export function checkZoom(zoom: number, name: string): void {
 }
 
 /** The first zoom with at least so many tiles a side, give or take a rounding. */
-function zoomWith(tiles: number): number {
+export function zoomWith(tiles: number): number {
   return Math.min(Math.max(Math.ceil(Math.log2(tiles) - 0.02) || 0, 0), DEEPEST_ZOOM);
 }
+
+export const densityOf = (placement: Placement, options: MapTilerOptions): number =>
+  isGlobe(options) ? globeDensity(placement) : Math.max(...placement.density);
 
 function zoomsOf(
   placement: Placement,
@@ -32,7 +36,7 @@ function zoomsOf(
   tileSize: number,
   options: MapTilerOptions,
 ): Zooms {
-  const density = isGlobe(options) ? globeDensity(placement) : Math.max(...placement.density);
+  const density = densityOf(placement, options);
   const lowest = zoomWith(density / source.widestTile);
   const minZoom = isGlobe(options) ? lowest : (options.minZoom ?? lowest);
   const { maxZoom = Math.max(zoomWith(density / tileSize), minZoom) } = options;
@@ -75,29 +79,54 @@ function tileJsonOf(placement: Placement, source: HeightSource, options: MapTile
   };
 }
 
-export function settingsOf(source: HeightSource, options: MapTilerOptions): FormatSettings {
-  const { tileFormat = "png", precision, fill = 0, heightOffset, maxError } = options;
-  const tileJson = tileJsonOf(source.placement, source, options);
-  if (precision !== undefined) tileJson.precision = precisionOf(precision, tileJson);
-  return { tileFormat, tileJson, fill, ...(isGlobe(options) && { heightOffset, maxError }) };
+/** Heights that were rounded before stay so. A second rounding adds to that, unless its steps lie on the first one's. */
+function statedPrecision(
+  { inherited }: HeightSource,
+  own: number[] | undefined,
+  tileJson: DemTileJson,
+): number[] | undefined {
+  const stepUnder = inherited?.stepUnder;
+  if (!stepUnder) return own;
+  return (own ?? precisionOf(0, tileJson)).map((step, z) => {
+    const before = stepUnder(z, tileJson.tileSize) ?? 0;
+    const isKept = Math.abs(before / step - Math.round(before / step)) < 1e-6;
+    return Math.min(isKept ? Math.max(before, step) : before + step, COARSEST_PRECISION);
+  });
 }
 
+export function settingsOf(source: HeightSource, options: MapTilerOptions): FormatSettings {
+  const { tileFormat = "png", fill = 0, heightOffset, maxError } = options;
+  const tileJson = tileJsonOf(source.placement, source, options);
+  if (isGlobe(options)) return { tileFormat, tileJson, fill, heightOffset, maxError };
+  const precision = options.precision === undefined ? undefined : precisionOf(options.precision, tileJson);
+  const stated = statedPrecision(source, precision, tileJson);
+  if (stated) tileJson.precision = stated;
+  return { tileFormat, tileJson, fill, precision };
+}
+
+/** Some ground, and the deepest zoom that it gets. */
+export type Area = [box: Box, depth: number];
+
 /**
- * The tiles that some boxes touch, within a terrain's bounds.
+ * The tiles that some areas touch, within a terrain's bounds.
  * @param followsStored Whether a sparse pyramid keeps to the tiles that it has at each zoom.
  */
 export function regionsOf(
-  boxes: Box[],
+  areas: Area[],
   source: HeightSource,
   format: TileFormat,
   { minzoom, maxzoom, tileSize }: DemTileJson,
   followsStored: boolean,
 ): Region[] {
-  const spansIn = (each: Box): Span[] => spansOf(format.place(each), maxzoom, format.roots);
+  const spansIn = (box: Box, depth = maxzoom): Span[] =>
+    spansOf(format.place(box, depth), maxzoom, format.roots);
   const bounds = spansIn(source.box);
-  const within = (spans: Span[], first: number, last: number): Region[] =>
-    spans.flatMap((span) => bounds.flatMap((all) => shared(span, all))).map((span) => [...span, first, last]);
-  if (!followsStored) return within(boxes.flatMap(spansIn), minzoom, maxzoom);
+  const within = (spans: Span[], first: number, last: number, limits = bounds): Region[] =>
+    spans.flatMap((span) => limits.flatMap((all) => shared(span, all))).map((span) => [...span, first, last]);
+  if (!followsStored)
+    return areas.flatMap(([box, depth]) =>
+      within(spansIn(box, depth), minzoom, depth, spansIn(source.box, depth)),
+    );
   // Zooms that are drawn from the same stored tiles share their regions.
   const runs: { stored: MapTile[] | undefined; first: number; last: number }[] = [];
   for (let z = minzoom; z <= maxzoom; z++) {

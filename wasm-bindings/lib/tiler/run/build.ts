@@ -2,7 +2,8 @@
 import { VERSION } from "../../../glue/generated/version.js";
 import type { MapTile } from "../../../glue/pyramid/types.js";
 import { callback, knownOptions, numbers, object, refuse, text } from "../../../glue/runtime/checks.js";
-import { TerraneError } from "../../../glue/runtime/error.js";
+import { noteOf, TerraneError } from "../../../glue/runtime/error.js";
+import type { Note } from "../../../glue/runtime/types.js";
 import { checkSignal } from "../../open/supply.js";
 import type { Canvas, Footprint } from "../../source/heights.js";
 import { spansOf, type Span } from "../cover.js";
@@ -65,8 +66,7 @@ async function layoutOf(
 ): Promise<Layout> {
   const { tileSize, encoding, precision, minzoom, maxzoom } = settings.tileJson;
   const shaping = { ...settings, tileJson: { tileSize, encoding, precision, minzoom, maxzoom } };
-  // A void between sheets may be ground too.
-  const regions = regionsOver(sheets.map(({ box }) => box));
+  const regions = regionsOver(sheets);
   return Layout.of({
     settings,
     regions,
@@ -78,11 +78,15 @@ async function layoutOf(
 /** Machines, and runs on one machine, may have the same file at different paths. */
 const shortName = (name: string): string => name.replace(/\?.*/s, "").replace(/.*[/\\]/s, "");
 
-/** One that a tile of the deepest zoom is drawn on. All have pixels of one size. */
-async function leafCanvas({ cover, format }: Layout, { pool, life }: Workshop): Promise<Canvas | undefined> {
+/** One that a tile of a zoom is drawn on. All have pixels of one size. */
+async function leafCanvas(
+  z: number,
+  { format }: Layout,
+  { pool, life }: Workshop,
+): Promise<Canvas | undefined> {
   let canvas: Canvas | undefined;
   const order = {
-    tile: { z: cover.maxZoom, x: 0, y: 0 },
+    tile: { z, x: 0, y: 0 },
     wantsFile: false,
     wantsPart: false,
     pool,
@@ -95,6 +99,12 @@ async function leafCanvas({ cover, format }: Layout, { pool, life }: Workshop): 
   return canvas;
 }
 
+function shallowNote(shallowest: number, deepest: number): Note {
+  const reason = `The coarsest sheets end at zoom ${shallowest}, and only the finest go on to ${deepest}. MapLibre shows a lower tile where a deep one is answered with the status 404, which the protocol of the package pmtiles does not do by itself.`;
+  const advice = 'Wrap that protocol as the guide "A whole country" shows, or set {coarseSheets} to "deep".';
+  return noteOf("zooms_uneven", reason, { advice });
+}
+
 async function groundOf(
   workshop: Workshop,
   sheets: readonly Footprint[],
@@ -103,9 +113,10 @@ async function groundOf(
 ): Promise<Ground> {
   const { cover, format } = layout;
   const otherwise = version === undefined ? `${Date.now()} ${Math.random()}` : text(version, "version");
-  const reach = format.reach / 2 ** cover.maxZoom;
+  const shallowest = cover.regions.reduce((zoom, region) => Math.min(zoom, region[5]), cover.maxZoom);
+  const reach = format.reach / 2 ** shallowest;
   const spans = sheets.flatMap(({ box }, index) => {
-    const [left, top, right, bottom] = format.place(box);
+    const [left, top, right, bottom] = format.place(box, shallowest);
     const reached = spansOf(
       [left - reach, top - reach, right + reach, bottom + reach],
       cover.maxZoom,
@@ -113,21 +124,21 @@ async function groundOf(
     );
     return reached.map((span): Span => [...span, index]);
   });
-  const canvas = await leafCanvas(layout, workshop);
-  const keys = sheets.map((each) =>
-    JSON.stringify([
-      shortName(each.name),
-      each.version ?? otherwise,
-      each.bytes,
-      canvas ? each.layoutFor(canvas) : each.layout,
-    ]),
-  );
-  return { draw: workshop.draw, keys, spans };
+  if (shallowest < cover.maxZoom && !layout.plan.drawsEveryZoom && format.indexName === "tiles.json")
+    workshop.onNote?.(shallowNote(shallowest, cover.maxZoom));
+  const canvases: (Canvas | undefined)[] = [];
+  for (let z = shallowest; z <= cover.maxZoom; z++) canvases[z] = await leafCanvas(z, layout, workshop);
+  const keyOf = (index: number, z: number): unknown => {
+    const [sheet, canvas] = [sheets[index] as Footprint, canvases[z]];
+    const { name, version = otherwise, bytes } = sheet;
+    return [shortName(name), version, bytes, canvas ? sheet.layoutFor(canvas) : sheet.layout];
+  };
+  return { draw: workshop.draw, keyOf, spans };
 }
 
 /**
- * Makes all of a tiler's tiles. Only the deepest zoom is drawn from the terrain, and each lower one is made from the
- * unrounded heights of the one under it. A tile with no ground is left out.
+ * Makes all of a tiler's tiles. Only those without children are drawn from the terrain, and the others are made from
+ * their children's unrounded heights. A tile with no ground is left out.
  */
 export async function buildPyramid(
   tiler: MapTiler,
@@ -147,10 +158,7 @@ export async function buildPyramid(
     shelfOf: () => shelf,
     onProgress: options.onProgress,
   });
-  await run.make(
-    await groundOf(workshop, sheets, layout, options.version),
-    layout.tiers.filter(({ isDrawn }) => !isDrawn),
-  );
+  await run.make(await groundOf(workshop, sheets, layout, options.version), layout.upperTiers);
   return BuiltPyramid.of(layout, () => shelf, run.made);
 }
 
@@ -174,16 +182,10 @@ export async function buildShard(tiler: MapTiler, options: BuildShardOptions): P
   const isOwn = (root: MapTile): boolean => ownerOf(root) === index;
 
   const [roots, read] = [[] as MapTile[], new Set<number | undefined>()];
-  for (const tier of layout.tiers.filter(({ isDrawn }) => isDrawn)) {
-    for (const [{ tile }, spans] of layout.blocksWith(
-      tier,
-      ground.spans,
-      layout.cover.touching.bind(layout.cover),
-    )) {
-      if (!isOwn(tile)) continue;
-      roots.push(tile);
-      for (const span of spans) read.add(span[4]);
-    }
+  for (const [{ root }, spans] of layout.drawnBlocks(ground.spans)) {
+    if (!isOwn(root.tile)) continue;
+    roots.push(root.tile);
+    for (const span of spans) read.add(span[4]);
   }
   const grids = await fingerprintOf([...new Set(sheets.map((sheet) => sheet.layout))]);
   const manifest: Manifest = {

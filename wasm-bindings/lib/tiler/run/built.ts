@@ -1,10 +1,10 @@
 /** A pyramid whose tiles have all been made, and lie in one store or in several. */
-import { labelOf } from "../../../glue/pyramid/address.js";
+import { ancestorOf, labelOf } from "../../../glue/pyramid/address.js";
 import type { MapTile } from "../../../glue/pyramid/types.js";
 import { text } from "../../../glue/runtime/checks.js";
 import type { DemTileJson, MapTilerOptions } from "../types.js";
-import type { Layout } from "./layout.js";
-import type { Shelf } from "./records.js";
+import type { Block, BlockName, Layout } from "./layout.js";
+import type { BlockRecord, Shelf } from "./records.js";
 import type { BuiltTile } from "./types.js";
 
 /** What `buildPyramid` and `mergeShards` give. It reads from their stores, and needs neither the tiler nor disposing of. */
@@ -20,10 +20,10 @@ export class BuiltPyramid {
   /** How many of them this run encoded. */
   readonly made: number;
   readonly #layout: Layout;
-  readonly #shelfOf: (root: MapTile) => Shelf;
+  readonly #shelfOf: (block: BlockName) => Shelf;
 
   /** @internal */
-  constructor(layout: Layout, shelfOf: (root: MapTile) => Shelf, count: number, made: number) {
+  constructor(layout: Layout, shelfOf: (block: BlockName) => Shelf, count: number, made: number) {
     this.#layout = layout;
     this.#shelfOf = shelfOf;
     this.tileJson = layout.plan.settings.tileJson;
@@ -34,28 +34,34 @@ export class BuiltPyramid {
   }
 
   /** @internal */
-  static async of(layout: Layout, shelfOf: (root: MapTile) => Shelf, made: number): Promise<BuiltPyramid> {
+  static async of(layout: Layout, shelfOf: (block: BlockName) => Shelf, made: number): Promise<BuiltPyramid> {
     let count = 0;
-    for (const tier of layout.tiers)
-      for (const { tile } of layout.blocks(tier)) count += (await shelfOf(tile).record(tile)).tiles.length;
+    const add = async ({ root: { tile }, isDrawn }: Block): Promise<void> => {
+      count += (await shelfOf({ tile, isDrawn }).record(tile)).tiles.length;
+    };
+    for (const [block] of layout.drawnBlocks()) await add(block);
+    for (const tier of layout.upperTiers) for (const block of layout.upperBlocks(tier)) await add(block);
     return new BuiltPyramid(layout, shelfOf, count, made);
   }
 
   /** Its tiles in the order of an archive: zoom by zoom, along a Hilbert curve. Memory does not follow their number. */
   async *tiles(): AsyncGenerator<BuiltTile> {
     const layout = this.#layout;
-    for (const tier of [...layout.tiers].reverse()) {
-      for (let zoom = Math.max(tier.first, layout.cover.minZoom); zoom <= tier.last; zoom++) {
-        for (const { tile: root } of layout.blocks(tier)) {
-          const shelf = this.#shelfOf(root);
-          const record = await shelf.record(root);
-          for (const stored of record.tiles.filter(({ z }) => z === zoom)) {
-            const { x, y, length, digest } = stored;
-            const tile = { z: zoom, x, y };
-            const read: BuiltTile["read"] = async () =>
-              (await shelf.file(record, stored)) ?? shelf.lost(`Tile ${labelOf(tile)}`);
-            yield { tile, path: layout.format.pathOf(tile), length, digest, read };
-          }
+    let last: BlockRecord | undefined;
+    for (let zoom = layout.cover.minZoom; zoom <= layout.cover.maxZoom; zoom++) {
+      for (const [holder, block] of layout.holdersOf(zoom)) {
+        const shelf = this.#shelfOf(block);
+        const record =
+          last && labelOf(last.root) === labelOf(block.tile) ? last : await shelf.record(block.tile);
+        last = record;
+        for (const stored of record.tiles.filter(({ z }) => z === zoom)) {
+          const { x, y, length, digest } = stored;
+          const tile = { z: zoom, x, y };
+          const above = ancestorOf(tile, holder.z);
+          if (above.x !== holder.x || above.y !== holder.y) continue;
+          const read: BuiltTile["read"] = async () =>
+            (await shelf.file(record, stored)) ?? shelf.lost(`Tile ${labelOf(tile)}`);
+          yield { tile, path: layout.format.pathOf(tile), length, digest, read };
         }
       }
     }

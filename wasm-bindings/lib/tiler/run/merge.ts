@@ -17,7 +17,7 @@ import {
   type Manifest,
 } from "./build.js";
 import { BuiltPyramid } from "./built.js";
-import { Layout } from "./layout.js";
+import { Layout, type BlockName } from "./layout.js";
 import { readSealed, Shelf } from "./records.js";
 import { Run } from "./run.js";
 import type { MergeShardsOptions, TilingStore } from "./types.js";
@@ -102,18 +102,16 @@ async function gather(stores: TilingStore[]): Promise<[Shard[], Manifest["plan"]
 /** Tiles are checked as they are read. This finds the rest before any work is done. */
 async function checkRecords(layout: Layout, shardOf: (root: MapTile) => Shard): Promise<void> {
   const seen = new Map<Shard, number>();
-  for (const tier of layout.tiers.filter(({ isDrawn }) => isDrawn)) {
-    for (const { tile } of layout.blocks(tier)) {
-      const shard = shardOf(tile);
-      const index = seen.get(shard) ?? 0;
-      seen.set(shard, index + 1);
-      const [, digest] = (await shard.shelf.find(tile)) ?? [];
-      if (digest === undefined || digest !== shard.records[index])
-        fail(
-          `Its block ${labelOf(tile)} is missing, damaged or from another run. Run the shard again.`,
-          shard.name,
-        );
-    }
+  for (const [{ root }] of layout.drawnBlocks()) {
+    const shard = shardOf(root.tile);
+    const index = seen.get(shard) ?? 0;
+    seen.set(shard, index + 1);
+    const [, digest] = (await shard.shelf.find(root.tile)) ?? [];
+    if (digest === undefined || digest !== shard.records[index])
+      fail(
+        `Its block ${labelOf(root.tile)} is missing, damaged or from another run. Run the shard again.`,
+        shard.name,
+      );
   }
 }
 
@@ -136,16 +134,14 @@ export async function mergeShards(
   const [ordered, plan] = await gather(stores);
   const layout = await Layout.of(plan);
   const ownerOf = layout.deal(ordered.length);
-  await checkRecords(layout, (root) => ordered[ownerOf(root) - 1] as Shard);
+  const shardOf = (root: MapTile): Shard => ordered[ownerOf(root) - 1] as Shard;
+  await checkRecords(layout, shardOf);
   const shelf = shelfFor(layout, options);
-  const shelfOf = (root: MapTile): Shelf => ordered[ownerOf(root) - 1]?.shelf ?? shelf;
+  const shelfOf = ({ tile, isDrawn }: BlockName): Shelf => (isDrawn ? shardOf(tile).shelf : shelf);
   const pool = await Pool.start(options, signal);
   try {
     const run = new Run({ layout, pool, signals: [signal], shelf, shelfOf, onProgress: options.onProgress });
-    await run.make(
-      undefined,
-      layout.tiers.filter(({ isDrawn }) => !isDrawn),
-    );
+    await run.make(undefined, layout.upperTiers);
     return await BuiltPyramid.of(layout, shelfOf, run.made);
   } finally {
     pool.dispose();

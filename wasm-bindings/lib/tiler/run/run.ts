@@ -10,15 +10,15 @@ import type { Pool } from "../../workers/pool.js";
 import { shared, type Branch, type Span } from "../cover.js";
 import type { Made, Order } from "../format.js";
 import { Lanes, type Begun } from "./lanes.js";
-import type { Layout, Tier } from "./layout.js";
+import type { Block, BlockName, Layout, Tier } from "./layout.js";
 import { fingerprintOf, type BlockRecord, type Bytes, type OpenBlock, type Shelf } from "./records.js";
 import type { TilingOptions } from "./types.js";
 
 /** The terrain, as a run sees it. */
 export interface Ground {
   draw(canvas: Canvas, signal: AbortSignal): Promise<Drawn | undefined>;
-  /** For each sheet, a text that changes when it does. */
-  keys: string[];
+  /** Plain JSON that changes when a sheet does, or the way in which a zoom is drawn from it. */
+  keyOf(sheet: number, z: number): unknown;
   /** The tiles that each sheet can change, and then its index. */
   spans: Span[];
 }
@@ -30,14 +30,14 @@ interface Setup extends Pick<TilingOptions, "onProgress"> {
   /** Where it keeps what it makes. */
   shelf: Shelf;
   /** Where any block is to be found. */
-  shelfOf: (root: MapTile) => Shelf;
+  shelfOf: (block: BlockName) => Shelf;
 }
 
 /** What a tile hands to its parent. Undefined if it has no ground. */
 type Handed = { fingerprint: string; part?: Bytes } | undefined;
 
-interface Block {
-  tier: Tier;
+interface Making {
+  block: Block;
   old: BlockRecord | undefined;
   open: OpenBlock;
   ground: Ground | undefined;
@@ -58,26 +58,21 @@ export class Run {
 
   /**
    * Makes the drawn blocks that `isOwn` picks, if there is ground to draw, and then the given tiers.
-   * @param lower Tiers that are not drawn, the deepest first.
+   * @param upper The deepest first.
    */
   async make(
     ground: Ground | undefined,
-    lower: Tier[],
+    upper: Tier[],
     isOwn: (root: MapTile) => boolean = () => true,
   ): Promise<void> {
-    const { cover, tiers } = this.#layout;
-    for (const tier of lower)
-      for (const block of this.#layout.blocks(tier)) this.#total += cover.countIn(block, tier.last);
-    if (ground)
-      await this.#draw(
-        ground,
-        tiers.filter(({ isDrawn }) => isDrawn),
-        isOwn,
-      );
-    for (const tier of lower) {
+    const layout = this.#layout;
+    for (const tier of upper)
+      for (const block of layout.upperBlocks(tier)) this.#total += layout.countIn(block);
+    if (ground) await this.#draw(ground, isOwn);
+    for (const tier of upper) {
       await this.#withLanes(async (lanes) => {
-        for (const branch of this.#layout.blocks(tier))
-          await this.#renew(lanes, tier, branch, await this.#fingerprintOver(branch, tier), true);
+        for (const block of layout.upperBlocks(tier))
+          await this.#renew(lanes, block, await this.#fingerprintOver(block), true);
       });
     }
     this.#setup.onProgress?.(this.#done, this.#done);
@@ -88,90 +83,99 @@ export class Run {
     return Lanes.run(3 * this.#setup.pool.workers + 3, this.#setup.signals, feed);
   }
 
-  async #draw(ground: Ground, tiers: Tier[], isOwn: (root: MapTile) => boolean): Promise<void> {
-    const { cover, plan } = this.#layout;
+  async #draw(ground: Ground, isOwn: (root: MapTile) => boolean): Promise<void> {
     const layout = this.#layout;
-    async function* blocks(): AsyncGenerator<[Tier, Branch, Span[], string]> {
-      for (const tier of tiers) {
-        for (const [branch, spans] of layout.blocksWith(tier, ground.spans, cover.touching.bind(cover))) {
-          if (!isOwn(branch.tile)) continue;
-          const square = cover.spanOf(branch.tile);
-          const regions = branch.regions.map((region) => [shared(region, square), region[4], region[5]]);
-          yield [tier, branch, spans, await fingerprintOf(plan.recipe, keysOf(ground, spans), regions)];
-        }
+    const { cover, plan } = layout;
+    /** That of its shallowest leaves, whose bits depend on the most. */
+    const leafZoomOf = (block: Block): number =>
+      block.root.regions.every((region) => region[5] >= block.last)
+        ? block.last
+        : (layout.contentsOf(block).own.find((each) => cover.depthOf(each) === each.tile.z)?.tile.z ??
+          block.last);
+    async function* blocks(): AsyncGenerator<[Block, Span[], string]> {
+      for (const [block, spans] of layout.drawnBlocks(ground.spans)) {
+        const { tile, regions } = block.root;
+        if (!isOwn(tile)) continue;
+        const square = cover.spanOf(tile);
+        const shares = regions.map((region) => [shared(region, square), region[4], region[5]]);
+        yield [
+          block,
+          spans,
+          await fingerprintOf(plan.recipe, keysOf(ground, spans, leafZoomOf(block)), shares),
+        ];
       }
     }
-    const isCurrent = async (branch: Branch, fingerprint: string): Promise<boolean> =>
-      (await this.#setup.shelf.find(branch.tile))?.[0].fingerprint === fingerprint;
     await this.#withLanes(async (lanes) => {
-      for await (const [tier, branch, , fingerprint] of blocks()) {
+      for await (const [block, , fingerprint] of blocks()) {
         lanes.check();
-        if (!(await isCurrent(branch, fingerprint))) this.#total += cover.countIn(branch, tier.last);
+        const [record] = (await this.#setup.shelf.find(block.root.tile)) ?? [];
+        if (record?.fingerprint !== fingerprint) this.#total += layout.countIn(block);
       }
-      for await (const [tier, branch, spans, fingerprint] of blocks())
-        await this.#renew(lanes, tier, branch, fingerprint, false, { ...ground, spans });
+      for await (const [block, spans, fingerprint] of blocks())
+        await this.#renew(lanes, block, fingerprint, false, { ...ground, spans });
     });
   }
 
   /** Of a block that is not drawn: from the parts of those under it. */
-  async #fingerprintOver(root: Branch, tier: Tier): Promise<string> {
-    let branches = [root];
-    for (let z = tier.first; z <= tier.last; z++)
-      branches = branches.flatMap((each) => this.#layout.cover.childrenOf(each));
+  async #fingerprintOver(block: Block): Promise<string> {
     const parts = [];
-    for (const { tile } of branches) parts.push([tile, (await this.#setup.shelfOf(tile).record(tile)).part]);
+    for (const each of this.#layout.contentsOf(block).under)
+      parts.push([each.tile, (await this.#setup.shelfOf(each).record(each.tile)).part]);
     return fingerprintOf(this.#layout.plan.recipe, parts);
   }
 
   /** @param isCounted Whether the total holds the block even if its record is current. */
   async #renew(
     lanes: Lanes,
-    tier: Tier,
-    root: Branch,
+    block: Block,
     fingerprint: string,
     isCounted: boolean,
     ground?: Ground,
   ): Promise<void> {
     const { shelf } = this.#setup;
+    const { root } = block;
     lanes.check();
     const [old] = (await shelf.find(root.tile)) ?? [];
     if (old?.fingerprint === fingerprint) {
       const isWhole = await shelf.isWhole(old);
-      this.#total += (Number(!isWhole) - Number(isCounted)) * this.#layout.cover.countIn(root, tier.last);
+      this.#total += (Number(!isWhole) - Number(isCounted)) * this.#layout.countIn(block);
       if (isWhole) return;
     }
     const open = shelf.open(root.tile, old);
-    const { result } = await this.#visit(lanes, { tier, old, open, ground }, root, ground?.spans ?? []);
+    const { result } = await this.#visit(lanes, { block, old, open, ground }, root, ground?.spans ?? []);
     await lanes.begin(async () => open.close(fingerprint, (await result)?.part, this.#layout.rankOf));
   }
 
   /** Begins a tile's children, and then the tile. */
-  async #visit(lanes: Lanes, block: Block, branch: Branch, spans: Span[]): Promise<Begun<Handed>> {
+  async #visit(lanes: Lanes, making: Making, branch: Branch, spans: Span[]): Promise<Begun<Handed>> {
     const { cover, format, plan } = this.#layout;
     const { tile } = branch;
-    const { tier, ground } = block;
+    const { block, ground } = making;
     const children = new Map<string, Promise<Handed>>();
-    const deeper = this.#layout.childrenOf(branch);
-    for (const child of tile.z < tier.last ? deeper : []) {
-      const { result } = await this.#visit(lanes, block, child, cover.touching(child.tile, spans));
-      children.set(labelOf(child.tile), result);
+    const under: BlockName[] = [];
+    for (const child of this.#layout.childrenOf(branch)) {
+      const other = this.#layout.blockAt(block, child);
+      if (other) under.push(other);
+      else {
+        const { result } = await this.#visit(lanes, making, child, cover.touching(child.tile, spans));
+        children.set(labelOf(child.tile), result);
+      }
     }
     return lanes.begin(async (signal) => {
       let handed: Handed;
-      if (ground && (tile.z === cover.maxZoom || plan.drawsEveryZoom)) {
+      if (ground && (tile.z === cover.depthOf(branch) || plan.drawsEveryZoom)) {
         await Promise.all(children.values());
         const draw = (canvas: Canvas): Promise<Drawn | undefined> => ground.draw(canvas, signal);
-        const fingerprint = await fingerprintOf(plan.recipe, keysOf(ground, spans));
+        const fingerprint = await fingerprintOf(plan.recipe, keysOf(ground, spans, tile.z));
         if (cover.has(branch) || (tile.z === 0 && format.needsRoots))
-          handed = await this.#finish(block, tile, fingerprint, signal, (order) => format.leaf(order, draw));
+          handed = await this.#finish(making, tile, fingerprint, signal, (order) => format.leaf(order, draw));
       } else if (tile.z >= cover.minZoom) {
-        if (tile.z === tier.last)
-          for (const child of deeper) children.set(labelOf(child.tile), this.#fetch(child.tile));
+        for (const other of under) children.set(labelOf(other.tile), this.#fetch(other));
         const four = await Promise.all(childrenOf(tile).map(async (child) => children.get(labelOf(child))));
         const fingerprint = await fingerprintOf(plan.recipe, ...four.map((each) => each?.fingerprint));
         const parts = four.map((each) => each?.part);
         if (parts.some(Boolean) || (tile.z === 0 && format.needsRoots))
-          handed = await this.#finish(block, tile, fingerprint, signal, (order) =>
+          handed = await this.#finish(making, tile, fingerprint, signal, (order) =>
             format.parent(order, parts),
           );
       } else {
@@ -182,17 +186,17 @@ export class Run {
     });
   }
 
-  /** What a block of the tier below has left for its parent. */
-  async #fetch(root: MapTile): Promise<Handed> {
-    const shelf = this.#setup.shelfOf(root);
-    const record = await shelf.record(root);
+  /** What a block has left for its parent. */
+  async #fetch(block: BlockName): Promise<Handed> {
+    const shelf = this.#setup.shelfOf(block);
+    const record = await shelf.record(block.tile);
     return record.part === undefined
       ? undefined
       : { fingerprint: record.part, part: await shelf.part(record) };
   }
 
   async #finish(
-    { old, open }: Block,
+    { old, open }: Making,
     tile: MapTile,
     fingerprint: string,
     signal: AbortSignal,
@@ -214,6 +218,6 @@ export class Run {
 }
 
 /** A sheet across the date line has two spans. */
-function keysOf({ keys }: Ground, spans: Span[]): (string | undefined)[] {
-  return [...new Set(spans.map((span) => span[4] ?? 0))].map((index) => keys[index]);
+function keysOf(ground: Ground, spans: Span[], z: number): unknown[] {
+  return [...new Set(spans.map((span) => span[4] ?? 0))].map((index) => ground.keyOf(index, z));
 }
