@@ -1,9 +1,10 @@
 /* Smooth heights and normals at a point. */
 #include "field/view.h"
 
+/* A tile's view has a ring that lies beyond its grid. */
 static bool has_data(const trn_view *view, int32_t x, int32_t z) {
-  return x >= 0 && z >= 0 && x < view->grid.resolution[TRN_X] && z < view->grid.resolution[TRN_Z] &&
-         !trn_view_is_hole(view, x, z);
+  const trn_rect *rect = &view->rect;
+  return x >= rect->x0 && z >= rect->z0 && x <= rect->x1 && z <= rect->z1 && !trn_view_is_hole(view, x, z);
 }
 
 static double slope_along(const trn_view *view, int32_t x, int32_t z, int32_t dx, int32_t dz) {

@@ -30,20 +30,20 @@ export interface Viewer {
   errorShare: number;
 }
 
-function checkFov(fov: number): number {
-  if (positive(fov, "camera.fov") < 180) return fov;
-  throw refusal("out_of_range", "camera.fov", `must be under 180 degrees, but is ${fov}.`);
+function checkFov(fov: number, name: string): number {
+  if (positive(fov, `${name}.fov`) < 180) return fov;
+  throw refusal("out_of_range", `${name}.fov`, `must be under 180 degrees, but is ${fov}.`);
 }
 
-export function viewerOf(camera: Viewpoint, pixelError: number): Viewer {
-  const { x, y, z, fov = 60, span, viewHeight = 1080 } = object(camera, "camera");
-  const errorShare = pixelError / positive(viewHeight, "camera.viewHeight");
+export function viewerOf(camera: Viewpoint, pixelError: number, name = "camera"): Viewer {
+  const { x, y, z, fov = 60, span, viewHeight = 1080 } = object(camera, name);
+  const errorShare = pixelError / positive(viewHeight, `${name}.viewHeight`);
   return {
-    x: finite(x, "camera.x"),
-    y: finite(y, "camera.y"),
-    z: finite(z, "camera.z"),
-    fov: span === undefined ? checkFov(fov) : 0,
-    span: span === undefined ? 0 : positive(span, "camera.span"),
+    x: finite(x, `${name}.x`),
+    y: finite(y, `${name}.y`),
+    z: finite(z, `${name}.z`),
+    fov: span === undefined ? checkFov(fov, name) : 0,
+    span: span === undefined ? 0 : positive(span, `${name}.span`),
     errorShare,
   };
 }

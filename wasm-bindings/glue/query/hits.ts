@@ -39,6 +39,14 @@ function checkVector(value: unknown, name: string): asserts value is Vec3 {
   if (!isSound) numbers(value, name, 3);
 }
 
+export function checkRay(origin: ArrayLike<number>, direction: ArrayLike<number>, maxDistance: number): void {
+  checkVector(origin, "origin");
+  checkVector(direction, "direction");
+  if (direction[0] === 0 && direction[1] === 0 && direction[2] === 0)
+    refuse(0, "The length of direction", "above 0");
+  if (typeof maxDistance !== "number" || !(maxDistance >= 0)) refuse(maxDistance, "maxDistance", "0 or more");
+}
+
 /** @param cast A shim that takes `address`, the origin, the direction and the reach. */
 export function castRay(
   cast: (...values: [number, ...Vec3, ...Vec3, number]) => number,
@@ -47,12 +55,9 @@ export function castRay(
   direction: ArrayLike<number>,
   maxDistance: number,
 ): RayHit | null {
-  checkVector(origin, "origin");
-  checkVector(direction, "direction");
-  const { 0: x, 1: y, 2: z } = origin;
-  const { 0: dx, 1: dy, 2: dz } = direction;
-  if (dx === 0 && dy === 0 && dz === 0) refuse(0, "The length of direction", "above 0");
-  if (typeof maxDistance !== "number" || !(maxDistance >= 0)) refuse(maxDistance, "maxDistance", "0 or more");
+  checkRay(origin, direction, maxDistance);
+  const { 0: x, 1: y, 2: z } = origin as Vec3;
+  const { 0: dx, 1: dy, 2: dz } = direction as Vec3;
   const hit = cast(address, x, y, z, dx, dy, dz, maxDistance);
   if (!hit) return null;
   return { point: hitVector(hit, POINT), normal: hitVector(hit, NORMAL), distance: hitNumber(hit, DISTANCE) };

@@ -62,6 +62,8 @@ export { loadPyramid, type PyramidStitchOptions } from "../open/pyramid/stitch.j
 export type * from "../stream/pyramid/types.js";
 export { openPyramid, type PyramidStream } from "../stream/pyramid/stream.js";
 export type * from "../open/pyramid/types.js";
+export type * from "../stream/world/types.js";
+export { openWorld, type World } from "../stream/world/world.js";
 export { findSource, type FoundSource } from "../source/find.js";
 export { openSource, type TerrainSource } from "../source/source.js";
 export type * from "../source/types.js";
@@ -89,5 +91,7 @@ export type * from "../../glue/runtime/types.js";
 export type { PoolOptions } from "../workers/pool.js";
 export { indexedDbStore } from "../world/indexed-db-store.js";
 export { memoryStore } from "../world/memory-store.js";
+export type { WorldLocation } from "../world/locations.js";
+export type { ReadWorldOptions } from "../world/read.js";
 export type * from "../world/types.js";
 export { writeWorld } from "../world/write.js";

@@ -142,11 +142,15 @@ export abstract class Engine<Sent extends Payloads, Own extends Store = TileStor
     for (const resolve of this.#awaitingIdle.splice(0)) resolve();
   }
 
+  protected endSupply(supply: Supply): void {
+    supply.dispose();
+  }
+
   free(): void {
     const abandoned = this.release();
     this.store.free();
     this.meshes.free();
-    this.#supply.dispose();
+    this.endSupply(this.#supply);
     this.onFree?.();
     for (const request of abandoned) request?.abort();
     this.#endWaiting();

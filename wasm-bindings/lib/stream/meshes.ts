@@ -20,6 +20,9 @@ const VERTEX_ARRAYS = ["positions", "normals", "colors", "weights"] as const;
 const MOST_CELLS_HERE = 128;
 const MOST_SPARE_BYTES = 16 << 20;
 
+/** The most spare storage that a stream with this budget keeps. */
+export const spareBytesOf = (maxBytes: number): number => Math.min(MOST_SPARE_BYTES, maxBytes / 8);
+
 /** What the meshes of one level, with skirts on the same edges, have in common. */
 interface Shape {
   uvs: Float32Array;
@@ -106,7 +109,7 @@ export class Meshes {
 
   /** @param maxBytes The stream's budget. The spare storage comes on top of it, and so is a small share of it. */
   constructor(maxBytes: number, reusesTaken: boolean) {
-    this.#spares = new Spares(Math.min(MOST_SPARE_BYTES, maxBytes / 8));
+    this.#spares = new Spares(spareBytesOf(maxBytes));
     this.#reusesTaken = reusesTaken;
   }
 

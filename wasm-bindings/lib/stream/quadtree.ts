@@ -98,7 +98,8 @@ export abstract class QuadtreeEngine<Sent extends Payloads, Own extends Store> e
   protected abstract request(plan: QuadtreePlan): number;
   /** Undefined if its tile has gone. */
   protected abstract sampleJob(patch: PlannedPatch): LocalJob<void> | undefined;
-  protected abstract recipeOf(patch: PlannedPatch): PatchRecipe<PatchOf<Sent>>;
+  /** Likewise. */
+  protected abstract recipeOf(patch: PlannedPatch): PatchRecipe<PatchOf<Sent>> | undefined;
   /** Hear of each patch as it comes to be drawn, which may still fail, and as it goes. */
   protected abstract place(square: MapTile, fields: Omit<PatchOf<Sent>, "mesh">): void;
   protected abstract displace(square: MapTile): void;
@@ -136,9 +137,17 @@ export abstract class QuadtreeEngine<Sent extends Payloads, Own extends Store> e
   }
 
   look(viewers: readonly Viewer[]): void {
-    if (!this.planner.look(viewers)) return;
+    if (this.planner.look(viewers)) this.startPlanning();
+  }
+
+  protected startPlanning(): void {
     this.#plan ??= { wanted: [], due: new PatchList(), patchBytes: 0 };
     this.replan();
+  }
+
+  /** As `replan`, from within a task: the pool asks for the next by itself. */
+  protected needPlan(): void {
+    this.#needsPlan = true;
   }
 
   protected replan(): void {
@@ -178,6 +187,7 @@ export abstract class QuadtreeEngine<Sent extends Payloads, Own extends Store> e
       this.#taken = 0;
       this.#needsListing = true;
       this.#awaited = this.follow(plan);
+      this.events.flush();
     });
   }
 
@@ -248,7 +258,13 @@ export abstract class QuadtreeEngine<Sent extends Payloads, Own extends Store> e
       if (--swap.unfinished === 0) this.#endSwap(swap);
     };
     try {
-      const { window, surface, fields } = this.recipeOf(planned);
+      const recipe = this.recipeOf(planned);
+      if (!recipe) {
+        this.#swap = undefined;
+        this.#needsPlan = true;
+        return undefined;
+      }
+      const { window, surface, fields } = recipe;
       return this.meshes.task(window, surface, (mesh) => {
         settle(mesh instanceof TerraneError ? mesh : { fields, mesh });
       });

@@ -49,7 +49,7 @@ export abstract class Stream<Sent extends Payloads> extends Disposable {
     return this.#lifetime.ended;
   }
 
-  /** The world y of the resident tiles' triangles at full resolution, whatever level is drawn. Null where there are none. */
+  /** The world y of the triangles of the finest tiles in memory, whatever level is drawn. Null where there are none. */
   heightAt(x: number, z: number): number | null {
     return this.#lifetime.resource.store.heightAt(x, z);
   }

@@ -1,11 +1,11 @@
 /** Checks of the arguments that the core never sees. */
-import type { TerrainStream } from "terrane";
+import type { TerrainStream, World } from "terrane";
 import { knownOptions, refuse } from "../checks.js";
 import type { RapierModule, RapierWorld } from "./engine.js";
 import type { StreamColliderOptions, TerrainColliderOptions } from "./types.js";
 
 const OPTIONS = ["matrix", "anchor", "shape", "groundRes", "proxies", "configure"];
-const STREAM_OPTIONS = ["matrix", "anchor", "shape", "enabled", "configure"];
+const STREAM_OPTIONS = ["matrix", "anchor", "shape", "enabled", "proxies", "configure"];
 
 export function demand(holds: boolean, name: string, expected: string, found: unknown): void {
   if (!holds) refuse(found, name, expected);
@@ -32,13 +32,13 @@ export function checkTerrain(terrain: unknown): void {
 }
 
 export function checkStream(
-  stream: Partial<TerrainStream> | undefined,
-  options: StreamColliderOptions<never>,
+  stream: Partial<TerrainStream | World> | undefined,
+  options: StreamColliderOptions<never, never>,
 ): void {
   demand(
-    typeof stream?.on === "function" && "descriptor" in stream,
+    typeof stream?.on === "function" && ("descriptor" in stream || "leaves" in stream),
     "stream",
-    "what openTerrain resolves to",
+    "what openTerrain or openWorld resolves to",
     stream,
   );
   knownOptions(options, STREAM_OPTIONS);

@@ -9,7 +9,7 @@ import type {
   RapierVector,
   RapierWorld,
 } from "./engine.js";
-import { partReader, type Described } from "./parts.js";
+import { partReader, type Described, type Kinds, type ProxySource } from "./parts.js";
 import type { TerrainColliderOptions, TerrainColliders, TerrainPart } from "./types.js";
 
 const keyOf = ({ kind, cx, cz }: TerrainPart): string => `${kind} ${cx} ${cz}`;
@@ -37,8 +37,29 @@ export function createTerrainColliders<Desc extends RapierColliderDesc, Collider
   checkEngine(rapier, world);
   checkTerrain(terrain);
   checkOptions(options);
+  const made = collidersOf(rapier, world, terrain, options);
+  const update = made.update.bind(made);
+  // A second argument, as from `forEach`, must not be taken for the kinds.
+  return Object.assign(made, {
+    update: (rect?: Rect) => {
+      update(rect);
+    },
+  });
+}
+
+/** The same without the checks, and with what a world's leaves need. `onCreate` hears of each new collider. */
+export function collidersOf<Desc extends RapierColliderDesc, Collider extends RapierCollider>(
+  rapier: RapierModule<Desc>,
+  world: RapierWorld<Desc, Collider>,
+  terrain: Heightfield | TerrainAsset,
+  options: TerrainColliderOptions<Desc>,
+  {
+    proxiesOf,
+    onCreate,
+  }: { proxiesOf?: ProxySource | undefined; onCreate?: (collider: Collider) => void } = {},
+): TerrainColliders<Collider> & { update(rect?: Rect, kinds?: Kinds): void } {
   const { configure } = options;
-  const read = partReader(rapier, terrain, options);
+  const read = partReader(rapier, terrain, options, proxiesOf);
   const byKey = new Map<string, Collider>();
   const parts = new WeakMap<Collider, TerrainPart>();
   let disposed = false;
@@ -64,14 +85,15 @@ export function createTerrainColliders<Desc extends RapierColliderDesc, Collider
       const collider = world.createCollider(desc);
       byKey.set(keyOf(part), collider);
       parts.set(collider, part);
+      onCreate?.(collider);
     }
     wakeWithin(world, box);
   }
 
-  function update(rect?: Rect): void {
+  function update(rect?: Rect, kinds?: Kinds): void {
     if (disposed) throw new TerraneError("disposed", "These colliders were disposed of. Create new ones.");
     if (!world.colliders) throw new TerraneError("disposed", "The Rapier world was freed. Create a new one.");
-    const { whole, parts: described } = read(rect);
+    const { whole, parts: described } = read(rect, kinds);
     if (whole) {
       // The terrain may have fewer chunks now.
       const kept = new Set(described.map(({ part }) => keyOf(part)));

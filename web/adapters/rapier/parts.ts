@@ -1,9 +1,11 @@
 /** Reads a terrain into placed collider descriptions. It changes nothing in a world. */
 import {
+  chunkColliderMesh,
   chunkOrigin,
   DEFAULT_CHUNK_RES,
   invalidateTerrainRect,
   rectToChunks,
+  type BuiltMesh,
   type ChunkIndex,
   type Heightfield,
   type Rect,
@@ -30,16 +32,23 @@ export interface Reading<Desc> {
   parts: Described<Desc>[];
 }
 
+/** Which kinds of part an edit has changed. */
+export type Kinds = Record<TerrainPart["kind"], boolean>;
+
+/** Gives a chunk's proxies, for a terrain that does not hold its own instances. */
+export type ProxySource = (cx: number, cz: number) => BuiltMesh | null;
+
 /** Returns the function that describes the parts that an edit within a rect, or anywhere, can change. */
 export function partReader<Desc extends RapierColliderDesc>(
   rapier: RapierModule<Desc>,
   terrain: Heightfield & Partial<Pick<TerrainAsset, "layers">>,
   { matrix, anchor, shape, groundRes, proxies = true }: TerrainColliderOptions<Desc>,
-): (rect?: Rect) => Reading<Desc> {
+  proxiesOf?: ProxySource,
+): (rect?: Rect, kinds?: Kinds) => Reading<Desc> {
   const zero = Array.from(anchor ?? [0, 0, 0]) as Vec3;
   const fixed = matrix && decompose(matrix, zero);
   let lastRes: number | undefined;
-  return (rect) => {
+  return (rect, kinds = { ground: true, proxies: true }) => {
     const {
       resolution,
       resolutionZ = resolution,
@@ -71,11 +80,16 @@ export function partReader<Desc extends RapierColliderDesc>(
     };
     const within = (area: Rect, side: number): ChunkIndex[] =>
       rectToChunks(area, [resolution, resolutionZ], side);
-    const grounds = within(whole ? all : rect, res).map((chunk) =>
+    const grounds = (whole ? within(all, res) : kinds.ground ? within(rect, res) : []).map((chunk) =>
       describe("ground", chunk, groundShape(rapier, ground, chunk, shape === "trimesh")),
     );
-    const solids = (whole ? within(all, chunkRes) : chunks).map((chunk) =>
-      describe("proxies", chunk, proxies ? proxiesShape(rapier, asset, chunk, placement.scale) : null),
+    const meshOf = proxiesOf ?? ((cx, cz) => chunkColliderMesh(asset, cx, cz));
+    const solids = (whole ? within(all, chunkRes) : kinds.proxies ? chunks : []).map((chunk) =>
+      describe(
+        "proxies",
+        chunk,
+        proxies ? proxiesShape(rapier, meshOf(chunk.cx, chunk.cz), placement.scale) : null,
+      ),
     );
     if (!anchor) checkNearOrigin(placement.translation, Math.hypot(ground.size, ground.sizeZ ?? 0) / 2);
     lastRes = res;

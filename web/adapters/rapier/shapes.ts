@@ -1,7 +1,6 @@
 /** A chunk's shapes, relative to its origin. */
 import {
   bakeInstances,
-  chunkColliderMesh,
   chunkHeightColumns,
   chunkMesh,
   TerraneError,
@@ -56,11 +55,9 @@ export function groundShape<Desc extends RapierColliderDesc>(
 
 export function proxiesShape<Desc extends RapierColliderDesc>(
   rapier: RapierModule<Desc>,
-  asset: TerrainAsset,
-  { cx, cz }: ChunkIndex,
+  mesh: BuiltMesh | null,
   scale: Vec3,
 ): Shape<Desc> | null {
-  const mesh = chunkColliderMesh(asset, cx, cz);
   if (!mesh) return null;
   const [factor] = scale;
   if (Math.max(...scale) / Math.min(...scale) - 1 > ROUNDING) {

@@ -1,15 +1,28 @@
-/** Keeps a world's colliders in step with a stream's tiles. */
-import type { Descriptor, ResidentTile, TerrainStream } from "terrane";
+/** Keeps a Rapier world's colliders in step with a stream's tiles, or a Terrane world's leaves. */
+import type { Heightfield, LeafChange, ResidentTile, TerrainStream, World, WorldLeaf } from "terrane";
 import { disposable } from "../disposable.js";
 import { checkEngine, checkStream } from "./checks.js";
-import { createTerrainColliders } from "./colliders.js";
+import { collidersOf } from "./colliders.js";
 import type { RapierCollider, RapierColliderDesc, RapierModule, RapierWorld } from "./engine.js";
 import { checkNearOrigin, decompose, placeByOrigin, throughOrigin } from "./placement.js";
-import type { StreamColliderOptions, StreamColliders, TerrainColliders } from "./types.js";
+import type { StreamColliderOptions, StreamColliders } from "./types.js";
 
-/** The grid is judged as a whole and at once, so that no tile is refused as it arrives. */
-function checkWhole({ origin, chunkSize, gridSize }: Descriptor, matrix: number[] | null | undefined): void {
-  const whole = { origin, size: chunkSize * gridSize[0], sizeZ: chunkSize * gridSize[1] };
+type Tile = ResidentTile | WorldLeaf;
+
+function footprintOf(
+  stream: TerrainStream | World,
+): Required<Pick<Heightfield, "origin" | "size" | "sizeZ">> {
+  if ("descriptor" in stream) {
+    const { origin, chunkSize, gridSize } = stream.descriptor;
+    return { origin, size: chunkSize * gridSize[0], sizeZ: chunkSize * gridSize[1] };
+  }
+  const [west, north, east, south] = stream.info.bounds;
+  return { origin: [west, north], size: east - west, sizeZ: south - north };
+}
+
+/** It is judged as a whole and at once, so that no tile is refused as it arrives. */
+function checkWhole(stream: TerrainStream | World, matrix: number[] | null | undefined): void {
+  const whole = footprintOf(stream);
   const { translation, scale } = matrix
     ? decompose(throughOrigin(matrix, whole), [0, 0, 0])
     : placeByOrigin(whole, [0, 0, 0]);
@@ -24,36 +37,70 @@ export function createStreamColliders<Desc extends RapierColliderDesc, Collider 
   rapier: RapierModule<Desc>,
   world: RapierWorld<Desc, Collider>,
   stream: TerrainStream,
-  options: StreamColliderOptions<Desc> = {},
-): StreamColliders<Collider> {
+  options?: StreamColliderOptions<Desc>,
+): StreamColliders<Collider>;
+/**
+ * Gives fixed colliders to the ground and the instances of a world's `leaves`: those round each viewer, and those that were
+ * loaded. They follow every edit. Bodies elsewhere fall.
+ */
+export function createStreamColliders<Desc extends RapierColliderDesc, Collider extends RapierCollider>(
+  rapier: RapierModule<Desc>,
+  world: RapierWorld<Desc, Collider>,
+  stream: World,
+  options?: StreamColliderOptions<Desc, WorldLeaf>,
+): StreamColliders<Collider, WorldLeaf>;
+export function createStreamColliders<Desc extends RapierColliderDesc, Collider extends RapierCollider>(
+  rapier: RapierModule<Desc>,
+  world: RapierWorld<Desc, Collider>,
+  stream: TerrainStream | World,
+  options: StreamColliderOptions<Desc, never> = {},
+): StreamColliders<Collider, Tile> {
   checkEngine(rapier, world);
   checkStream(stream, options);
-  const { enabled = stream.descriptor.collision.enabled, configure, shape } = options;
+  const isGrid = "descriptor" in stream;
+  const { enabled = !isGrid || stream.descriptor.collision.enabled, configure, shape, proxies } = options;
   const matrix = options.matrix && Array.from(options.matrix);
   const anchor = Array.from(options.anchor ?? [0, 0, 0]);
-  if (enabled && !options.anchor) checkWhole(stream.descriptor, matrix);
-  const byTile = new Map<ResidentTile, TerrainColliders<Collider>>();
-  const tiles = new WeakMap<Collider, ResidentTile>();
+  if (enabled && !options.anchor) checkWhole(stream, matrix);
+  const byTile = new Map<Tile, ReturnType<typeof collidersOf<Desc, Collider>>>();
+  const tiles = new WeakMap<Collider, Tile>();
 
-  function add(tile: ResidentTile): void {
+  function add(tile: Tile): void {
     // A listener before this one may have freed the world, or made these colliders.
     if (!world.colliders || byTile.has(tile)) return;
-    const made = createTerrainColliders(rapier, world, tile.heightfield, {
-      shape,
-      anchor,
-      matrix: matrix && throughOrigin(matrix, tile.heightfield),
-      configure: (desc) => configure?.(desc, tile),
-    });
+    const made = collidersOf(
+      rapier,
+      world,
+      tile.heightfield,
+      {
+        shape,
+        anchor,
+        proxies,
+        matrix: matrix && throughOrigin(matrix, tile.heightfield),
+        configure: (desc, part) => configure?.(desc, tile as never, part),
+      },
+      {
+        proxiesOf: "colliderMesh" in tile ? (cx, cz) => tile.colliderMesh(cx, cz) : undefined,
+        onCreate: (collider) => tiles.set(collider, tile),
+      },
+    );
     byTile.set(tile, made);
-    for (const collider of made.colliders) tiles.set(collider, tile);
   }
 
-  function remove(tile: ResidentTile): void {
+  function remove(tile: Tile): void {
     byTile.get(tile)?.dispose();
     byTile.delete(tile);
   }
 
-  const subscriptions = enabled ? [stream.on("load", add), stream.on("evict", remove)] : [];
+  function change({ leaf, rect, ground, instances }: LeafChange): void {
+    if (world.colliders) byTile.get(leaf)?.update(rect, { ground, proxies: instances });
+  }
+
+  const follow = (): (() => void)[] =>
+    isGrid
+      ? [stream.on("load", add), stream.on("evict", remove)]
+      : [stream.on("leafLoad", add), stream.on("leafEvict", remove), stream.on("leafChange", change)];
+  const subscriptions = enabled ? follow() : [];
 
   function dispose(): void {
     for (const unsubscribe of subscriptions) unsubscribe();
@@ -61,7 +108,7 @@ export function createStreamColliders<Desc extends RapierColliderDesc, Collider 
   }
 
   try {
-    if (enabled) stream.resident.forEach(add);
+    if (enabled) for (const tile of isGrid ? stream.resident : stream.leaves) add(tile);
   } catch (error) {
     dispose();
     throw error;
@@ -71,6 +118,7 @@ export function createStreamColliders<Desc extends RapierColliderDesc, Collider 
       return [...byTile.values()].flatMap(({ colliders }) => colliders);
     },
     tileOf: (collider) => tiles.get(collider) ?? null,
+    partOf: (collider) => byTile.get(tiles.get(collider) as Tile)?.partOf(collider) ?? null,
     ...disposable(dispose),
   };
 }

@@ -52,24 +52,26 @@ export interface TerrainColliders<Collider = RapierCollider> extends DisposableH
 }
 
 /** Options of `createStreamColliders`. */
-export interface StreamColliderOptions<Desc = RapierColliderDesc> extends Pick<
+export interface StreamColliderOptions<Desc = RapierColliderDesc, Tile = ResidentTile> extends Pick<
   TerrainColliderOptions,
-  "anchor" | "shape"
+  "anchor" | "shape" | "proxies"
 > {
   /** From the stream's world to Rapier's, before the anchor, as a column-major 4x4. It may move, turn and scale. */
   matrix?: ArrayLike<number> | null;
-  /** Whether tiles get colliders. Default: the descriptor's `collision.enabled`. */
+  /** Whether tiles get colliders. Default: the descriptor's `collision.enabled`, and true for a world. */
   enabled?: boolean;
   /** Sets friction, groups, events and the like on each collider before it is created. */
-  configure?: (desc: Desc, tile: ResidentTile) => unknown;
+  configure?: (desc: Desc, tile: Tile, part: TerrainPart) => unknown;
 }
 
 /** A stream's colliders in one world. */
-export interface StreamColliders<Collider = RapierCollider> extends DisposableHandle {
-  /** One for each resident tile. */
+export interface StreamColliders<Collider = RapierCollider, Tile = ResidentTile> extends DisposableHandle {
+  /** Those of each resident tile, or of each of a world's `leaves`. */
   readonly colliders: Collider[];
   /** The tile that a collider from a ray cast or an event stands for; null if it is not one of these. */
-  tileOf(collider: Collider): ResidentTile | null;
+  tileOf(collider: Collider): Tile | null;
+  /** Whether it is ground or proxies, and of which chunk of its tile; null if it is not one of these. */
+  partOf(collider: Collider): TerrainPart | null;
   /** Removes the colliders and stops following the stream. Safe to repeat, and after the world is freed. */
   dispose(): void;
 }

@@ -7,10 +7,10 @@ import { chunkMesh, type Surface, type SurfaceLayer } from "terrane";
 import {
   ClampToEdgeWrapping,
   InstancedBufferAttribute,
-  MeshStandardMaterial,
   RepeatWrapping,
   Vector2,
   Vector3,
+  type BufferAttribute,
   type BufferGeometry,
   type Material,
   type Texture,
@@ -31,6 +31,7 @@ const DEFAULT_TILING = 8;
 
 const VERTEX_HEAD = /* glsl */ `
 attribute vec4 weights, morphWeights, layerStartsU, layerStartsV;
+attribute float layerSpan;
 uniform vec4 layerTilings;
 uniform vec2 layerChunks;
 varying vec4 vLayerWeights, vLayerU, vLayerV;
@@ -45,8 +46,8 @@ vLayerWeights = weights;
 vLayerU = uv.x * layerChunks.x * layerTilings;
 vLayerV = -uv.y * layerChunks.y * layerTilings;
 #ifdef LAYERS_ON_TILES
-  vLayerU += layerStartsU;
-  vLayerV -= layerStartsV;
+  vLayerU = vLayerU * layerSpan + layerStartsU;
+  vLayerV = vLayerV * layerSpan - layerStartsV;
 #endif
 `;
 
@@ -68,7 +69,7 @@ if (layersTextured[${i}] > 0.0)
 const FRAGMENT_BODY = /* glsl */ `
 vec3 layerPaint = max(1.0 - dot(vLayerWeights, vec4(1.0)), 0.0) * layerColors[4], layerChange = vec3(0.0);
 ${WEIGHED.map(layerBody).join("")}
-if (layersTinted) layerChange *= vColor.rgb / max(layerPaint, 1e-6);
+if (layersTinted) layerChange *= (vColor.rgb + 1e-6) / (layerPaint + 1e-6);
 diffuseColor.rgb *= max(vColor.rgb + layerChange, 0.0);
 `;
 
@@ -188,24 +189,25 @@ export class LayerBlend {
   }
 }
 
-/** For geometries with `color`, `weights` and a `uv` from 0 to 1 across one chunk, each given to `placeTile`. */
-export function tileMaterial(layers: Layers, factory: LayerTextureFactory | undefined): MeshStandardMaterial {
-  const material = new MeshStandardMaterial({ roughness: 1, vertexColors: true });
-  if (factory) new LayerBlend(material, factory, true).setLayers(layers, [1, 1], false);
-  return material;
-}
-
 /**
  * Makes the textures of chunk (x, z) go on from its neighbours', where a tiling is not whole. Whole repeats are taken
  * off here, in float64, and in twos for the sake of mirrored textures.
+ * @param span How many chunks the geometry's uv of 1 spans. A world's patch may be a part of one, or many.
  */
-export function placeTile(geometry: BufferGeometry, layers: Layers, x: number, z: number): void {
-  for (const [name, index] of Object.entries({ layerStartsU: x, layerStartsV: z })) {
-    const starts = Float32Array.from(
-      WEIGHED,
-      (i) => (index * ((layers[i]?.tiling ?? DEFAULT_TILING) % 2)) % 2,
-    );
+export function placeTile(geometry: BufferGeometry, layers: Layers, x: number, z: number, span = 1): void {
+  const startsOf = (index: number): number[] =>
+    WEIGHED.map((i) => {
+      const [tiling, whole] = [layers[i]?.tiling ?? DEFAULT_TILING, Math.floor(index)];
+      return (whole * (tiling % 2) + (index - whole) * tiling) % 2;
+    });
+  for (const [name, values] of Object.entries({
+    layerStartsU: startsOf(x),
+    layerStartsV: startsOf(z),
+    layerSpan: [span],
+  })) {
+    const had = geometry.getAttribute(name) as BufferAttribute | undefined;
     // An attribute of the first instance is one value for the whole geometry, so tiles can share a material.
-    geometry.setAttribute(name, new InstancedBufferAttribute(starts, 4));
+    if (had) had.set(values).needsUpdate = true;
+    else geometry.setAttribute(name, new InstancedBufferAttribute(Float32Array.from(values), values.length));
   }
 }

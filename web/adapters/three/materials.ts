@@ -1,5 +1,5 @@
 /** The materials that are used where the user gives none, and the one of each layer. */
-import type { TerrainAsset, TerrainLayer } from "terrane";
+import type { Surface, TerrainAsset, TerrainLayer } from "terrane";
 import { DoubleSide, FrontSide, MeshStandardMaterial, type Material } from "three";
 import { instance } from "./checks.js";
 import { LayerBlend, type LayerTextureFactory } from "./layer-blend.js";
@@ -32,10 +32,15 @@ export class Materials {
   /** The layers' defaults, which differ only in their side and in reading vertex colours. */
   readonly #defaults = new Map<string, Material>();
 
-  constructor(factory: LayerMaterialFactory | undefined, textureFactory: LayerTextureFactory | undefined) {
+  /** @param onTiles Whether the ground is a stream's, whose geometries have been through `placeTile`. */
+  constructor(
+    factory: LayerMaterialFactory | undefined,
+    textureFactory: LayerTextureFactory | undefined,
+    onTiles = false,
+  ) {
     this.factory = factory;
     this.textureFactory = textureFactory;
-    this.#blend = textureFactory && new LayerBlend(this.ground, textureFactory);
+    this.#blend = textureFactory && new LayerBlend(this.ground, textureFactory, onTiles);
   }
 
   /** Fits the ground's material to an asset, and returns the asset that the meshes for it are to be made from. */
@@ -46,6 +51,12 @@ export class Materials {
     const chunks: [number, number] = [(columns - 1) / (chunkRes - 1), (rows - 1) / (chunkRes - 1)];
     const layers = this.#blend?.setLayers(surface?.layers ?? [], chunks, colors !== null);
     return surface && layers ? { ...asset, surface: { ...surface, layers } } : asset;
+  }
+
+  /** Fits the ground's material to a stream. Its meshes have colours if it has layers, even none, or is tinted. */
+  fitTiles(layers: Surface["layers"] | undefined, tinted: boolean): void {
+    this.setGroundColored(layers !== undefined || tinted);
+    this.#blend?.setLayers(layers ?? [], [1, 1], tinted);
   }
 
   /** A material that reads vertex colours draws a geometry without them black. */

@@ -26,6 +26,26 @@ export class Prototype {
   }
 }
 
+/** @param reused A mesh that is on the instances' arrays already. */
+export function writeInstances(
+  reused: InstancedMesh | undefined,
+  { geometry, layer }: Prototype,
+  { matrices, colors, bounds }: ChunkInstances,
+): InstancedMesh {
+  const mesh =
+    reused ??
+    Object.assign(new InstancedMesh(geometry, undefined, 0), {
+      name: layer.name,
+      instanceMatrix: new InstancedBufferAttribute(matrices, 16),
+      instanceColor: new InstancedBufferAttribute(colors, 3),
+    });
+  mesh.instanceMatrix.needsUpdate = true;
+  (mesh.instanceColor as InstancedBufferAttribute).needsUpdate = true;
+  mesh.boundingBox = toBox(bounds);
+  mesh.boundingSphere = mesh.boundingBox.getBoundingSphere(new Sphere());
+  return mesh;
+}
+
 export class Scatter extends Piece<InstancedMesh> {
   readonly place: ChunkPlace;
   readonly #prototype: Prototype;
@@ -59,23 +79,10 @@ export class Scatter extends Piece<InstancedMesh> {
     const instances = layerChunkInstances(asset, this.#prototype.layer, cx, cz, { into });
     // three.js cannot resize a buffer, so the mesh lasts as long as its instances fit.
     if (instances?.matrices.buffer !== into.matrices?.buffer) this.release();
-    if (instances) this.#write(instances);
+    if (instances) this.mesh = writeInstances(this.mesh, this.#prototype, instances);
+    this.#count = instances?.count ?? 0;
     this.box = instances && this.place.boxOf(instances.bounds);
     this.stale = false;
-  }
-
-  #write({ count, matrices, colors, bounds }: ChunkInstances): void {
-    const { geometry, layer } = this.#prototype;
-    const mesh = (this.mesh ??= Object.assign(new InstancedMesh(geometry, undefined, 0), {
-      name: layer.name,
-      instanceMatrix: new InstancedBufferAttribute(matrices, 16),
-      instanceColor: new InstancedBufferAttribute(colors, 3),
-    }));
-    mesh.instanceMatrix.needsUpdate = true;
-    (mesh.instanceColor as InstancedBufferAttribute).needsUpdate = true;
-    mesh.boundingBox = toBox(bounds);
-    mesh.boundingSphere = mesh.boundingBox.getBoundingSphere(new Sphere());
-    this.#count = count;
   }
 
   /** The geometry is the prototype's. */

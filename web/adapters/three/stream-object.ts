@@ -5,31 +5,38 @@ import type {
   PyramidPatch,
   PyramidStream,
   ResidentTile,
+  Surface,
   TerrainStream,
+  World,
+  WorldInfo,
+  WorldPatch,
+  WorldViewer,
 } from "terrane";
 import {
   Matrix4,
   Mesh,
   Object3D,
   Vector3,
+  type BufferGeometry,
   type Camera,
   type Intersection,
   type Material,
-  type MeshStandardMaterial,
   type Raycaster,
   type WebGLRenderer,
 } from "three";
 import { knownOptions, refuse } from "../checks.js";
 import { instance } from "./checks.js";
 import { hasIndices, SharingGeometry, writeGeometry } from "./geometry.js";
-import { checkLayerTexture, placeTile, tileMaterial, type LayerTextureFactory } from "./layer-blend.js";
+import { checkLayerTexture, placeTile, type LayerTextureFactory } from "./layer-blend.js";
+import { Materials, type LayerMaterialFactory } from "./materials.js";
+import { PatchContents } from "./patch-contents.js";
 import { castThrough, checkRaycast } from "./raycast.js";
 import { lensOf } from "./view.js";
 import { Viewports } from "./viewports.js";
 
-type Tile = ResidentTile | PyramidPatch;
+type Tile = ResidentTile | PyramidPatch | WorldPatch;
 
-/** What both kinds of stream have. */
+/** What every kind of stream has. */
 interface Tiles {
   on(type: "load" | "mesh" | "evict", listener: (tile: Tile) => void): () => void;
   borrowMesh(tile: Tile): BuiltMesh;
@@ -39,19 +46,30 @@ interface Tiles {
 export interface StreamObjectOptions {
   /** Stays the caller's. Set its `vertexColors` to show the layers' colours. Default: a matt `MeshStandardMaterial`. */
   material?: Material;
-  /** Textures for the descriptor's layers, which the default `material` blends. They are set to repeat. */
+  /** Textures for the layers of a descriptor or of a world's surface, which the default `material` blends. They are set to repeat. */
   layerTexture?: LayerTextureFactory;
   /** The camera that the stream follows, where several draw the scene. Default: whichever is drawing. */
   camera?: Camera;
+  /** For a world: other cameras and players, for which it is kept loaded too. */
+  viewers?: (Camera | WorldViewer)[];
+  /** For a world. Default: a translucent blue `MeshStandardMaterial`. */
+  waterMaterial?: Material;
+  /** For a world's instances, as for a `TerrainObject`. */
+  layerMaterial?: LayerMaterialFactory;
 }
+
+const OPTIONS = ["material", "layerTexture", "camera", "viewers", "waterMaterial", "layerMaterial"] as const;
 
 /**
  * Draws a stream's resident tiles or patches, each as a child `Mesh` whose `userData.tile` is the tile, and has the stream follow
- * the camera. Its own space is the stream's world. The stream stays the caller's to dispose of.
+ * the camera. Its own space is the stream's world. The stream stays the caller's to dispose of. A world's water and instances
+ * are further children, with the same `userData.tile`.
  *
  * `castShadow`, `receiveShadow`, `frustumCulled`, `layers` and `renderOrder` apply to all that it draws.
  */
-export class StreamObject<Stream extends TerrainStream | PyramidStream = TerrainStream> extends Object3D {
+export class StreamObject<
+  Stream extends TerrainStream | PyramidStream | World = TerrainStream,
+> extends Object3D {
   /** Makes three.js call `update` for each camera that it renders with. */
   readonly isLOD = true;
   /** Set it to false to move the stream yourself. The tiles are still drawn. */
@@ -62,13 +80,21 @@ export class StreamObject<Stream extends TerrainStream | PyramidStream = Terrain
   material: Material;
   /** The camera that the stream follows, if not whichever is drawing. */
   camera: Camera | undefined;
+  /** For a world: other cameras and players, for which it is kept loaded too. They are read at each `update`. */
+  viewers: (Camera | WorldViewer)[];
+  /** Of a world's sea and all its other water. */
+  waterMaterial: Material;
 
-  readonly #default: MeshStandardMaterial;
-  readonly #layerTexture: LayerTextureFactory | undefined;
+  readonly #materials: Materials;
+  /** Only a world has these. */
+  readonly #world: World | undefined;
+  readonly #contents: PatchContents | undefined;
+  /** What the default material was last fitted to. */
+  #info: WorldInfo | undefined;
   readonly #drawn = new Map<Tile, Mesh>();
   /** The meshes that tiles were given since the last frame. */
   readonly #fresh = new Map<Tile, BuiltMesh>();
-  readonly #layers: TerrainStream["descriptor"]["layers"];
+  #layers: Surface["layers"] = [];
   readonly #viewports = new Viewports();
   #subscriptions: (() => void)[] = [];
   /** Whether it follows the stream, and has every tile as a child. */
@@ -77,22 +103,43 @@ export class StreamObject<Stream extends TerrainStream | PyramidStream = Terrain
   readonly #placedAt = new Matrix4();
   #settings: unknown[] = [];
 
-  /** @param stream What `openTerrain` or `openPyramid` resolves to. */
+  /** @param stream What `openTerrain`, `openPyramid` or `openWorld` resolves to. */
   constructor(stream: Stream, options: StreamObjectOptions = {}) {
     super();
-    const { material, layerTexture, camera } = knownOptions(options, ["material", "layerTexture", "camera"]);
+    const {
+      material,
+      layerTexture,
+      camera,
+      viewers = [],
+      waterMaterial,
+      layerMaterial,
+    } = knownOptions(options, OPTIONS);
     checkLayerTexture(layerTexture, material);
+    if (layerMaterial !== undefined && typeof layerMaterial !== "function")
+      refuse(layerMaterial, "layerMaterial", "a function");
+    if (!Array.isArray(viewers)) refuse(viewers, "viewers", "an array");
     if (typeof (stream as Partial<TerrainStream> | undefined)?.on !== "function")
-      refuse(stream, "stream", "what openTerrain or openPyramid resolves to");
+      refuse(stream, "stream", "what openTerrain, openPyramid or openWorld resolves to");
     this.stream = stream;
-    this.#layerTexture = layerTexture;
-    const isGrid = "descriptor" in stream;
-    if (layerTexture && !isGrid) refuse(layerTexture, "layerTexture", "left out, as a pyramid has no layers");
-    this.#layers = isGrid ? stream.descriptor.layers : [];
-    this.#default = tileMaterial(this.#layers, layerTexture);
-    this.#default.vertexColors = isGrid;
-    this.material = instance(material ?? this.#default, "material", "Material");
+    this.#world = "leaves" in stream ? stream : undefined;
+    if (!this.#world && viewers.length > 0)
+      refuse(viewers, "viewers", "left out, as only a world follows several");
+    this.#materials = new Materials(layerMaterial, layerTexture, true);
+    this.#contents = this.#world && new PatchContents(this.#world, this.#materials);
+    if ("descriptor" in stream) this.#materials.fitTiles((this.#layers = stream.descriptor.layers), false);
+    else if (this.#world) this.#fit(this.#world);
+    else if (layerTexture) refuse(layerTexture, "layerTexture", "left out, as a pyramid has no layers");
+    this.material = instance(material ?? this.#materials.ground, "material", "Material");
+    this.waterMaterial = instance(waterMaterial ?? this.#materials.water, "waterMaterial", "Material");
     this.camera = camera && instance(camera, "camera", "Camera");
+    this.viewers = viewers;
+  }
+
+  #fit(world: World): void {
+    if (world.disposed || world.info === this.#info) return;
+    const { surface, hasColors } = (this.#info = world.info);
+    this.#layers = surface?.layers ?? [];
+    this.#materials.fitTiles(surface?.layers, hasColors);
   }
 
   /** Moves the stream to a camera. The renderer calls this unless `autoUpdate` is false. */
@@ -100,10 +147,13 @@ export class StreamObject<Stream extends TerrainStream | PyramidStream = Terrain
     const followed = instance(this.camera ?? camera, "camera", "Camera");
     this.updateWorldMatrix(true, false);
     if (!this.stream.disposed && this.matrixWorld.determinant() !== 0) {
-      // WebXR sets its camera's world matrix itself.
-      if (followed.matrixWorldAutoUpdate && !("isArrayCamera" in followed))
-        followed.updateWorldMatrix(true, false);
-      this.stream.update(this.#describe(followed));
+      const view = this.#describe(followed);
+      const others = this.viewers.map((each) =>
+        "isCamera" in Object(each) ? this.#describe(each as Camera) : (each as WorldViewer),
+      );
+      if (this.#world) this.#world.update([view, ...others]);
+      else this.stream.update(view);
+      this.#contents?.thin(followed === camera ? view : this.#describe(instance(camera, "camera", "Camera")));
     }
     // A renderer has just done this, so usually there is nothing to do.
     const isCurrent = this.#isPlaced && this.#fresh.size === 0 && this.#placedAt.equals(this.matrixWorld);
@@ -111,6 +161,8 @@ export class StreamObject<Stream extends TerrainStream | PyramidStream = Terrain
   }
 
   #describe(camera: Camera): PyramidCamera {
+    // WebXR sets its camera's world matrix itself.
+    if (camera.matrixWorldAutoUpdate && !("isArrayCamera" in camera)) camera.updateWorldMatrix(true, false);
     const { x, y, z } = this.worldToLocal(new Vector3().setFromMatrixPosition(camera.matrixWorld));
     const lens = lensOf(camera);
     if ("span" in lens) lens.span /= this.matrixWorld.getMaxScaleOnAxis();
@@ -125,7 +177,7 @@ export class StreamObject<Stream extends TerrainStream | PyramidStream = Terrain
       if (!this.stream.disposed && (this.stream as Tiles).borrowMesh(tile) !== mesh) this.#show(tile);
     this.#fresh.clear();
     if (!this.#isPlaced || !this.#hasSettings())
-      for (const object of this.#drawn.values()) this.#adopt(object);
+      for (const [tile, object] of this.#drawn) this.#adoptAll(tile, object);
     this.#settings = this.#currentSettings();
     this.#isPlaced = true;
 
@@ -143,16 +195,29 @@ export class StreamObject<Stream extends TerrainStream | PyramidStream = Terrain
   }
 
   #currentSettings(): unknown[] {
-    return [this.material, this.castShadow, this.receiveShadow, this.frustumCulled, this.renderOrder];
+    return [
+      this.material,
+      this.waterMaterial,
+      this.castShadow,
+      this.receiveShadow,
+      this.frustumCulled,
+      this.renderOrder,
+    ];
   }
 
   #hasSettings(): boolean {
     return this.#currentSettings().every((each, i) => each === this.#settings[i]);
   }
 
-  #adopt(object: Mesh): void {
-    object.material = this.material;
-    object.castShadow = this.castShadow;
+  #adoptAll(tile: Tile, ground: Mesh): void {
+    this.#adopt(ground, this.material, true);
+    for (const { mesh, material, castsShadow } of this.#contents?.of(tile as WorldPatch) ?? [])
+      this.#adopt(mesh, material ?? this.waterMaterial, castsShadow);
+  }
+
+  #adopt(object: Mesh, material: Material, castsShadow: boolean): void {
+    object.material = material;
+    object.castShadow = castsShadow && this.castShadow;
     object.receiveShadow = this.receiveShadow;
     object.frustumCulled = this.frustumCulled;
     object.renderOrder = this.renderOrder;
@@ -175,26 +240,33 @@ export class StreamObject<Stream extends TerrainStream | PyramidStream = Terrain
     if (this.stream.disposed) return;
     const object = this.#drawn.get(tile) ?? this.#create(tile);
     this.#drawn.set(tile, object);
-    this.#adopt(object);
+    if (this.#world) this.#fit(this.#world);
     const mesh = (this.stream as Tiles).borrowMesh(tile);
     // Some releases of WebGPURenderer draw nothing of a geometry that has been disposed of and filled again.
     if (object.geometry.index && !hasIndices(object.geometry, mesh.indices)) {
       object.geometry.dispose();
-      object.geometry = this.#geometryFor(tile);
+      object.geometry = new SharingGeometry();
     }
     writeGeometry(object.geometry, mesh);
+    if (this.#materials.textureFactory && "x" in tile) this.#placeTextures(object.geometry, tile);
     this.#fresh.set(tile, mesh);
+    for (const content of this.#contents?.show(tile as WorldPatch) ?? []) this.#place(content.mesh, tile);
+    this.#adoptAll(tile, object);
   }
 
-  #geometryFor(tile: Tile): SharingGeometry {
-    const geometry = new SharingGeometry();
-    if (this.#layerTexture && "x" in tile) placeTile(geometry, this.#layers, tile.x, tile.z);
-    return geometry;
+  #placeTextures(geometry: BufferGeometry, { x, z, level, heightfield }: ResidentTile | WorldPatch): void {
+    const span = this.#info ? ((heightfield.resolution - 1) * 2 ** level) / (this.#info.chunkRes - 1) : 1;
+    placeTile(geometry, this.#layers, x * span, z * span, span);
   }
 
   #create(tile: Tile): Mesh {
-    const object = new Mesh(this.#geometryFor(tile), this.material);
-    object.name = "ground";
+    return this.#place(
+      Object.assign(new Mesh(new SharingGeometry(), this.material), { name: "ground" }),
+      tile,
+    );
+  }
+
+  #place(object: Mesh, tile: Tile): Mesh {
     object.userData.tile = tile;
     object.position.set(tile.origin[0], 0, tile.origin[1]);
     object.matrixAutoUpdate = false;
@@ -206,14 +278,22 @@ export class StreamObject<Stream extends TerrainStream | PyramidStream = Terrain
       this.#viewports.observe(renderer, camera);
     };
     // `clear()` takes the tiles away with the other children.
-    object.addEventListener("removed", () => (this.#isPlaced &&= !this.#drawn.has(tile)));
+    object.addEventListener("removed", () => (this.#isPlaced &&= !this.#holds(tile, object)));
     return object;
+  }
+
+  #holds(tile: Tile, object: Mesh): boolean {
+    return (
+      this.#drawn.get(tile) === object ||
+      !!this.#contents?.of(tile as WorldPatch).some(({ mesh }) => mesh === object)
+    );
   }
 
   #remove(tile: Tile): void {
     const object = this.#drawn.get(tile);
     this.#drawn.delete(tile);
     this.#fresh.delete(tile);
+    this.#contents?.remove(tile as WorldPatch);
     object?.removeFromParent().geometry.dispose();
   }
 
@@ -229,14 +309,19 @@ export class StreamObject<Stream extends TerrainStream | PyramidStream = Terrain
     for (const unsubscribe of this.#subscriptions.splice(0)) unsubscribe();
     for (const tile of this.#drawn.keys()) this.#remove(tile);
     this.#isPlaced = false;
-    this.#default.dispose();
+    this.#contents?.dispose();
+    this.#materials.dispose();
     this.dispatchEvent({ type: "dispose" });
   }
 
   /** Another object on the same stream and given material. */
   override clone(recursive?: boolean): this {
     const Own = this.constructor as new (stream: Stream, options: StreamObjectOptions) => this;
-    return new Own(this.stream, { layerTexture: this.#layerTexture }).copy(this, recursive);
+    const { factory, textureFactory } = this.#materials;
+    return new Own(this.stream, { layerMaterial: factory, layerTexture: textureFactory }).copy(
+      this,
+      recursive,
+    );
   }
 
   /** Takes on the settings of another object, but not its stream. */
@@ -245,8 +330,11 @@ export class StreamObject<Stream extends TerrainStream | PyramidStream = Terrain
     super.copy(source, false);
     this.autoUpdate = source.autoUpdate;
     this.camera = source.camera;
-    this.material =
-      source.material === source.#default ? this.#default.copy(source.#default) : source.material;
+    this.viewers = [...source.viewers];
+    const [own, theirs] = [this.#materials, source.#materials];
+    this.material = source.material === theirs.ground ? own.ground.copy(theirs.ground) : source.material;
+    this.waterMaterial =
+      source.waterMaterial === theirs.water ? own.water.copy(theirs.water) : source.waterMaterial;
     for (const child of recursive ? source.children : [])
       if (!source.#drawn.has(child.userData.tile as Tile)) this.add(child.clone());
     return this;

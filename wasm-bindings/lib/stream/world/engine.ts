@@ -1,0 +1,446 @@
+/** What the quadtree's engine needs to stream a world: the tiles for its views and its full detail, and its edits. */
+import type { Viewer } from "../../../glue/mesh/viewer.js";
+import { labelOf } from "../../../glue/pyramid/address.js";
+import type { LocalJob } from "../../../glue/pyramid/module.js";
+import type { KnownTile, PlannedPatch, QuadtreePlan } from "../../../glue/pyramid/planner.js";
+import type { MapTile } from "../../../glue/pyramid/types.js";
+import { aborted, whenAborted } from "../../../glue/runtime/abort.js";
+import { noteOf, TerraneError } from "../../../glue/runtime/error.js";
+import type { Rect } from "../../../glue/runtime/types.js";
+import { addressKey } from "../../../glue/world/grid.js";
+import { WORLD_MAPS } from "../../../glue/world/maps.js";
+import { WorldPlanner, type TilePart } from "../../../glue/world/planner.js";
+import type { TileAddress, WorldMapName, WorldTile } from "../../../glue/world/types.js";
+import type { Supply } from "../../open/supply.js";
+import type { Pool } from "../../workers/pool.js";
+import type { WorldTileEvents, WorldTiles } from "../../world/tiles.js";
+import type { StreamStats } from "../grid/types.js";
+import { Meshes } from "../meshes.js";
+import { QuadtreeEngine, type PatchRecipe } from "../quadtree.js";
+import { Budget } from "./budget.js";
+import { Detail, type Addresses, type Load, type Player } from "./detail.js";
+import { Leaves } from "./leaves.js";
+import { belowOf, recipeOf } from "./patches.js";
+import { infoOf, metresOf, samplesOf } from "./places.js";
+import { WorldQuery } from "./query.js";
+import { failureOf, Requests } from "./requests.js";
+import type { WorldEvents, WorldFailure, WorldInfo, WorldPatch, WorldRect } from "./types.js";
+
+const EVENTS = ["load", "evict", "mesh", "leafLoad", "leafEvict", "leafChange", "error"] as const;
+/** North, south, west and east. */
+const NEIGHBORS = [
+  [0, -1],
+  [0, 1],
+  [-1, 0],
+  [1, 0],
+] as const;
+
+/** A load that is under way. */
+interface Waiter {
+  /** Its tiles that may not have come yet. */
+  missing: [key: string, address: TileAddress][];
+  end(error?: TerraneError): void;
+}
+
+export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
+  readonly tiles: WorldTiles;
+  readonly leaves: Leaves;
+  protected planner: WorldPlanner;
+  protected readonly pool: Pool;
+  readonly #supply: Supply;
+  readonly #budget: Budget;
+  readonly #detail: Detail;
+  readonly #requests: Requests;
+  readonly #maps: Set<WorldMapName>;
+  readonly #resident = new Set<string>();
+  readonly #waiters = new Map<Load, Waiter>();
+  /** Of each patch that is drawn and has any, by its square. */
+  readonly #waterBytes = new Map<string, number>();
+  readonly #subscriptions: (() => void)[];
+  /** By the latest plan. */
+  #wanted: Addresses = new Map();
+  #viewers: readonly Viewer[] = [];
+  /** What `Detail` last chose by. */
+  #room = 0;
+  #hasHorizon = false;
+  #hasNotedBudget = false;
+  /** Whether there are changes that `settle` has yet to act on, and whether they include tiles that came or went. */
+  #isSettling = false;
+  #hasNewTree = false;
+  /** Until what it tells has changed. */
+  #info: WorldInfo | undefined;
+
+  constructor(tiles: WorldTiles, supply: Supply, maxBytes: number) {
+    const maps = new Set(tiles.maps);
+    const query = new WorldQuery(tiles, maps);
+    const budget = new Budget(tiles, maps, maxBytes, query.copyBytes);
+    const planner = new WorldPlanner(tiles.grid, tiles.top);
+    super(supply, query, new Meshes(maxBytes, false), EVENTS);
+    this.tiles = tiles;
+    this.planner = planner;
+    this.pool = supply.pool;
+    this.leaves = new Leaves(tiles, this.events);
+    this.#supply = supply;
+    this.#budget = budget;
+    const isResident = (key: string): boolean => this.#resident.has(key);
+    this.#detail = new Detail(tiles, isResident);
+    this.#requests = new Requests(tiles, isResident, this.#onRequestEnd.bind(this));
+    this.#maps = maps;
+    query.room = () => budget.copyBytes;
+    for (const address of tiles.resident) this.#onLoad(address);
+    this.#subscriptions = [
+      tiles.on("load", this.#onLoad.bind(this)),
+      tiles.on("evict", this.#onEvict.bind(this)),
+      tiles.on("change", this.#onChange.bind(this)),
+      tiles.on("tree", this.#onTree.bind(this)),
+      tiles.on("shared", this.#onShared.bind(this)),
+      tiles.on("save", this.#settleSoon.bind(this)),
+    ];
+    tiles.maxBytes = budget.tilesBytes;
+    this.startPlanning();
+  }
+
+  get info(): WorldInfo {
+    return (this.#info ??= infoOf(this.tiles, this.#maps));
+  }
+
+  get changed(): { x: number; z: number; bounds: WorldRect }[] {
+    const { grid, changed } = this.tiles;
+    return changed.map((leaf) => ({ x: leaf.x, z: leaf.z, bounds: metresOf(grid, samplesOf(grid, leaf)) }));
+  }
+
+  protected compare(a: WorldPatch, b: WorldPatch): number {
+    return b.level - a.level || a.z - b.z || a.x - b.x;
+  }
+
+  get failed(): WorldFailure[] {
+    return [...this.#requests.failures.values(), ...this.patchFailures];
+  }
+
+  protected get usage(): Pick<StreamStats, "loading" | "bytes"> {
+    return { loading: this.#requests.loading, bytes: this.#budget.used + this.store.bytes };
+  }
+
+  protected override get isSettled(): boolean {
+    return super.isSettled && !this.#isSettling;
+  }
+
+  // ---- Viewers and loads ----
+
+  update(players: readonly Player[], viewers: readonly Viewer[]): void {
+    const draws = viewers.length > 0;
+    const isNew = this.#detail.look(players) || draws !== this.#budget.draws;
+    this.#budget.draws = draws;
+    this.#viewers = viewers;
+    if (isNew) this.#choose();
+    this.look(viewers);
+    if (isNew) this.replan();
+  }
+
+  async load(rect: WorldRect, keep: boolean, signal: AbortSignal): Promise<void> {
+    if (signal.aborted) throw aborted(signal);
+    const load = this.#detail.add(rect, keep, this.#budget.detailTiles);
+    if (!load) throw this.#overBudget();
+    const done = new Promise<void>((resolve, reject) => {
+      const stopListening = whenAborted(signal, () => {
+        this.#giveUp(load, aborted(signal));
+      });
+      const end = (error?: TerraneError): void => {
+        stopListening();
+        this.#waiters.delete(load);
+        load.isDone = true;
+        if (error) reject(error);
+        else resolve();
+      };
+      this.#waiters.set(load, { missing: [...load.tiles], end });
+    });
+    this.#choose();
+    this.#requests.retry(load.tiles.keys());
+    this.#endLoads();
+    this.replan();
+    return done;
+  }
+
+  #overBudget(): TerraneError {
+    const { total, detailTiles, tileBytes } = this.#budget;
+    const room = `${Math.max(detailTiles, 0)} tiles of ${tileBytes} bytes`;
+    const unsaved =
+      this.tiles.unsavedBytes > total / 8
+        ? " Unsaved changes take some of it, until the world is saved."
+        : "";
+    return new TerraneError(
+      "limit_exceeded",
+      `That rect cannot be loaded: ${total} bytes have room for ${room}, with those above them, those round the viewers, and loads that are kept or under way.${unsaved}`,
+      { advice: "Load a smaller rect, unload another, or raise {maxResidentBytes}." },
+    );
+  }
+
+  unload(rect?: WorldRect): void {
+    for (const load of this.#detail.within(rect)) {
+      this.#detail.remove(load);
+      this.#waiters
+        .get(load)
+        ?.end(new TerraneError("aborted", "The rect was unloaded before it had loaded."));
+    }
+    this.#choose();
+    this.replan();
+  }
+
+  #giveUp(load: Load, error: TerraneError): void {
+    this.#detail.remove(load);
+    this.#waiters.get(load)?.end(error);
+    this.#choose();
+    this.replan();
+  }
+
+  #endLoads(): void {
+    const hasCome = ([key, address]: Waiter["missing"][number]): boolean =>
+      this.#resident.has(key) || this.tiles.has(address) === false;
+    for (const waiter of this.#waiters.values()) {
+      const { missing } = waiter;
+      for (let last; (last = missing.at(-1)) && hasCome(last);) missing.pop();
+      if (missing.length === 0) waiter.end();
+    }
+  }
+
+  #choose(): void {
+    const [budget, detail] = [this.#budget, this.#detail];
+    this.#room = budget.detailTiles;
+    detail.choose(this.#room, budget.detailTilesWithEarlier);
+    this.#requests.need(new Map([...detail.held, ...this.#wanted]));
+    this.leaves.follow(detail.held);
+    if (!detail.isShort || this.#hasNotedBudget) return;
+    this.#hasNotedBudget = true;
+    const reason = `${budget.total} bytes cannot hold full detail throughout the viewers' radius, so the nearest leaves are held.`;
+    const advice = "Raise {maxResidentBytes}, lower the radius, or save the world if it has many changes.";
+    queueMicrotask(() => this.#supply.onNote?.(noteOf("detail_limited", reason, { advice })));
+  }
+
+  #onRequestEnd(key: string, failure?: WorldFailure): void {
+    if (failure) {
+      this.events.queue("error", failure);
+      for (const load of [...this.#waiters.keys()])
+        if (load.tiles.has(key)) this.#giveUp(load, failure.error);
+    }
+    this.#endLoads();
+    // A plan that has failed asks for no tiles.
+    if (this.patchFailures.length > 0) this.#requests.start();
+    if (this.#wanted.has(key) || this.#room !== this.#budget.detailTiles) this.replan();
+    else this.plan();
+  }
+
+  // ---- What happens to the tiles. These may come in the middle of an edit, so they call none of the user's code. ----
+
+  #onLoad(address: TileAddress): void {
+    const key = addressKey(address);
+    const tile = this.tiles.get(address);
+    if (!tile) return;
+    this.#resident.add(key);
+    this.store.add(address);
+    this.store.trim();
+    this.#noteTile(tile);
+    if (this.#detail.held.has(key)) this.leaves.add(key, address);
+  }
+
+  #noteTile(tile: WorldTile | undefined): void {
+    this.#budget.noteTile(tile);
+    for (const name of WORLD_MAPS) {
+      if (!tile?.[name] || this.#maps.has(name)) continue;
+      this.#maps.add(name);
+      this.#info = undefined;
+      this.store.changeAll();
+      // Meshes that had no colours now need them.
+      if (name === "colors" && !this.tiles.shared.surface) this.planner.touchAll(true);
+      this.#settleSoon();
+    }
+  }
+
+  #onEvict(address: TileAddress): void {
+    const key = addressKey(address);
+    this.#resident.delete(key);
+    this.store.remove(address);
+    this.leaves.remove(key);
+  }
+
+  #onChange({ address, rect, maps, instances }: WorldTileEvents["change"]): void {
+    const isGround = maps.includes("heights") || maps.includes("holes");
+    this.store.change(address, isGround ? rect : undefined);
+    if (address.level === 0 && (isGround || instances))
+      this.leaves.change(address, rect, isGround, instances);
+    const isRepainted = maps.some((name) => name === "colors" || name === "weights" || name === "water");
+    if (isGround || isRepainted) this.planner.touch(address, rect, isRepainted);
+    if (instances) this.#touchInstances(address, rect);
+    if (address.level === 0) this.#noteTile(this.tiles.get(address));
+    this.#settleSoon();
+  }
+
+  /** When an instance leaves a parent's sample of a child's, another may come into it anywhere in that quarter. */
+  #touchInstances(address: TileAddress, rect: Rect): void {
+    const half = this.tiles.grid.tileCells / 2;
+    const [down, up] = [
+      (at: number) => Math.floor(at / half) * half,
+      (at: number) => Math.ceil(at / half) * half,
+    ];
+    const quarters = {
+      x0: down(rect.x0 - 1),
+      z0: down(rect.z0 - 1),
+      x1: up(rect.x1 + 1),
+      z1: up(rect.z1 + 1),
+    };
+    this.planner.touch(address, address.level > 0 ? quarters : rect, false);
+  }
+
+  #onShared(): void {
+    this.#info = undefined;
+    this.store.changeAll();
+    this.leaves.changeAll();
+    this.planner.touchAll(true);
+    this.#settleSoon();
+  }
+
+  #onTree(): void {
+    this.#info = undefined;
+    this.#hasNewTree = true;
+    for (const address of this.tiles.resident)
+      if (!this.#resident.has(addressKey(address))) this.#onLoad(address);
+    this.#settleSoon();
+  }
+
+  #settleSoon(): void {
+    if (this.#isSettling) return;
+    this.#isSettling = true;
+    queueMicrotask(() => {
+      this.settle();
+    });
+  }
+
+  /** Acts on the changes so far, and sends their events. */
+  settle(): void {
+    if (!this.#isSettling) return;
+    this.#isSettling = false;
+    if (this.#hasNewTree) this.#followTree();
+    this.leaves.announce();
+    this.replan();
+  }
+
+  #followTree(): void {
+    this.#hasNewTree = false;
+    this.#detail.regather();
+    this.#choose();
+    this.planner.touchAll(false);
+    if (this.planner.top === this.tiles.top) return;
+    const planner = new WorldPlanner(this.tiles.grid, this.tiles.top);
+    this.planner.free();
+    this.planner = planner;
+    planner.look(this.#viewers);
+    this.startAgain();
+  }
+
+  // ---- Plans and patches ----
+
+  protected planJob(): LocalJob<QuadtreePlan> {
+    if (this.#hasNewTree) this.#followTree();
+    const [budget, { planner, tiles }] = [this.#budget, this];
+    budget.noteResident(this.#resident.size);
+    if (this.#room !== budget.detailTiles) this.#choose();
+    const { held } = this.#detail;
+    planner.allow(tiles.roots, budget.viewBytes(held.size), budget.tileBytes, budget.eachPatchBytes);
+    const known: KnownTile[] = [];
+    for (const [key, address] of budget.draws ? new Map([...held, ...this.#wanted]) : []) {
+      const isLoaded = this.#resident.has(key);
+      const isAwaited = !isLoaded && !this.#requests.failures.has(key);
+      known.push({ address: planner.tileOf(address), isLoaded, isAwaited, isHeld: held.has(key) });
+    }
+    return planner.planJob(known);
+  }
+
+  protected follow(plan: QuadtreePlan): number {
+    const addresses = plan.wanted.map((tile) => this.planner.addressOf(tile));
+    const before = this.#wanted;
+    this.#wanted = new Map(addresses.map((address) => [addressKey(address), address]));
+    const fresh = [...this.#wanted.keys()].filter((key) => !before.has(key));
+    if (fresh.length > 0 || before.size !== this.#wanted.size)
+      this.#requests.need(new Map([...this.#detail.held, ...this.#wanted]));
+    // The planner was not told of those that are in memory only because they were used before.
+    if (fresh.some((key) => this.#resident.has(key) && !this.#detail.held.has(key))) this.needPlan();
+    this.#budget.patchBytes = plan.patchBytes;
+    this.tiles.maxBytes = this.#budget.tilesBytes;
+    this.tiles.trim();
+    this.store.trim();
+    this.#hasHorizon ||= this.#budget.draws && plan.due.length === 0;
+    return this.request();
+  }
+
+  /** Nothing is fetched until the roots are drawn, which are always in memory. */
+  protected request(): number {
+    if (this.#hasHorizon || !this.#budget.draws) this.#requests.start();
+    this.#endLoads();
+    return this.#requests.loading;
+  }
+
+  #partOf({ square, tile }: PlannedPatch): TilePart | undefined {
+    const own = this.tiles.get(this.planner.addressOf(tile));
+    return own && { tile: own, rect: this.planner.rectOf(square, tile) };
+  }
+
+  protected sampleJob(patch: PlannedPatch): LocalJob<void> | undefined {
+    const part = this.#partOf(patch);
+    if (!part) return undefined;
+    const { level, x, z } = part.tile;
+    const neighbors = NEIGHBORS.map(([east, south]) => this.tiles.get({ level, x: x + east, z: z + south }));
+    return this.planner.sampleJob(patch.square, part, neighbors, belowOf(this.tiles, part));
+  }
+
+  protected recipeOf(patch: PlannedPatch): PatchRecipe<WorldPatch> | undefined {
+    const part = this.#partOf(patch);
+    return (
+      part &&
+      recipeOf(this.tiles, this.#maps, part, this.planner.windowOf(patch.square, this.meshes.spareWindow()))
+    );
+  }
+
+  protected place(square: MapTile, { water }: Omit<WorldPatch, "mesh">): void {
+    this.#hasHorizon = true;
+    this.displace(square);
+    const arrays = water ? [water.positions, water.normals, water.uvs, water.indices] : [];
+    const bytes = arrays.reduce((sum, array) => sum + (array?.byteLength ?? 0), 0);
+    this.#waterBytes.set(labelOf(square), bytes);
+    if (this.#budget.noteWater(bytes)) this.needPlan();
+  }
+
+  protected displace(square: MapTile): void {
+    this.#budget.noteWater(-(this.#waterBytes.get(labelOf(square)) ?? 0));
+    this.#waterBytes.delete(labelOf(square));
+  }
+
+  protected failureOf(tile: MapTile, error: TerraneError): WorldFailure {
+    this.#hasHorizon = true;
+    this.#requests.start();
+    return failureOf(this.planner.addressOf(tile), error);
+  }
+
+  override retry(): void {
+    this.#requests.retry();
+    super.retry();
+  }
+
+  /** A save that was asked for goes on, and needs the supply until it ends. */
+  protected override endSupply(supply: Supply): void {
+    supply.pool.supply = supply.pool.onRest = supply.fetcher.onRoom = supply.onNote = undefined;
+    void this.tiles.settled().then(() => {
+      supply.dispose();
+    });
+  }
+
+  protected release(): (AbortController | undefined)[] {
+    for (const unsubscribe of this.#subscriptions) unsubscribe();
+    this.#isSettling = false;
+    this.releasePatches();
+    this.leaves.follow(new Map());
+    for (const waiter of this.#waiters.values())
+      waiter.end(new TerraneError("disposed", "The World was disposed of while it was loading."));
+    const requests = this.#requests.clear();
+    this.tiles.dispose();
+    return requests;
+  }
+}
