@@ -18,6 +18,8 @@ const FILE_NAME =
 
 /** So many tiles are copied in a moment. */
 const MANY_TILES = 5000;
+/** A rerun goes along four zooms at once. An archive's directories grow with its tiles, so few more are kept. */
+const KEPT_DIRECTORIES = 12;
 
 export function checkFolderName(folder: string): void {
   const [extension] = FILE_NAME.exec(folder) ?? [];
@@ -52,7 +54,8 @@ export function keptLines({ count, made }: { count: number; made: number }): str
 async function openArchive(path: string): Promise<PMTiles> {
   const getBytes = (offset: number, length: number): Promise<{ data: ArrayBuffer }> =>
     Promise.resolve({ data: readRange(path, offset, length).slice().buffer });
-  return new (await import("pmtiles")).PMTiles({ getKey: () => path, getBytes });
+  const { PMTiles, SharedPromiseCache } = await import("pmtiles");
+  return new PMTiles({ getKey: () => path, getBytes }, new SharedPromiseCache(KEPT_DIRECTORIES));
 }
 
 export class TileOutput {
