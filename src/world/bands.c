@@ -147,28 +147,62 @@ static trn_status put_heights(trn_writer *writer, trn_rect band, int32_t *codes)
   return TRN_OK;
 }
 
-TRN_KERNEL void join_codes(const wide_header *header, const uint16_t *low, const uint16_t *high, size_t count,
-                           int32_t *codes) {
-  v128 least = v_u32((uint32_t)header->least), stride = v_u32(header->stride);
-  for (size_t i = 0; i < count; i += 8) {
+/* Makes heights of the blocks of a band's last plane as they are decoded, while they are in the cache. */
+typedef struct joining {
+  const trn_section *section;
+  const trn_world_lattice *lattice;
+  wide_header header;
+  plane low;      /* only if there are two */
+  float *heights; /* the band's */
+} joining;
+
+TRN_INLINE v128 four_heights(v128 n, v128 least, v128 stride, v128 steps) {
+  return v_div_f32(v_i32_to_f32(v_add32(least, v_mul32(n, stride))), steps);
+}
+
+/* Returns the greatest n. The last vector overlaps the one before, so there must be eight or more. */
+TRN_KERNEL uint32_t join_codes(const joining *work, const uint16_t *low, const uint16_t *high, size_t count,
+                               float *heights) {
+  v128 least = v_u32((uint32_t)work->header.least - (uint32_t)work->lattice->bias),
+       stride = v_u32(work->header.stride), steps = v_f32((float)work->lattice->steps), most = v_zero();
+  for (size_t next = 0; next < count; next += 8) {
+    size_t i = trn_min_size(next, count - 8);
     v128 lows = v_load(low + i), highs = high ? v_load(high + i) : v_zero();
-    v_store(codes + i, v_add32(least, v_mul32(v_zip_low16(lows, highs), stride)));
-    v_store(codes + i + 4, v_add32(least, v_mul32(v_zip_high16(lows, highs), stride)));
+    v128 first = v_zip_low16(lows, highs), second = v_zip_high16(lows, highs);
+    most = v_max_u32(most, v_max_u32(first, second));
+    v_store(heights + i, four_heights(first, least, stride, steps));
+    v_store(heights + i + 4, four_heights(second, least, stride, steps));
   }
+  uint32_t lanes[4], greatest = 0;
+  v_store(lanes, most);
+  for (int i = 0; i < 4; i++) greatest = lanes[i] > greatest ? lanes[i] : greatest;
+  return greatest;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): its type is `trn_plane_access`
+static trn_status join_block(trn_context *context, void *owner, trn_rect rect, uint16_t *codes) {
+  (void)context;
+  const joining *work = owner;
+  size_t side = trn_tile_side(work->lattice), start = (size_t)rect.z0 * side;
+  if (trn_rect_width(rect) != side)
+    return trn_section_refuse(work->section, "has a block that is narrower than the tile");
+  const uint16_t *low = work->low.codes ? work->low.codes + start : codes;
+  uint32_t most =
+      join_codes(work, low, work->low.codes ? codes : NULL, trn_rect_samples(rect), work->heights + start);
+  double least = (double)work->header.least - work->lattice->bias;
+  if (least >= work->lattice->lowest && least + (double)most * work->header.stride <= work->lattice->highest)
+    return TRN_OK;
+  return trn_section_refuse(work->section, "has a height that is off the lattice");
 }
 
 static trn_status take_heights(trn_section *section, const trn_world_lattice *lattice, trn_rect band,
                                void *samples) {
-  wide_header header;
-  plane halves[2] = {{0}};
-  TRN_TRY(trn_take(section, &header, sizeof header));
-  if (header.planes < 1 || header.planes > 2)
+  joining work = {section, lattice, .heights = samples};
+  TRN_TRY(trn_take(section, &work.header, sizeof work.header));
+  if (work.header.planes < 1 || work.header.planes > 2)
     return trn_section_refuse(section, "must have one plane or two");
-  for (uint32_t i = 0; i < header.planes; i++) TRN_TRY(take_plane(section, band, &halves[i]));
-  join_codes(&header, halves[0].codes, halves[1].codes, trn_rect_samples(band), samples);
-  return trn_lattice_to_heights(lattice, samples, trn_rect_samples(band), samples)
-             ? TRN_OK
-             : trn_section_refuse(section, "has a height that is off the lattice");
+  if (work.header.planes == 2) TRN_TRY(take_plane(section, band, &work.low));
+  return trn_take_plane(section, (int32_t[]){band.x1 + 1, band.z1 - band.z0 + 1}, join_block, &work);
 }
 
 /* ---- Water ---- */

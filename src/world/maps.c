@@ -120,23 +120,3 @@ void trn_heights_to_lattice(const trn_world_lattice *lattice, const void *height
     v_store((uint8_t *)codes + at, v_add32(code, bias));
   }
 }
-
-bool trn_lattice_to_heights(const trn_world_lattice *lattice, const void *codes, size_t count,
-                            void *heights) {
-  v128 steps = v_f32((float)lattice->steps), lowest = v_u32((uint32_t)lattice->lowest),
-       bias = v_u32((uint32_t)lattice->bias), span = v_u32((uint32_t)(lattice->highest - lattice->lowest)),
-       most = span;
-  for (size_t at = 0; at < 4 * count; at += 16) {
-    /* The last vector may run past the codes, so its lanes are judged one by one. */
-    v128 code = v_sub32(v_load((const uint8_t *)codes + at), bias), above = v_sub32(code, lowest);
-    if (at + 16 > 4 * count) {
-      uint32_t lanes[4];
-      v_store(lanes, above);
-      for (size_t i = count % 4; i < 4; i++) lanes[i] = 0;
-      above = v_load(lanes);
-    }
-    most = v_max_u32(most, above);
-    v_store((uint8_t *)heights + at, v_div_f32(v_i32_to_f32(code), steps));
-  }
-  return !v_any(v_xor(most, span));
-}

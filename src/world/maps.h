@@ -45,10 +45,8 @@ trn_status trn_tile_map_load(trn_context *context, const trn_world_lattice *latt
 trn_status trn_tile_map_store(trn_context *context, const trn_world_lattice *lattice, trn_world_tile *tile,
                               int map, trn_rect rect, const void *samples);
 
-/* Both work on whole vectors, so the buffers need their slack, and may be the same one. Codes have their
- * bias. The first clamps, and takes NaN to the lowest code. The second returns whether all were on the
- * lattice. */
+/* Codes with their bias. It clamps, and takes NaN to the lowest code. It works on whole vectors, so the
+ * buffers need their slack; they may be the same one. */
 void trn_heights_to_lattice(const trn_world_lattice *lattice, const void *heights, size_t count, void *codes);
-bool trn_lattice_to_heights(const trn_world_lattice *lattice, const void *codes, size_t count, void *heights);
 
 #endif

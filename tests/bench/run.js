@@ -41,6 +41,7 @@ const SUITES = [
   "validate",
   "pyramid",
   "country",
+  "world-files",
   "memory",
   "wasm-size",
 ];

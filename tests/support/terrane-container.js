@@ -32,9 +32,9 @@ export const u32 = (...values) => Buffer.from(Uint32Array.from(values).buffer);
 export const sized = (bytes) => Buffer.concat([u32(bytes.length), bytes]);
 
 /** The sections before END, each with a copy of its payload. */
-export function splitSections(file) {
+export function splitSections(file, signature = SIGNATURE) {
   const cursor = new Cursor(file);
-  assert.deepEqual(cursor.take(8), SIGNATURE);
+  assert.deepEqual(cursor.take(8), signature);
   assert.equal(cursor.u32(), 1);
   const sections = [];
   for (;;) {
@@ -50,13 +50,13 @@ export function splitSections(file) {
   }
 }
 
-export function joinSections(sections, { version = 1, count = sections.length } = {}) {
+export function joinSections(sections, { version = 1, count = sections.length, signature = SIGNATURE } = {}) {
   const end = { tag: "END ", codec: "none", flags: 1, payload: u32(count) };
   const parts = [...sections, end].flatMap(({ tag, codec, flags, payload }) => {
     const fields = Buffer.concat([Buffer.from(tag + codec, "latin1"), u32(flags), sized(payload)]);
     return [fields, u32(crc32(fields))];
   });
-  return new Uint8Array(Buffer.concat([SIGNATURE, u32(version), ...parts]));
+  return new Uint8Array(Buffer.concat([signature, u32(version), ...parts]));
 }
 
 /** The file after `change` has had its way with the first section of that tag. */

@@ -20,7 +20,7 @@ const CODECS = {
 const heightOf = (code) => Math.fround(code / 65535);
 
 /** `count` records, each of `each` elements of `Type`. */
-function readList(cursor, count, Type = Uint8Array, each = 1) {
+export function readList(cursor, count, Type = Uint8Array, each = 1) {
   const size = each * Type.BYTES_PER_ELEMENT;
   const bytes = new Uint8Array(count * size);
   for (let first = 0; first < count; first += PIECE) {
@@ -33,7 +33,7 @@ function readList(cursor, count, Type = Uint8Array, each = 1) {
 }
 
 /** Adds to `met` a word for each way of coding that it meets. */
-function readPlane(cursor, [columns, rows], met) {
+export function readPlane(cursor, [columns, rows], met) {
   const [blockWidth, blockHeight] = [cursor.u16(), cursor.u16()];
   const palette = readList(cursor, cursor.u32(), Uint16Array);
   for (let i = 1; i < palette.length; i++) palette[i] += palette[i - 1] + 1;
