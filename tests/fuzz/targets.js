@@ -5,6 +5,7 @@ import { Terrain, SoilLibrary } from "terrane/soil";
 import { validate } from "terrane/validate";
 import { encodeExr } from "../../dist/glue/codecs/exr.js";
 import { decodePicture } from "../../dist/lib/open/decode-picture.js";
+import { decodeManifest, decodeTileJob, runNow } from "../../dist/glue/world/files.js";
 import { fullAsset } from "../support/assets.js";
 import { fieldOfCodes, RELIEFS } from "../support/codes.js";
 import { complete, minimal, mutate } from "../support/descriptors.js";
@@ -15,6 +16,7 @@ import { writeExr, writeTga } from "../support/pictures.js";
 import * as png from "../support/png-writer.js";
 import { dig, strataOf } from "../support/soil.js";
 import { makeWebp } from "../support/webp.js";
+import { storedAsset, worldInMemory } from "../support/world-files.js";
 
 const utf16 = (text) => Buffer.from(`\ufeff${text}`, "utf16le");
 const reliefs = (random) => Object.values(RELIEFS).map((relief) => relief(random));
@@ -258,6 +260,27 @@ function* borders(random) {
   }
 }
 
+const WORLDS = [];
+const { layers, biomeNames, biome, water } = storedAsset(130, 2, 9);
+for (const terrain of [
+  storedAsset(4, 3, 5),
+  { ...fieldOfCodes(130, 2, (x) => 9000 * x), layers, biomeNames, biome, water },
+  fieldOfCodes(9, 9, (x, z) => 257 * x * z),
+])
+  WORLDS.push(await worldInMemory(terrain));
+
+function* worldFiles() {
+  for (const { files } of WORLDS) for (const [key, file] of files) if (!key.startsWith("shared")) yield file;
+}
+
+function readWorldFile(bytes) {
+  if (bytes.length < 40 || bytes.toString("latin1", 1, 4) === "TRW") return decodeManifest(bytes);
+  const [level, x, z] = [28, 32, 36].map((at) => bytes.readInt32LE(at));
+  return runNow(
+    decodeTileJob(decodeManifest(WORLDS[0].files.get("manifest.bin")).grid, { level, x, z }, bytes),
+  );
+}
+
 /** The validator reports a bad file, and never throws. */
 const validateBytes = (bytes) =>
   validate(bytes, { workers: 0 }).catch((cause) => Promise.reject(new Error(cause.stack, { cause })));
@@ -272,6 +295,7 @@ export const TARGETS = {
   check_field: { seeds: sheets },
   check_borders: { seeds: borders },
   container: { seeds: containers, read: terrane.unpackTerrain },
+  world: { seeds: worldFiles, words: "KIDS HOLE COLR BIOM WATR WGHT INST", read: readWorldFile },
   codec: { seeds: blocks },
   inflate: { seeds: streams },
   cell: { seeds: cells },

@@ -1,5 +1,7 @@
 #include "support/mutators.h"
 
+#include "pack/container.h"
+
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -109,4 +111,29 @@ size_t mutate_webp(uint8_t *bytes, size_t length, size_t room, unsigned dice) {
   if (memcmp(bytes + RIFF_BYTES, "VP8X", 4) != 0)
     put_number(&little_endian, bytes + RIFF_BYTES + LENGTH_AT, length - RIFF_BYTES - HEADER_BYTES);
   return length;
+}
+
+/* Half of the time it looks for a deflated piece, which follows its u32 length, and changes what that holds.
+ */
+static size_t mutate_section(uint8_t *bytes, size_t length, size_t room, unsigned dice) {
+  uint32_t stated;
+  for (size_t i = 0; dice % 2 && i < length; i++) {
+    size_t at = (i + dice / 2) % length, start = at + sizeof stated;
+    inflated records;
+    if (start >= length) continue;
+    memcpy(&stated, bytes + at, sizeof stated);
+    if (stated > length - start || !inflate_raw(bytes + start, stated, &records)) continue;
+    size_t rest = length - start - stated;
+    memmove(bytes + room - rest, bytes + length - rest, rest);
+    stated = (uint32_t)mutate_inflated(&records, bytes + start, room - rest - start);
+    memmove(bytes + start + stated, bytes + room - rest, rest);
+    memcpy(bytes + at, &stated, sizeof stated);
+    return start + stated + rest;
+  }
+  return LLVMFuzzerMutate(bytes, length, room);
+}
+
+size_t mutate_container(uint8_t *bytes, size_t length, size_t room, unsigned dice) {
+  static const framing sections = {12, sizeof(trn_section_header), offsetof(trn_section_header, length)};
+  return mutate_frames(&sections, mutate_section, bytes, length, room, dice);
 }

@@ -31,6 +31,7 @@ size_t mutate_inflated(inflated *content, uint8_t *to, size_t room);
 
 /* These mutate a whole file of their format. */
 size_t mutate_png(uint8_t *bytes, size_t length, size_t room, unsigned dice);
+size_t mutate_container(uint8_t *bytes, size_t length, size_t room, unsigned dice);
 size_t mutate_webp(uint8_t *bytes, size_t length, size_t room, unsigned dice);
 
 #endif

@@ -63,12 +63,12 @@ export class Saves {
     { signal, onProgress }: SaveWorldOptions,
   ): Promise<void> {
     const shelf = this.#shelf;
-    if (this.#manifests.length === 1 && this.#litter.size === 0 && this.isOwn(snapshot.bytes)) return;
+    const isMarked = async (): Promise<boolean> =>
+      shelf.isListable && (await shelf.read(SAVING_KEY, signal)) !== undefined;
+    const isSaved = this.#manifests.length === 1 && this.#litter.size === 0 && this.isOwn(snapshot.bytes);
+    if (isSaved && !(await isMarked())) return;
     await shelf.exclusive(async () => {
-      const [, mark] = await Promise.all([
-        this.#expectOwn(signal),
-        shelf.isListable && shelf.read(SAVING_KEY, signal),
-      ]);
+      const [, mark] = await Promise.all([this.#expectOwn(signal), isMarked()]);
       if (shelf.isListable) await shelf.write(SAVING_KEY, NOTHING);
       let done = 0;
       await forEachFile(files, signal, async ([key, bytes]) => {

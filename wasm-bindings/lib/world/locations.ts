@@ -65,6 +65,29 @@ async function archiveAt(url: URL, supply: Supply): Promise<ReadOnlyStore> {
   return archivedStore(file.read.bind(file), show(url), supply.life);
 }
 
+/** An archive that has been replaced is opened again. Its tiles that are still the same then go on being read, as a folder's do. */
+async function followedArchiveAt(url: URL, supply: Supply): Promise<ReadOnlyStore> {
+  let archive = await archiveAt(url, supply);
+  let reopening: Promise<void> | undefined;
+  async function reopen(): Promise<void> {
+    supply.fetcher.bypassCaches();
+    archive = await archiveAt(url, supply).finally(() => (reopening = undefined));
+  }
+  return {
+    name: archive.name,
+    async read(key, signal) {
+      const tried = archive;
+      try {
+        return await tried.read(key, signal);
+      } catch (error) {
+        if ((error as TerraneError).code !== "world_changed") throw error;
+        if (archive === tried) await (reopening ??= reopen());
+        return archive.read(key, signal);
+      }
+    },
+  };
+}
+
 const bytesOf = (blob: Blob): Promise<Uint8Array> =>
   asIoError("read the file", async () => new Uint8Array(await blob.arrayBuffer()));
 
@@ -110,7 +133,7 @@ async function storeAt(location: WorldLocation, supply: Supply): Promise<ReadOnl
   const url = new URL(urlOf(location as string | URL));
   if (isManifestName(url.pathname)) url.pathname = url.pathname.slice(0, -MANIFEST_KEY.length);
   const kind = supply.fetcher.filesAt(url).follow(url)?.kind;
-  if (kind ? kind !== "folder" : isArchiveName(url.pathname)) return archiveAt(url, supply);
+  if (kind ? kind !== "folder" : isArchiveName(url.pathname)) return followedArchiveAt(url, supply);
   return (await folderAt(url)) ?? servedStore(asFolder(url), supply);
 }
 

@@ -1,5 +1,6 @@
 /** What a new world is made from: its grid, what its tiles share, and the way to each leaf. */
 import type { TerrainAsset, TerrainLayer } from "../../glue/asset/types.js";
+import { defaultChunkRes } from "../../glue/mesh/chunks.js";
 import { generateJob, type GenerateOptions } from "../../glue/noise.js";
 import {
   finite,
@@ -152,7 +153,9 @@ function dressed(
 
 export function assetPlan(asset: Heightfield & Partial<TerrainAsset>, options: WriteWorldOptions): Plan {
   checkAsset(asset);
-  const grid = gridOf(asset, stepsOver(asset.height, options), options);
+  const chunkRes =
+    asset.chunkRes ?? defaultChunkRes([asset.resolution, asset.resolutionZ ?? asset.resolution]);
+  const grid = gridOf({ ...asset, chunkRes }, stepsOver(asset.height, options), options);
   const whole = { rect: homeRect(grid), maps: { ...asset, weights: asset.surface?.weights } };
   const layers = (asset.layers ?? []).map((layer, id) => cutLayer(grid, id, layer));
   return {
