@@ -10,6 +10,7 @@ typedef struct mending {
   const trn_world_tile *child;
   trn_world_tile *parent;
   uint32_t quarter;
+  size_t sampled; /* the most instances to keep of a layer */
 } mending;
 
 /* ---- Maps ---- */
@@ -117,24 +118,24 @@ static int compare_ranks(const void *first, const void *second) {
 }
 
 /* Ranks are even, so their first bits find the few near the cut, and only those are sorted. */
-static trn_status keep_lowest(trn_context *context, trn_placed_list *list) {
+static trn_status keep_lowest(trn_context *context, size_t most, trn_placed_list *list) {
   enum { BITS = 8 };
-  if (list->count <= TRN_SAMPLED_INSTANCES) return TRN_OK;
+  if (list->count <= most) return TRN_OK;
   size_t counts[1 << BITS] = {0}, below = 0, cut = 0, kept = 0, near_count = 0;
   for (size_t i = 0; i < list->count; i++) counts[rank_of(&list->items[i]) >> (64 - BITS)]++;
-  while (below + counts[cut] < TRN_SAMPLED_INSTANCES) below += counts[cut++];
+  while (below + counts[cut] < most) below += counts[cut++];
   trn_placed *near;
   TRN_TRY(TRN_SCRATCH(context, near, counts[cut]));
   for (size_t i = 0; i < list->count; i++) {
     if (rank_of(&list->items[i]) >> (64 - BITS) == cut) near[near_count++] = list->items[i];
   }
   qsort(near, near_count, sizeof *near, compare_ranks);
-  const trn_placed *last = &near[TRN_SAMPLED_INSTANCES - below - 1];
-  for (size_t i = 0; i < list->count && kept < TRN_SAMPLED_INSTANCES; i++) {
+  const trn_placed *last = &near[most - below - 1];
+  for (size_t i = 0; i < list->count && kept < most; i++) {
     if (compare_ranks(&list->items[i], last) < 0) list->items[kept++] = list->items[i];
   }
   /* Those that equal the last are copies of it. */
-  while (kept < TRN_SAMPLED_INSTANCES) list->items[kept++] = *last;
+  while (kept < most) list->items[kept++] = *last;
   list->count = kept;
   return TRN_OK;
 }
@@ -145,7 +146,7 @@ static trn_status mend_layer(const mending *work, const trn_tile_layer *from, co
   trn_placed_list sample, all;
   TRN_TRY(trn_placed_load(work->context, work->lattice, from, 0, &sample));
   for (size_t i = 0; i < sample.count; i++) sample.items[i].group = work->quarter;
-  TRN_TRY(keep_lowest(work->context, &sample));
+  TRN_TRY(keep_lowest(work->context, work->sampled, &sample));
   trn_placed_sort(sample);
   TRN_TRY(trn_placed_load(work->context, work->lattice, old, sample.count, &all));
   trn_placed_sort(all);
@@ -186,13 +187,19 @@ static trn_status mend_layers(const mending *work, bool *has_changed) {
 }
 
 trn_status trn_world_tile_mend(trn_context *context, const trn_world_lattice *lattice,
-                               const trn_world_tile *child, trn_tile_change *change, trn_world_tile *parent) {
+                               const trn_world_tile *child, trn_rect ground, trn_tile_change *change,
+                               trn_world_tile *parent) {
   TRN_TRY(trn_world_tile_check(context, lattice, parent));
   if (child->maps[TRN_TILE_HEIGHTS].handle) TRN_TRY(trn_world_tile_check(context, lattice, child));
   if (child->level != parent->level - 1 || child->level < 0 || child->x >> 1 != parent->x ||
       child->z >> 1 != parent->z)
     return TRN_FAIL(context, TRN_INVALID_ARGUMENT, "A tile can be mended only from one of its children.");
   mending work = {context, lattice, child, parent, (uint32_t)(child->x & 1) + 2 * (uint32_t)(child->z & 1)};
+  /* A child that has little ground gives few, or its forest would look denser than its siblings'. */
+  double side = (double)lattice->tile_cells * (1 << child->level);
+  double share = ((double)ground.x1 - ground.x0) / side * (((double)ground.z1 - ground.z0) / side);
+  work.sampled =
+      (size_t)trn_lesser(trn_greater(ceil(share * TRN_SAMPLED_INSTANCES), 1), TRN_SAMPLED_INSTANCES);
   TRN_TRY(mend_maps(&work, change));
   if (trn_rect_is_empty(change->rect)) change->parts &= TRN_INSTANCES_PART;
   bool has_changed = false;

@@ -21,7 +21,7 @@ static void try_uses(trn_context *context, const trn_world_tile *tile, const trn
   static float heights[SAMPLES];
   static uint8_t seams[2 * SIDE];
   trn_tile_entry entry;
-  FITS(context, trn_world_tile_summarize(context, &GRID.lattice, tile, children, &entry));
+  if (!FITS(context, trn_world_tile_summarize(context, &GRID.lattice, tile, children, &entry))) return;
   trn_tile_change all = {UINT32_MAX, {0, 0, CELLS, CELLS}};
   trn_world_tile parent = {tile->level + 1,
                            tile->x >> 1,
@@ -29,7 +29,7 @@ static void try_uses(trn_context *context, const trn_world_tile *tile, const trn
                            all.rect,
                            {trn_native_array(TRN_F32, heights, SAMPLES)},
                            trn_native_array(TRN_U8, seams, sizeof seams)};
-  (void)succeeds(context, trn_world_tile_mend(context, &GRID.lattice, tile, &all, &parent));
+  (void)succeeds(context, trn_world_tile_mend(context, &GRID.lattice, tile, entry.rect, &all, &parent));
   const trn_array *maps = tile->maps;
   trn_world_window window = {all.rect,
                              {SIDE, SIDE},

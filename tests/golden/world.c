@@ -60,7 +60,7 @@ int main(void) {
     CHECK_OK(&context, trn_world_tile_summarize(&context, lattice, &leaf, NULL, &children[i]));
     CHECK_OK(&context, trn_world_tile_encode(&context, lattice, &leaf, NULL, (trn_array){0}, all, &file));
     CHECK_OK(&context, trn_world_hash(&context, file, &children[i].hash));
-    CHECK_OK(&context, trn_world_tile_mend(&context, lattice, &leaf, &all, &parent));
+    CHECK_OK(&context, trn_world_tile_mend(&context, lattice, &leaf, children[i].rect, &all, &parent));
     print_hash(i ? "tile-0_1_0" : "tile-0_0_0", &file, 1);
   }
   CHECK_OK(&context, trn_world_tile_encode(&context, lattice, &parent, children, (trn_array){0},

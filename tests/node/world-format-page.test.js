@@ -67,7 +67,7 @@ test("a plain reader finds heights that span more than 16 bits, or only every so
   assert.ok(met.has("2 planes") && met.has("stride"));
 });
 
-test("leaves have each instance once, and a parent has the 512 of lowest rank of each child", async () => {
+test("leaves have each instance once, and a parent has those of lowest rank of each child, by its area", async () => {
   const asset = storedAsset(200, 129, 5000);
   const world = readWorld((await worldInMemory(asset)).files);
   const pinesOf = ({ instances }) => instances.filter(({ id }) => id === 0);
@@ -93,13 +93,14 @@ test("leaves have each instance once, and a parent has the 512 of lowest rank of
   const rankOf = ({ x, z }) => mix(BigInt.asUintN(64, mix(BigInt(x)) + BigInt(z)));
   for (const parent of world.tiles) {
     for (const entry of parent.children) {
+      const [x0, z0, x1, z1] = entry.rect;
       const ranked = pinesOf(world.tiles.find((tile) => tile.entry === entry)).map((pine) => [
         rankOf(pine),
         pine.order,
       ]);
       const lowest = ranked
         .sort(([a], [b]) => (a < b ? -1 : 1))
-        .slice(0, 512)
+        .slice(0, Math.ceil((512 * (x1 - x0) * (z1 - z0)) / (64 << entry.level) ** 2))
         .map(([, order]) => order);
       const kept = pinesOf(parent).filter(({ quarter }) => quarter === (entry.x % 2) + 2 * (entry.z % 2));
       assert.deepEqual(

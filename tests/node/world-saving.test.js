@@ -10,6 +10,7 @@ import { WorldTiles } from "../../dist/lib/world/tiles.js";
 import { rejectsCode, throwsCode } from "../support/assert.js";
 import { codeOfHeight, fieldOfCodes, RELIEFS } from "../support/codes.js";
 import { temporaryFolder } from "../support/command.js";
+import { randomProto } from "../support/layers.js";
 import { seeded } from "../support/random.js";
 import { rangeOf, serveAnswers } from "../support/servers.js";
 import {
@@ -126,7 +127,11 @@ test("a change that is taken back, or a map that is blank again, leaves the byte
 });
 
 test("a world grows in any direction, in any order to the same bytes, and shrinks back to those that it had", async () => {
-  const level = await worldInMemory(fieldOfCodes(129, 65, () => 0));
+  const scatter = [{ name: "trees", proto: randomProto(seeded(1)), spacing: 2 }];
+  const level = await worldInMemory(
+    fieldOfCodes(129, 65, () => 0),
+    { scatter },
+  );
   const addresses = [leafAt(-1, 0), leafAt(2, 0), leafAt(0, 1), leafAt(-70, -3), leafAt(300, 2)];
   const stores = [];
   for (const order of [addresses, addresses.toReversed()]) {

@@ -16,7 +16,7 @@ enum {
   TRN_WORLD_REACH = 1 << 28, /* no sample is farther from (0, 0) along an axis */
   TRN_WORLD_CODES = 1 << 23, /* no code of a height is farther from 0 */
   TRN_TILE_ERRORS = 9,
-  TRN_SAMPLED_INSTANCES = 512, /* that a parent keeps of each layer of each child */
+  TRN_SAMPLED_INSTANCES = 512, /* that a parent keeps of each layer of a whole child */
 };
 
 #define TRN_WORLD_MAPS(X)                                                                                    \
@@ -117,9 +117,10 @@ trn_status trn_world_tile_summarize(trn_context *context, const trn_world_lattic
 
 /* Carries a child's change into its parent's maps, in place, and makes any map that the parent lacks. A child
  * without heights is one that was removed. The parent gets new layers, unless its sample of the instances
- * stays the same, which clears that part of `change`. */
+ * stays the same, which clears that part of `change`. `ground` is the `rect` of the child's entry. */
 trn_status trn_world_tile_mend(trn_context *context, const trn_world_lattice *lattice,
-                               const trn_world_tile *child, trn_tile_change *change, trn_world_tile *parent);
+                               const trn_world_tile *child, trn_rect ground, trn_tile_change *change,
+                               trn_world_tile *parent);
 
 /* ---- From and to assets ---- */
 

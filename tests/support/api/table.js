@@ -18,6 +18,7 @@ import { archive, MAPLIBRE_ADAPTER, PYRAMIDS } from "./maps.js";
 import { PLAIN } from "./plain.js";
 import { PLANET } from "./planet.js";
 import { SOIL } from "./soil.js";
+import { WORLD_FILES } from "./world-files.js";
 
 const tiff = writeTiff(Float32Array.of(1, 2, 3, 4), { width: 2 });
 const placedField = () => ({
@@ -32,6 +33,7 @@ export const TABLE = {
     ...HANDLES,
     ...EDITOR,
     ...PYRAMIDS,
+    ...WORLD_FILES,
     readTerrain: [() => [tiff, importOptions()], () => [png(), importOptions()], () => [packed(), {}]],
     openSource: [
       {

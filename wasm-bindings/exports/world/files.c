@@ -80,8 +80,9 @@ CALL(world_tile_mend) {
   trn_world_tile child, parent;
   TRN_TRY(take_world_tile(context, &child));
   TRN_TRY(take_world_tile(context, &parent));
+  trn_rect ground = take_rect();
   trn_tile_change change = take_tile_change();
-  TRN_TRY(trn_world_tile_mend(context, &lattice, &child, &change, &parent));
+  TRN_TRY(trn_world_tile_mend(context, &lattice, &child, ground, &change, &parent));
   give_world_tile(&parent);
   give_number(change.parts);
   give_rect(change.rect);

@@ -1,5 +1,7 @@
 /** What a parent takes from its children. */
-import { wholeTile } from "./grid.js";
+import type { Rect } from "../runtime/types.js";
+import { rectArgs } from "../runtime/values.js";
+import { NO_SAMPLES, wholeTile } from "./grid.js";
 import { WORLD_MAPS } from "./maps.js";
 import { call } from "./module.js";
 import type { Quarters, TileAddress, TileChange, TileEntry, WorldGrid, WorldTile } from "./types.js";
@@ -18,12 +20,22 @@ export function summarize(grid: WorldGrid, tile: WorldTile, children: Quarters<T
   ) as TileEntry;
 }
 
-/** Carries a child's change into its parent, and returns what that changed there. */
-export function mend(grid: WorldGrid, parent: WorldTile, child: WorldTile, change: TileChange): TileChange {
+/**
+ * Carries a child's change into its parent, and returns what that changed there.
+ * @param ground The `rect` of the child's entry.
+ */
+export function mend(
+  grid: WorldGrid,
+  parent: WorldTile,
+  child: WorldTile,
+  ground: Rect,
+  change: TileChange,
+): TileChange {
   const results = call("world_tile_mend", [
     ...latticeArgs(grid),
     ...tileArgs(child),
     ...tileArgs(parent),
+    ...rectArgs(ground),
     ...changeArgs(change),
   ]);
   const { layers, ...maps } = readTile(results);
@@ -39,6 +51,7 @@ export function mendWithout(grid: WorldGrid, parent: WorldTile, { level, x, z }:
     grid,
     parent,
     { level, x, z, rect: parent.rect, ...nothing } as unknown as WorldTile,
+    NO_SAMPLES,
     wholeChange(grid),
   );
 }

@@ -56,7 +56,7 @@ async function makeParent(
 ): Promise<MadeTile | null> {
   if (!children.some(Boolean)) return null;
   const tile = blankTile(grid, address);
-  for (const child of children) if (child) mend(grid, tile, child.tile, wholeChange(grid));
+  for (const child of children) if (child) mend(grid, tile, child.tile, child.entry.rect, wholeChange(grid));
   const entries = children.map((child) => child?.entry ?? null);
   const { bytes, hash } = await pool.perform(encodeTileJob(grid, tile, entries), signal);
   return { tile, bytes, entry: { ...summarize(grid, tile, entries), hash } };

@@ -1,5 +1,4 @@
 import { text } from "../../glue/runtime/checks.js";
-import { TerraneError } from "../../glue/runtime/error.js";
 import { MANIFEST_KEY } from "./keys.js";
 import type { WorldStore } from "./types.js";
 
@@ -8,14 +7,11 @@ const FILES = "files";
 /** A store in a browser's IndexedDB: the database of this name, which `indexedDB.deleteDatabase(name)` removes. */
 export function indexedDbStore(name: string): WorldStore {
   text(name, "name");
-  if (!("indexedDB" in globalThis))
-    throw new TerraneError(
-      "invalid_argument",
-      "There is no IndexedDB here. In Node, give a folder's path in place of a store.",
-    );
   let connection: Promise<IDBDatabase> | undefined;
   const connect = (): Promise<IDBDatabase> =>
     new Promise((resolve, reject) => {
+      if (!("indexedDB" in globalThis))
+        throw new Error("there is no IndexedDB here. In Node, give a folder's path");
       const request = indexedDB.open(name, 1);
       request.onupgradeneeded = () => request.result.createObjectStore(FILES);
       request.onerror = () => {
@@ -50,7 +46,7 @@ export function indexedDbStore(name: string): WorldStore {
   }
 
   // A page that is not served securely has no locks.
-  const { locks } = navigator as Partial<Navigator>;
+  const locks = (globalThis as { navigator?: Partial<Navigator> }).navigator?.locks;
   return {
     name: `the IndexedDB database ${JSON.stringify(name)}`,
     read: (key) => transact("readonly", (files) => files.get(key) as IDBRequest<Uint8Array | undefined>),

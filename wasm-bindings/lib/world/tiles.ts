@@ -380,7 +380,7 @@ export class WorldTiles {
         // It refuses a tile that could not be packed.
         summarize(this.grid, leaf, []);
         node.tile = leaf;
-        this.#tree.change(node, wholeChange(this.grid));
+        this.#tree.reshape(node, wholeChange(this.grid));
       }
       node ??= this.#tree.add(leaf);
       this.#events.queue("tree", undefined);

@@ -131,7 +131,10 @@ export class TileTree {
       if (!child?.tile) continue;
       this.#catchUp(child);
       if (child.uncarried)
-        this.#record(node, mend(this.grid, node.tile as WorldTile, child.tile, child.uncarried));
+        this.#record(
+          node,
+          mend(this.grid, node.tile as WorldTile, child.tile, this.#rectOf(child), child.uncarried),
+        );
       child.uncarried = undefined;
     }
     node.isBehind = false;
@@ -153,6 +156,13 @@ export class TileTree {
       each.isBehind ||= each !== node;
       this.unsaved.set(each.key, each);
     }
+  }
+
+  /** For a tile whose ground has grown or shrunk, on which the size of each ancestor's sample of instances depends. */
+  reshape(node: TreeNode, change: TileChange): void {
+    this.change(node, change);
+    for (let each: TreeNode | undefined = node; each; each = each.parent)
+      each.uncarried = merged(each.uncarried, { ...NO_CHANGE, instances: true });
   }
 
   #entriesUnder(node: TreeNode): Quarters<TileEntry> {
@@ -230,7 +240,7 @@ export class TileTree {
     if (parent?.children) parent.children[quarterOf(address)] = node;
     else this.roots[rootQuarterOf(address)] = node;
     this.resident.add(node);
-    this.change(node, wholeChange(this.grid));
+    this.reshape(node, wholeChange(this.grid));
     return node;
   }
 
@@ -283,7 +293,7 @@ export class TileTree {
     for (; parent?.children?.filter(Boolean).length === 1; parent = parent.parent) line.push(parent);
     const { address } = line.at(-1) as TreeNode;
     if (parent?.children) {
-      this.change(parent, mendWithout(this.grid, parent.tile as WorldTile, address));
+      this.reshape(parent, mendWithout(this.grid, parent.tile as WorldTile, address));
       parent.children[quarterOf(address)] = null;
     } else if (this.roots.filter(Boolean).length > 1) {
       this.roots[rootQuarterOf(address)] = null;
