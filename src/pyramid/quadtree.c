@@ -659,9 +659,16 @@ trn_status trn_quadtree_window(trn_context *context, trn_quadtree *tree, trn_squ
   if (!own || !trn_patch_has_ground(&own->patch))
     return TRN_FAIL(context, TRN_INVALID_ARGUMENT, "The square is not drawn in the latest plan.");
   TRN_TRY(trn_patch_window(context, &own->patch, own->size, window));
+  if (!field) return TRN_OK;
   TRN_TRY(trn_patch_field(context, &own->patch, own->size, field));
   field->place = (trn_place){.has_origin = true, .origin = {own->corner[TRN_X], own->corner[TRN_Z]}};
   return TRN_OK;
+}
+
+void trn_quadtree_range(const trn_quadtree *tree, trn_square square, double range[2]) {
+  const node *own = find(tree, square);
+  range[0] = own ? own->patch.low : INFINITY;
+  range[1] = own ? own->patch.high : -INFINITY;
 }
 
 void trn_quadtree_fail(trn_context *context, trn_quadtree *tree, trn_square square) {

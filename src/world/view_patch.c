@@ -33,12 +33,23 @@ static trn_status read_samples(trn_context *context, trn_array map, const trn_pa
   return TRN_OK;
 }
 
-trn_status trn_world_cut(trn_context *context, trn_array map, const trn_patch_place *place, trn_array *part) {
+TRN_KERNEL bool is_dry(const float *levels, size_t count) {
+  v128 highest = v_f32(levels[count - 1]);
+  for (size_t i = 0; i + 4 <= count; i += 4) highest = v_max_f32(highest, v_load(levels + i));
+  return v_greatest_f32(highest) < 0;
+}
+
+trn_status trn_world_cut(trn_context *context, trn_array map, const trn_patch_place *place, bool omits_blank,
+                         trn_array *part) {
   size_t tile_side = (size_t)place->tile_cells + 1, side = (size_t)place->side;
   size_t length = side * side * (map.length / (tile_side * tile_side));
   void *values;
   TRN_TRY(trn_scratch(context, length, trn_type_size(map.type), &values));
   TRN_TRY(read_samples(context, map, place, (int32_t[]){place->side, place->side}, values, side));
+  if (omits_blank && (map.type == TRN_F32 ? is_dry(values, length) : !trn_any_nonzero(values, length))) {
+    *part = (trn_array){0};
+    return TRN_OK;
+  }
   return trn_array_store(context, map.type, values, length, part);
 }
 
@@ -142,6 +153,13 @@ static void measure(const trn_patch_source *source, trn_patch *patch) {
   patch->own_high = is_whole ? trn_lesser(patch->high + source->error, source->high) : source->high;
 }
 
+/* libc's memcmp goes a byte at a time. */
+TRN_KERNEL bool have_same_bits(const float *a, const float *b, size_t count) {
+  v128 differing = v_xor(v_load(a + count - 4), v_load(b + count - 4));
+  for (size_t i = 0; i + 4 <= count; i += 4) differing = v_or(differing, v_xor(v_load(a + i), v_load(b + i)));
+  return !v_any(differing);
+}
+
 trn_status trn_world_sample(trn_context *context, trn_quadtree *tree, trn_square square,
                             const trn_patch_source *source) {
   trn_due_square due;
@@ -167,9 +185,7 @@ trn_status trn_world_sample(trn_context *context, trn_quadtree *tree, trn_square
   }
   measure(source, &patch);
   const trn_patch *before = due.before;
-  /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a hole equals a hole. */
-  bool is_same =
-      before->heights && memcmp(before->heights, patch.heights, samples * sizeof *patch.heights) == 0;
+  bool is_same = before->heights && have_same_bits(before->heights, patch.heights, samples);
   trn_quadtree_put(context, tree, square, patch,
                    is_same && !due.is_repainted && before->digest == patch.digest);
   return TRN_OK;

@@ -217,3 +217,17 @@ test("a tile that fails is reported, its parent stands in, a load of it rejects,
     assert.deepEqual([world.failed, drawnBy(world)], [[], drawnBy(sound)]);
   }
 });
+
+test("over HTTP, a request that fails in passing is tried again", async (t) => {
+  let refusals = 0;
+  const fetch = async (url) => {
+    const key = new URL(url).pathname.slice(1);
+    if (opened && refusals++ === 0) return new Response(null, { status: 503 });
+    return new Response(await stores[256].read(key));
+  };
+  let opened = false;
+  const world = await worldFor(t, "http://127.0.0.1/", { fetch });
+  opened = true;
+  await settle(world, SEES_ALL);
+  assert.deepEqual([world.failed, world.resident.length, refusals], [[], 36, 5]);
+});

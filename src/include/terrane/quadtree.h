@@ -111,9 +111,12 @@ trn_status trn_quadtree_drawn(trn_context *context, trn_quadtree *tree, trn_plan
                               size_t *count);
 
 /* For a patch that is drawn, with no plan or sample since: what its mesh is made from, and its samples as a
- * field. The window's `heights` may come in naming storage to reuse. */
+ * field, unless that is NULL. The window's `heights` may come in naming storage to reuse. */
 trn_status trn_quadtree_window(trn_context *context, trn_quadtree *tree, trn_square square,
                                trn_tile_window *window, trn_field *field);
+
+/* The lowest and highest metres of such a patch. */
+void trn_quadtree_range(const trn_quadtree *tree, trn_square square, double range[2]);
 
 /* Gives up a square whose patch could not be made, so that its parent is drawn, until `trn_quadtree_retry`.
  */

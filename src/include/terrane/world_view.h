@@ -36,8 +36,10 @@ typedef struct trn_patch_place {
   int32_t tile_cells, first[2], stride, side;
 } trn_patch_place;
 
-/* A patch's part of any of its tile's maps, as a new array. */
-trn_status trn_world_cut(trn_context *context, trn_array map, const trn_patch_place *place, trn_array *part);
+/* A patch's part of any of its tile's maps, as a new array. With `omits_blank` there is none if its bytes are
+ * all 0, or its floats all negative, as those of dry ground's water are. */
+trn_status trn_world_cut(trn_context *context, trn_array map, const trn_patch_place *place, bool omits_blank,
+                         trn_array *part);
 
 /* A part of the lattice of instances. Results are relative to its centre. */
 typedef struct trn_instance_area {

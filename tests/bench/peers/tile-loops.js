@@ -1,7 +1,8 @@
-/** Tuned JavaScript from a 129² tile's codes to a mesh. They make new arrays, unless they are given an old mesh to fill. */
+/** Tuned JavaScript from a tile's codes to a mesh. They make new arrays, unless they are given an old mesh to fill. */
 import { fillIndices } from "./chunk-loops.js";
 
-const SIDE = 129;
+/** The engine compiles a constant into the loops, so another size is another instance of this module: import it with `?side=257`. */
+const SIDE = Number(new URL(import.meta.url).searchParams.get("side") ?? 129);
 const COUNT = SIDE * SIDE;
 
 const linear = (hex) => [16, 8, 0].map((shift) => ((((hex >> shift) & 255) / 255 + 0.055) / 1.055) ** 2.4);
@@ -10,7 +11,7 @@ const [GRASS, ROCK, SNOW] = [0x4a7a3a, 0x6a6a66, 0xe8ecf2].map(linear);
 /** What is the same in every tile is shared, and `owning` copies it. Borders are one-sided: it never mends them, and has no skirts. */
 export function tileLoops({ chunkSize, height: { max } }, [, { auto: rock }, { auto: snow }]) {
   const [step, metres] = [chunkSize / (SIDE - 1), max / 65535];
-  const indices = fillIndices(new Uint16Array(6 * (SIDE - 1) ** 2), SIDE);
+  const indices = fillIndices(new (COUNT > 65535 ? Uint32Array : Uint16Array)(6 * (SIDE - 1) ** 2), SIDE);
   const placeOf = (vertex, axis) => (axis ? Math.floor(vertex / SIDE) : vertex % SIDE);
   const flat = new Float32Array(3 * COUNT).map(
     (_, i) => placeOf(Math.floor(i / 3), i % 3) * step - chunkSize / 2,

@@ -78,7 +78,7 @@ export const RAPIER_ADAPTER = {
   createStreamColliders: {
     isCostly: true,
     args: async (own) => [...physicsWorld(own), await stream(own), { ...placed(), enabled: true }],
-    members: { tileOf: ({ colliders }) => [colliders[0]] },
+    members: { tileOf: ({ colliders }) => [colliders[0]], partOf: ({ colliders }) => [colliders[0]] },
   },
   createSoilKernel: {
     args: (own) => [...worldWithBall(own), { anchor: [1, 2, 3], configure: ignore, step: ignore }],

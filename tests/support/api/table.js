@@ -19,6 +19,7 @@ import { PLAIN } from "./plain.js";
 import { PLANET } from "./planet.js";
 import { SOIL } from "./soil.js";
 import { WORLD_FILES } from "./world-files.js";
+import { OPEN_WORLD } from "./world-stream.js";
 
 const tiff = writeTiff(Float32Array.of(1, 2, 3, 4), { width: 2 });
 const placedField = () => ({
@@ -34,6 +35,7 @@ export const TABLE = {
     ...EDITOR,
     ...PYRAMIDS,
     ...WORLD_FILES,
+    openWorld: OPEN_WORLD,
     readTerrain: [() => [tiff, importOptions()], () => [png(), importOptions()], () => [packed(), {}]],
     openSource: [
       {

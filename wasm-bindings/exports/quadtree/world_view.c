@@ -78,13 +78,26 @@ CALL(world_sample) {
   return trn_world_sample(context, tree, square, &source);
 }
 
+CALL(world_window) {
+  trn_quadtree *tree = take_pointer();
+  trn_square square = take_square();
+  trn_tile_window window = {.heights = take_array()};
+  double range[2];
+  TRN_TRY(trn_quadtree_window(context, tree, square, &window, NULL));
+  trn_quadtree_range(tree, square, range);
+  give_window(&window);
+  give_numbers(range, 2);
+  return TRN_OK;
+}
+
 CALL(world_cut) {
   trn_patch_place place = {take_int()};
   take_resolution(place.first);
   place.stride = take_int();
   place.side = take_int();
+  bool omits_blank = take_bool();
   trn_array part = {0};
-  TRN_TRY(trn_world_cut(context, take_array(), &place, &part));
+  TRN_TRY(trn_world_cut(context, take_array(), &place, omits_blank, &part));
   give_array(part);
   return TRN_OK;
 }

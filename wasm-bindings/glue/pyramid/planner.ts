@@ -125,15 +125,6 @@ export abstract class QuadtreePlanner {
     return { module, name: "quadtree_drawn", args: [this.pointer, this.#drawn], here: true, read };
   }
 
-  /**
-   * For a patch that is drawn, with no plan or sample since: what its mesh is made from, and its samples.
-   * @param into Storage to reuse for the window's heights.
-   */
-  windowOf(square: MapTile, into: Float32Array | null): { window: TileWindow; heightfield: Heightfield } {
-    const results = call("quadtree_window", [this.pointer, ...squareOf(square), into]);
-    return { window: readWindow(results), heightfield: readField(results) };
-  }
-
   /** Gives up a square, so that its parent is drawn in its place until `retry`. */
   fail(square: MapTile): void {
     call("quadtree_fail", [this.pointer, ...squareOf(square)]);
@@ -158,6 +149,15 @@ export class PyramidPlanner extends QuadtreePlanner {
     const place = [...rect, ...world.origin, world.metres];
     const tiles = [minZoom, maxZoom, shape.side, shape.low, shape.high];
     super(call("quadtree_create", [...place, ...tiles, budget.tiles, budget.bytes]).number());
+  }
+
+  /**
+   * For a patch that is drawn, with no plan or sample since: what its mesh is made from, and its samples.
+   * @param into Storage to reuse for the window's heights.
+   */
+  windowOf(square: MapTile, into: Float32Array | null): { window: TileWindow; heightfield: Heightfield } {
+    const results = call("quadtree_window", [this.pointer, ...squareOf(square), into]);
+    return { window: readWindow(results), heightfield: readField(results) };
   }
 
   /** For a patch that is due. */

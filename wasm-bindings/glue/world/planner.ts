@@ -2,13 +2,14 @@
 import type { ChunkInstances } from "../asset/bake.js";
 import type { TerrainLayer } from "../asset/types.js";
 import { colliderArgs, protoArgs } from "../asset/values.js";
+import { readWindow, type TileWindow } from "../grid/tiles.js";
 import { call, module, type LocalJob } from "../pyramid/module.js";
 import { QuadtreePlanner, squareOf } from "../pyramid/planner.js";
 import type { MapTile } from "../pyramid/types.js";
 import type { Argument } from "../runtime/host.js";
 import type { BuiltMesh, Rect } from "../runtime/types.js";
 import { readMesh } from "../runtime/values.js";
-import type { TileAddress, TileInstances, WorldGrid, WorldTile } from "./types.js";
+import type { TileAddress, TileInstances, WorldGrid, WorldMapName, WorldMaps, WorldTile } from "./types.js";
 
 const PATCH_CELLS = 64;
 /** A matrix and a tint. */
@@ -24,6 +25,13 @@ export interface TilePart {
   rect: Rect;
 }
 
+export interface PatchSamples {
+  /** What its mesh is made from. */
+  window: TileWindow;
+  /** Its lowest and highest metres. */
+  range: [low: number, high: number];
+}
+
 /** What the tiles' summaries say of the leaves under a patch. */
 export interface Below {
   /** A bit for each quarter that has ground to show in more detail. */
@@ -36,11 +44,14 @@ export interface Below {
 
 /** An instance on a line between two parts is the later one's, unless the tile's ground ends there. */
 function areaArgs(grid: WorldGrid, { tile, rect }: TilePart): Argument[] {
-  const axes = ([0, 1] as const).map((axis) => {
-    const [index, first, last, start, end] =
-      axis === 0
-        ? [tile.x, rect.x0, rect.x1, tile.rect.x0, tile.rect.x1]
-        : [tile.z, rect.z0, rect.z1, tile.rect.z0, tile.rect.z1];
+  const along = (
+    axis: 0 | 1,
+    index: number,
+    first: number,
+    last: number,
+    start: number,
+    end: number,
+  ): Record<"from" | "to" | "centre" | "metres", number> => {
     const codes = TOP_POSITION * grid.fineness[axis];
     const codeOf = (sample: number): number =>
       ((index * grid.tileCells + sample) * 2 ** tile.level * codes) / grid.cells[axis];
@@ -51,19 +62,36 @@ function areaArgs(grid: WorldGrid, { tile, rect }: TilePart): Argument[] {
       centre: codeOf((first + last) / 2),
       metres: grid.size[axis] / codes,
     };
-  });
-  const pairs = (["from", "to", "centre", "metres"] as const).flatMap((key) => axes.map((axis) => axis[key]));
-  return [...pairs, grid.base, grid.height, grid.steps];
+  };
+  const x = along(0, tile.x, rect.x0, rect.x1, tile.rect.x0, tile.rect.x1);
+  const z = along(1, tile.z, rect.z0, rect.z1, tile.rect.z0, tile.rect.z1);
+  return [
+    x.from,
+    z.from,
+    x.to,
+    z.to,
+    x.centre,
+    z.centre,
+    x.metres,
+    z.metres,
+    grid.base,
+    grid.height,
+    grid.steps,
+  ];
 }
 
-/** A patch's part of one of the tile's maps. */
-export function cutMap<T extends Uint8Array | Float32Array>(
+/** A patch's part of one of the tile's maps. Null also where it has no holes, no weights or no water. */
+export function cutMap<Name extends WorldMapName>(
   grid: WorldGrid,
-  map: T,
-  { x0, z0, x1 }: Rect,
-): T {
+  { tile, rect: { x0, z0, x1 } }: TilePart,
+  name: Name,
+): WorldMaps[Name] {
   const cells = patchCellsOf(grid);
-  return call("world_cut", [grid.tileCells, x0, z0, (x1 - x0) / cells, cells + 1, map]).array();
+  const map = tile[name];
+  const mayBeBlank = name === "weights" || name === "water" || name === "holes";
+  return (
+    map && call("world_cut", [grid.tileCells, x0, z0, (x1 - x0) / cells, cells + 1, mayBeBlank, map]).array()
+  );
 }
 
 /** Relative to the part's centre; null if it has none. */
@@ -147,6 +175,15 @@ export class WorldPlanner extends QuadtreePlanner {
     module().exports.quadtree_touch(this.pointer, -1, 0, 0, 0, 0, Number(isRepainted));
   }
 
+  /**
+   * For a patch that is drawn, with no plan or sample since.
+   * @param into Storage to reuse for the window's heights.
+   */
+  windowOf(square: MapTile, into: Float32Array | null): PatchSamples {
+    const results = call("world_window", [this.pointer, ...squareOf(square), into]);
+    return { window: readWindow(results), range: results.pair() };
+  }
+
   /** For a patch that is due. Its tile's neighbours are those to the north, south, west and east. */
   sampleJob(
     square: MapTile,
@@ -155,20 +192,24 @@ export class WorldPlanner extends QuadtreePlanner {
     { quarters, error, low, high }: Below,
   ): LocalJob<void> {
     const { tile } = part;
-    const args = [
-      ...[this.pointer, ...squareOf(square), this.#grid.tileCells],
-      ...[tile, ...neighbors].flatMap((each) => [each?.heights ?? null, each?.holes ?? null]),
-      ...[
-        quarters,
-        error,
-        low,
-        high,
-        DRAWN_INSTANCE_BYTES,
-        ...areaArgs(this.#grid, part),
-        tile.layers.length,
-      ],
-      ...tile.layers.flatMap(({ pos, attr }) => [pos, attr]),
+    const args: Argument[] = [
+      this.pointer,
+      ...squareOf(square),
+      this.#grid.tileCells,
+      tile.heights,
+      tile.holes,
     ];
+    for (const each of neighbors) args.push(each?.heights ?? null, each?.holes ?? null);
+    args.push(
+      quarters,
+      error,
+      low,
+      high,
+      DRAWN_INSTANCE_BYTES,
+      ...areaArgs(this.#grid, part),
+      tile.layers.length,
+    );
+    for (const { pos, attr } of tile.layers) args.push(pos, attr);
     return { module, name: "world_sample", args, here: true, read: () => undefined };
   }
 }

@@ -254,8 +254,8 @@ export class StreamObject<
     this.#adoptAll(tile, object);
   }
 
-  #placeTextures(geometry: BufferGeometry, { x, z, level, heightfield }: ResidentTile | WorldPatch): void {
-    const span = this.#info ? ((heightfield.resolution - 1) * 2 ** level) / (this.#info.chunkRes - 1) : 1;
+  #placeTextures(geometry: BufferGeometry, { x, z, level }: ResidentTile | WorldPatch): void {
+    const span = this.#info ? (this.#info.patchCells * 2 ** level) / (this.#info.chunkRes - 1) : 1;
     placeTile(geometry, this.#layers, x * span, z * span, span);
   }
 

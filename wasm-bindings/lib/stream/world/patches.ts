@@ -1,13 +1,19 @@
 /** What the planner is told of the ground under a world's patch, and all that is drawn of one. */
 import { chunkWaterMesh } from "../../../glue/asset/water.js";
-import type { TileWindow } from "../../../glue/grid/tiles.js";
-import type { Heightfield, Rect } from "../../../glue/runtime/types.js";
-import { cutMap, instancesIn, patchCellsOf, type Below, type TilePart } from "../../../glue/world/planner.js";
+import type { BuiltMesh, Grid, Heightfield } from "../../../glue/runtime/types.js";
+import {
+  cutMap,
+  instancesIn,
+  patchCellsOf,
+  type Below,
+  type PatchSamples,
+  type TilePart,
+} from "../../../glue/world/planner.js";
+import type { WorldGrid } from "../../../glue/world/types.js";
 import type { WorldTiles } from "../../world/tiles.js";
-import { centreOf } from "../engine.js";
 import type { PatchRecipe } from "../quadtree.js";
-import { childrenOf, layersOn, overlap, samplesOf, type KnownMaps } from "./places.js";
-import type { WorldPatch } from "./types.js";
+import { childrenOf, layersOn, metresOf, overlap, samplesOf, type KnownMaps } from "./places.js";
+import type { PatchInstances, WorldPatch } from "./types.js";
 
 const BLANK_COLOR = 128;
 
@@ -16,7 +22,7 @@ export function patchBytesOf({ grid, shared }: WorldTiles, maps: KnownMaps): num
   const side = patchCellsOf(grid) + 1;
   const [isTinted, isWeighed] = [maps.has("colors"), Boolean(shared.surface?.layers.length)];
   const vertex = 24 + (isTinted || shared.surface ? 12 : 0) + (isWeighed ? 16 : 0);
-  // Heights are in the planner, in the window and in the heightfield. Only a mesh with holes has indices of its own.
+  // Heights are in the planner, in the window, and perhaps in the heightfield. Only a mesh with holes has indices of its own.
   const sample = 3 * 4 + (isTinted ? 3 : 0) + (isWeighed ? 4 : 0) + (maps.has("holes") ? 1 + 12 : 0);
   return side * (side + 4) * (vertex + sample);
 }
@@ -44,34 +50,83 @@ export function belowOf(tiles: WorldTiles, { tile, rect }: TilePart): Below {
   return below;
 }
 
+const GROUND = Symbol("ground");
+
+/** A patch but for its mesh. Few users read `heightfield`, so it is cut from the tile only when one does. */
+class PatchFields implements Omit<WorldPatch, "mesh"> {
+  readonly level: number;
+  readonly x: number;
+  readonly z: number;
+  readonly origin: [x: number, z: number];
+  water: BuiltMesh | null = null;
+  readonly instances: PatchInstances[] = [];
+  /** Not private, because a patch that gets a new mesh takes on the fields of another. */
+  readonly [GROUND]: () => Heightfield;
+
+  constructor(grid: WorldGrid, part: TilePart, shape: Grid) {
+    const samples = samplesOf(grid, part.tile, part.rect);
+    const side = samples.x1 - samples.x0;
+    const [west, north, east, south] = metresOf(grid, samples);
+    this.level = Math.log2(side / patchCellsOf(grid));
+    this.x = samples.x0 / side;
+    this.z = samples.z0 / side;
+    this.origin = [(west + east) / 2, (north + south) / 2];
+    let field: Heightfield | undefined;
+    this[GROUND] = () =>
+      (field ??= {
+        ...shape,
+        heights: cutMap(grid, part, "heights"),
+        holes: cutMap(grid, part, "holes") ?? undefined,
+        chunkRes: shape.resolution,
+        origin: [west, north],
+      });
+  }
+
+  get heightfield(): Heightfield {
+    return this[GROUND]();
+  }
+}
+
+/** Most patches are wholly above the sea or wholly under it, and need no look at their samples. */
+function waterOf(
+  patch: PatchFields,
+  { window, range: [low, high] }: PatchSamples,
+  water: Float32Array | null,
+  seaLevel: number,
+): BuiltMesh | null {
+  const { grid, mayHaveHoles } = window;
+  const sea = seaLevel < 0 ? -Infinity : (grid.base ?? 0) + seaLevel * grid.height;
+  if (!water && sea <= low) return null;
+  if (water || mayHaveHoles || sea <= high)
+    return chunkWaterMesh({ ...patch.heightfield, water, seaLevel }, 0, 0);
+  return chunkWaterMesh(
+    { ...grid, resolution: 2, heights: new Float32Array(4).fill(seaLevel - 1), seaLevel },
+    0,
+    0,
+  );
+}
+
 export function recipeOf(
   tiles: WorldTiles,
   maps: KnownMaps,
   part: TilePart,
-  { window, heightfield }: { window: TileWindow; heightfield: Heightfield },
+  samples: PatchSamples,
 ): PatchRecipe<WorldPatch> {
   const { grid, shared } = tiles;
-  const { tile, rect } = part;
-  const cut = <T extends Uint8Array | Float32Array>(map: T | null): T | undefined =>
-    map ? cutMap(grid, map, rect) : undefined;
+  const { window } = samples;
+  window.colors = cutMap(grid, part, "colors");
   // All meshes of a world have the same attributes, so that one material draws them.
-  window.colors = cut(tile.colors);
   if (tiles.maps.has("colors") || (maps.has("colors") && !shared.surface))
-    window.colors ??= new Uint8Array(3 * heightfield.heights.length).fill(BLANK_COLOR);
-  const surface = shared.surface && { layers: shared.surface.layers, weights: cut(tile.weights) };
-  const { seaLevel } = shared;
-  const lowest = (tiles.summary(tile)?.min ?? -Infinity) / grid.steps;
-  const mayBeWet = tile.water !== null || (seaLevel >= 0 && seaLevel > lowest);
-  const water = mayBeWet ? chunkWaterMesh({ ...heightfield, water: cut(tile.water), seaLevel }, 0, 0) : null;
-  const instances = layersOn(tile, shared).flatMap(([placed, layer, index]) => {
-    const found = instancesIn(grid, part, placed, layer);
-    return found ? [{ ...found, layer, index }] : [];
-  });
-  const { x0, z0, x1 } = samplesOf(grid, tile, rect);
-  const place = { level: Math.log2((x1 - x0) / patchCellsOf(grid)), x: x0 / (x1 - x0), z: z0 / (x1 - x0) };
-  return {
-    window,
-    surface,
-    fields: { ...place, origin: centreOf(heightfield), heightfield, water, instances },
+    window.colors ??= new Uint8Array(3 * window.grid.resolution ** 2).fill(BLANK_COLOR);
+  const surface = shared.surface && {
+    layers: shared.surface.layers,
+    weights: cutMap(grid, part, "weights") ?? undefined,
   };
+  const fields = new PatchFields(grid, part, window.grid);
+  fields.water = waterOf(fields, samples, cutMap(grid, part, "water"), shared.seaLevel);
+  for (const [placed, layer, index] of layersOn(part.tile, shared)) {
+    const found = instancesIn(grid, part, placed, layer);
+    if (found) fields.instances.push(Object.assign(found, { layer, index }));
+  }
+  return { window, surface, fields };
 }

@@ -88,6 +88,7 @@ export function infoOf({ grid, shared, extent, top }: WorldTiles, maps: KnownMap
     spacing: spacing(grid),
     ...{ base, height, tileCells, chunkRes, levels: top + 1, seaLevel, biomeNames, layers },
     ...(surface && { surface }),
+    patchCells: patchCellsOf(grid),
     hasColors: maps.has("colors"),
   };
 }

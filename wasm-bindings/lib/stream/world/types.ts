@@ -53,6 +53,8 @@ export interface WorldInfo extends Pick<
   height: number;
   /** Cells along a tile's side. */
   tileCells: number;
+  /** Cells along a patch's side. */
+  patchCells: number;
   /** How many levels of tiles it has. */
   levels: number;
   /** Whether it has `colors`, which tint the surface. */
@@ -70,7 +72,7 @@ export interface PatchInstances extends ChunkInstances {
 export interface WorldPatch extends Pick<ResidentTile, "origin"> {
   /** 0 is full detail, and each level above has half as many samples along a metre. */
   readonly level: number;
-  /** Its column and row among the patches of its level, counted from the world's sample (0, 0). */
+  /** Its column and row among the patches of its level, which have `info.patchCells` cells a side, counted from the world's sample (0, 0). */
   readonly x: number;
   readonly z: number;
   /** With `uvs` from 0 to 1 across the patch, and `colors` and `weights` as an asset's chunk would have them. */
