@@ -45,24 +45,31 @@ trn_status trn_bytes_between(trn_context *context, trn_array old, trn_array fres
   return TRN_OK;
 }
 
+static trn_status refuse(trn_context *context) {
+  return TRN_FAIL(context, TRN_PATCH_CORRUPT, "The patch's soil breaks the rules of the format.");
+}
+
 trn_status trn_bytes_apply(trn_context *context, trn_array old, trn_array delta, trn_array *fresh) {
   uint8_t block[BLOCK], from;
   uint32_t lengths[2];
   size_t used = sizeof lengths;
+  if (delta.length < used) return refuse(context);
   trn_array_read(context, delta, 0, used, lengths);
   TRN_TRY(trn_array_expect(context, "soil", old, lengths[0], 1, "byte"));
+  if (lengths[1] > (uint64_t)old.length + delta.length + old.length) return refuse(context);
   *fresh = (trn_array){0};
   TRN_TRY(trn_array_create(context, TRN_U8, lengths[1], fresh));
   for (size_t at = 0; at < fresh->length; at += BLOCK) {
     size_t count = trn_min_size(fresh->length - at, BLOCK);
+    if (used == delta.length) return refuse(context);
     trn_array_read(context, delta, used++, 1, &from);
-    if (from == LITERAL) {
+    if (from == LITERAL && count <= delta.length - used) {
       trn_array_read(context, delta, used, count, block);
       used += count;
-    } else {
-      read_old(context, old, fresh->length, from, at, block);
+    } else if (from >= LITERAL || !read_old(context, old, fresh->length, from, at, block)) {
+      return refuse(context);
     }
     trn_array_write(context, *fresh, at, count, block);
   }
-  return TRN_OK;
+  return used == delta.length ? TRN_OK : refuse(context);
 }

@@ -1,5 +1,7 @@
 #include "edit/editor.h"
 
+#include "field/codes.h"
+
 trn_status trn_editor_create(trn_context *context, trn_editor **editor) {
   TRN_TRY(trn_allocate(context, 1, sizeof **editor, editor));
   memset(*editor, 0, sizeof **editor);
@@ -10,19 +12,41 @@ void trn_editor_lift(trn_editor *editor) {
   editor->stroke.begun = false;
 }
 
+trn_frame trn_frame_of(const trn_edit_target *target) {
+  if (trn_is_world(target)) return target->frame;
+  const trn_grid *grid = &target->asset.field.grid;
+  return (trn_frame){.steps = TRN_TOP_CODE,
+                     .highest = TRN_TOP_CODE,
+                     .cells = {grid->resolution[TRN_X] - 1, grid->resolution[TRN_Z] - 1},
+                     .size = {grid->size[TRN_X], grid->size[TRN_Z]},
+                     .fineness = {1, 1},
+                     .bounds = trn_rect_whole(grid->resolution)};
+}
+
+void trn_editor_enter(trn_editor *editor, const trn_edit_target *target) {
+  trn_frame frame = trn_frame_of(target);
+  editor->range[0] = (float)(frame.lowest / frame.steps);
+  editor->range[1] = (float)(frame.highest / frame.steps);
+  editor->windowed = trn_is_world(target);
+}
+
+trn_rect trn_rect_united(trn_rect a, trn_rect b) {
+  if (trn_rect_is_empty(a) || trn_rect_is_empty(b)) return trn_rect_is_empty(a) ? b : a;
+  return (trn_rect){trn_min(a.x0, b.x0), trn_min(a.z0, b.z0), trn_max(a.x1, b.x1), trn_max(a.z1, b.z1)};
+}
+
 void trn_editor_report(trn_editor *editor, int32_t map, trn_rect rect) {
   trn_changes *changes = &editor->changes;
-  trn_rect old = changes->maps ? changes->rect : rect;
-  changes->rect = (trn_rect){trn_min(old.x0, rect.x0), trn_min(old.z0, rect.z0), trn_max(old.x1, rect.x1),
-                             trn_max(old.z1, rect.z1)};
+  changes->rect = changes->maps ? trn_rect_united(changes->rect, rect) : rect;
   changes->maps |= 1U << map;
 }
 
 float trn_editor_clip(trn_editor *editor, const trn_grid *grid, float height) {
   trn_changes *changes = &editor->changes;
-  changes->below = trn_greater(-height * grid->height, changes->below);
-  changes->above = trn_greater((height - 1.0) * grid->height, changes->above);
-  return height < 0 ? 0 : height > 1 ? 1 : height;
+  float low = editor->range[0], high = editor->range[1];
+  changes->below = trn_greater(((double)low - height) * grid->height, changes->below);
+  changes->above = trn_greater(((double)height - high) * grid->height, changes->above);
+  return height < low ? low : height > high ? high : height;
 }
 
 trn_changes trn_editor_changes(trn_editor *editor) {

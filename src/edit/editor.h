@@ -18,10 +18,42 @@ struct trn_editor {
   trn_stroke stroke;
   trn_changes changes;
   double sweep_level;
-  float *halo; /* the last rows of a sweep's last band, as they were before it */
+  float range[2]; /* of the heights that are being worked on */
+  bool windowed;  /* so nothing is kept */
+  float *halo;    /* the last rows of a sweep's last band, as they were before it */
   struct trn_kept_tile *tiles;
   uint8_t *kept[TRN_MAPS + TRN_MAX_LAYERS]; /* for each map with any: which of its tiles are among `tiles` */
 };
+
+static inline bool trn_is_world(const trn_edit_target *target) {
+  return target->frame.steps > 0;
+}
+
+/* The target's frame; for an asset, the one that stands for its grid. */
+trn_frame trn_frame_of(const trn_edit_target *target);
+/* Readies the editor for work on a target. */
+void trn_editor_enter(trn_editor *editor, const trn_edit_target *target);
+
+/* Metres between samples. */
+static inline double trn_frame_step(const trn_frame *frame, trn_axis axis) {
+  return frame->size[axis] / frame->cells[axis];
+}
+
+static inline double trn_frame_code(const trn_frame *frame, double height) {
+  return floor(height * frame->steps + 0.5);
+}
+
+static inline trn_rect trn_rect_moved(trn_rect rect, const int32_t by[2], int32_t sign) {
+  return (trn_rect){rect.x0 + sign * by[0], rect.z0 + sign * by[1], rect.x1 + sign * by[0],
+                    rect.z1 + sign * by[1]};
+}
+
+static inline trn_rect trn_rect_widened(trn_rect rect, int32_t by) {
+  return (trn_rect){rect.x0 - by, rect.z0 - by, rect.x1 + by, rect.z1 + by};
+}
+
+/* The box round both. An empty rect adds nothing. */
+trn_rect trn_rect_united(trn_rect a, trn_rect b);
 
 /* A map as a grid of samples. A layer's `pos` is one row. */
 typedef struct trn_map {
@@ -41,7 +73,7 @@ trn_status trn_map_store(trn_context *context, trn_editor *editor, const trn_map
 
 /* Adds to what `trn_editor_changes` will report. */
 void trn_editor_report(trn_editor *editor, int32_t map, trn_rect rect);
-/* A height held within 0..1, with a report of how far beyond it was. */
+/* A height held within the range, with a report of how far beyond it was. */
 float trn_editor_clip(trn_editor *editor, const trn_grid *grid, float height);
 
 static inline trn_rect trn_rect_shared(trn_rect a, trn_rect b) {

@@ -3,18 +3,21 @@
 #include "edit/instances.h"
 
 /* The view needs no heights. It is also true where the view does not hold the instance's cell. */
-static bool stands(const trn_view *view, const uint16_t pos[3]) {
-  double at[2];
-  if (!trn_instance_within(&view->grid, pos, view->rect, at)) return true;
+static bool stands(const trn_view *view, const trn_nearby *found, size_t i) {
+  double codes[2], at[2];
+  trn_nearby_codes(found, i, codes);
+  if (!trn_instance_within(&found->frame, codes, view->rect, at)) return true;
   trn_cell_point point = trn_cell_point_at(&view->grid, at[TRN_X], at[TRN_Z]);
   return point.x == view->rect.x1 || point.z == view->rect.z1 || trn_has_footing(view, point);
 }
 
-/* Keeps those of `items` that stand on the first ground and not on the second, and counts them. */
-static size_t keep_undermined(trn_spliced *items, size_t count, const trn_view ground[2]) {
+/* Keeps the instances that stand on the first ground and not on the second, and counts them. `found` has the
+ * same ones, in the frame of each ground. */
+static size_t keep_undermined(const trn_nearby found[2], const trn_view ground[2]) {
   size_t doomed = 0;
-  for (size_t i = 0; i < count; i++) {
-    if (!stands(&ground[1], items[i].pos) && stands(&ground[0], items[i].pos)) items[doomed++] = items[i];
+  for (size_t i = 0; i < found->count; i++) {
+    if (!stands(&ground[1], &found[1], i) && stands(&ground[0], &found[0], i))
+      found->items[doomed++] = found->items[i];
   }
   return doomed;
 }
@@ -24,7 +27,9 @@ trn_status trn_holes_store(trn_context *context, trn_editor *editor, trn_edit_ta
   trn_asset *asset = &target->asset;
   trn_map map;
   TRN_TRY(trn_map_of(context, asset, TRN_HOLES, &map));
-  if (asset->layer_count == 0) return trn_map_store(context, editor, &map, rect, holes);
+  /* A world's tiles lose their instances when the window's delta reaches them. */
+  if (asset->layer_count == 0 || trn_is_world(target))
+    return trn_map_store(context, editor, &map, rect, holes);
   trn_rect cells = trn_rect_grow(rect, map.resolution, 1);
   trn_view ground[2];
   for (int i = 0; i < 2; i++) {
@@ -38,11 +43,11 @@ trn_status trn_holes_store(trn_context *context, trn_editor *editor, trn_edit_ta
   bool removed = false;
   for (size_t i = 0; i < asset->layer_count; i++) {
     trn_mark mark = context->scratch;
-    trn_spliced *items;
-    size_t count;
-    TRN_TRY(trn_instances_near(context, target, i, cells, &items, &count));
-    count = keep_undermined(items, count, ground);
-    TRN_TRY(trn_target_splice(context, target, i, items, count, false));
+    trn_nearby found[2];
+    TRN_TRY(trn_instances_near(context, target, i, cells, found));
+    found[1] = found[0];
+    size_t count = keep_undermined(found, ground);
+    TRN_TRY(trn_target_splice(context, target, i, found->items, count, false));
     removed |= count > 0;
     trn_scratch_rewind(context, mark);
   }
@@ -71,7 +76,10 @@ trn_status trn_asset_follow_holes(trn_context *context, const trn_field *before,
       const uint16_t *pos = all.pos + 3 * i;
       items[i] = (trn_spliced){(uint32_t)i, {pos[0], pos[1], pos[2]}};
     }
-    size_t doomed = keep_undermined(items, all.count, ground);
+    trn_nearby found[2];
+    for (int i = 0; i < 2; i++)
+      found[i] = (trn_nearby){items, all.count, .frame = trn_frame_of(&(trn_edit_target){{*fields[i]}})};
+    size_t doomed = keep_undermined(found, ground);
     if (doomed > 0) TRN_TRY(trn_splice(context, layer, items, doomed, false));
     trn_scratch_rewind(context, mark);
   }

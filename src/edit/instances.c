@@ -2,13 +2,38 @@
 
 trn_status trn_target_check(trn_context *context, const trn_edit_target *target) {
   const trn_asset *asset = &target->asset;
+  /* A window may be wider than any asset. Its maps are checked where they are read. */
+  if (trn_is_world(target)) return TRN_OK;
   if (asset->layer_count > TRN_MAX_LAYERS || asset->biome_count > TRN_MAX_BIOMES)
     return trn_asset_check(context, asset);
   return trn_field_check(context, &asset->field);
 }
 
+/* By the chunks that the world would have as an asset, since darts at the rim of a brush see as far. */
+static trn_status near_in_window(trn_context *context, const trn_edit_target *target, size_t layer,
+                                 trn_rect rect, trn_nearby *found) {
+  size_t total = target->items.length / sizeof(trn_item);
+  double cells = target->asset.field.chunk_res - 1, codes[2], at[2];
+  trn_rect world = trn_rect_moved(rect, found->frame.first, 1);
+  trn_rect chunks = {
+      (int32_t)(floor((world.x0 - 1) / cells) * cells), (int32_t)(floor((world.z0 - 1) / cells) * cells),
+      (int32_t)(floor(world.x1 / cells + 1) * cells), (int32_t)(floor(world.z1 / cells + 1) * cells)};
+  chunks = trn_rect_moved(chunks, found->frame.first, -1);
+  TRN_TRY(trn_array_load(context, target->items, &found->window));
+  TRN_TRY(TRN_SCRATCH(context, found->items, total));
+  for (uint32_t i = 0; i < total; i++) {
+    found->items[found->count] = (trn_spliced){i};
+    trn_nearby_codes(found, found->count, codes);
+    found->count += found->window[i].layer == target->labels[layer] &&
+                    trn_instance_within(&found->frame, codes, chunks, at);
+  }
+  return TRN_OK;
+}
+
 trn_status trn_instances_near(trn_context *context, const trn_edit_target *target, size_t layer,
-                              trn_rect rect, trn_spliced **found, size_t *count) {
+                              trn_rect rect, trn_nearby *found) {
+  *found = (trn_nearby){.frame = trn_frame_of(target)};
+  if (trn_is_world(target)) return near_in_window(context, target, layer, rect, found);
   const trn_field *field = &target->asset.field;
   const trn_layer *own = &target->asset.layers[layer];
   trn_chunk_grid chunks;
@@ -20,9 +45,9 @@ trn_status trn_instances_near(trn_context *context, const trn_edit_target *targe
       0, {chunks.counts[TRN_X], chunks.counts[TRN_Z]}, target->runs[layer], TRN_RUN_WORDS, sizeof *runs};
   TRN_TRY(trn_array_expect(context, "runs", run_map.array, trn_chunk_total(&chunks), TRN_RUN_WORDS, "chunk"));
   TRN_TRY(trn_map_load(context, &run_map, near, &runs));
-  size_t room = *count = 0, width = trn_rect_width(near);
+  size_t room = 0, width = trn_rect_width(near);
   for (size_t i = 0; i < trn_rect_samples(near); i++) room += runs[i].count;
-  TRN_TRY(TRN_SCRATCH(context, *found, room));
+  TRN_TRY(TRN_SCRATCH(context, found->items, room));
   for (size_t i = 0; i < trn_rect_samples(near); i++) {
     size_t chunk = ((size_t)near.z0 + i / width) * (size_t)chunks.counts[TRN_X] + (size_t)near.x0 + i % width;
     uint16_t pos[3 * TRN_POSITIONS_A_PIECE];
@@ -30,19 +55,19 @@ trn_status trn_instances_near(trn_context *context, const trn_edit_target *targe
     for (size_t from = runs[i].from; from < to; from += TRN_POSITIONS_A_PIECE) {
       size_t now = trn_min_size(to - from, TRN_POSITIONS_A_PIECE);
       trn_array_read(context, own->pos, 3 * from, 3 * now, pos);
-      for (size_t k = 0; k < now && *count < room; k++) {
+      for (size_t k = 0; k < now && found->count < room; k++) {
         const uint16_t *at = pos + 3 * k;
         if (trn_chunk_of(&chunks, at) == chunk)
-          (*found)[(*count)++] = (trn_spliced){(uint32_t)(from + k), {at[0], at[1], at[2]}};
+          found->items[found->count++] = (trn_spliced){(uint32_t)(from + k), {at[0], at[1], at[2]}};
       }
     }
   }
   return TRN_OK;
 }
 
-bool trn_instance_within(const trn_grid *grid, const uint16_t pos[3], trn_rect rect, double at[2]) {
-  at[TRN_X] = pos[TRN_AT_X] * (grid->resolution[TRN_X] - 1.0) / TRN_TOP_CODE;
-  at[TRN_Z] = pos[TRN_AT_Z] * (grid->resolution[TRN_Z] - 1.0) / TRN_TOP_CODE;
+bool trn_instance_within(const trn_frame *frame, const double codes[2], trn_rect rect, double at[2]) {
+  at[TRN_X] = codes[TRN_X] * frame->cells[TRN_X] / TRN_TOP_CODE - frame->first[TRN_X];
+  at[TRN_Z] = codes[TRN_Z] * frame->cells[TRN_Z] / TRN_TOP_CODE - frame->first[TRN_Z];
   return at[TRN_X] >= rect.x0 && at[TRN_X] <= rect.x1 && at[TRN_Z] >= rect.z0 && at[TRN_Z] <= rect.z1;
 }
 
@@ -59,10 +84,11 @@ double trn_ground_under(const trn_view *view, const double at[2], double slope[2
 /* Each height is rounded by itself, so no error adds up over any number of dabs. */
 static trn_status follow(trn_context *context, trn_editor *editor, const trn_edit_target *target,
                          size_t layer, trn_rect rect, const trn_view ground[2]) {
-  trn_spliced *found;
-  size_t count;
+  trn_nearby near;
   trn_map map;
-  TRN_TRY(trn_instances_near(context, target, layer, rect, &found, &count));
+  TRN_TRY(trn_instances_near(context, target, layer, rect, &near));
+  const trn_spliced *found = near.items;
+  size_t count = near.count;
   TRN_TRY(trn_map_of(context, &target->asset, TRN_MAPS + (int32_t)layer, &map));
   /* The instances that were found are stored as runs of neighbours in the layer. */
   for (size_t first = 0, end; first < count; first = end) {
@@ -73,7 +99,7 @@ static trn_status follow(trn_context *context, trn_editor *editor, const trn_edi
     TRN_TRY(trn_map_load(context, &map, run, &all));
     for (pos = all; pos < all + 3 * (end - first); pos += 3) {
       double at[2], slope[2];
-      if (!trn_instance_within(&ground->grid, pos, rect, at)) continue;
+      if (!trn_instance_within(&near.frame, (double[]){pos[TRN_AT_X], pos[TRN_AT_Z]}, rect, at)) continue;
       double y = pos[TRN_AT_Y] - trn_code_of(trn_ground_under(&ground[0], at, slope));
       y += trn_code_of(trn_ground_under(&ground[1], at, slope));
       uint16_t code = (uint16_t)trn_lesser(trn_greater(y, 0), TRN_TOP_CODE);
@@ -95,7 +121,9 @@ trn_status trn_heights_store(trn_context *context, trn_editor *editor, const trn
   trn_view ground[2];
   trn_map map;
   TRN_TRY(trn_map_of(context, asset, TRN_HEIGHTS, &map));
-  if (asset->layer_count == 0) return trn_map_store(context, editor, &map, rect, heights);
+  /* A window's items hold their heights above the ground. */
+  if (asset->layer_count == 0 || trn_is_world(target))
+    return trn_map_store(context, editor, &map, rect, heights);
   TRN_TRY(trn_view_load(context, &asset->field, window, &ground[0]));
   TRN_TRY(trn_map_store(context, editor, &map, rect, heights));
   TRN_TRY(trn_view_load(context, &asset->field, window, &ground[1]));

@@ -2,10 +2,11 @@
  *
  * A record holds, for each tile that differs, its `place` and then each of its rows: one byte for where the
  * difference starts, one for its length, and those bytes. */
+#include "edit/block.h"
 #include "edit/difference.h"
 #include "edit/editor.h"
 
-enum { TILE = 32, WIDEST_SAMPLE = 6, TILE_BYTES = TILE * TILE * WIDEST_SAMPLE };
+enum { TILE = TRN_BLOCK_SIDE, WIDEST_SAMPLE = 6, TILE_BYTES = TILE * TILE * WIDEST_SAMPLE };
 
 typedef struct place {
   int32_t map;
@@ -63,7 +64,7 @@ trn_status trn_map_store(trn_context *context, trn_editor *editor, const trn_map
   }
   trn_scratch_rewind(context, mark);
   if (changed.z1 < 0) return TRN_OK;
-  TRN_TRY(keep(context, editor, map, changed));
+  if (!editor->windowed) TRN_TRY(keep(context, editor, map, changed));
   trn_span span = span_of(map, changed);
   span.core_stride = trn_rect_width(rect) * map->channels;
   size_t start = (size_t)(changed.z0 - rect.z0) * pitch + (size_t)(changed.x0 - rect.x0) * size;
@@ -79,13 +80,18 @@ static void forget(trn_context *context, trn_editor *editor) {
     trn_release(context, tile);
   }
   for (size_t id = 0; id < TRN_MAPS + TRN_MAX_LAYERS; id++) trn_release(context, editor->kept[id]);
-  trn_release(context, editor->halo);
   memset((void *)editor->kept, 0, sizeof editor->kept);
+}
+
+/* A sweep goes on after a seal, but not after this. */
+static void abandon(trn_context *context, trn_editor *editor) {
+  forget(context, editor);
+  trn_release(context, editor->halo);
   editor->halo = NULL;
 }
 
 void trn_editor_destroy(trn_context *context, trn_editor *editor) {
-  forget(context, editor);
+  abandon(context, editor);
   trn_release(context, editor);
 }
 
@@ -138,12 +144,15 @@ trn_status trn_editor_revert(trn_context *context, trn_editor *editor, const trn
     TRN_TRY(find(context, asset, &tile->place, &map));
     context->host.write(context, map.array, span_of(&map, tile->place.rect), tile->bytes);
   }
-  forget(context, editor);
+  abandon(context, editor);
   return TRN_OK;
 }
 
-trn_status trn_record_swap(trn_context *context, const trn_asset *asset, trn_array record) {
+/* Without `blocks` it makes the exchange. With them it only lists what the exchange would take back. */
+static trn_status exchange(trn_context *context, const trn_asset *asset, trn_array record,
+                           trn_blocks *blocks) {
   _Alignas(float) uint8_t now[TILE_BYTES], entry[ENTRY_BYTES], spare[TILE * WIDEST_SAMPLE];
+  trn_block_values block;
   for (size_t done = 0, used; done < record.length; done += used) {
     trn_array_read(context, record, done, trn_min_size(record.length - done, sizeof entry), entry);
     place where;
@@ -153,6 +162,11 @@ trn_status trn_record_swap(trn_context *context, const trn_asset *asset, trn_arr
     trn_span span = span_of(&map, where.rect);
     context->host.read(context, map.array, span, now);
     size_t pitch = trn_rect_width(where.rect) * map.sample_bytes;
+    bool listed = blocks && where.map < TRN_MAPS;
+    if (listed) {
+      trn_block_clear(&block, where.map, where.rect.x0, where.rect.z0);
+      trn_block_spread(&block, TRN_TO, where.rect, now);
+    }
     for (uint8_t *row = now; row < now + span.rows * pitch; row += pitch) {
       size_t first = entry[used++], count = entry[used++];
       memcpy(spare, row + first, count);
@@ -160,8 +174,24 @@ trn_status trn_record_swap(trn_context *context, const trn_asset *asset, trn_arr
       memcpy(entry + used, spare, count);
       used += count;
     }
+    if (listed) {
+      trn_block_spread(&block, TRN_FROM, where.rect, now);
+      trn_block_mark(&block, where.rect, false);
+      TRN_TRY(trn_blocks_add(context, blocks, &block));
+    }
+    if (blocks) continue;
     context->host.write(context, map.array, span, now);
     trn_array_write(context, record, done, used, entry);
   }
   return TRN_OK;
+}
+
+trn_status trn_record_swap(trn_context *context, const trn_asset *asset, trn_array record) {
+  return exchange(context, asset, record, NULL);
+}
+
+trn_status trn_record_blocks(trn_context *context, const trn_asset *asset, trn_array record,
+                             trn_blocks *blocks) {
+  *blocks = (trn_blocks){0};
+  return exchange(context, asset, record, blocks);
 }

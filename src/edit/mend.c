@@ -15,10 +15,12 @@ trn_status trn_fill_holes(const trn_work *work) {
   TRN_TRY(trn_map_load(context, &height_map, rect, &heights));
   TRN_TRY(trn_map_load(context, &height_map, rect, &spanned.heights));
   TRN_TRY(trn_map_load(context, &hole_map, rect, &holes));
+  const float *range = work->editor->range;
   size_t samples = trn_rect_samples(rect), voids = 0, i = 0;
   TRN_TRY(TRN_SCRATCH(context, spanned.holes, samples));
   for (size_t k = 0; k < samples; k++) {
-    voids += spanned.holes[k] = holes[k] && !(heights[k] > 0 && heights[k] <= 1);
+    voids += spanned.holes[k] =
+        holes[k] && !(heights[k] != 0 && heights[k] >= range[0] && heights[k] <= range[1]);
     if (spanned.holes[k]) spanned.heights[k] = 0;
   }
   if (voids > 0 && voids < samples) TRN_TRY(trn_membrane_span(context, &spanned));

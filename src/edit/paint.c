@@ -12,7 +12,7 @@ static uint8_t blend(double from, double to, double share, double chance) {
 static void automatic(const trn_work *work, const trn_painter *painter, int32_t x, int32_t z,
                       double shares[TRN_WEIGHED_LAYERS]) {
   double slope[2], normal[3], sum = 0;
-  trn_view_slope(&work->view, x, z, slope);
+  trn_work_slope(work, x, z, slope);
   trn_slope_normal(work->grid, slope, normal);
   float heights[5] = {trn_view_height(&work->view, x, z)}, normals[15] = {0, (float)normal[1]};
   float colors[15], weights[5 * TRN_WEIGHED_LAYERS];
@@ -46,10 +46,14 @@ trn_status trn_paint_map(const trn_work *work) {
   trn_rect rect = work->rect;
   if (tool == TRN_DRY && !asset->water.handle) return TRN_OK;
   float level = tool == TRN_DRY ? -1 : (float)trn_work_height(work, brush->level);
-  if (tool == TRN_PAINT_WATER && level > 1) {
+  if (tool == TRN_PAINT_WATER && level < 0 && trn_is_world(work->target)) {
     return TRN_REFUSE(context, TRN_VALUE_OUT_OF_RANGE, "level",
-                      "must be at most %g m, but is %g. setRange makes room.",
-                      work->grid->base + work->grid->height, brush->level);
+                      "must be at least the world's base, %g m, but is %g.", work->grid->base, brush->level);
+  }
+  if (tool == TRN_PAINT_WATER && level > work->editor->range[1]) {
+    return TRN_REFUSE(context, TRN_VALUE_OUT_OF_RANGE, "level", "must be at most %g m, but is %g.%s",
+                      work->grid->base + work->editor->range[1] * work->grid->height, brush->level,
+                      trn_is_world(work->target) ? "" : " setRange makes room.");
   }
   trn_map map;
   uint8_t *values;
@@ -61,6 +65,7 @@ trn_status trn_paint_map(const trn_work *work) {
     TRN_TRY(trn_painter_make(context, &bands, work->grid, rect, &painter));
   }
   const double color[3] = {brush->red, brush->green, brush->blue};
+  const int32_t *first = work->frame.first;
   uint8_t *value = values;
   for (int32_t z = rect.z0; z <= rect.z1; z++) {
     size_t at = trn_view_index(&work->view, rect.x0, z);
@@ -68,7 +73,8 @@ trn_status trn_paint_map(const trn_work *work) {
       float height = work->view.heights[at];
       double share = work->cover[at] * work->amount;
       if (isnan(height) || !(tool >= TRN_PAINT_BIOME ? work->cover[at] >= 0.5F : share > 0)) continue;
-      double chance = trn_random_at(work->salt, (uint32_t)x, (uint32_t)z) * 0x1p-32;
+      double chance =
+          trn_random_at(work->salt, (uint32_t)(x + first[TRN_X]), (uint32_t)(z + first[TRN_Z])) * 0x1p-32;
       if (tool == TRN_PAINT_COLOR) {
         for (int k = 0; k < 3; k++) value[k] = blend(value[k], floor(color[k] * 127.5 + 0.5), share, chance);
       } else if (tool == TRN_PAINT_WEIGHTS) {

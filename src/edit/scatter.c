@@ -11,39 +11,49 @@
 
 enum { FEWEST_DARTS = 3, MOST_DARTS = 16, MOST_SQUARES = 1 << 22 };
 
+/* An instance on the board. */
+typedef struct pinned {
+  double codes[2]; /* as `trn_nearby_codes` gives them */
+  uint32_t next;   /* as a head */
+  int32_t y, ground;
+  uint8_t attr[TRN_ATTR_STRIDE];
+} pinned;
+
 /* The squares under a rect, and one more on each side. Each has a list of the instances in it. */
 typedef struct board {
-  double side[2]; /* in codes of position */
+  double side[2];    /* in codes of position */
+  double grain[2];   /* the places in a code where a dart may stick */
+  double ends[2][2]; /* the codes of the terrain's edges along each axis */
   int32_t first[2], counts[2];
-  uint32_t *heads; /* 1 + an index into `items`, whose `index` is the next in the same way; 0 ends a list */
-  trn_spliced *items;
+  uint32_t *heads; /* 1 + an index into `items`; 0 ends a list */
+  pinned *items;
   size_t count;
 } board;
 
 /* NULL off the board. */
-static uint32_t *head_of(const board *on, const uint16_t pos[3], int32_t dx, int32_t dz) {
-  int32_t x = (int32_t)(pos[TRN_AT_X] / on->side[TRN_X]) - on->first[TRN_X] + dx;
-  int32_t z = (int32_t)(pos[TRN_AT_Z] / on->side[TRN_Z]) - on->first[TRN_Z] + dz;
+static uint32_t *head_of(const board *on, const double codes[2], int32_t dx, int32_t dz) {
+  int32_t x = (int32_t)floor(codes[TRN_X] / on->side[TRN_X]) - on->first[TRN_X] + dx;
+  int32_t z = (int32_t)floor(codes[TRN_Z] / on->side[TRN_Z]) - on->first[TRN_Z] + dz;
   if (x < 0 || z < 0 || x >= on->counts[TRN_X] || z >= on->counts[TRN_Z]) return NULL;
   return &on->heads[z * on->counts[TRN_X] + x];
 }
 
-static void pin(board *on, trn_spliced item) {
-  uint32_t *head = head_of(on, item.pos, 0, 0);
+static void pin(board *on, pinned item) {
+  uint32_t *head = head_of(on, item.codes, 0, 0);
   if (!head) return;
-  item.index = *head;
+  item.next = *head;
   on->items[on->count++] = item;
   *head = (uint32_t)on->count;
 }
 
-static bool is_crowded(const board *on, const uint16_t pos[3]) {
+static bool is_crowded(const board *on, const double codes[2]) {
   /* Its own square comes first, as the likeliest. */
   for (int32_t i = 4; i < 13; i++) {
-    const uint32_t *head = head_of(on, pos, i % 3 - 1, i / 3 % 3 - 1);
-    for (uint32_t next = head ? *head : 0; next; next = on->items[next - 1].index) {
-      const uint16_t *other = on->items[next - 1].pos;
-      double x = (other[TRN_AT_X] - pos[TRN_AT_X]) / on->side[TRN_X];
-      double z = (other[TRN_AT_Z] - pos[TRN_AT_Z]) / on->side[TRN_Z];
+    const uint32_t *head = head_of(on, codes, i % 3 - 1, i / 3 % 3 - 1);
+    for (uint32_t next = head ? *head : 0; next; next = on->items[next - 1].next) {
+      const double *other = on->items[next - 1].codes;
+      double x = (other[TRN_X] - codes[TRN_X]) / on->side[TRN_X];
+      double z = (other[TRN_Z] - codes[TRN_Z]) / on->side[TRN_Z];
       if (x * x + z * z < 1) return true;
     }
   }
@@ -51,31 +61,44 @@ static bool is_crowded(const board *on, const uint16_t pos[3]) {
 }
 
 static trn_status lay_board(const trn_work *work, board *on) {
-  const trn_grid *grid = work->grid;
-  trn_rect rect = work->rect;
+  const trn_frame *frame = &work->frame;
+  trn_rect rect = trn_rect_moved(work->rect, frame->first, 1);
+  const int32_t spans[2][2] = {{rect.x0, rect.x1}, {rect.z0, rect.z1}};
+  const int32_t bounds[2][2] = {{frame->bounds.x0, frame->bounds.x1}, {frame->bounds.z0, frame->bounds.z1}};
   double gap = work->brush.gap, squares = 1, reach = 0;
   *on = (board){0};
   for (trn_axis axis = TRN_X; axis <= TRN_Z; axis++) {
-    double codes = (double)TRN_TOP_CODE / (grid->resolution[axis] - 1);
+    double codes = TRN_TOP_CODE / frame->cells[axis], square[2];
+    /* Where the world could be an asset, darts stick where they would on that. */
+    on->grain[axis] = frame->cells[axis] < TRN_MAX_SIDE ? 1 : frame->fineness[axis];
     /* Instances are a code apart or on the same spot, so no finer gap differs. */
-    double side = on->side[axis] = trn_greater(gap / grid->size[axis] * TRN_TOP_CODE, 1);
-    on->first[axis] = (int32_t)((axis == TRN_X ? rect.x0 : rect.z0) * codes / side) - 1;
-    on->counts[axis] = (int32_t)((axis == TRN_X ? rect.x1 : rect.z1) * codes / side) + 2 - on->first[axis];
-    squares *= on->counts[axis];
+    double side = on->side[axis] = trn_greater(gap / frame->size[axis] * TRN_TOP_CODE, 1 / on->grain[axis]);
+    for (int end = 0; end < 2; end++) {
+      on->ends[axis][end] = (double)bounds[axis][end] * TRN_TOP_CODE / frame->cells[axis];
+      square[end] = floor(spans[axis][end] * codes / side);
+      if (!(fabs(square[end]) < 1e9)) squares = INFINITY;
+    }
+    squares *= square[1] - square[0] + 3;
+    if (squares > MOST_SQUARES) break;
+    on->first[axis] = (int32_t)square[0] - 1;
+    on->counts[axis] = (int32_t)square[1] + 2 - on->first[axis];
     reach = trn_greater(reach, trn_lesser(side / codes + 1, TRN_MAX_SIDE));
   }
   if (!(gap > 0) || squares > MOST_SQUARES) {
     return TRN_ADVISE(work->context, TRN_LIMIT_EXCEEDED, "Widen the {gap}, or cover less ground.",
                       "A gap of %g m leaves room for millions of instances at once.", gap);
   }
-  trn_spliced *old;
-  size_t count;
+  trn_nearby old;
   TRN_TRY(trn_instances_near(work->context, work->target, (size_t)work->brush.index,
-                             trn_rect_grow(rect, grid->resolution, (int32_t)reach), &old, &count));
+                             trn_rect_grow(work->rect, work->grid->resolution, (int32_t)reach), &old));
   TRN_TRY(TRN_SCRATCH_ZERO(work->context, on->heads, (size_t)squares));
   /* The densest packing has 1.16 to a square. */
-  TRN_TRY(TRN_SCRATCH(work->context, on->items, count + (size_t)(1.2 * squares)));
-  for (size_t i = 0; i < count; i++) pin(on, old[i]);
+  TRN_TRY(TRN_SCRATCH(work->context, on->items, old.count + (size_t)(1.2 * squares)));
+  for (size_t i = 0; i < old.count; i++) {
+    pinned item = {0};
+    trn_nearby_codes(&old, i, item.codes);
+    pin(on, item);
+  }
   return TRN_OK;
 }
 
@@ -83,11 +106,12 @@ static uint8_t to_byte(double value) {
   return (uint8_t)trn_lesser(trn_greater(value + 0.5, 0), UINT8_MAX);
 }
 
-static void dress(const trn_work *work, double height, const double slope[2], uint32_t random,
-                  trn_spliced *item) {
+static void dress(const trn_work *work, double height, const double slope[2], uint32_t random, pinned *item) {
   const trn_brush *brush = &work->brush;
-  double y = trn_code_of(height + brush->offset / work->grid->height), up[3];
-  item->pos[TRN_AT_Y] = (uint16_t)trn_lesser(trn_greater(y, 0), TRN_TOP_CODE);
+  const trn_frame *frame = &work->frame;
+  double y = trn_frame_code(frame, height + brush->offset / work->grid->height), up[3];
+  item->y = (int32_t)trn_lesser(trn_greater(y, frame->lowest), frame->highest);
+  item->ground = trn_is_world(work->target) ? (int32_t)trn_frame_code(frame, height) : 0;
   double scale = brush->scale_min + (brush->scale_max - brush->scale_min) * trn_random(&random);
   double yaw = brush->yaw_min + (brush->yaw_max - brush->yaw_min) * trn_random(&random);
   double shade = 127.5 * (1 + brush->variation * (2 * trn_random(&random) - 1));
@@ -101,12 +125,13 @@ static void dress(const trn_work *work, double height, const double slope[2], ui
 }
 
 /* The brush's effect on a position, which is 0 outside `rect`. Gives the ground there. */
-static double share_at(const trn_work *work, const uint16_t pos[3], double *height, double slope[2]) {
+static double share_at(const trn_work *work, const double codes[2], double *height, double slope[2]) {
   double at[2];
   /* The cells below a band are its own. */
   trn_rect rect = work->rect;
   rect.z1 += rect.z1 < work->area.z1;
-  if (!trn_instance_within(work->grid, pos, rect, at) || (at[TRN_Z] > work->rect.z1 && at[TRN_Z] == rect.z1))
+  if (!trn_instance_within(&work->frame, codes, rect, at) ||
+      (at[TRN_Z] > work->rect.z1 && at[TRN_Z] == rect.z1))
     return 0;
   *height = trn_ground_under(&work->view, at, slope);
   return work->amount * trn_cover_at(work, at[TRN_X], at[TRN_Z], *height, slope);
@@ -118,12 +143,14 @@ static bool throw_dart(const trn_work *work, board *on, int32_t x, int32_t z, in
       trn_random_at(work->brush.seed + (uint32_t)work->brush.index * 0x85EBCA77, (uint32_t)x, (uint32_t)z);
   double turn = dart + trn_random(&random), height = NAN, slope[2] = {0};
   random = trn_scramble(random + (uint32_t)dart);
-  double east = (x + trn_random(&random)) * on->side[TRN_X],
-         south = (z + trn_random(&random)) * on->side[TRN_Z];
-  if (east > TRN_TOP_CODE || south > TRN_TOP_CODE) return false;
-  trn_spliced item = {0, {(uint16_t)(east + 0.5), 0, (uint16_t)(south + 0.5)}};
-  if (is_crowded(on, item.pos)) return false;
-  double share = share_at(work, item.pos, &height, slope);
+  pinned item = {0};
+  for (trn_axis axis = TRN_X; axis <= TRN_Z; axis++) {
+    double code = ((axis == TRN_X ? x : z) + trn_random(&random)) * on->side[axis], grain = on->grain[axis];
+    if (code < on->ends[axis][0] || code > on->ends[axis][1]) return false;
+    item.codes[axis] = grain == 1 ? floor(code + 0.5) : floor(code * grain + 0.5) / grain;
+  }
+  if (is_crowded(on, item.codes)) return false;
+  double share = share_at(work, item.codes, &height, slope);
   /* Ever more darts miss as the ground fills. With this many, the count goes about as the share. */
   if (turn >= 0.62 * share / (1 - 0.96 * share) || isnan(height)) return dart >= FEWEST_DARTS - 1;
   dress(work, height, slope, random, &item);
@@ -131,8 +158,29 @@ static bool throw_dart(const trn_work *work, board *on, int32_t x, int32_t z, in
   return false;
 }
 
+/* In the order that an asset gives them. While they are sorted, each one's `attr` holds its dart's index. */
+static trn_status add_to_window(const trn_work *work, const pinned *darts, trn_spliced *items, size_t count) {
+  trn_edit_target *target = work->target;
+  trn_item *fresh;
+  TRN_TRY(TRN_SCRATCH(work->context, fresh, count));
+  for (size_t i = 0; i < count; i++) memcpy(items[i].attr, &(uint32_t){(uint32_t)i}, sizeof(uint32_t));
+  qsort(items, count, sizeof *items, trn_spliced_order);
+  for (size_t i = 0; i < count; i++) {
+    uint32_t index;
+    memcpy(&index, items[i].attr, sizeof index);
+    const pinned *dart = &darts[index];
+    fresh[i] = (trn_item){floor(dart->codes[TRN_X] * work->frame.fineness[TRN_X] + 0.5),
+                          floor(dart->codes[TRN_Z] * work->frame.fineness[TRN_Z] + 0.5),
+                          .layer = target->labels[work->brush.index]};
+    fresh[i].states[TRN_TO] = (trn_item_state){trn_lesser(target->next_order++, UINT32_MAX),
+                                               dart->y - dart->ground, TRN_PRESENT | TRN_GROUNDED};
+    memcpy(fresh[i].attr, dart->attr, TRN_ATTR_STRIDE);
+  }
+  return trn_window_splice(work->context, target, NULL, 0, fresh, count);
+}
+
 /* Puts each at the end of its chunk's run. */
-static trn_status add(const trn_work *work, trn_spliced *items, size_t count) {
+static trn_status add_to_asset(const trn_work *work, trn_spliced *items, size_t count) {
   trn_context *context = work->context;
   trn_layer *layer = &work->target->asset.layers[work->brush.index];
   size_t vertices = layer->proto.positions.length / 3;
@@ -150,7 +198,20 @@ static trn_status add(const trn_work *work, trn_spliced *items, size_t count) {
     for (; chunk <= items[i].index; chunk++) end = runs[chunk].to > end ? runs[chunk].to : end;
     items[i].index = end + i;
   }
-  TRN_TRY(trn_target_splice(context, work->target, (size_t)work->brush.index, items, count, true));
+  return trn_target_splice(context, work->target, (size_t)work->brush.index, items, count, true);
+}
+
+static trn_status add(const trn_work *work, const pinned *darts, size_t count) {
+  trn_spliced *items;
+  TRN_TRY(TRN_SCRATCH(work->context, items, count));
+  for (size_t i = 0; i < count; i++) {
+    const double *codes = darts[i].codes;
+    items[i] = (trn_spliced){
+        0, {(uint16_t)(int64_t)codes[TRN_X], (uint16_t)darts[i].y, (uint16_t)(int64_t)codes[TRN_Z]}};
+    memcpy(items[i].attr, darts[i].attr, TRN_ATTR_STRIDE);
+  }
+  TRN_TRY(trn_is_world(work->target) ? add_to_window(work, darts, items, count)
+                                     : add_to_asset(work, items, count));
   trn_editor_report(work->editor, TRN_MAPS, work->ruled);
   return TRN_OK;
 }
@@ -175,13 +236,16 @@ trn_status trn_erase(const trn_work *work) {
   trn_asset *asset = &work->target->asset;
   for (size_t layer = 0; layer < asset->layer_count; layer++) {
     if (work->brush.index >= 0 && (size_t)work->brush.index != layer) continue;
-    trn_spliced *items;
-    size_t count, doomed = 0;
-    TRN_TRY(trn_instances_near(work->context, work->target, layer, work->ruled, &items, &count));
-    for (size_t i = 0; i < count; i++) {
-      double height, slope[2];
-      uint32_t chance = trn_random_at(work->salt, items[i].pos[TRN_AT_X], items[i].pos[TRN_AT_Z]);
-      if (chance * 0x1p-32 < share_at(work, items[i].pos, &height, slope)) items[doomed++] = items[i];
+    trn_nearby found;
+    size_t doomed = 0;
+    TRN_TRY(trn_instances_near(work->context, work->target, layer, work->ruled, &found));
+    trn_spliced *items = found.items;
+    for (size_t i = 0; i < found.count; i++) {
+      double codes[2], height, slope[2];
+      trn_nearby_codes(&found, i, codes);
+      uint32_t chance =
+          trn_random_at(work->salt, (uint32_t)(int64_t)codes[TRN_X], (uint32_t)(int64_t)codes[TRN_Z]);
+      if (chance * 0x1p-32 < share_at(work, codes, &height, slope)) items[doomed++] = items[i];
     }
     if (doomed == 0) continue;
     TRN_TRY(trn_target_splice(work->context, work->target, layer, items, doomed, false));

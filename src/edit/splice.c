@@ -134,9 +134,25 @@ static trn_status join(trn_context *context, const trn_spliced *items, size_t co
   return trn_array_store(context, TRN_U8, joined, total * sizeof *joined, splice);
 }
 
+trn_status trn_window_splice(trn_context *context, trn_edit_target *target, const trn_spliced *doomed,
+                             size_t doomed_count, const trn_item *fresh, size_t fresh_count) {
+  size_t count = target->items.length / sizeof *fresh, kept = 0;
+  trn_item *items;
+  TRN_TRY(TRN_SCRATCH(context, items, count + fresh_count));
+  trn_array_read(context, target->items, 0, target->items.length, items);
+  for (size_t i = 0; i < doomed_count; i++) items[doomed[i].index].states[TRN_TO].flags = 0;
+  for (size_t i = 0; i < count; i++) {
+    if (items[i].states[TRN_TO].flags) items[kept++] = items[i];
+  }
+  for (size_t i = 0; i < fresh_count; i++) items[kept++] = fresh[i];
+  target->items = (trn_array){0};
+  return trn_array_store(context, TRN_U8, items, kept * sizeof *items, &target->items);
+}
+
 trn_status trn_target_splice(trn_context *context, trn_edit_target *target, size_t layer, trn_spliced *items,
                              size_t count, bool insert) {
   if (count == 0) return TRN_OK;
+  if (trn_is_world(target)) return trn_window_splice(context, target, items, count, NULL, 0);
   if (!insert) qsort(items, count, sizeof *items, trn_spliced_order);
   trn_layer *own = &target->asset.layers[layer];
   trn_chunk_grid chunks;

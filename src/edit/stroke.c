@@ -31,14 +31,14 @@ static void lay_outline(trn_work *work) {
   double radius = brush->radius * (brush->square ? fabs(way[X]) + fabs(way[Z]) : 1);
   int32_t low[2], high[2];
   for (trn_axis axis = TRN_X; axis <= TRN_Z; axis++) {
-    double step = trn_grid_step(work->grid, axis), last = work->grid->resolution[axis] - 1;
-    double middle = snap(trn_local_to_grid(work->grid, axis, center[axis]));
+    double step = trn_frame_step(&work->frame, axis), last = work->grid->resolution[axis] - 1;
+    double middle = snap(trn_work_sample(work, axis, center[axis])), first = work->frame.first[axis];
     double reach = (radius + half * fabs(way[axis])) / step;
-    outline->center[axis] = middle;
+    outline->center[axis] = middle - first;
     outline->u[axis] = way[axis] * step / brush->radius;
     outline->v[axis] = (axis == TRN_X ? -way[Z] : way[X]) * step / brush->radius;
-    low[axis] = (int32_t)trn_lesser(trn_greater(floor(snap(middle - reach)), 0), last + 1);
-    high[axis] = (int32_t)trn_greater(trn_lesser(ceil(snap(middle + reach)), last), -1);
+    low[axis] = (int32_t)trn_lesser(trn_greater(floor(snap(middle - reach)) - first, 0), last + 1);
+    high[axis] = (int32_t)trn_greater(trn_lesser(ceil(snap(middle + reach)) - first, last), -1);
   }
   work->area = work->rect = work->rain = (trn_rect){low[X], low[Z], high[X], high[Z]};
 }
@@ -62,22 +62,28 @@ static trn_status dab(trn_work *work, trn_stroke *stroke) {
   trn_work_scale(work, brush->radius / 2, brush->radius / 8);
   lay_outline(work);
   if (trn_rect_is_empty(work->rect)) return TRN_OK;
+  if (work->plan) {
+    trn_work_plan(work);
+    return TRN_OK;
+  }
+  trn_rect place = trn_rect_moved(work->rect, work->frame.first, 1);
   /* Rain on the same spot of another stroke may repeat itself, but rain elsewhere must not. */
-  work->salt = trn_random_at(work->salt, (uint32_t)work->rect.x0, (uint32_t)work->rect.z0);
+  work->salt = trn_random_at(work->salt, (uint32_t)place.x0, (uint32_t)place.z0);
   trn_default(&brush->droplets, ceil(DROPLETS * work->amount * (double)trn_rect_samples(work->rect)));
   TRN_TRY(trn_work_load(work));
   return trn_work_run(work);
 }
 
-trn_status trn_editor_stroke(trn_context *context, trn_editor *editor, trn_edit_target *target,
-                             const trn_brush *brush, bool *more) {
+static trn_status advance(trn_context *context, trn_editor *editor, trn_edit_target *target,
+                          const trn_brush *brush, trn_rect *plan, bool *more) {
   trn_work work;
   TRN_TRY(trn_work_begin(context, editor, target, brush, &work));
+  work.plan = plan;
   if (isnan(brush->x + brush->z + brush->radius))
     return TRN_FAIL(context, TRN_INVALID_ARGUMENT, "A brush must have x, z and radius.");
   trn_stroke *stroke = &editor->stroke;
   double *to = work.brush.numbers, *at = stroke->at, spacing = work.brush.spacing;
-  double least = trn_lesser(trn_grid_step(work.grid, TRN_X), trn_grid_step(work.grid, TRN_Z)) / 4;
+  double least = trn_lesser(trn_frame_step(&work.frame, TRN_X), trn_frame_step(&work.frame, TRN_Z)) / 4;
   *more = stroke->begun && !brush->jump && brush->tool != TRN_RAMP;
   if (!stroke->begun) *stroke = (trn_stroke){true, {to[X], to[Z]}, NAN};
   double distance = distance_between(at[X], at[Z], to);
@@ -97,6 +103,30 @@ trn_status trn_editor_stroke(trn_context *context, trn_editor *editor, trn_edit_
     to[i] = i < RADIUS ? at[i] : (float)at[i];
   }
   stroke->ahead = trn_greater(spacing * to[RADIUS], least);
-  if (isnan(stroke->level)) TRN_TRY(trn_work_level(&work, at[X], at[Z], &stroke->level));
+  double level = stroke->level;
+  if (isnan(level)) TRN_TRY(trn_work_level(&work, at[X], at[Z], &level));
+  /* A plan cannot know whether this dab is in a hole, which leaves the level to the next. */
+  if (!plan) stroke->level = level;
   return dab(&work, stroke);
+}
+
+trn_status trn_editor_stroke(trn_context *context, trn_editor *editor, trn_edit_target *target,
+                             const trn_brush *brush, bool *more) {
+  return advance(context, editor, target, brush, NULL, more);
+}
+
+trn_status trn_editor_plan_stroke(trn_context *context, const trn_editor *editor, trn_edit_target *target,
+                                  const trn_brush *brush, trn_array *rects) {
+  trn_editor copy = {editor->stroke};
+  size_t length = 0;
+  trn_target_widen(target);
+  *rects = (trn_array){0};
+  TRN_TRY(trn_array_create(context, TRN_F64, 4, rects));
+  for (bool more = true; more; length += 4) {
+    trn_rect plan = {0, 0, -1, -1};
+    TRN_TRY(advance(context, &copy, target, brush, &plan, &more));
+    if (length == rects->length) TRN_TRY(trn_array_resize(context, 4 * length, rects));
+    trn_array_write(context, *rects, length, 4, (double[]){plan.x0, plan.z0, plan.x1, plan.z1});
+  }
+  return trn_array_resize(context, length, rects);
 }

@@ -40,7 +40,7 @@ static void choose_band(trn_work *work, trn_sweep *sweep) {
   trn_rect area = work->area;
   int32_t rows = trn_max(BAND_SAMPLES / (int32_t)trn_rect_width(area), 4 * work->margin);
   /* A hole is spanned in one piece. */
-  if (tool == TRN_FILL_HOLE) rows = TRN_MAX_SIDE;
+  if (tool == TRN_FILL_HOLE) rows = (int32_t)trn_rect_rows(area);
   int32_t bands = trn_divide_up((int32_t)trn_rect_rows(area), rows);
   sweep->parts = bands * (sweep->passes ? sweep->passes : tool == TRN_THERMAL ? 16 : 1);
   area.z0 += sweep->done % bands * rows;
@@ -63,13 +63,14 @@ static trn_status pass_halo(const trn_work *work) {
   return TRN_OK;
 }
 
-trn_status trn_editor_sweep(trn_context *context, trn_editor *editor, trn_edit_target *target,
-                            const trn_brush *brush, trn_sweep *sweep) {
+static trn_status advance(trn_context *context, trn_editor *editor, trn_edit_target *target,
+                          const trn_brush *brush, trn_sweep *sweep, trn_rect *plan) {
   trn_work work;
   TRN_TRY(trn_work_begin(context, editor, target, brush, &work));
-  const trn_grid *grid = work.grid;
-  trn_rect area = work.area = sweep->area;
-  TRN_TRY(trn_rect_check(context, area, grid->resolution));
+  work.plan = plan;
+  const trn_frame *frame = &work.frame;
+  trn_rect area = work.area = trn_rect_moved(sweep->area, frame->first, -1);
+  if (!trn_is_world(target)) TRN_TRY(trn_rect_check(context, area, work.grid->resolution));
   if (brush->tool == TRN_RAMP)
     return TRN_ADVISE(context, TRN_INVALID_ARGUMENT, "Use apply.", "A ramp needs a brush.");
   if (sweep->passes < 0 || sweep->passes > TRN_MAX_PASSES) {
@@ -83,18 +84,42 @@ trn_status trn_editor_sweep(trn_context *context, trn_editor *editor, trn_edit_t
   int32_t width = trn_max(area.x1 - area.x0, 1), depth = trn_max(area.z1 - area.z0, 1);
   work.outline = (trn_outline){
       {(area.x0 + area.x1) / 2.0, (area.z0 + area.z1) / 2.0}, {2.0 / width, 0}, {0, 2.0 / depth}};
-  if (sweep->done == 0) {
-    TRN_TRY(trn_work_level(&work, trn_grid_to_local(grid, TRN_X, work.outline.center[TRN_X]),
-                           trn_grid_to_local(grid, TRN_Z, work.outline.center[TRN_Z]), &editor->sweep_level));
+  if (sweep->done == (trn_is_world(target) ? -1 : 0)) {
+    double at[2];
+    for (trn_axis axis = TRN_X; axis <= TRN_Z; axis++)
+      at[axis] = (work.outline.center[axis] + frame->first[axis] - frame->cells[axis] / 2) *
+                 trn_frame_step(frame, axis);
+    TRN_TRY(trn_work_level(&work, at[TRN_X], at[TRN_Z], &editor->sweep_level));
+  }
+  if (sweep->done < 0) {
+    sweep->done++;
+    return TRN_OK;
   }
   trn_default(&work.brush.level, editor->sweep_level);
-  trn_work_scale(&work, width * trn_grid_step(grid, TRN_X) / 16, 0);
+  trn_work_scale(&work, width * trn_frame_step(frame, TRN_X) / 16, 0);
   if (brush->tool == TRN_ERODE)
     choose_shower(&work, sweep);
   else
     choose_band(&work, sweep);
   sweep->done++;
+  if (plan) {
+    trn_work_plan(&work);
+    return TRN_OK;
+  }
   TRN_TRY(trn_work_load(&work));
   if (brush->tool < TRN_ERODE) TRN_TRY(pass_halo(&work));
   return trn_work_run(&work);
+}
+
+trn_status trn_editor_sweep(trn_context *context, trn_editor *editor, trn_edit_target *target,
+                            const trn_brush *brush, trn_sweep *sweep) {
+  return advance(context, editor, target, brush, sweep, NULL);
+}
+
+trn_status trn_editor_plan_sweep(trn_context *context, trn_edit_target *target, const trn_brush *brush,
+                                 trn_sweep *sweep, trn_rect *rect) {
+  trn_editor unused = {0};
+  trn_target_widen(target);
+  *rect = (trn_rect){0, 0, -1, -1};
+  return advance(context, &unused, target, brush, sweep, rect);
 }

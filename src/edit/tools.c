@@ -63,14 +63,16 @@ TRN_KERNEL void roughen_heights(const trn_work *work) {
   const trn_octave first = trn_octave_first(work->brush.seed, 0, 1);
   /* The layers halve in strength, and together stay within ±1. */
   float scale = (float)(work->amount / work->grid->height / (2 - 2.0 / (1 << octaves)));
-  double step = trn_grid_step(work->grid, TRN_X) / work->brush.size;
+  double step = trn_frame_step(&work->frame, TRN_X) / work->brush.size;
   for (int32_t z = rect.z0; z <= rect.z1; z++) {
     size_t at = trn_view_index(&work->view, rect.x0, z);
-    v128 south = v_f64(z * trn_grid_step(work->grid, TRN_Z) / work->brush.size);
+    v128 south =
+        v_f64((z + work->frame.first[TRN_Z]) * trn_frame_step(&work->frame, TRN_Z) / work->brush.size);
     for (int32_t x = rect.x0; x <= rect.x1; x += 4, at += 4) {
       v128 cover = v_load(work->cover + at);
       if (!v_any(cover)) continue;
-      const double east[4] = {x * step, (x + 1) * step, (x + 2) * step, (x + 3) * step};
+      int32_t own = x + work->frame.first[TRN_X];
+      const double east[4] = {own * step, (own + 1) * step, (own + 2) * step, (own + 3) * step};
       trn_octave octave = first;
       trn_points points = {{v_load(east), v_load(east + 2)}, {south, south}};
       v128 rise = v_mul_f32(v_scale_f32(trn_fbm(&points, &octave, octaves, 0.5F).value, scale), cover);
@@ -150,7 +152,7 @@ TRN_KERNEL trn_status slide_heights(const trn_work *work) {
 #pragma GCC unroll 1
   for (int i = 0; i < NEIGHBOURS; i++) {
     int cell = i + (i >= NEIGHBOURS / 2), dx = cell % 3 - 1, dz = cell / 3 - 1;
-    double x = dx * trn_grid_step(work->grid, TRN_X), z = dz * trn_grid_step(work->grid, TRN_Z);
+    double x = dx * trn_frame_step(&work->frame, TRN_X), z = dz * trn_frame_step(&work->frame, TRN_Z);
     neighbours[i] = (neighbour){dz * (ptrdiff_t)work->view.stride + dx,
                                 (float)(sqrt(x * x + z * z) * sine / cosine / work->grid->height)};
   }
@@ -177,14 +179,14 @@ double trn_droplets_of_size(const trn_work *work, int32_t size) {
 }
 
 /* Where a part of its footprint is closed, the rest takes that share too. */
-static void unload(const trn_slope *ground, float x, float z, float load) {
-  float placed = load > 0 ? trn_droplet_spread(ground, x, z, load, 0) : 0;
+static void unload(const trn_slope *ground, float x, float z, float load, float floor) {
+  float placed = load > 0 ? trn_droplet_spread(ground, x, z, load, floor) : 0;
   if (placed > 0 && placed < load * 0.9999F)
-    trn_droplet_spread(ground, x, z, (load - placed) * (load / placed), 0);
+    trn_droplet_spread(ground, x, z, (load - placed) * (load / placed), floor);
 }
 
 static void shower(const trn_work *work, int32_t size, uint32_t count) {
-  float ratio = (float)(trn_grid_step(work->grid, TRN_X) / trn_grid_step(work->grid, TRN_Z));
+  float ratio = (float)(trn_frame_step(&work->frame, TRN_X) / trn_frame_step(&work->frame, TRN_Z));
   ratio *= ratio;
   const trn_slope ground = {work->result,
                             work->even ? NULL : work->cover,
@@ -197,7 +199,7 @@ static void shower(const trn_work *work, int32_t size, uint32_t count) {
   for (uint32_t ended = (1 << TRN_DROPLET_LANES) - 1;; ended = trn_droplets_run(&ground, &all, busy)) {
     for (; ended; ended &= ended - 1) {
       int lane = __builtin_ctz(ended);
-      unload(&ground, all.x[lane], all.z[lane], all.load[lane]);
+      unload(&ground, all.x[lane], all.z[lane], all.load[lane], work->editor->range[0]);
       /* A lane with nothing left to do idles on a spot that is safe to read. */
       all.x[lane] = (float)(rain.x0 - view.x0 + trn_random(&random) * (double)trn_rect_width(rain));
       /* The shower crosses from north to south, so the ground that it works on stays in the cache. */

@@ -59,7 +59,8 @@ trn_status trn_work_begin(trn_context *context, trn_editor *editor, trn_edit_tar
   TRN_TRY(trn_target_check(context, target));
   TRN_TRY(check_numbers(context, brush));
   TRN_TRY(check_index(context, &target->asset, brush));
-  *work = (trn_work){context, editor, target, &target->asset.field.grid, *brush};
+  *work = (trn_work){context, editor, target, &target->asset.field.grid, *brush, trn_frame_of(target)};
+  trn_editor_enter(editor, target);
   trn_brush *own = &work->brush;
   trn_tool tool = own->tool;
   if (own->image.heights.handle || tool == TRN_STAMP)
@@ -83,7 +84,8 @@ trn_status trn_work_begin(trn_context *context, trn_editor *editor, trn_edit_tar
 }
 
 int32_t trn_smooth_reach(const trn_work *work, trn_axis axis) {
-  return (int32_t)trn_lesser(trn_greater(work->brush.reach / trn_grid_step(work->grid, axis) + 0.5, 1), 32);
+  return (int32_t)trn_lesser(trn_greater(work->brush.reach / trn_frame_step(&work->frame, axis) + 0.5, 1),
+                             32);
 }
 
 void trn_work_scale(trn_work *work, double noise_size, double reach) {
@@ -99,9 +101,50 @@ void trn_work_scale(trn_work *work, double noise_size, double reach) {
 }
 
 trn_status trn_work_level(const trn_work *work, double x, double z, double *level) {
-  TRN_TRY(trn_sample_height(work->context, &work->target->asset.field, x, z, level));
-  *level = work->grid->base + *level * work->grid->height;
+  const int32_t *first = work->frame.first;
+  trn_cell_point point = trn_cell_point_at(work->grid, trn_work_sample(work, TRN_X, x) - first[TRN_X],
+                                           trn_work_sample(work, TRN_Z, z) - first[TRN_Z]);
+  trn_rect cell = {point.x, point.z, point.x + 1, point.z + 1};
+  trn_view view;
+  *level = 0;
+  if (work->plan) {
+    *work->plan = trn_rect_united(*work->plan, trn_rect_moved(cell, first, 1));
+    return TRN_OK;
+  }
+  TRN_TRY(trn_view_load(work->context, &work->target->asset.field, cell, &view));
+  *level = work->grid->base + trn_view_bilinear(&view, point) * work->grid->height;
   return TRN_OK;
+}
+
+void trn_work_slope(const trn_work *work, int32_t x, int32_t z, double slope[2]) {
+  trn_view view = work->view;
+  view.rect = trn_rect_shared(view.rect, trn_rect_whole(work->grid->resolution));
+  size_t start = trn_view_index(&work->view, view.rect.x0, view.rect.z0);
+  view.heights += start;
+  if (view.holes) view.holes += start;
+  trn_view_slope(&view, x, z, slope);
+}
+
+void trn_target_widen(trn_edit_target *target) {
+  trn_frame *frame = &target->frame;
+  frame->first[TRN_X] = frame->bounds.x0;
+  frame->first[TRN_Z] = frame->bounds.z0;
+  target->asset.field.grid.resolution[TRN_X] = (int32_t)trn_rect_width(frame->bounds);
+  target->asset.field.grid.resolution[TRN_Z] = (int32_t)trn_rect_rows(frame->bounds);
+}
+
+void trn_work_plan(const trn_work *work) {
+  const trn_brush *brush = &work->brush;
+  trn_tool tool = brush->tool;
+  bool alone =
+      tool <= TRN_TERRACE || (tool >= TRN_PAINT_COLOR && tool <= TRN_CUT_HOLE && tool != TRN_PAINT_WEIGHTS);
+  double reach = alone && isnan(brush->slope_min) && isnan(brush->slope_max) ? 0 : work->margin;
+  /* A dart may fall a gap outside the rect, and minds the instances within a gap of it. */
+  for (trn_axis axis = TRN_X; axis <= TRN_Z && tool == TRN_SCATTER; axis++)
+    reach =
+        trn_greater(trn_lesser(2 * brush->gap / trn_frame_step(&work->frame, axis) + 2, TRN_MAX_SIDE), reach);
+  trn_rect read = trn_rect_grow(work->rect, work->grid->resolution, (int32_t)reach);
+  *work->plan = trn_rect_united(*work->plan, trn_rect_moved(read, work->frame.first, 1));
 }
 
 trn_status trn_work_load(trn_work *work) {

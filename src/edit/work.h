@@ -18,6 +18,9 @@ typedef struct trn_work {
   trn_edit_target *target;
   const trn_grid *grid;
   trn_brush brush; /* with its defaults filled in */
+  trn_frame frame;
+  /* While a call only plans: the samples that it would read, of the world. */
+  trn_rect *plan;
   bool sweeping;
   trn_outline outline;  /* of a sweep: its area, from -1 to 1 */
   trn_rect area;        /* all that the dab or the sweep may change */
@@ -48,6 +51,14 @@ trn_status trn_work_begin(trn_context *context, trn_editor *editor, trn_edit_tar
 void trn_work_scale(trn_work *work, double noise_size, double reach);
 /* The ground in metres at local (x, z), or NaN in a hole. */
 trn_status trn_work_level(const trn_work *work, double x, double z, double *level);
+/* Local metres as a position among the world's samples. */
+static inline double trn_work_sample(const trn_work *work, trn_axis axis, double metres) {
+  return metres / trn_frame_step(&work->frame, axis) + work->frame.cells[axis] / 2;
+}
+/* Adds to the plan what the tool reads for `rect`. */
+void trn_work_plan(const trn_work *work);
+/* Makes a window that has no arrays stand for the whole world. */
+void trn_target_widen(trn_edit_target *target);
 /* Loads the view; and then runs the tool on it. */
 trn_status trn_work_load(trn_work *work);
 trn_status trn_work_run(trn_work *work);
@@ -59,6 +70,9 @@ static inline void trn_default(double *setting, double otherwise) {
 static inline size_t trn_work_samples(const trn_work *work) {
   return trn_rect_samples(work->view.rect);
 }
+
+/* The slope at a sample, which minds no margin that is off the grid. */
+void trn_work_slope(const trn_work *work, int32_t x, int32_t z, double slope[2]);
 
 /* Metres as a normalised height. */
 static inline double trn_work_height(const trn_work *work, double metres) {

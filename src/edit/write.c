@@ -2,21 +2,24 @@
 #include "edit/instances.h"
 
 /* `holes` is NULL if the band has none. */
-static trn_status check_band(trn_context *context, const trn_asset *asset, int32_t id, trn_rect band,
+static trn_status check_band(trn_context *context, const trn_edit_target *target, int32_t id, trn_rect band,
                              const void *values, const uint8_t *holes) {
+  const trn_asset *asset = &target->asset;
+  const trn_frame frame = trn_frame_of(target);
   size_t width = trn_rect_width(band);
   for (size_t i = 0; i < trn_rect_samples(band); i++) {
     double value = id == TRN_BIOME ? (float)((const uint8_t *)values)[i] : ((const float *)values)[i];
     bool fits = id == TRN_BIOME   ? value < (double)asset->biome_count
-                : id == TRN_WATER ? isfinite(value) && trn_code_of(value) <= TRN_TOP_CODE
+                : id == TRN_WATER ? isfinite(value) && trn_frame_code(&frame, value) <= frame.highest
                                   : isfinite(value) || (holes && holes[i]);
     if (fits) continue;
     return TRN_REFUSE(context, id == TRN_HEIGHTS ? TRN_INVALID_HEIGHT : TRN_VALUE_OUT_OF_RANGE,
-                      trn_map_name(id), "must be %s, but sample (%zu, %zu) would be %g.",
+                      trn_map_name(id), "must be %s, but sample (%d, %d) would be %g.",
                       id == TRN_BIOME   ? "indices into biomeNames"
                       : id == TRN_WATER ? "finite and at most 1"
                                         : "finite",
-                      (size_t)band.x0 + i % width, (size_t)band.z0 + i / width, value);
+                      frame.first[TRN_X] + band.x0 + (int32_t)(i % width),
+                      frame.first[TRN_Z] + band.z0 + (int32_t)(i / width), value);
   }
   return TRN_OK;
 }
@@ -53,12 +56,13 @@ static trn_status copy_band(trn_context *context, const patch *from, int32_t id,
     TRN_TRY(load(context, from, TRN_HOLES, band, &map, &holes));
   TRN_TRY(load(context, from, id, band, &map, &values));
   if (checking)
-    return map.channels > 1 || id == TRN_HOLES ? TRN_OK : check_band(context, asset, id, band, values, holes);
+    return map.channels > 1 || id == TRN_HOLES ? TRN_OK
+                                               : check_band(context, from->target, id, band, values, holes);
   if (id == TRN_HOLES) return trn_holes_store(context, from->editor, from->target, band, values);
   if (id != TRN_HEIGHTS) return trn_map_store(context, from->editor, &map, band, values);
   float *heights = values;
   for (size_t i = 0; i < trn_rect_samples(band); i++) {
-    if (!(heights[i] >= 0 && heights[i] <= 1))
+    if (!(heights[i] >= from->editor->range[0] && heights[i] <= from->editor->range[1]))
       heights[i] = holes && holes[i] ? 0 : trn_editor_clip(from->editor, &asset->field.grid, heights[i]);
   }
   return trn_heights_store(context, from->editor, from->target, band, heights);
@@ -69,6 +73,7 @@ trn_status trn_editor_write(trn_context *context, trn_editor *editor, trn_edit_t
   TRN_TRY(trn_target_check(context, target));
   TRN_TRY(trn_rect_check(context, rect, target->asset.field.grid.resolution));
   if (trn_rect_is_empty(rect)) return TRN_OK;
+  trn_editor_enter(editor, target);
   const patch from = {editor, target, rect, maps};
   /* Holes come last and in one piece: once a layer has lost instances, its runs are of no more use. */
   static const uint8_t order[TRN_MAPS] = {TRN_HEIGHTS, TRN_COLORS,  TRN_BIOME,

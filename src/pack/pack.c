@@ -7,18 +7,30 @@
 
 typedef enum kind { GRID, HEIGHTS, HOLES, COLORS, BIOME, WATER, SURFACE, SOIL, LAYER, UNKNOWN } kind;
 
-/* The known sections, in the order in which they are written. */
-static const struct {
+typedef struct coding {
   const char *tag, *codec;
   trn_section_put *put;
   trn_section_take *take;
-} KINDS[UNKNOWN] = {
+} coding;
+
+/* The known sections, in the order in which they are written. */
+static const coding KINDS[UNKNOWN] = {
     {"GRID", "none", trn_put_grid, trn_take_grid},       {"HGHT", "pred", trn_put_heights, trn_take_heights},
     {"HOLE", "defl", trn_put_holes, trn_take_holes},     {"COLR", "pred", trn_put_colors, trn_take_colors},
     {"BIOM", "defl", trn_put_biome, trn_take_biome},     {"WATR", "defl", trn_put_water, trn_take_water},
     {"SURF", "pred", trn_put_surface, trn_take_surface}, {"SOIL", "defl", trn_put_soil, trn_take_soil},
     {"LAYR", "defl", trn_put_layer, trn_take_layer},
 };
+
+static const coding *coding_of(kind own, bool exact) {
+  static const coding heights = {"HGHT", "exac", trn_put_exact_heights, trn_take_exact_heights};
+  static const coding water = {"WATR", "exac", trn_put_exact_water, trn_take_exact_water};
+  return exact && own == HEIGHTS ? &heights : exact && own == WATER ? &water : &KINDS[own];
+}
+
+static const coding *coding_in(kind own, const trn_section_header *header) {
+  return coding_of(own, memcmp(header->codec, "exac", 4) == 0);
+}
 
 static kind kind_of(const char tag[4]) {
   kind found = GRID;
@@ -50,7 +62,7 @@ static trn_status put_extra(trn_writer *writer, const trn_extra_section *extra, 
   return trn_section_end(writer);
 }
 
-trn_status trn_pack(trn_context *context, const trn_asset *asset, trn_array *file) {
+static trn_status pack(trn_context *context, const trn_asset *asset, bool exact, trn_array *file) {
   TRN_TRY(trn_asset_check(context, asset));
   const size_t counts[UNKNOWN] = {
       [GRID] = 1,
@@ -66,14 +78,22 @@ trn_status trn_pack(trn_context *context, const trn_asset *asset, trn_array *fil
   trn_writer writer = trn_writer_start(context);
   for (kind each = GRID; each < UNKNOWN; each++) {
     for (size_t i = 0; i < counts[each]; i++) {
-      trn_section_begin(&writer, KINDS[each].tag, KINDS[each].codec,
-                        TRN_SECTION_REQUIRED | TRN_SECTION_GRID_BOUND);
-      TRN_TRY(KINDS[each].put(&writer, asset, i));
+      const coding *own = coding_of(each, exact);
+      trn_section_begin(&writer, own->tag, own->codec, TRN_SECTION_REQUIRED | TRN_SECTION_GRID_BOUND);
+      TRN_TRY(own->put(&writer, asset, i));
       TRN_TRY(trn_section_end(&writer));
     }
   }
   for (size_t i = 0; i < asset->extra_count; i++) TRN_TRY(put_extra(&writer, &asset->extras[i], i));
   return trn_writer_finish(&writer, file);
+}
+
+trn_status trn_pack(trn_context *context, const trn_asset *asset, trn_array *file) {
+  return pack(context, asset, false, file);
+}
+
+trn_status trn_pack_exact(trn_context *context, const trn_asset *asset, trn_array *file) {
+  return pack(context, asset, true, file);
 }
 
 /* Whether this release can make a whole asset of the sections. Asked first, so that no work is done in vain.
@@ -84,7 +104,7 @@ static trn_status check_sections(trn_context *context, const trn_section *sectio
     const trn_section_header *header = &section->header;
     kind own = kind_of(header->tag);
     if (own == UNKNOWN ? header->flags & TRN_SECTION_REQUIRED
-                       : memcmp(header->codec, KINDS[own].codec, 4) != 0) {
+                       : memcmp(header->codec, coding_in(own, header)->codec, 4) != 0) {
       return TRN_ADVISE(
           context, TRN_TERRANE_UNSUPPORTED, "Update Terrane.",
           "The .terrane file needs a %.4s section with the codec %.4s, which this release does not know.",
@@ -129,7 +149,8 @@ trn_status trn_unpack(trn_context *context, trn_array file, trn_asset *asset) {
   TRN_TRY(TRN_SCRATCH(context, asset->extras, count));
   for (trn_section *section = sections; section < sections + count; section++) {
     kind own = kind_of(section->header.tag);
-    TRN_TRY(own == UNKNOWN ? take_extra(section, asset) : KINDS[own].take(section, asset));
+    TRN_TRY(own == UNKNOWN ? take_extra(section, asset)
+                           : coding_in(own, &section->header)->take(section, asset));
     if (section->at != section->end) return trn_section_refuse(section, "is longer than its content");
   }
   TRN_TRY(check_content(context, asset));

@@ -25,7 +25,7 @@ const MODULES = Object.entries({
   pyramid: "map_pixels mercator pyramid quadtree route samples warp",
   globe: "globe",
   world: "world world_view",
-  edit: "edit",
+  edit: "edit delta",
   soil: "soil soil_texels",
   check: "check check_map diff",
   planet: "planet body zoom",

@@ -107,6 +107,16 @@ typedef struct trn_brush {
 
 trn_brush trn_brush_defaults(trn_tool tool);
 
+/* Where a tile or a window lies in a world, and the world's lattices. All zero for an asset. Tools take their
+ * coordinates and seeds from it, so they do to a window what they would do to the world's first terrain. */
+typedef struct trn_frame {
+  double steps, lowest, highest; /* a height is the float32 nearest to code / steps, for these codes */
+  double cells[2], size[2];      /* of the first terrain. Local metres are counted from its centre. */
+  double fineness[2];            /* codes of an instance's position to each of that terrain's */
+  int32_t first[2];              /* the world's sample at the target's (0, 0) */
+  trn_rect bounds;               /* of the world, in its samples */
+} trn_frame;
+
 /* What is edited. A tool that paints needs its map to be there. TRN_SCATTER and TRN_ERASE give a layer a new
  * `pos` and `attr`, and leave the old ones as they were. So does any work that cuts a hole under an instance,
  * which goes with its ground. Such a layer's `runs` and `splices` become new arrays too. */
@@ -116,6 +126,13 @@ typedef struct trn_edit_target {
   /* For each layer, the instances that it has gained, or else those that it has lost, as an opaque U8 array.
    * Start with no array, and again before a layer that has gained may lose, or the other way round. */
   trn_array *splices;
+  trn_frame frame;
+  /* A window of a world keeps no journal, and has no `runs` or `splices`. Its instances are these items of
+   * terrane/delta.h, which become a new array when some come or go. New ones are ordered from `next_order`.
+   */
+  trn_array items;
+  double next_order;
+  const uint32_t *labels; /* each layer's, for a window and for terrane/delta.h */
 } trn_edit_target;
 
 typedef struct trn_editor trn_editor;
@@ -129,7 +146,13 @@ void trn_editor_lift(trn_editor *editor);
 trn_status trn_editor_stroke(trn_context *context, trn_editor *editor, trn_edit_target *target,
                              const trn_brush *brush, bool *more);
 
-/* A tool used evenly on an area. Begin with `done` at 0, and call until it is `parts`. */
+/* The samples of a world that each dab of a move would read, as F64 records of x0, z0, x1, z1. The target is
+ * a window that needs no arrays. Nothing changes. */
+trn_status trn_editor_plan_stroke(trn_context *context, const trn_editor *editor, trn_edit_target *target,
+                                  const trn_brush *brush, trn_array *rects);
+
+/* A tool used evenly on an area. Begin with `done` at 0, and call until it is `parts`. On a world, the area
+ * is in the world's samples, and `done` begins at -1, a part that only reads the level at the centre. */
 typedef struct trn_sweep {
   trn_rect area;
   int32_t passes; /* of TRN_SMOOTH and TRN_THERMAL; 0 for the default */
@@ -138,6 +161,10 @@ typedef struct trn_sweep {
 
 trn_status trn_editor_sweep(trn_context *context, trn_editor *editor, trn_edit_target *target,
                             const trn_brush *brush, trn_sweep *sweep);
+
+/* As `trn_editor_plan_stroke`, for a sweep's next part. */
+trn_status trn_editor_plan_sweep(trn_context *context, trn_edit_target *target, const trn_brush *brush,
+                                 trn_sweep *sweep, trn_rect *rect);
 
 /* Copies in each of `maps` that is there: the values of `rect`, row by row. All are checked first. Instances
  * follow the heights in their old `pos` before holes remove any, so seal or revert with the layers as they

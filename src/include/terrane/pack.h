@@ -9,6 +9,8 @@
 
 /* TRN_VALUE_OUT_OF_RANGE for a height outside 0..1, and whatever `trn_asset_check` finds. */
 trn_status trn_pack(trn_context *context, const trn_asset *asset, trn_array *file);
+/* Keeps heights and water levels to the bit, whatever their values. */
+trn_status trn_pack_exact(trn_context *context, const trn_asset *asset, trn_array *file);
 
 /* The asset's lists and texts are working memory. Fails with TRN_UNKNOWN_FORMAT, a TRN_TERRANE_ status or
  * TRN_LIMIT_EXCEEDED. */

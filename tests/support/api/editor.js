@@ -1,4 +1,5 @@
 /** The rows of the editor. */
+import { createEditor } from "terrane";
 import { none } from "./handles.js";
 import { asset, copyOf, ignore, instance, proto, rect } from "./inputs.js";
 
@@ -43,6 +44,17 @@ const inStroke =
     return [...args];
   };
 
+/** Another editor's work on the same terrain, where this one's lies too. */
+function foreignPatch() {
+  const other = createEditor(asset());
+  for (const tool of [{ tool: "noise" }, { tool: "erase" }, { tool: "color", color: [1, 0, 0] }])
+    other.apply({ ...tool, ...shape() });
+  const bytes = other.takePatch();
+  other.dispose();
+  return bytes;
+}
+let foreign;
+
 export const EDITOR = {
   createEditor: {
     isCostly: true,
@@ -76,6 +88,8 @@ export const EDITOR = {
       addLayer: () => [{ name: "ferns", proto: proto(), instances: instance() }],
       updateLayer: () => ["pines", { fade: 9, collider: { kind: "box", radius: 1, height: 1 } }],
       removeLayer: () => [0],
+      takePatch: none,
+      applyPatch: () => [(foreign ??= foreignPatch()).slice()],
       subscribe: () => [ignore],
       clearHistory: none,
     },

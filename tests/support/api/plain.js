@@ -86,7 +86,7 @@ const FILES = {
     () => [asc(), { groundUnit: "degree" }],
   ],
   writeHeightmap: ["png", "r16", "r32", "asc"].map((format) => () => [field(), { format }]),
-  packTerrain: () => [asset()],
+  packTerrain: [() => [asset()], () => [asset(), { exact: true }]],
   unpackTerrain: () => [sound.packed()],
   terrainToJson: () => [field()],
   terrainFromJson: [() => [json()], () => [JSON.stringify(json())]],

@@ -1,6 +1,6 @@
 #include "terrane/edit.h"
 
-#include "asset_values.h"
+#include "edit_values.h"
 #include "terrane/noise.h"
 
 CALL(asset_check) {
@@ -64,26 +64,6 @@ CALL(editor_changes) {
   return TRN_OK;
 }
 
-static trn_status take_target(trn_context *context, trn_edit_target *target) {
-  TRN_TRY(take_asset(context, &target->asset));
-  size_t count = target->asset.layer_count;
-  TRN_TRY(trn_scratch(context, 2 * count, sizeof(trn_array), &target->runs));
-  target->splices = target->runs + count;
-  for (size_t i = 0; i < count; i++) {
-    target->runs[i] = take_array();
-    target->splices[i] = take_array();
-  }
-  return TRN_OK;
-}
-
-static void give_target(const trn_edit_target *target) {
-  for (size_t i = 0; i < target->asset.layer_count; i++) {
-    give_instances(&target->asset.layers[i]);
-    give_array(target->runs[i]);
-    give_array(target->splices[i]);
-  }
-}
-
 static trn_status take_brush(trn_context *context, trn_brush *brush) {
   *brush = trn_brush_defaults((trn_tool)take_int());
   take_numbers(brush->numbers, TRN_BRUSH_NUMBER_COUNT);
@@ -98,6 +78,13 @@ static trn_status take_brush(trn_context *context, trn_brush *brush) {
   return take_bool() ? take_field(context, &brush->image) : TRN_OK;
 }
 
+static trn_sweep take_sweep(void) {
+  trn_sweep sweep = {take_rect()};
+  sweep.passes = take_int();
+  sweep.done = take_int();
+  return sweep;
+}
+
 /* The next dab of a stroke, or the next part of a sweep. */
 CALL(editor_work) {
   trn_editor *editor = take_pointer();
@@ -106,9 +93,7 @@ CALL(editor_work) {
   TRN_TRY(take_target(context, &target));
   TRN_TRY(take_brush(context, &brush));
   if (take_bool()) {
-    trn_sweep sweep = {take_rect()};
-    sweep.passes = take_int();
-    sweep.done = take_int();
+    trn_sweep sweep = take_sweep();
     TRN_TRY(trn_editor_sweep(context, editor, &target, &brush, &sweep));
     give_number(sweep.parts);
   } else {
@@ -118,6 +103,32 @@ CALL(editor_work) {
     give_number(more);
   }
   give_target(&target);
+  return TRN_OK;
+}
+
+CALL(editor_plan_stroke) {
+  const trn_editor *editor = take_pointer();
+  trn_edit_target target;
+  trn_brush brush;
+  trn_array rects;
+  TRN_TRY(take_target(context, &target));
+  TRN_TRY(take_brush(context, &brush));
+  brush.jump = take_bool();
+  TRN_TRY(trn_editor_plan_stroke(context, editor, &target, &brush, &rects));
+  give_array(rects);
+  return TRN_OK;
+}
+
+CALL(editor_plan_sweep) {
+  trn_edit_target target;
+  trn_brush brush;
+  trn_rect rect;
+  TRN_TRY(take_target(context, &target));
+  TRN_TRY(take_brush(context, &brush));
+  trn_sweep sweep = take_sweep();
+  TRN_TRY(trn_editor_plan_sweep(context, &target, &brush, &sweep, &rect));
+  give_number(sweep.parts);
+  give_rect(rect);
   return TRN_OK;
 }
 

@@ -6,7 +6,7 @@ CALL(pack) {
   trn_asset asset;
   trn_array file;
   TRN_TRY(take_asset(context, &asset));
-  TRN_TRY(trn_pack(context, &asset, &file));
+  TRN_TRY((take_bool() ? trn_pack_exact : trn_pack)(context, &asset, &file));
   give_array(file);
   return TRN_OK;
 }

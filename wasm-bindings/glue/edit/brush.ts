@@ -16,7 +16,6 @@ import {
 import { locating } from "../runtime/error.js";
 import type { Argument } from "../runtime/host.js";
 import { fieldArgs, pairArgs } from "../runtime/values.js";
-import type { Needs } from "./draft.js";
 import type { MapName } from "./maps.js";
 import type { BrushImage, EditableTerrain, EditRules, Tool, ToolName } from "./types.js";
 
@@ -110,14 +109,44 @@ function imageArgs(image: BrushImage | undefined, required: boolean): Argument[]
   );
 }
 
+/** What work needs the terrain to have first. */
+export interface Needs {
+  maps: MapName[];
+  biomeNames?: string[];
+}
+
 /** A checked tool, which later changes to the caller's object do not reach. */
 export interface Prepared {
   tool: ToolName;
   args: Argument[];
   needs: Needs;
+  /** The same tool for the terrain as it is now, where a patch may have given its layer or biome another index. */
+  again(): Prepared;
 }
 
-export function prepare(asset: EditableTerrain, given: Tool, shaped: boolean): Prepared {
+/** The settings with names for their layer and their biomes, unless a name is not the only one of its kind. */
+function byName(asset: EditableTerrain, settings: Record<string, unknown>, rules: EditRules): Tool {
+  const name = (value: unknown, names: string[]): unknown => {
+    const own = names[value as number];
+    return typeof value === "number" && names.filter((each) => each === own).length === 1 ? own : value;
+  };
+  const copy = Object.entries(settings).map(([key, value]) => {
+    if (key === "layer")
+      return [key, name(value, namesOf(settings.tool === "weights" ? asset.surface?.layers : asset.layers))];
+    if (key === "biome") return [key, name(value, biomeNamesOf(asset))];
+    return [key, Array.isArray(value) ? [...(value as unknown[])] : value];
+  });
+  const biomes = rules.biomes?.map((biome) => name(biome, biomeNamesOf(asset)));
+  return { ...Object.fromEntries(copy), where: { ...rules, biomes } } as Tool;
+}
+
+/** @param ground Has the terrain, and the position of its centre in the metres that the brush is given in. */
+export function prepare(
+  ground: { readonly terrain: EditableTerrain; readonly center: readonly [number, number] },
+  given: Tool,
+  shaped: boolean,
+): Prepared {
+  const { terrain: asset, center } = ground;
   const { tool, where = {}, image, seed = 0 } = object(given, shaped ? "brush" : "tool");
   const kind = choice(tool, "tool", TRN_TOOLS);
   const [own, map] = TOOLS[tool];
@@ -148,8 +177,13 @@ export function prepare(asset: EditableTerrain, given: Tool, shaped: boolean): P
       case "slopeMin":
       case "slopeMax":
         return [rules[key] === undefined ? NaN : finite(rules[key], `where.${key}`)];
+      case "x":
+      case "z":
+        return read(key, 1, (value) => finite(value, key) - center[key === "x" ? 0 : 1]);
       case "from":
-        return read(key, 2, (value) => numbers(value, key, 2));
+        return read(key, 2, (value) =>
+          numbers(value, key, 2).map((metres, axis) => metres - (center[axis] as number)),
+        );
       case "color":
         return read(key, 3, (value) => numbers(value, key, 3));
       case "scale":
@@ -171,5 +205,6 @@ export function prepare(asset: EditableTerrain, given: Tool, shaped: boolean): P
     seedText(seed),
     ...imageArgs(image, tool === "stamp"),
   ];
-  return { tool, args, needs };
+  const named = byName(asset, settings, rules);
+  return { tool, args, needs, again: () => prepare(ground, named, shaped) };
 }

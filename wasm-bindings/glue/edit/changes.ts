@@ -34,3 +34,9 @@ export function sum(a: EditChange | null, b: EditChange | null): EditChange | nu
 export function replayed(change: EditChange | null): EditChange | null {
   return change?.changed.length ? { rect: { ...change.rect }, changed: [...change.changed] } : null;
 }
+
+export function widened(rect: Rect, by: number): Rect {
+  return isEmptyRect(rect)
+    ? rect
+    : { x0: rect.x0 - by, z0: rect.z0 - by, x1: rect.x1 + by, z1: rect.z1 + by };
+}

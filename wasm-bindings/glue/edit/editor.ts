@@ -1,7 +1,5 @@
 /** The editor: strokes, steps and listeners. */
-import type { RegridOptions } from "../asset/regrid.js";
-import type { TerrainAsset } from "../asset/types.js";
-import { isEmptyRect } from "../field.js";
+import { EMPTY_RECT, isEmptyRect } from "../field.js";
 import { aborted } from "../runtime/abort.js";
 import {
   callback,
@@ -13,31 +11,25 @@ import {
   knownOptions,
   refuse,
   text,
+  toBytes,
 } from "../runtime/checks.js";
 import { TerraneError } from "../runtime/error.js";
 import { Events } from "../runtime/events.js";
 import { Disposable, Lifetime } from "../runtime/handle.js";
 import { nextTask } from "../runtime/tasks.js";
+import type { Bytes } from "../runtime/types.js";
 import { rectArgs } from "../runtime/values.js";
+import { overlapOf } from "../world/grid.js";
 import { biomeNamesOf, prepare, type Prepared } from "./brush.js";
 import { replayed, sum } from "./changes.js";
-import { Draft } from "./draft.js";
-import {
-  checkedFields,
-  checkTerrain,
-  layerAdded,
-  layerChanged,
-  rangeFields,
-  regridFields,
-} from "./fields.js";
-import { History } from "./history.js";
-import { publish } from "./log.js";
-import { MAP_NAMES, MAPS, shapeOf, wholeRect } from "./maps.js";
+import type { Draft, Sweep } from "./draft.js";
+import { Exchange } from "./exchange.js";
+import { layerChanged } from "./fields.js";
+import type { Kinship } from "./kinship.js";
+import { MAP_NAMES, MAPS } from "./maps.js";
 import type {
   ApplyAllOptions,
-  AssetFields,
   Brush,
-  EditableTerrain,
   EditCause,
   EditChange,
   EditListener,
@@ -50,7 +42,6 @@ import type {
 const HELD_DABS_A_SECOND = 20;
 /** A longer wait, as in a hidden tab, counts as this many seconds. */
 const LONGEST_HOLD = 10;
-const SLICE_MILLISECONDS = 8;
 
 /** The step that is open. */
 interface Stroke {
@@ -58,33 +49,41 @@ interface Stroke {
   change: EditChange | null;
   /** The last tool or method. Work in place is sealed whenever it changes. */
   kind?: string;
-  brush?: Prepared;
+  /** How many entries there were when that began. */
+  mark: number;
+  brush?: () => Prepared;
   /** Dabs that `hold` owes. */
   held: number;
 }
 
-class TerrainEditor<Asset extends EditableTerrain> extends Disposable implements Editor<Asset> {
-  readonly asset: Asset;
-  readonly #draft: Lifetime<Draft>;
-  readonly #history: History;
+/** All that editors of assets and of worlds have in common. */
+export abstract class BaseEditor<Own extends Draft> extends Disposable {
+  readonly #draft: Lifetime<Own>;
+  readonly #exchange: Exchange;
   readonly #events = new Events<{ change: [EditChange, EditCause] }>(["change"]);
   #stroke: Stroke | undefined;
   /** Takes back the running `applyAll`. */
   #stop: (() => void) | undefined;
   #shape: string;
+  /** Counts the patches that were applied. */
+  #patches = 0;
 
-  constructor(asset: Asset, options: EditorOptions) {
+  constructor(options: EditorOptions, start: () => [Own, Kinship]) {
     super();
     const { maxHistoryBytes = 256 * 2 ** 20 } = knownOptions(options, ["maxHistoryBytes"]);
     if (typeof maxHistoryBytes !== "number" || !(maxHistoryBytes >= 0))
       refuse(maxHistoryBytes, "maxHistoryBytes", "0 or more");
-    checkTerrain(asset);
-    if (!Object.isExtensible(asset)) refuse(asset, "asset", "an object that is neither frozen nor sealed");
-    this.asset = asset;
-    this.#shape = shapeOf(asset);
-    this.#history = new History(maxHistoryBytes);
-    this.#draft = new Lifetime("editor", new Draft(asset));
+    const [draft, kinship] = start();
+    this.#draft = new Lifetime("editor", draft);
+    this.#shape = draft.shape;
+    this.#exchange = new Exchange(draft, kinship, maxHistoryBytes);
   }
+
+  /** Tells whatever follows the terrain, before listeners hear. */
+  protected publish?(change: EditChange): void;
+
+  /** Called when a method has done its work, before listeners hear. */
+  protected settle?(): void;
 
   get canUndo(): boolean {
     return this.undoLabel !== null;
@@ -95,15 +94,15 @@ class TerrainEditor<Asset extends EditableTerrain> extends Disposable implements
   }
 
   get undoLabel(): string | null {
-    return this.#history.undo.at(-1)?.label ?? null;
+    return this.#exchange.history.undo.at(-1)?.label ?? null;
   }
 
   get redoLabel(): string | null {
-    return this.#history.redo.at(-1)?.label ?? null;
+    return this.#exchange.history.redo.at(-1)?.label ?? null;
   }
 
   get historyBytes(): number {
-    return this.#history.bytes;
+    return this.#exchange.history.bytes;
   }
 
   get busy(): boolean {
@@ -111,9 +110,9 @@ class TerrainEditor<Asset extends EditableTerrain> extends Disposable implements
   }
 
   /** The draft, once it is certain that its records fit the asset. */
-  #fitting(): Draft {
+  #fitting(): Own {
     const draft = this.#draft.resource;
-    if (this.#shape === shapeOf(this.asset)) return draft;
+    if (this.#shape === draft.shape) return draft;
     if (this.#stroke?.change ?? (this.busy || this.canUndo || this.canRedo)) {
       throw new TerraneError(
         "editor_stale",
@@ -122,18 +121,20 @@ class TerrainEditor<Asset extends EditableTerrain> extends Disposable implements
       );
     }
     draft.clear();
+    this.#exchange.clear(false);
     return draft;
   }
 
   /** Runs what a method does. Listeners hear of it afterwards, even if it fails. */
-  #perform<T>(work: (draft: Draft) => T, whileBusy = false): T {
+  #perform<T>(work: (draft: Own) => T, whileBusy = false): T {
     if (this.busy && !whileBusy)
       throw new TerraneError("editor_busy", "applyAll is still running. Await it, or call cancel().");
     const draft = this.#fitting();
     try {
       return work(draft);
     } finally {
-      this.#shape = shapeOf(this.asset);
+      this.#shape = draft.shape;
+      this.settle?.();
       this.#events.flush();
     }
   }
@@ -142,39 +143,39 @@ class TerrainEditor<Asset extends EditableTerrain> extends Disposable implements
     if (!change) return null;
     // After a change of grid, the rects of its two sides do not add up.
     if (change.changed.includes("resolution") || change.changed.includes("resolutionZ"))
-      change.rect = wholeRect(this.asset);
-    if (cause !== "end" && !isEmptyRect(change.rect)) publish(this.asset, change);
+      change.rect = this.#draft.resource.ground.extent;
+    if (cause !== "end") this.publish?.(change);
     this.#events.queue("change", [change, cause]);
     return sum(change, null);
   }
 
   /** Reports the open stroke's latest work. */
   #progress(draft: Draft, stroke: Stroke): EditChange | null {
-    const news = draft.news();
+    const news = draft.ground.news();
     stroke.change = sum(stroke.change, news);
     return this.#tell(news, "stroke");
   }
 
   #open(draft: Draft, label?: string): Stroke {
     draft.lift();
-    return { label, change: null, held: 0 };
+    return { label, change: null, mark: 0, held: 0 };
   }
 
   #turnTo(draft: Draft, stroke: Stroke, kind: string): void {
-    if (kind !== stroke.kind) draft.seal();
+    if (kind === stroke.kind) return;
+    draft.seal();
+    stroke.mark = draft.entries.length;
     stroke.kind = kind;
   }
 
   /** Makes the stroke a step, and returns a copy of its change. */
-  #commit(draft: Draft, { label = "", change }: Stroke): EditChange | null {
-    const entries = draft.finish();
-    if (!change) return null;
-    const kept = entries.length === 0 || this.#history.push({ label, entries, change });
-    return sum(kept ? change : { ...change, undoable: false }, null);
+  #commit({ label = "", change }: Stroke): EditChange | null {
+    const kept = this.#exchange.commit(change && { label, change });
+    return sum(kept || !change ? change : { ...change, undoable: false }, null);
   }
 
   /** One edit: a part of the open stroke, or else a step that is made whole or not at all. */
-  #edit(label: string, work: (draft: Draft, stroke: Stroke) => void): EditChange | null {
+  #edit(label: string, work: (draft: Own, stroke: Stroke) => void): EditChange | null {
     return this.#perform((draft) => {
       const open = this.#stroke;
       const stroke = open ?? this.#open(draft);
@@ -182,32 +183,33 @@ class TerrainEditor<Asset extends EditableTerrain> extends Disposable implements
         work(draft, stroke);
         stroke.label ??= label;
         if (open) return this.#progress(draft, open);
-        stroke.change = draft.news();
-        return this.#tell(this.#commit(draft, stroke), "edit");
+        stroke.change = draft.ground.news();
+        return this.#tell(this.#commit(stroke), "edit");
       } catch (error) {
         if (open) {
           this.#progress(draft, open);
         } else {
           draft.revert(0);
-          draft.news();
+          draft.ground.news();
         }
         throw error;
       }
     });
   }
 
-  #replace(label: string, fields: () => Partial<TerrainAsset>): EditChange | null {
+  /** An edit of the terrain's fields. */
+  protected replace(label: string, work: (draft: Own) => void): EditChange | null {
     return this.#edit(label, (draft, stroke) => {
-      draft.set(fields());
+      work(draft);
       // Its layer or biome may now be another, and the last ramp is sealed.
       stroke.brush = stroke.kind = undefined;
     });
   }
 
-  #end(draft: Draft): EditChange | null {
+  #end(): EditChange | null {
     const stroke = this.#stroke;
     if (!stroke) return null;
-    const change = this.#commit(draft, stroke);
+    const change = this.#commit(stroke);
     this.#stroke = undefined;
     return this.#tell(change, "end");
   }
@@ -215,49 +217,63 @@ class TerrainEditor<Asset extends EditableTerrain> extends Disposable implements
   begin(label?: string): void {
     if (label !== undefined) text(label, "label");
     this.#perform((draft) => {
-      this.#end(draft);
+      this.#end();
       this.#stroke = this.#open(draft, label);
     });
   }
 
+  /** Gives a tool, prepared anew whenever a patch has come. */
+  #current(prepared: Prepared): () => Prepared {
+    let patches = this.#patches;
+    return () => {
+      if (patches !== this.#patches) [prepared, patches] = [prepared.again(), this.#patches];
+      return prepared;
+    };
+  }
+
   apply(brush: Brush): EditChange | null {
     return this.#edit(object(brush, "brush").tool, (draft, stroke) => {
-      const prepared = prepare(this.asset, brush, true);
+      const prepared = prepare(draft.ground, brush, true);
       const kind = brush.tool === "ramp" ? `ramp ${String(brush.from)}` : brush.tool;
       const jump = flag(brush.jump ?? false, "jump") || kind !== stroke.kind;
+      const move = draft.plan(prepared, jump, stroke !== this.#stroke);
       this.#turnTo(draft, stroke, kind);
-      if (brush.tool === "ramp") draft.revert();
-      draft.provide(prepared.needs, () => {
-        while (draft.work([...prepared.args, false, jump]));
-      });
-      stroke.brush = prepared;
+      if (brush.tool === "ramp") draft.revert(stroke.mark);
+      move();
+      stroke.brush = brush.tool === "ramp" ? undefined : this.#current(prepared);
     });
   }
 
   hold(seconds: number): EditChange | null {
     if (finite(seconds, "seconds") < 0) refuse(seconds, "seconds", "0 or more");
     const brush = this.#stroke?.brush;
-    if (!brush || brush.tool === "ramp") return this.#perform(() => null);
-    return this.#edit(brush.tool, (draft, stroke) => {
+    if (!brush) return this.#perform(() => null);
+    return this.#edit("hold", (draft, stroke) => {
       stroke.held += Math.min(seconds, LONGEST_HOLD) * HELD_DABS_A_SECOND;
       const dabs = Math.floor(stroke.held + 1e-9);
       if (dabs === 0) return;
       stroke.held -= dabs;
-      draft.provide(brush.needs, () => {
-        for (let dab = 0; dab < dabs; dab++) draft.work([...brush.args, false, true]);
-      });
+      const dab = draft.plan(brush(), true, false);
+      for (let i = 0; i < dabs; i++) dab();
     });
   }
 
   end(): EditChange | null {
-    return this.#perform((draft) => this.#end(draft));
+    return this.#perform(() => this.#end());
+  }
+
+  /** What taking back some work has changed. Since that work, a patch may have given the terrain a smaller grid. */
+  #reverted({ ground }: Draft, work: EditChange | null): EditChange | null {
+    const change = replayed(sum(work, ground.news()));
+    if (change && ground.basis.columns > 0 && !isEmptyRect(change.rect))
+      change.rect = overlapOf(change.rect, ground.extent);
+    return change;
   }
 
   cancel(): EditChange | null {
     return this.#perform((draft) => {
-      const change = replayed(this.#stroke?.change ?? null);
       draft.revert(0);
-      draft.news();
+      const change = this.#reverted(draft, this.#stroke?.change ?? null);
       this.#stroke = this.#stop = undefined;
       return this.#tell(change, "cancel");
     }, true);
@@ -265,8 +281,15 @@ class TerrainEditor<Asset extends EditableTerrain> extends Disposable implements
 
   #travel(way: "undo" | "redo"): EditChange | null {
     return this.#perform((draft) => {
-      this.#end(draft);
-      return this.#tell(replayed(this.#history.travel(way, this.asset)?.change ?? null), way);
+      this.#end();
+      const step = this.#exchange.travel(way);
+      const news = draft.ground.news();
+      if (!step) return null;
+      // Others may have left nothing of the step, but the history has moved.
+      return this.#tell(
+        this.#exchange.isShared ? (news ?? { rect: EMPTY_RECT, changed: [] }) : replayed(step.change),
+        way,
+      );
     });
   }
 
@@ -279,118 +302,131 @@ class TerrainEditor<Asset extends EditableTerrain> extends Disposable implements
   }
 
   async applyAll(tool: Tool, options: ApplyAllOptions = {}): Promise<EditChange | null> {
-    const { rect, passes, signal, onProgress } = knownOptions(options, [
-      "rect",
-      "passes",
-      "signal",
-      "onProgress",
-    ]);
+    const { rect, passes, ...watching } = knownOptions(options, ["rect", "passes", "signal", "onProgress"]);
+    const { ground } = this.#draft.resource;
+    const prepared = prepare(ground, tool, false);
+    const name = prepared.tool;
+    if (passes !== undefined && (integer(passes, "passes") < 1 || (name !== "smooth" && name !== "thermal")))
+      refuse(passes, "passes", "at least 1, and given only for smooth and thermal");
+    const [x0, z0, x1, z1] = rectArgs(rect ?? ground.extent) as [number, number, number, number];
+    return this.sweep(name, watching, (draft) =>
+      draft.sweep(this.#current(prepared), { x0, z0, x1, z1 }, passes ?? 0),
+    );
+  }
+
+  /** Long work, as a part of the open stroke or else as a step. It is made whole or not at all. */
+  protected async sweep(
+    label: string,
+    { signal, onProgress }: Pick<ApplyAllOptions, "signal" | "onProgress">,
+    start: (draft: Own) => Sweep,
+  ): Promise<EditChange | null> {
     if (onProgress !== undefined) callback(onProgress, "onProgress");
     if (signal !== undefined && typeof object(signal, "signal").aborted !== "boolean")
       refuse(signal, "signal", "an AbortSignal");
-    const { tool: name, args, needs } = prepare(this.asset, tool, false);
-    if (passes !== undefined && (integer(passes, "passes") < 1 || (name !== "smooth" && name !== "thermal")))
-      refuse(passes, "passes", "at least 1, and given only for smooth and thermal");
-    args.push(true, ...rectArgs(rect ?? wholeRect(this.asset)), passes ?? 0);
-
     let own: EditChange | null = null;
-    const [stroke, alone, stop] = this.#perform((draft) => {
+    const [stroke, alone, stop, work] = this.#perform((draft) => {
       const within = this.#stroke;
       const open = within ?? this.#open(draft);
       draft.seal();
       open.brush = open.kind = undefined;
-      const [kept, before] = [draft.length, open.change];
+      const [kept, before] = [draft.entries.length, open.change];
       this.#stroke = open;
       this.#stop = (): void => {
         draft.revert(kept);
-        draft.news();
         open.change = before;
         [this.#stroke, this.#stop] = [within, undefined];
-        this.#tell(replayed(own), "cancel");
+        this.#tell(this.#reverted(draft, own), "cancel");
       };
-      return [open, !within, this.#stop] as const;
+      return [open, !within, this.#stop, start(draft)] as const;
     });
     const checkRunning = (): void => {
       if (signal?.aborted) throw aborted(signal);
-      if (this.#stop !== stop) throw new TerraneError("aborted", "applyAll was cancelled.");
+      if (this.#stop !== stop) throw new TerraneError("aborted", "The work was cancelled.");
     };
     try {
-      for (let done = 0, parts = 1; done < parts;) {
-        if (done > 0) await nextTask();
+      for (;;) {
         checkRunning();
-        this.#perform((draft) => {
-          const until = performance.now() + SLICE_MILLISECONDS;
+        const { done: isOver, value } = this.#perform((draft) => {
           try {
-            draft.provide(needs, () => {
-              do parts = draft.work([...args, done++]);
-              while (done < parts && performance.now() < until);
-            });
+            return work.next();
           } finally {
             own = sum(own, this.#progress(draft, stroke));
           }
         }, true);
+        if (isOver) break;
+        if (value instanceof Promise) {
+          await value;
+          continue;
+        }
         checkRunning();
-        onProgress?.(done, Math.max(done, parts));
+        onProgress?.(...value);
+        if (value[0] < value[1]) await nextTask();
       }
       checkRunning();
-      return this.#perform((draft) => {
-        stroke.label ??= name;
-        const change = alone ? this.#end(draft) : own;
+      return this.#perform(() => {
+        stroke.label ??= label;
+        const change = alone ? this.#end() : own;
         this.#stop = undefined;
         return change;
       }, true);
     } catch (error) {
       if (this.#stop === stop) this.#perform(stop, true);
       throw error;
+    } finally {
+      work.return();
     }
   }
 
   write(patch: EditPatch): EditChange | null {
     return this.#edit("write", (draft, stroke) => {
-      const { asset } = this;
-      const { rect = wholeRect(asset), soil } = knownOptions(object(patch, "patch"), [
-        "rect",
-        "soil",
-        ...MAP_NAMES,
-      ]);
+      const { terrain: asset, extent } = draft.ground;
+      const { rect = extent, soil } = knownOptions(object(patch, "patch"), ["rect", "soil", ...MAP_NAMES]);
       const values = MAP_NAMES.map((name) => optionalArray(patch[name], name, MAPS[name][0]));
       const bytes = optionalArray(soil, "soil", Uint8Array);
       if (patch.weights && !asset.surface)
         refuse(asset.surface, "To write weights, the terrain's surface", "set");
       const maps = MAP_NAMES.filter((name) => patch[name]);
+      const write = draft.planWrite(values, rect, { maps, biomeNames: patch.biome && biomeNamesOf(asset) });
       this.#turnTo(draft, stroke, "write");
-      // An earlier write's holes removed instances, and this one's heights may move the rest.
-      if (draft.spliced) draft.seal();
       stroke.brush = undefined;
-      draft.provide({ maps, biomeNames: patch.biome && biomeNamesOf(asset) }, () => {
-        draft.write([...values, ...rectArgs(rect)]);
-      });
+      write();
       if (soil !== undefined) draft.setSoil(bytes);
     });
   }
 
-  set(fields: AssetFields): EditChange | null {
-    return this.#replace("set", () => checkedFields(this.asset, fields));
-  }
-
-  setRange(range: { base?: number; height?: number }): EditChange | null {
-    return this.#replace("setRange", () => rangeFields(this.asset, range));
-  }
-
-  regrid(options: RegridOptions): EditChange | null {
-    return this.#replace("regrid", () => regridFields(this.asset, options));
-  }
-
   addLayer(layer: Parameters<Editor["addLayer"]>[0]): EditChange | null {
-    return this.#replace("addLayer", () => layerAdded(this.asset, layer));
+    return this.replace("addLayer", (draft) => {
+      draft.addLayer(layer);
+    });
   }
 
   updateLayer(layer: number | string, fields: Parameters<Editor["updateLayer"]>[1]): EditChange | null {
-    return this.#replace("updateLayer", () => layerChanged(this.asset, layer, object(fields, "fields")));
+    return this.replace("updateLayer", (draft) => {
+      draft.set(layerChanged(draft.ground.terrain, layer, object(fields, "fields")));
+    });
   }
 
   removeLayer(layer: number | string): EditChange | null {
-    return this.#replace("removeLayer", () => layerChanged(this.asset, layer));
+    return this.replace("removeLayer", (draft) => {
+      draft.set(layerChanged(draft.ground.terrain, layer));
+    });
+  }
+
+  takePatch(): Uint8Array<ArrayBuffer> | null {
+    return this.#perform((draft) => {
+      const patch = this.#exchange.take();
+      // Work may have been taken back and made again.
+      this.#tell(draft.ground.news(), "patch");
+      return patch;
+    }, true);
+  }
+
+  applyPatch(bytes: Bytes): EditChange | null {
+    return this.#perform((draft) => {
+      this.#exchange.apply(toBytes(bytes, "bytes"));
+      this.#patches++;
+      return this.#tell(draft.ground.news(), "patch");
+    }, true);
   }
 
   subscribe(listener: EditListener): () => void {
@@ -403,26 +439,24 @@ class TerrainEditor<Asset extends EditableTerrain> extends Disposable implements
 
   clearHistory(): void {
     const draft = this.#draft.resource;
-    if (this.#stop && this.#shape === shapeOf(this.asset)) this.#perform(this.#stop, true);
+    const fits = this.#shape === draft.shape;
+    if (this.#stop && fits) this.#perform(this.#stop, true);
+    // An open stroke stays on the terrain, so the next patch must have it.
+    if (this.#stroke && fits) this.#commit(this.#stroke);
     draft.clear();
-    this.#history.clear();
+    this.#exchange.clear(fits);
     this.#stroke = this.#stop = undefined;
-    this.#shape = shapeOf(this.asset);
+    this.#shape = draft.shape;
   }
 
   dispose(): void {
     if (this.#draft.ended) return;
-    if (this.#stop && this.#shape === shapeOf(this.asset)) this.#perform(this.#stop, true);
-    this.#history.clear();
-    this.#stroke = this.#stop = undefined;
-    this.#draft.dispose();
+    try {
+      if (this.#stop && this.#shape === this.#draft.resource.shape) this.#perform(this.#stop, true);
+    } finally {
+      this.#exchange.clear(false);
+      this.#stroke = this.#stop = undefined;
+      this.#draft.dispose();
+    }
   }
-}
-
-/** An editor that changes `asset` in place. Dispose of it when it is no longer needed. */
-export function createEditor<Asset extends EditableTerrain>(
-  asset: Asset,
-  options: EditorOptions = {},
-): Editor<Asset> {
-  return new TerrainEditor(asset, options);
 }

@@ -2,6 +2,7 @@
 import type { PackedInstances, TerrainAsset } from "../asset/types.js";
 import { instancesArgs, readInstances } from "../asset/values.js";
 import { call } from "../runtime/call.js";
+import type { Rect } from "../runtime/types.js";
 import { blankMap, holderOf, terrainArgs, type MapName } from "./maps.js";
 import type { EditableTerrain } from "./types.js";
 
@@ -10,10 +11,19 @@ export interface Entry {
   readonly bytes: number;
   /** Undoes it if it is done, and redoes it if not. A failure changes nothing. */
   flip(asset: EditableTerrain): void;
+  /** Of work in place: where it lies, and the record of its samples. Any other entry replaces fields. */
+  readonly inPlace?: { rect: Rect; record: Uint8Array | null };
+  readonly replaces?: Replacement;
 }
 
+/**
+ * How new fields stand to the old. `"range"`: they keep their metres. `"grid"`: no sample is where it was. `"holes"`: the
+ * layers are the same but for instances that they lost.
+ */
+export type Replacement = "range" | "grid" | "holes";
+
 /** A rough price of the objects round the bytes. */
-const OVERHEAD = 128;
+export const OVERHEAD = 128;
 
 /** Flips the entries in the order given, or else none of them. */
 export function flipAll(entries: readonly Entry[], asset: EditableTerrain): void {
@@ -29,11 +39,23 @@ export function flipAll(entries: readonly Entry[], asset: EditableTerrain): void
   }
 }
 
-/** Samples and instances that were changed in place. */
-export function recordEntry(record: Uint8Array): Entry {
+function recordEntry(record: Uint8Array): Entry {
   return {
     bytes: OVERHEAD + record.length,
     flip: (asset) => void call("record_swap", [...terrainArgs(asset), record]),
+  };
+}
+
+/** Samples and instances that were changed in place, and then the splices of layers. Already done. */
+export function inPlaceEntry(rect: Rect, record: Uint8Array | null, splices: Entry[]): Entry {
+  const parts = [...(record ? [recordEntry(record)] : []), ...splices].reverse();
+  return {
+    bytes: parts.reduce((total, part) => total + part.bytes, 0),
+    inPlace: { rect, record },
+    flip(asset) {
+      flipAll(parts, asset);
+      parts.reverse();
+    },
   };
 }
 
@@ -120,7 +142,7 @@ function twinsOf(old: Fields, fresh: Fields): Twins[] {
 }
 
 /** Replaces fields of the asset, and deletes those that are undefined. Not yet done. */
-export function fieldsEntry(asset: EditableTerrain, fields: Fields): Entry {
+export function fieldsEntry(asset: EditableTerrain, fields: Fields, replaces?: Replacement): Entry {
   const held = { ...fields };
   const old = Object.fromEntries(Object.keys(held).map((key) => [key, Reflect.get(asset, key)]));
   const [before, after] = [arraysIn(old), arraysIn(held)];
@@ -128,11 +150,13 @@ export function fieldsEntry(asset: EditableTerrain, fields: Fields): Entry {
     held,
     twinsOf(old, held),
     Math.max(bytesOnlyIn(before, after), bytesOnlyIn(after, before)),
+    replaces,
   );
 }
 
-function exchanging(held: Fields, twins: Twins[], bytes: number): Entry {
+function exchanging(held: Fields, twins: Twins[], bytes: number, replaces?: Replacement): Entry {
   return {
+    replaces,
     bytes: OVERHEAD + bytes,
     flip(asset) {
       for (const pair of twins) {

@@ -13,7 +13,7 @@ import type { AssetFields, EditableTerrain, Editor } from "./types.js";
 
 type Fields = Partial<TerrainAsset>;
 
-const KEYS = [
+export const KEYS = [
   ...[
     "resolution",
     "resolutionZ",
@@ -39,14 +39,14 @@ const KEYS = [
     "extraSections",
   ],
 ] as (keyof TerrainAsset)[];
-const LAYER_KEYS = ["name", "proto", "castShadow", "doubleSided", "collider", "fade"] as const;
+export const LAYER_KEYS = ["name", "proto", "castShadow", "doubleSided", "collider", "fade"] as const;
 
 export function checkTerrain(terrain: EditableTerrain): void {
   call("asset_check", terrainArgs(terrain));
 }
 
 /** An asset has some fields even when they are empty. */
-function emptied(key: string): unknown {
+export function emptied(key: string): unknown {
   if (key === "layers" || key === "biomeNames") return [];
   if (key === "seaLevel") return -1;
   return ["colors", "biome", "water"].includes(key) ? null : undefined;
@@ -96,16 +96,21 @@ export function rangeFields(asset: EditableTerrain, range: { base?: number; heig
   return fields;
 }
 
-export function regridFields(asset: EditableTerrain, options: RegridOptions): Fields {
-  const next = regridTerrain(asset, options);
-  const isEmpty = (value: unknown): boolean =>
-    value == null || value === -1 || (Array.isArray(value) && !value.length);
+export const isEmpty = (value: unknown): boolean =>
+  value == null || value === -1 || (Array.isArray(value) && !value.length);
+
+/** The fields that make an asset into another. */
+export function fieldsOf(asset: EditableTerrain, next: TerrainAsset): Fields {
   const keys = KEYS.filter((key) => !isEmpty(asset[key]) || !isEmpty(next[key]));
   return Object.fromEntries(keys.map((key) => [key, next[key]]));
 }
 
+export function regridFields(asset: EditableTerrain, options: RegridOptions): Fields {
+  return fieldsOf(asset, regridTerrain(asset, options));
+}
+
 /** A layer with its defaults, and its own copy of the prototype. */
-function makeLayer(asset: EditableTerrain, layer: Parameters<Editor["addLayer"]>[0]): TerrainLayer {
+export function makeLayer(asset: EditableTerrain, layer: Parameters<Editor["addLayer"]>[0]): TerrainLayer {
   const { size, sizeZ, base, height } = asset;
   const layers = [{ ...layer, instances: layer.instances ?? [] }];
   const small = { resolution: 2, size, sizeZ, base, height, heights: new Float32Array(4), layers };

@@ -1,6 +1,6 @@
 /** The finished steps, within a budget. */
-import { flipAll, type Entry } from "./entries.js";
-import type { EditableTerrain, EditChange } from "./types.js";
+import type { Entry } from "./entries.js";
+import type { EditChange } from "./types.js";
 
 export interface Step {
   label: string;
@@ -8,9 +8,8 @@ export interface Step {
   change: EditChange;
 }
 
-function bytesOf(step: Step): number {
-  return step.entries.reduce((total, entry) => total + entry.bytes, 0);
-}
+export const bytesOf = (entries: readonly Entry[]): number =>
+  entries.reduce((total, entry) => total + entry.bytes, 0);
 
 export class History {
   /** In `undo` and in `redo`, the last step is the next to be applied. */
@@ -18,31 +17,58 @@ export class History {
   readonly redo: Step[] = [];
   bytes = 0;
   readonly #budget: number;
+  readonly #weights = new WeakMap<Step, number>();
+  readonly #onForget: (step: Step) => void;
 
-  constructor(budget: number) {
+  /** @param onForget Hears of each step that is dropped while it is done, the oldest first. */
+  constructor(budget: number, onForget: (step: Step) => void) {
     this.#budget = budget;
+    this.#onForget = onForget;
+  }
+
+  /** For a step that is new, or that has got other entries. */
+  weigh(step: Step): void {
+    const bytes = bytesOf(step.entries);
+    this.bytes += bytes - (this.#weights.get(step) ?? 0);
+    this.#weights.set(step, bytes);
+  }
+
+  #drop(step: Step): Step {
+    this.bytes -= this.#weights.get(step) ?? 0;
+    return step;
+  }
+
+  /** Drops the oldest steps, and then those that are farthest undone, until the rest fit. */
+  trim(): void {
+    while (this.bytes > this.#budget && this.undo.length > 0)
+      this.#onForget(this.#drop(this.undo.shift() as Step));
+    while (this.bytes > this.#budget) this.#drop(this.redo.shift() as Step);
   }
 
   /** Returns whether the step fits. If not, the earlier ones are lost too, as only undoing it leads back to them. */
   push(step: Step): boolean {
-    for (const undone of this.redo.splice(0)) this.bytes -= bytesOf(undone);
+    for (const undone of this.redo.splice(0)) this.#drop(undone);
     this.undo.push(step);
-    this.bytes += bytesOf(step);
-    while (this.bytes > this.#budget) this.bytes -= bytesOf(this.undo.shift() as Step);
+    this.weigh(step);
+    this.trim();
     return this.undo.length > 0;
   }
 
-  /** Returns the step, if there was one. */
-  travel(way: "undo" | "redo", asset: EditableTerrain): Step | undefined {
+  /** Has `replay` undo or redo the next step, if there is one, and returns that. */
+  travel(way: "undo" | "redo", replay: (step: Step) => void): Step | undefined {
     const step = this[way].at(-1);
     if (!step) return undefined;
-    flipAll(way === "undo" ? [...step.entries].reverse() : step.entries, asset);
+    const { entries } = step;
+    replay(step);
     this[way].pop();
     this[way === "undo" ? "redo" : "undo"].push(step);
+    if (step.entries !== entries) this.weigh(step);
+    this.trim();
     return step;
   }
 
   clear(): void {
+    for (const step of this.undo) this.#onForget(step);
     this.undo.length = this.redo.length = this.bytes = 0;
   }
 }

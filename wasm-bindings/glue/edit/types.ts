@@ -1,7 +1,7 @@
 /** The editor's brushes and results. docs/guides/editing.md is the manual. Positions and lengths are local metres. */
 import type { RegridOptions } from "../asset/regrid.js";
 import type { TerrainAsset, TerrainLayer, TerrainLayerInput } from "../asset/types.js";
-import type { DisposableHandle, Heightfield, Rect } from "../runtime/types.js";
+import type { Bytes, DisposableHandle, Heightfield, Rect } from "../runtime/types.js";
 
 /** An asset, or a heightfield with any of an asset's parts. */
 export type EditableTerrain = Heightfield & Partial<TerrainAsset>;
@@ -231,9 +231,9 @@ export interface EditChange {
 
 /**
  * Why a listener is called. `"stroke"`: work in an open stroke or a running `applyAll`. `"end"`: that became a step; the
- * change sums up what was reported already. `"edit"`: a whole step at once.
+ * change sums up what was reported already. `"edit"`: a whole step at once. `"patch"`: `applyPatch`.
  */
-export type EditCause = "stroke" | "end" | "edit" | "cancel" | "undo" | "redo";
+export type EditCause = "stroke" | "end" | "edit" | "cancel" | "undo" | "redo" | "patch";
 
 /** Hears of a change once the asset and the history are whole again. */
 export type EditListener = (change: EditChange, cause: EditCause) => void;
@@ -329,10 +329,55 @@ export interface Editor<Asset extends EditableTerrain = TerrainAsset> extends Di
   /** Removes a scattered layer, given by its index or name, with its instances. */
   removeLayer(layer: number | string): EditChange | null;
 
+  /**
+   * The results of the steps, undos and redos since the last call, for other editors of the terrain; or null if there
+   * were none. An open stroke is not among them.
+   */
+  takePatch(): Uint8Array<ArrayBuffer> | null;
+  /**
+   * Applies a patch. Give every editor every patch, its own too, in one order. It may come at any time, and joins no
+   * stroke or history. One that is damaged or for another terrain is refused, and changes nothing.
+   */
+  applyPatch(bytes: Bytes): EditChange | null;
+
   /** Calls `listener` after each change. Returns a function that unsubscribes. */
   subscribe(listener: EditListener): () => void;
   /** Forgets every step. Call it after changing the asset other than through the editor. */
   clearHistory(): void;
   /** Frees the history. An open stroke stays as it is; a running `applyAll` is taken back. Safe to repeat. */
   dispose(): void;
+}
+
+/** Options of `addTiles`. */
+export interface AddTilesOptions extends Pick<ApplyAllOptions, "signal" | "onProgress"> {
+  /** The height of the new ground, in metres. Default: it goes on smoothly from the ground beside it. */
+  level?: number;
+}
+
+/** What `set` takes on a world: the fields that its tiles share. */
+export type WorldFields = Pick<AssetFields, "seaLevel" | "biomeNames" | "surface" | "soil" | "extraSections">;
+
+/** A `World`, as far as `createEditor` tells it from an asset. */
+export interface EditableWorld {
+  /** Brings the ground in a box into memory. */
+  load(bounds: readonly [x0: number, z0: number, x1: number, z1: number]): Promise<unknown>;
+}
+
+/**
+ * Edits a world. Positions are world metres, and rects are the world's samples. An edit of ground that is not loaded fails
+ * with `not_loaded`, whereas `applyAll`, `addTiles`, `undo`, `redo` and `applyPatch` need none to be.
+ */
+export interface WorldEditor<World extends EditableWorld = EditableWorld> extends Omit<
+  Editor,
+  "asset" | "set" | "setRange" | "regrid"
+> {
+  /** The world that it edits. */
+  readonly world: World;
+  /** Replaces shared fields. `biomeNames` may not become fewer, and a `surface` keeps the weights that are painted. */
+  set(fields: WorldFields): EditChange | null;
+  /** Gives the world ground in every tile that a box in world metres overlaps, where it has none. It is one step. */
+  addTiles(
+    bounds: readonly [x0: number, z0: number, x1: number, z1: number],
+    options?: AddTilesOptions,
+  ): Promise<EditChange | null>;
 }

@@ -10,7 +10,7 @@ export type * from "../../glue/asset/types.js";
 export * from "../../glue/asset/water.js";
 export * from "../../glue/mesh/columns.js";
 export { crsToWkt } from "../open/crs/load.js";
-export { createEditor } from "../../glue/edit/editor.js";
+export { createEditor } from "../../glue/edit/create.js";
 export { terrainEditsSince, type TerrainEdits } from "../../glue/edit/log.js";
 export type * from "../../glue/edit/types.js";
 export { explain } from "../../glue/runtime/explain.js";

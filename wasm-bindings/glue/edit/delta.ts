@@ -1,0 +1,150 @@
+/** Deltas of samples and instances. See terrane/delta.h. */
+import { EMPTY_RECT } from "../field.js";
+import type { CoreArray } from "../runtime/arrays.js";
+import { call, type Results } from "../runtime/call.js";
+import type { Argument } from "../runtime/host.js";
+import type { Rect } from "../runtime/types.js";
+import { readRect, rectArgs } from "../runtime/values.js";
+import { unite } from "./changes.js";
+import { holderOf, MAP_NAMES, type MapName } from "./maps.js";
+import type { EditableTerrain } from "./types.js";
+
+/** What the values of a delta are relative to. */
+export interface Basis {
+  /** An asset's samples along x and z; zeros for a world. */
+  columns: number;
+  rows: number;
+  base: number;
+  height: number;
+  biomeNames: readonly string[];
+}
+
+export interface Contents {
+  blocks: Uint8Array[];
+  items: Uint8Array | null;
+}
+
+/** It never changes, so the history and the patches share it. */
+export interface Delta extends Contents {
+  kind: "delta";
+  basis: Basis;
+  backward: boolean;
+  guarded: boolean;
+  /** Holds all of its samples and instances. */
+  rect: Rect;
+  maps: MapName[];
+  /** Both sides of its blocks and items as bytes, in their stead. A world's sweeps are kept so. */
+  packed?: Uint8Array;
+}
+
+export type Maps = Partial<Record<MapName, CoreArray | null>>;
+
+/** The bytes of a `trn_item`, and the index of its layer's label among their words. */
+export const [ITEM_BYTES, ITEM_LABEL] = [64, 6];
+
+export function mapsOf(terrain: EditableTerrain): Maps {
+  return Object.fromEntries(MAP_NAMES.map((name) => [name, holderOf(terrain, name)?.[name]]));
+}
+
+export function headOf(block: Uint8Array): { map: MapName; rect: Rect } {
+  const [map = 0, x0 = 0, z0 = 0, x1 = 0, z1 = 0] = new Int32Array(block.buffer, block.byteOffset, 5);
+  return { map: MAP_NAMES[map] as MapName, rect: { x0, z0, x1, z1 } };
+}
+
+/** A frame in which the items of an asset's delta can be placed, if it has no frame of a world's. */
+function placingFrame({ columns, rows }: Basis, frame: Argument[]): Argument[] {
+  return columns > 0 ? [1, 0, 0, columns - 1, rows - 1, 1, 1, 1, 1, 0, 0, 0, 0, 0, 0] : frame;
+}
+
+/** @param frame A world's, as arguments. */
+export function deltaOf({ blocks, items }: Contents, basis: Basis, frame: Argument[] = []): Delta {
+  let rect = items ? readRect(call("items_rect", [...placingFrame(basis, frame), items])) : EMPTY_RECT;
+  const maps = new Set<MapName>();
+  for (const block of blocks) {
+    const head = headOf(block);
+    rect = unite(rect, head.rect);
+    maps.add(head.map);
+  }
+  const sorted = MAP_NAMES.filter((name) => maps.has(name));
+  return { kind: "delta", blocks, items, basis, backward: false, guarded: false, rect, maps: sorted };
+}
+
+export const isVoid = ({ blocks, items }: Contents): boolean => blocks.length === 0 && !items;
+
+/** The delta that takes this one back wherever that still stands. */
+export const reversed = (delta: Delta): Delta => ({ ...delta, backward: !delta.backward, guarded: true });
+
+export function deltaBytes({ blocks, items, packed }: Delta): number {
+  // An array's objects cost about as much as this.
+  return blocks.reduce((total, block) => total + block.length + 100, (items ?? packed)?.length ?? 0);
+}
+
+const readBlocks = (results: Results): Uint8Array[] => results.list(() => results.array<Uint8Array>());
+
+export const readContents = (results: Results): Contents => ({
+  blocks: readBlocks(results),
+  items: results.array(),
+});
+
+export function deltaArgs({ blocks, items, backward, guarded, basis }: Delta): Argument[] {
+  return [blocks.length, ...blocks, items, backward, guarded, basis.base, basis.height];
+}
+
+/** The samples that differ between two sets of maps over a rect; or all of them, if `forced`. */
+export function blocksBetween(from: Maps, to: Maps, rect: Rect, forced = false): Uint8Array[] {
+  const side = (maps: Maps): Argument[] =>
+    MAP_NAMES.map((name) => (from[name] === to[name] && !forced ? null : (maps[name] ?? null)));
+  return readBlocks(call("blocks_between", [...side(from), ...side(to), ...rectArgs(rect), forced]));
+}
+
+export function itemsBetween(from: Uint8Array | null, to: Uint8Array | null): Uint8Array | null {
+  return from === to ? null : call("items_between", [from, to]).array();
+}
+
+export function concatenated(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
+  const whole = new Uint8Array(parts.reduce((total, part) => total + part.length, 0));
+  parts.reduce((at, part) => (whole.set(part, at), at + part.length), 0);
+  return whole;
+}
+
+/** Deltas of one basis and direction as one. No instance may be in two of them. */
+export function joined(deltas: readonly [Delta, ...Delta[]]): Delta {
+  if (deltas.length === 1) return deltas[0];
+  const blocks = new Map<string, Uint8Array>();
+  for (const block of deltas.flatMap((delta) => delta.blocks)) {
+    const { map, rect } = headOf(block);
+    const key = `${map} ${rect.x0 >> 5} ${rect.z0 >> 5}`;
+    const earlier = blocks.get(key);
+    blocks.set(key, earlier ? call("blocks_join", [earlier, block]).array() : block);
+  }
+  const items = deltas.flatMap((delta) => delta.items ?? []);
+  return {
+    ...deltas[0],
+    blocks: [...blocks.values()],
+    items: items.length > 0 ? concatenated(items) : null,
+    rect: deltas.map(({ rect }) => rect).reduce(unite),
+    maps: MAP_NAMES.filter((name) => deltas.some(({ maps }) => maps.includes(name))),
+  };
+}
+
+export function encoded(delta: Delta, frame: Argument[]): Uint8Array {
+  return call("delta_encode", [...frame, ...deltaArgs(unpacked(delta, frame))]).array();
+}
+
+export function decoded(bytes: Uint8Array, guarded: boolean, frame: Argument[]): Contents {
+  return readContents(call("delta_decode", [...frame, guarded, bytes]));
+}
+
+export function packed(delta: Delta, frame: Argument[]): Delta {
+  const bytes = encoded({ ...delta, backward: false, guarded: true }, frame);
+  return { ...delta, blocks: [], items: null, packed: bytes };
+}
+
+export function unpacked(delta: Delta, frame: Argument[]): Delta {
+  return delta.packed ? { ...delta, ...decoded(delta.packed, true, frame), packed: undefined } : delta;
+}
+
+export const crcOf = (bytes: Uint8Array): number => call("bytes_checksum", [bytes, true]).number();
+
+/** FNV-1a over bytes, or over a text's UTF-8. */
+export const hashOf = (value: Uint8Array | string): number => call("bytes_checksum", [value, false]).number();

@@ -1,0 +1,146 @@
+/** The parts of a patch. Each is a result that any copy can apply, in any state. docs/reference/patch-format.md defines them. */
+import type { TerrainAsset, TerrainLayer } from "../asset/types.js";
+import { packTerrain, unpackTerrain } from "../pack/container.js";
+import type { Rect } from "../runtime/types.js";
+import { deltaBytes, hashOf, joined, type Basis, type Delta } from "./delta.js";
+import { emptied } from "./fields.js";
+import type { MapName } from "./maps.js";
+import type { EditableTerrain } from "./types.js";
+
+export const FIELD_KEYS = [
+  "size",
+  "base",
+  "height",
+  "origin",
+  "geo",
+  "seaLevel",
+  "biomeNames",
+  "surface",
+  "extraSections",
+] as const;
+export type FieldKey = (typeof FIELD_KEYS)[number];
+
+/** `expected` is the hash of what is to be replaced. With it, an operation does nothing to anything else. */
+export type Operation =
+  | Delta
+  | { kind: "field"; key: FieldKey; value: Uint8Array; expected?: number }
+  /** Adds the biome names that are missing. */
+  | { kind: "names"; names: readonly string[] }
+  /** If it is guarded, it removes a map only if that is blank. */
+  | { kind: "map"; name: MapName; present: boolean; guarded: boolean }
+  /** With an `index` it adds a layer, with no `header` it removes one, and otherwise it changes one. */
+  | { kind: "layer"; label: number; header: Uint8Array | null; index?: number; expected?: number }
+  | { kind: "soil"; delta: Uint8Array | null; expected: number }
+  | { kind: "range"; base: number; height: number; expected?: number }
+  | { kind: "whole"; snapshot: Uint8Array; expected?: number }
+  /** Makes a tile of a world whole, and writes all of its new samples. `was` stays with the editor that made it. */
+  | { kind: "grow"; x: number; z: number; delta: Delta; was?: Rect | null }
+  /** Takes that back, to a part of the tile or to none. So does `again`. */
+  | { kind: "shrink"; x: number; z: number; rect: Rect | null; again?: Operation };
+
+export type OperationOf<Kind> = Extract<Operation, { kind: Kind }>;
+
+/** What applying an operation did. */
+export interface Done {
+  /** Restores every bit, once all that was done since is taken back or lies elsewhere. */
+  takeBack(): void;
+  /** What undoes it on any copy, and leaves what others have done since. Null if nothing of its step may be undone. */
+  inverse(): Operation[] | null;
+  readonly bytes: number;
+  /** Of a delta: what it changed, if that is known yet. Anything else bears on the whole terrain. */
+  effects?(): Delta[] | undefined;
+}
+
+export function operationBytes(operation: Operation): number {
+  if (operation.kind === "delta") return deltaBytes(operation);
+  if (operation.kind === "grow") return deltaBytes(operation.delta);
+  return Object.values(operation).reduce<number>(
+    (total, part) => total + (part instanceof Uint8Array ? part.length : 0),
+    0,
+  );
+}
+
+export function basisOf({ resolution, resolutionZ, base, height, biomeNames }: EditableTerrain): Basis {
+  return {
+    columns: resolution,
+    rows: resolutionZ ?? resolution,
+    base: base ?? 0,
+    height,
+    biomeNames: biomeNames ?? [],
+  };
+}
+
+export const isPlain = (operation: Operation | undefined): operation is Delta =>
+  operation?.kind === "delta" &&
+  !operation.backward &&
+  !operation.guarded &&
+  !operation.items &&
+  !operation.packed;
+
+export function canJoin(earlier: Delta, later: Delta): boolean {
+  const [a, b] = [earlier.basis, later.basis];
+  // A hole that is cut and filled takes instances with it, which their sum would not.
+  if (earlier.maps.includes("holes") !== later.maps.includes("holes")) return false;
+  return (
+    a.columns === b.columns &&
+    a.rows === b.rows &&
+    a.base === b.base &&
+    a.height === b.height &&
+    JSON.stringify(a.biomeNames) === JSON.stringify(b.biomeNames)
+  );
+}
+
+/** The same results in fewer operations: each sample once for a run of deltas, and nothing before a whole terrain. */
+export function condensed(operations: readonly Operation[]): Operation[] {
+  const runs: [Operation, ...Operation[]][] = [];
+  for (const operation of operations) {
+    const last = runs.at(-1);
+    if (operation.kind === "whole" && operation.expected === undefined) runs.length = 0;
+    if (isPlain(operation) && last && isPlain(last[0]) && canJoin(last[0], operation)) last.push(operation);
+    else if (
+      operation.kind === "field" &&
+      operation.expected === undefined &&
+      last?.[0].kind === "field" &&
+      last[0].key === operation.key
+    )
+      last[0] = operation;
+    else runs.push([operation]);
+  }
+  return runs.map((run) => (run.length > 1 ? joined(run as [Delta, ...Delta[]]) : run[0]));
+}
+
+/** A field or a layer travels in a .terrane file of 2 x 2 samples, whose bytes are the same on every copy. */
+function carrier(fields: Partial<TerrainAsset>): Uint8Array {
+  return packTerrain({ resolution: 2, size: 1, height: 1, heights: new Float32Array(4), ...fields });
+}
+
+function fieldOf(terrain: EditableTerrain, key: FieldKey): Partial<TerrainAsset> {
+  if (key === "size") return { size: terrain.size, sizeZ: terrain.sizeZ };
+  if (key === "surface") return { surface: terrain.surface ? { layers: terrain.surface.layers } : undefined };
+  return { [key]: terrain[key] ?? emptied(key) };
+}
+
+export const packField = (terrain: EditableTerrain, key: FieldKey): Uint8Array =>
+  carrier(fieldOf(terrain, key));
+
+export const unpackField = (bytes: Uint8Array, key: FieldKey): Partial<TerrainAsset> =>
+  fieldOf(unpackTerrain(bytes), key);
+
+export const noInstances = () => ({ count: 0, pos: new Uint16Array(0), attr: new Uint8Array(0) });
+
+export const packHeader = (layer: TerrainLayer): Uint8Array =>
+  carrier({ layers: [{ ...layer, ...noInstances() }] });
+
+/** The label that a layer of an asset has after `earlier`: by its name, and by how many of those have that too. */
+export function labelAfter(earlier: readonly { name: string }[], name: string): number {
+  return hashOf(`${earlier.filter((layer) => layer.name === name).length} ${name}`);
+}
+
+export function labelsOf(layers: readonly { name: string }[] = []): number[] {
+  const seen = new Map<string, number>();
+  return layers.map(({ name }) => {
+    const earlier = seen.get(name) ?? 0;
+    seen.set(name, earlier + 1);
+    return hashOf(`${earlier} ${name}`);
+  });
+}

@@ -1,0 +1,278 @@
+/** A step on a world. Tools work on windows, and what they change there goes to the leaves as a patch would. */
+import type { TerrainAsset } from "../asset/types.js";
+import { floatsArg } from "../asset/values.js";
+import { EMPTY_RECT } from "../field.js";
+import type { CoreArray } from "../runtime/arrays.js";
+import { call } from "../runtime/call.js";
+import { knownOptions, object } from "../runtime/checks.js";
+import { TerraneError } from "../runtime/error.js";
+import type { Argument } from "../runtime/host.js";
+import { nextTask } from "../runtime/tasks.js";
+import type { Rect } from "../runtime/types.js";
+import { readRect, rectArgs } from "../runtime/values.js";
+import { addressKey, hasSamples, leavesOver, overlapOf, shifted, tileRect, unionOf } from "../world/grid.js";
+import { Applied } from "./applied.js";
+import type { Needs, Prepared } from "./brush.js";
+import { deltaOf, isVoid, joined, packed, type Delta } from "./delta.js";
+import { operationsBetween } from "./difference.js";
+import { Draft, SLICE_MILLISECONDS, type Sweep } from "./draft.js";
+import type { Entry } from "./entries.js";
+import { LAYER_KEYS, layerAdded, makeLayer } from "./fields.js";
+import { canJoin, isPlain, type Operation } from "./operations.js";
+import type { Editor } from "./types.js";
+import { areaOf, expectLoaded, reachOf, Window, type Reach } from "./window.js";
+import type { WorldGround } from "./world-ground.js";
+
+/** Dabs share a window up to this many samples, or twice the first one's; and the parts of a sweep up to that many. */
+const [DAB_SAMPLES, SWEEP_SAMPLES] = [2 ** 14, 2 ** 20];
+/** The most samples of one window, and along a side of a sweep. */
+const [MOST_SAMPLES, LONGEST_SWEEP] = [2 ** 26, 2 ** 17];
+/** The most that a tool with several passes may cover, for it holds each sample's height until the last. */
+const MOST_HELD = 16385 ** 2;
+
+function expectWithin(samples: number, most: number, what: string): void {
+  if (samples > most)
+    throw new TerraneError(
+      "limit_exceeded",
+      `On a world, ${what} may cover ${most} samples, but this would cover ${samples}.`,
+      { advice: "Cover less ground at a time." },
+    );
+}
+
+export class WorldDraft extends Draft<WorldGround> {
+  readonly shape = "";
+  /** The entries that no later work joins. */
+  #sealed = 0;
+
+  /** Enters operations. */
+  apply(operations: Operation[]): void {
+    if (operations.length > 0) this.enter(new Applied(this.ground, operations));
+  }
+
+  /** Gives the leaves what has changed in a window. Returns whether that is anything. */
+  #commit(window: Window): boolean {
+    const [delta, { clipped } = {}] = [window.delta(), this.changes() ?? undefined];
+    if (clipped) this.ground.report({ rect: EMPTY_RECT, changed: [], clipped });
+    if (!isVoid(delta)) this.apply([delta]);
+    window.keepFine();
+    return !isVoid(delta);
+  }
+
+  /** Keeps only what the last entry changed, and as a part of the one before it if it can be. */
+  #tidy(): void {
+    const [first, ...rest] = (this.entries.at(-1) as Applied).effects() ?? [];
+    if (!first) return;
+    let delta = joined([first, ...rest]);
+    this.entries.pop();
+    const last = this.entries.length > this.#sealed ? (this.entries.at(-1) as Applied) : undefined;
+    const earlier = last?.operations[0];
+    if (isPlain(earlier) && isPlain(delta) && last?.effects()?.[0] === earlier && canJoin(earlier, delta)) {
+      delta = joined([earlier, delta]);
+      this.entries.pop();
+    }
+    this.entries.push(Applied.of(this.ground, [delta]));
+  }
+
+  /** A window with no ground, for calls that need none. */
+  #bare(reach: Reach, bounds = this.ground.extent): Window {
+    const { x0, z0 } = bounds;
+    return new Window(this.ground, { x0, z0, x1: x0 + 1, z1: z0 + 1 }, reach, bounds);
+  }
+
+  #work(window: Window, args: Argument[]): void {
+    const results = call("editor_work", [this.address, ...window.args(), ...args]);
+    results.number();
+    window.update(results);
+  }
+
+  plan(brush: Prepared, jump: boolean, isAlone: boolean): () => void {
+    const reach = reachOf(brush);
+    const rects = call("editor_plan_stroke", [
+      this.address,
+      ...this.#bare(reach).args(),
+      ...brush.args,
+      jump,
+    ]).array<Float64Array>();
+    const groups: { rect: Rect; dabs: number; most: number }[] = [];
+    for (let i = 0; i < rects.length; i += 4) {
+      const [x0 = 0, z0 = 0, x1 = 0, z1 = 0] = rects.subarray(i, i + 4);
+      const [rect, last] = [{ x0, z0, x1, z1 }, groups.at(-1)];
+      expectLoaded(this.ground, rect);
+      expectWithin(areaOf(rect), MOST_SAMPLES, "a dab");
+      if (last && areaOf(unionOf(last.rect, rect)) <= last.most)
+        Object.assign(last, { rect: unionOf(last.rect, rect), dabs: last.dabs + 1 });
+      else groups.push({ rect, dabs: 1, most: Math.max(2 * areaOf(rect), DAB_SAMPLES) });
+    }
+    return () => {
+      for (const { rect, dabs } of groups) {
+        const window = hasSamples(rect)
+          ? new Window(this.ground, rect, reach).gather(!isAlone)
+          : this.#bare(reach);
+        for (let dab = 0; dab < dabs; dab++) this.#work(window, [...brush.args, false, jump]);
+        if (this.#commit(window)) this.#tidy();
+      }
+    };
+  }
+
+  #expectInside(rect: Rect): void {
+    const { extent } = this.ground;
+    if (areaOf(overlapOf(rect, extent)) === areaOf(rect)) return;
+    const text = ({ x0, z0, x1, z1 }: Rect): string => `x ${x0}..${x1} and z ${z0}..${z1}`;
+    throw new TerraneError(
+      "out_of_range",
+      `The rect must lie within the world's samples, ${text(extent)}, but covers ${text(rect)}.`,
+    );
+  }
+
+  /** Commits a window of a sweep, waits until its leaves have it, and keeps what they changed as bytes. */
+  *#shelve(window: Window): Sweep {
+    const { ground } = this;
+    if (!this.#commit(window)) return;
+    const entry = this.entries.at(-1) as Applied;
+    yield ground.leaves.flush();
+    const effects = entry.effects();
+    if (effects)
+      this.entries[this.entries.length - 1] = Applied.of(
+        ground,
+        effects.map((effect) => packed(effect, ground.frame)),
+      );
+  }
+
+  *sweep(tool: () => Prepared, area: Rect, passes: number): Sweep {
+    const { ground } = this;
+    const [bounds, { tool: name }] = [ground.extent, tool()];
+    this.#expectInside(area);
+    const argsOf = (done: number): Argument[] => [...rectArgs(area), passes, done];
+    const plan = (done: number): [parts: number, Rect] => {
+      const results = call("editor_plan_sweep", [
+        ...this.#bare(reachOf(tool()), bounds).args(),
+        ...tool().args,
+        ...argsOf(done),
+      ]);
+      return [results.number(), readRect(results)];
+    };
+    expectWithin(Math.max(area.x1 - area.x0, area.z1 - area.z0), LONGEST_SWEEP, "a side of applyAll's rect");
+    // Rounding between passes would give other ground than an asset gets, so the leaves have it only after the last.
+    const isHeld = name === "erode" || (name === "thermal" ? passes !== 1 : passes > 1);
+    if (isHeld) expectWithin(areaOf(area), MOST_HELD, `${name} with all its passes`);
+    const [parts, first] = plan(0);
+    expectWithin(areaOf(first), MOST_SAMPLES, `one piece of ${name}`);
+    for (let done = parts > 0 ? -1 : 0; done < parts;) {
+      let [end, rect] = [done + 1, plan(done)[1]];
+      for (; done >= 0 && end < parts; end++) {
+        const wider = unionOf(rect, plan(end)[1]);
+        if (areaOf(wider) > SWEEP_SAMPLES) break;
+        rect = wider;
+      }
+      const window = new Window(ground, rect, reachOf(tool()), bounds);
+      yield* window.load(isHeld);
+      while (done < end) {
+        const until = performance.now() + SLICE_MILLISECONDS;
+        do this.#work(window, [...tool().args, true, ...argsOf(done++)]);
+        while (done < end && performance.now() < until);
+        if (done < end) yield [done, parts];
+      }
+      if (isHeld) window.keepFine();
+      else yield* this.#shelve(window);
+      if (done > 0 && done < parts) yield [done, parts];
+    }
+    for (const address of isHeld ? leavesOver(ground.leaves.grid, area) : []) {
+      if (!ground.fine.has(addressKey(address))) continue;
+      const window = new Window(
+        ground,
+        overlapOf(tileRect(ground.leaves.grid, address), area),
+        { maps: ["heights"] },
+        bounds,
+      );
+      yield* window.load();
+      yield* this.#shelve(window);
+      ground.fine.delete(addressKey(address));
+      yield nextTask();
+    }
+    yield [Math.max(parts, 1), Math.max(parts, 1)];
+  }
+
+  planWrite(values: (CoreArray | null)[], rect: Rect, needs: Needs): () => void {
+    rectArgs(rect);
+    if (!hasSamples(rect) || needs.maps.length === 0) return () => undefined;
+    this.#expectInside(rect);
+    expectLoaded(this.ground, rect);
+    expectWithin(areaOf(rect), MOST_SAMPLES, "write");
+    return () => {
+      const window = new Window(this.ground, rect, needs).gather();
+      call("editor_write", [
+        this.address,
+        ...window.args(),
+        ...values,
+        ...rectArgs(shifted(rect, -rect.x0, -rect.z0)),
+      ]);
+      if (this.#commit(window)) this.#tidy();
+    };
+  }
+
+  #operationsFor(fields: Partial<TerrainAsset>): Operation[] {
+    const { ground } = this;
+    return operationsBetween(
+      ground.terrain,
+      { ...ground.terrain, ...fields },
+      { guarded: false, labelOf: (layer) => ground.labelOf(layer) },
+    );
+  }
+
+  set(fields: Partial<TerrainAsset>): void {
+    this.apply(this.#operationsFor(fields));
+  }
+
+  setSoil(bytes: Uint8Array | null): void {
+    this.set({ soil: bytes ?? undefined });
+  }
+
+  override addLayer(layer: Parameters<Editor["addLayer"]>[0]): void {
+    const { ground } = this;
+    const { instances = [], ...header } = knownOptions(object(layer, "layer"), [...LAYER_KEYS, "instances"]);
+    const { layers = [] } = layerAdded(ground.terrain, header);
+    const operations = this.#operationsFor({ layers });
+    const records = Float64Array.from(floatsArg(instances, "instances"));
+    if (records.length > 0) {
+      // Only the attributes are taken from a terrain that is large enough for any instance.
+      const { attr } = makeLayer({ ...ground.terrain, size: 1e12, base: -1e11, height: 2e11 }, layer);
+      const label = ground.labelOf(layers.at(-1) as TerrainAsset["layers"][number]);
+      const args = [...this.#bare({ maps: [] }).args(), ...ground.center, label, records, attr];
+      const delta: Delta = deltaOf(
+        { blocks: [], items: call("items_place", args).array() },
+        ground.basis,
+        ground.frame,
+      );
+      operations.push(delta);
+    }
+    this.apply(operations);
+  }
+
+  seal(): void {
+    this.#sealed = this.entries.length;
+  }
+
+  override revert(kept: number): void {
+    if (kept < this.entries.length || kept === 0) this.ground.fine.clear();
+    super.revert(kept);
+    this.#sealed = Math.min(this.#sealed, kept);
+    this.changes();
+  }
+
+  override finish(): Entry[] {
+    this.ground.fine.clear();
+    const entries = super.finish();
+    this.seal();
+    return entries;
+  }
+
+  portable(entries: readonly Entry[]): Applied[] {
+    return [...entries] as Applied[];
+  }
+
+  override free(): void {
+    super.free();
+    this.ground.fine.clear();
+    this.seal();
+  }
+}
