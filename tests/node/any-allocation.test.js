@@ -5,16 +5,20 @@ import { isDeepStrictEqual } from "node:util";
 import { createEditor, memoryUsage, TerraneError } from "terrane";
 import { core } from "../../dist/glue/runtime/core.js";
 import { core as planet } from "../../dist/glue/planet/module.js";
+import { loadQuadtree, module as quadtree } from "../../dist/glue/pyramid/module.js";
 import { core as soil } from "../../dist/glue/soil/module.js";
 import { CALLS } from "../support/api/calls.js";
 import { asset } from "../support/api/inputs.js";
 import { placesIn, valueAt } from "../support/api/spoil.js";
+
+await loadQuadtree();
 
 /** Each module counts its own allocations. `least` is how many of them must have been failed in the end. */
 const MODULES = [
   { name: "terrane", failAllocation: core().exports.fail_allocation, failures: 0, least: 500 },
   { name: "soil", failAllocation: soil().exports.fail_allocation, failures: 0, least: 50 },
   { name: "planet", failAllocation: planet().exports.fail_allocation, failures: 0, least: 50 },
+  { name: "quadtree", failAllocation: quadtree().exports.fail_allocation, failures: 0, least: 10 },
 ];
 
 /** Storage that is offered as `into` may be written to. */

@@ -10,7 +10,7 @@ await writeWorld(asset(), written, { tileCells: 64 });
 function store() {
   const own = memoryStore();
   for (const [key, bytes] of written.files) own.write(key, bytes);
-  return own;
+  return Object.setPrototypeOf({ ...own }, null);
 }
 
 const rect = () => [-1e4, -1e4, 1e4, 1e4];
