@@ -193,6 +193,13 @@ trn_status trn_quadtree_create_plane(trn_context *context, const trn_plane_setti
   return TRN_OK;
 }
 
+void trn_quadtree_deepen(trn_context *context, trn_quadtree *tree, int32_t max_zoom) {
+  regroup(context, tree, &tree->top, 0);
+  double scale = trn_squares_across(max_zoom) / trn_squares_across(tree->settings.max_zoom);
+  for (trn_axis axis = TRN_X; axis <= TRN_Z; axis++) tree->plane.size[axis] *= scale;
+  tree->settings.max_zoom = tree->plane.max_zoom = max_zoom;
+}
+
 void trn_quadtree_allow(trn_context *context, trn_quadtree *tree, uint32_t roots,
                         trn_quadtree_allowance allowance) {
   tree->settings.max_bytes = allowance.max_bytes;

@@ -48,6 +48,10 @@ typedef struct trn_plane_settings {
 trn_status trn_quadtree_create_plane(trn_context *context, const trn_plane_settings *settings,
                                      trn_quadtree **tree);
 
+/* For a world whose roots are now of another level. It forgets them and every patch; the viewers stay, and
+ * revisions go on. */
+void trn_quadtree_deepen(trn_context *context, trn_quadtree *tree, int32_t max_zoom);
+
 typedef struct trn_quadtree_allowance {
   double max_bytes;   /* for the patches, and the tiles that are not held */
   double tile_bytes;  /* of each */

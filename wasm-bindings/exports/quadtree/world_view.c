@@ -15,6 +15,12 @@ CALL(world_quadtree_create) {
   return TRN_OK;
 }
 
+CALL(quadtree_deepen) {
+  trn_quadtree *tree = take_pointer();
+  trn_quadtree_deepen(context, tree, take_int());
+  return TRN_OK;
+}
+
 CALL(quadtree_allow) {
   trn_quadtree *tree = take_pointer();
   uint32_t roots = (uint32_t)take_int();

@@ -130,7 +130,7 @@ export function proxiesIn(
 
 /** Its zoom 0 is the world's top level. */
 export class WorldPlanner extends QuadtreePlanner {
-  readonly top: number;
+  #top: number;
   readonly #grid: WorldGrid;
 
   constructor(grid: WorldGrid, top: number) {
@@ -138,16 +138,24 @@ export class WorldPlanner extends QuadtreePlanner {
       (axis) => (grid.size[axis] / grid.cells[axis]) * grid.tileCells * 2 ** top,
     );
     super(call("world_quadtree_create", [...grid.origin, ...size, top, grid.tileCells]).number());
-    this.top = top;
+    this.#top = top;
     this.#grid = grid;
   }
 
+  /** Returns whether that is another level, in which case it has forgotten every patch. */
+  setTop(top: number): boolean {
+    if (top === this.#top) return false;
+    call("quadtree_deepen", [this.pointer, top]);
+    this.#top = top;
+    return true;
+  }
+
   addressOf({ z, x, y }: MapTile): TileAddress {
-    return { level: this.top - z, x, z: y };
+    return { level: this.#top - z, x, z: y };
   }
 
   tileOf({ level, x, z }: TileAddress): MapTile {
-    return { z: this.top - level, x, y: z };
+    return { z: this.#top - level, x, y: z };
   }
 
   /** The samples of its tile that a square covers. */
@@ -168,7 +176,7 @@ export class WorldPlanner extends QuadtreePlanner {
   touch({ level, x, z }: TileAddress, { x0, z0, x1, z1 }: Rect, isRepainted: boolean): void {
     const cells = this.#grid.tileCells;
     const rect = [x + x0 / cells, z + z0 / cells, x + x1 / cells, z + z1 / cells] as const;
-    module().exports.quadtree_touch(this.pointer, this.top - level, ...rect, Number(isRepainted));
+    module().exports.quadtree_touch(this.pointer, this.#top - level, ...rect, Number(isRepainted));
   }
 
   touchAll(isRepainted: boolean): void {

@@ -45,7 +45,7 @@ interface Waiter {
 export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
   readonly tiles: WorldTiles;
   readonly leaves: Leaves;
-  protected planner: WorldPlanner;
+  protected readonly planner: WorldPlanner;
   protected readonly pool: Pool;
   readonly #supply: Supply;
   readonly #budget: Budget;
@@ -59,10 +59,10 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
   readonly #subscriptions: (() => void)[];
   /** By the latest plan. */
   #wanted: Addresses = new Map();
-  #viewers: readonly Viewer[] = [];
   /** What `Detail` last chose by. */
   #room = 0;
   #hasHorizon = false;
+  #isCatchingUp = false;
   #hasNotedBudget = false;
   /** Whether there are changes that `settle` has yet to act on, and whether they include tiles that came or went. */
   #isSettling = false;
@@ -122,7 +122,7 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
   }
 
   protected override get isSettled(): boolean {
-    return super.isSettled && !this.#isSettling;
+    return super.isSettled && !this.#isSettling && !this.#isCatchingUp;
   }
 
   // ---- Viewers and loads ----
@@ -131,8 +131,8 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
     const draws = viewers.length > 0;
     const isNew = this.#detail.look(players) || draws !== this.#budget.draws;
     this.#budget.draws = draws;
-    this.#viewers = viewers;
     if (isNew) this.#choose();
+    if (isNew) this.#catchUp();
     this.look(viewers);
     if (isNew) this.replan();
   }
@@ -316,6 +316,7 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
 
   /** Acts on the changes so far, and sends their events. */
   settle(): void {
+    this.#catchUp();
     if (!this.#isSettling) return;
     this.#isSettling = false;
     if (this.#hasNewTree) this.#followTree();
@@ -323,17 +324,24 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
     this.replan();
   }
 
+  /** A patch or an undo waits on a leaf that is not in memory. It must be loaded for the levels above it to show that. */
+  #catchUp(): void {
+    if (!this.#budget.draws || this.#isCatchingUp || !this.tiles.hasChanges) return;
+    this.#isCatchingUp = true;
+    // Whatever fails stays queued, and is reported to whoever next needs that leaf.
+    const end = (): void => {
+      this.#isCatchingUp = false;
+      this.plan();
+    };
+    this.tiles.flush().then(end, end);
+  }
+
   #followTree(): void {
     this.#hasNewTree = false;
     this.#detail.regather();
     this.#choose();
     this.planner.touchAll(false);
-    if (this.planner.top === this.tiles.top) return;
-    const planner = new WorldPlanner(this.tiles.grid, this.tiles.top);
-    this.planner.free();
-    this.planner = planner;
-    planner.look(this.#viewers);
-    this.startAgain();
+    if (this.planner.setTop(this.tiles.top)) this.startAgain();
   }
 
   // ---- Plans and patches ----
