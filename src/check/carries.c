@@ -37,6 +37,14 @@ static bool has_sheer_side(const int32_t *pixel, int32_t step, int32_t reach, in
   return false;
 }
 
+/* Blending takes the upper channel from one side's value to the other's, and never past them or back. A bank
+ * beside a terrace that lies on a carry does both. */
+static bool carries_once(const int32_t *pixel, int32_t step, int32_t reach, int32_t unit) {
+  int32_t carries = 0;
+  for (ptrdiff_t i = -reach; i < reach; i++) carries += (pixel[(i + 1) * step] ^ pixel[i * step]) >= unit;
+  return carries == 1;
+}
+
 static void take_in(const int32_t *numbers, int32_t at, int32_t step, int32_t reach, int32_t unit,
                     tally *found) {
   int32_t before = numbers[at - reach * step], after = numbers[at + reach * step];
@@ -49,7 +57,9 @@ static void take_in(const int32_t *numbers, int32_t at, int32_t step, int32_t re
     return;
   }
   found->crossings++;
-  if (!is_spike || !has_sheer_side(numbers + at, step, reach, unit)) return;
+  if (!is_spike || !has_sheer_side(numbers + at, step, reach, unit) ||
+      !carries_once(numbers + at, step, reach, unit))
+    return;
   found->spikes++;
   found->upward += rise > 0;
   if (gap > found->worst) found->at = at;

@@ -6,6 +6,7 @@ import { createMapTiler, generateHeightfield, writePmtiles } from "terrane";
 import { validate } from "terrane/validate";
 import { rejectsCode } from "../support/assert.js";
 import { dataPath, needsData } from "../support/data.js";
+import { makeField } from "../support/fields.js";
 import { colorOf, degreesAt } from "../support/map-tiles.js";
 import {
   blended,
@@ -14,6 +15,7 @@ import {
   mapWorld,
   NE,
   painter,
+  pyramidOf,
   rgbPng,
   ROOT,
   SE,
@@ -101,6 +103,18 @@ test("knolls and hollows that lie along the contour of a carry are not resampled
   const ground = (x, z) => 880 + 0.3 * (x - 31.5) + 9 * Math.sin(z / 2) * Math.exp(-((x - 32) ** 2) / 3.5);
   const tile = rgbPng(64, (x, z) => colorOf(ground(x, z), "terrain-rgb"));
   assert.deepEqual(only(await validate(onDisk(context, { [NE]: tile })), "channel_spikes"), []);
+});
+
+test("nor are the banks of a model in steps of 50 m, one of which lies on a carry", async (context) => {
+  // Green carries at 700.8 m.
+  const ground = (x, z) => 700 + 30 * Math.sin(x ** 2 / 150) * Math.sin(z / 1.3) + 40 * Math.sin(z / 20);
+  const terraces = makeField(129, 129, (x, z) => Math.round(ground(x, z) / 50) / 20, {
+    size: 8000,
+    sizeZ: 8000,
+    height: 1000,
+  });
+  const files = await pyramidOf(terraces, { center: [0.04, -0.04], tileSize: 128, minZoom: 12, maxZoom: 12 });
+  assert.deepEqual(only(await validate(onDisk(context, files)), "channel_spikes"), []);
 });
 
 test("what Terrane writes is sound, as an archive on disk, as bytes and on a server", async (context) => {
