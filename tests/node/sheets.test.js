@@ -184,6 +184,55 @@ test(
   },
 );
 
+test("a colour TIFF on a server is used or refused by a few of its blocks", needsGdal, async (context) => {
+  const side = 512;
+  const tiffOf = (Type, colorAt) =>
+    gdalTranslate(
+      geoTiffOf(
+        gridOf(Type, 3 * side, side, (i, z) => colorAt(Math.floor(i / 3), z)[i % 3]),
+        side,
+        { bands: 3, photometric: 2 },
+      ),
+      ["-co", "TILED=YES", "-co", "BLOCKXSIZE=64", "-co", "BLOCKYSIZE=64", "-co", "PHOTOMETRIC=RGB"],
+    );
+  const shade = (x, z) => (x + 2 * z) % 200;
+  const isMiddle = (x, z) => x >> 6 === 4 && z >= 256;
+  const grey = (x, z) => Array(3).fill(shade(x, z));
+  const files = {
+    "/picture.tif": [
+      tiffOf(Uint8Array, (x, z) => [shade(x, z), shade(x, z) + 40, 9]),
+      /looks like a picture/,
+    ],
+    "/deep.tif": [tiffOf(Uint16Array, (x, z) => [x, z, 900]), /3 bands differ/],
+    "/blank.tif": [tiffOf(Uint8Array, (x) => (x < 9 ? [1, 140, x] : [0, 0, 0])), /blank.*format/],
+    "/grey.tif": [tiffOf(Uint8Array, grey), shade],
+    "/grey16.tif": [tiffOf(Uint16Array, grey), shade],
+    "/lake.tif": [
+      tiffOf(Uint8Array, (x, z) => (isMiddle(x, z) ? [0, 0, 0] : colorOf(ENCODERS.terrarium(shade(x, z))))),
+      shade,
+    ],
+  };
+  let sent;
+  const server = await serveAnswers(context, ({ pathname }, request) => {
+    const answer = files[pathname] ? rangeOf(files[pathname][0], request) : [404, ""];
+    sent += answer[1].length;
+    return answer;
+  });
+  for (const [path, [file, expected]] of Object.entries(files)) {
+    sent = 0;
+    const opening = sheetsAt(server.url + path);
+    if (expected instanceof RegExp)
+      await assert.rejects(opening, { code: "ambiguous_input", message: expected });
+    else
+      assertHeights(
+        await (await opening)[0].window({ x0: 0, z0: 0, x1: 9, z1: 9 }),
+        gridOf(Array, 10, 10, expected),
+        path,
+      );
+    assert.ok(sent < file.length / 2, `${path}: ${sent} of ${file.length} bytes`);
+  }
+});
+
 test("an .ovr file holds overviews too", needsGdal, async (context) => {
   const path = join(
     onDisk(context, {

@@ -22,6 +22,7 @@ import { levelsOf, openPage, passOver, type Page } from "../geotiff/samples.js";
 import { withHeader, withSystem } from "../heightmap.js";
 import type { Neighbours } from "../neighbours.js";
 import { readHeader, type Sidecars } from "../sidecars.js";
+import { someCells, sortColors } from "./judge.js";
 import type { SheetFile } from "./file.js";
 import { byOffset, hgtLayout, rawLayout } from "./offsets.js";
 import { cellsOf, oneCell, type Cells, type Contents } from "./sheet.js";
@@ -62,19 +63,10 @@ function middleCell(layout: Layout, bands: number[], signal: AbortSignal): Promi
 
 const isLarge = ({ width, rows }: Layout): boolean => width * rows > MOST_SAMPLES_TO_JUDGE;
 
-/** The stored values of five cells along the diagonals, since any one may be all sea. */
+/** The stored values of some cells. */
 async function someSamples(layout: Layout, band: number, signal: AbortSignal): Promise<Float32Array> {
-  const cells = [
-    [3, 3],
-    [1, 1],
-    [5, 1],
-    [1, 5],
-    [5, 5],
-  ].map(([x = 0, z = 0]) =>
-    cellAt(layout, Math.floor((layout.width * x) / 6), Math.floor((layout.rows * z) / 6)),
-  );
   const pieces: Uint8Array[] = [];
-  for (const rect of new Map(cells.map((cell) => [`${cell.x0} ${cell.z0}`, cell])).values()) {
+  for (const rect of someCells(layout)) {
     const job = metresJob(await layout.cell(rect, [band], signal), AS_STORED, null);
     pieces.push(new Uint8Array((await new Pool().perform(job, signal)).buffer));
   }
@@ -93,25 +85,26 @@ async function settled(
   return field.conversion && [field, field.conversion];
 }
 
-/** Its overviews are not used: they are made colour by colour, which gives no heights. */
+/**
+ * Those of an RGB encoding. Its overviews are not used: they are made colour by colour, which gives no heights.
+ * @param cell The colours that tell which.
+ */
 async function colorContents(
   page: Page,
   statement: Statement,
-  { options: { format, rgbBase, onNote }, signal, isRemote }: Opening,
+  { options: { onNote } }: Opening,
+  cell: Cell,
 ): Promise<Contents | undefined> {
   const [{ image }, { bands, header }] = [page, statement];
-  if (
-    image.type === "uint8" &&
-    (isRemote || (format ?? rgbBase) !== undefined || image.width * image.rows > MOST_COLORS_TO_JUDGE)
-  ) {
-    const cell = await middleCell(image, bands.heights, signal);
-    const field = statement.within((...known) => describeColors(header, ...known, cell));
-    const [{ conversion }, [{ mask }]] = [field, await levelsOf(page, bands)];
-    if (conversion)
-      return { field, levels: [cellsOf(image, bands.heights, conversion, onNote, mask)], flips: conversion };
-  }
-  await image.checkWhole(signal);
-  return undefined;
+  const field = statement.within((...known) => describeColors(header, ...known, cell));
+  const [{ conversion }, [{ mask }]] = [field, await levelsOf(page, bands)];
+  return (
+    conversion && {
+      field,
+      levels: [cellsOf(image, bands.heights, conversion, onNote, mask)],
+      flips: conversion,
+    }
+  );
 }
 
 /** A server is not asked for them, as that would cost a request for each sheet. */
@@ -126,18 +119,33 @@ const openTiff: Opener = async (opening) => {
   const { file, start, options, stated, signal } = opening;
   const page = await openPage(file, start, signal);
   const statement = await statementOf(page, options as ReadGeoTiffOptions, stated);
-  const { bands, header } = statement;
+  const [{ image }, { header }] = [page, statement];
+  let { bands } = statement;
   const [band = 0, ...colors] = bands.heights;
-  await page.image.checkEnd(signal);
-  if (colors.length > 0) return colorContents(page, statement, opening);
+  const isJudgedInPart = opening.isRemote || isLarge(image);
+  await image.checkEnd(signal);
+  if (colors.length > 0) {
+    const isStated = (options.format ?? options.rgbBase) !== undefined;
+    const mayBeEncoded =
+      image.type === "uint8" &&
+      (isJudgedInPart || isStated || image.width * image.rows > MOST_COLORS_TO_JUDGE);
+    const encoded =
+      mayBeEncoded &&
+      (await colorContents(page, statement, opening, await middleCell(image, bands.heights, signal)));
+    if (encoded) return encoded;
+    const found = isJudgedInPart ? await sortColors(image, statement, opening) : undefined;
+    if (!found) return image.checkWhole(signal).then(() => undefined);
+    if ("stored" in found) return colorContents(page, statement, opening, found);
+    bands = found;
+  }
   const images = await levelsOf(page, bands, await externalOverviews(opening));
-  const judged = opening.isRemote || isLarge(page.image) ? images.at(-1)?.image : undefined;
+  const judged = isJudgedInPart ? images.at(-1)?.image : undefined;
   const [field, conversion] =
     (await settled(judged, band, signal, (shown) =>
       Promise.resolve(statement.within((...known) => describeRaster(header, ...known, shown))),
     )) ?? [];
   if (!field || !conversion) return undefined;
-  const levels = images.map(({ image, mask }) => cellsOf(image, [band], conversion, options.onNote, mask));
+  const levels = images.map((level) => cellsOf(level.image, [band], conversion, options.onNote, level.mask));
   return { field, levels, flips: conversion };
 };
 
