@@ -4,14 +4,16 @@ import { writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { buildPyramid, buildShard, createMapTiler, mergeShards, writePmtiles } from "terrane";
 import { validate } from "terrane/validate";
-import { near } from "../support/assert.js";
+import { near, rejectsCode } from "../support/assert.js";
 import { commandFolder } from "../support/command.js";
 import { coarseAt, FAR, FINE, fineSheet, layeredSheets, LIFT } from "../support/depths.js";
 import { decodeTile, pixelsOf, tileAt } from "../support/map-tiles.js";
 import { archiveIn } from "../support/survey.js";
+import { writeTiff } from "../support/tiff-writer.js";
 
 /** With tiles of 64 pixels, the fine sheet needs zoom 16, and the coarse one 11. */
 const SETTINGS = { tileSize: 64, encoding: "terrarium" };
+const SHALLOW = { coarseSheets: "shallow" };
 const labelOf = ({ z, x, y }) => `${z}/${x}/${y}`;
 
 function memoryStore() {
@@ -35,10 +37,9 @@ async function bytesOf(pyramid) {
   return bytes;
 }
 
-test("a wide coarse sheet ends at its own zoom, and every tile has all of its ground", async (context) => {
-  const [folder, notes] = [commandFolder(context, layeredSheets()), []];
-  const pyramid = await withTiler(folder, { onNote: ({ code }) => notes.push(code) }, buildPyramid);
-  assert.deepEqual(notes, ["zooms_uneven"]);
+test("a wide coarse sheet can end at its own zoom, and every tile has all of its ground", async (context) => {
+  const folder = commandFolder(context, layeredSheets());
+  const pyramid = await withTiler(folder, SHALLOW, buildPyramid);
   const bytes = await bytesOf(pyramid);
   const archive = archiveIn(bytes);
   const zoomsAt = async (place) => {
@@ -63,7 +64,7 @@ test("a wide coarse sheet ends at its own zoom, and every tile has all of its gr
   assert.deepEqual((await validate(folder.path("a.pmtiles"), { workers: 0 })).issues, []);
 });
 
-test("coarser sheets go to the deepest zoom where that is cheap, or asked for", async (context) => {
+test("coarser sheets go to the deepest zoom unless they are asked not to", async (context) => {
   const folder = commandFolder(context, layeredSheets());
   const depthAtFar = (settings) =>
     withTiler(folder, settings, (tiler) => {
@@ -71,18 +72,61 @@ test("coarser sheets go to the deepest zoom where that is cheap, or asked for", 
       assert.equal(tiles.length, tiler.count);
       return tiles.findLast((tile) => labelOf(tile) === labelOf(tileAt(tile.z, ...FAR))).z;
     });
-  assert.equal(await depthAtFar({}), 11);
-  assert.equal(await depthAtFar({ coarseSheets: "deep" }), 16);
-  assert.equal(await depthAtFar({ maxZoom: 13 }), 13);
-  assert.equal(await depthAtFar({ maxZoom: 13, coarseSheets: "shallow" }), 11);
-  assert.equal(await depthAtFar({ maxZoom: 17 }), 12);
-  assert.equal(await depthAtFar({ minZoom: 12 }), 12);
+  assert.equal(await depthAtFar({}), 16);
+  assert.equal(await depthAtFar(SHALLOW), 11);
+  assert.equal(await depthAtFar({ ...SHALLOW, maxZoom: 13 }), 11);
+  assert.equal(await depthAtFar({ ...SHALLOW, maxZoom: 17 }), 12);
+  assert.equal(await depthAtFar({ ...SHALLOW, minZoom: 12 }), 12);
+});
+
+test("a run says first how many tiles shallow coarse sheets would save, and so does its refusal", async (context) => {
+  const folder = commandFolder(context, layeredSheets());
+  const countOf = (settings) => withTiler(folder, settings, (tiler) => tiler.tiles().length);
+  const saved = (await countOf({})) - (await countOf(SHALLOW));
+  async function notesOf(settings) {
+    const [notes, run] = [[], new AbortController()];
+    const start = (tiler) => buildPyramid(tiler, { signal: run.signal, onProgress: () => run.abort() });
+    await rejectsCode(
+      withTiler(folder, { ...settings, onNote: (note) => notes.push(note) }, start),
+      "aborted",
+    );
+    return notes.map(({ code, message }) => `${code} ${message}`).join();
+  }
+  assert.match(await notesOf({}), new RegExp(`^coarse_sheets_deep .*coarseSheets.* saves ${saved} tiles`));
+  assert.equal(await notesOf({ coarseSheets: "deep" }), "");
+  await assert.rejects(withTiler(folder, { maxZoom: 24 }, buildPyramid), {
+    code: "limit_exceeded",
+    message: /coarseSheets.*"shallow"/,
+  });
+});
+
+test("by default no pixel is larger than a cell, at either end of a long country or on a second grid", async (context) => {
+  const EQUATOR = 40_075_017;
+  const sheetOf = (projected, north, rows, cell) =>
+    writeTiff(new Int16Array(8 * rows), {
+      width: 8,
+      pixelScale: [cell, cell, 0],
+      tiepoint: [0, 0, 0, 500_000, north, 0],
+      keys: { model: 1, projected },
+    });
+  const zoomOf = (files, settings) =>
+    withTiler(commandFolder(context, files), settings, (tiler) => tiler.tileJson.maxzoom);
+  // Pixels of zoom 8 are 1,296 m wide at 58 degrees north, and 1,053 m at 64.5.
+  const needed = Math.ceil(Math.log2((EQUATOR * Math.cos((58 * Math.PI) / 180)) / 64 / 1100));
+  assert.equal(await zoomOf({ "long.tif": sheetOf(32633, 7_880_000, 1320, 1100) }), needed);
+  const apart = { "a.tif": sheetOf(32635, 7_880_000, 8, 1100), "b.tif": sheetOf(32632, 6_440_000, 8, 1100) };
+  assert.equal(await zoomOf(apart), needed);
+  // On a globe, Web Mercator's cells are lowest in the north.
+  const globe = { tileFormat: "quantized-mesh", encoding: undefined, tileSize: 64 };
+  const deepest = await zoomOf({ "map.tif": sheetOf(3857, 11_400_000, 490, 7000) }, globe);
+  const cell = (7000 / EQUATOR) * 360 * Math.cos((71 * Math.PI) / 180);
+  assert.equal(deepest, Math.ceil(Math.log2(180 / 64 / cell)));
 });
 
 test("shards, and reruns after a fine sheet comes and moves, give the bytes of a fresh run", async (context) => {
   const [folder, store] = [commandFolder(context, layeredSheets()), memoryStore()];
   const run = (options) =>
-    withTiler(folder, {}, async (tiler) => {
+    withTiler(folder, SHALLOW, async (tiler) => {
       const pyramid = await buildPyramid(tiler, options);
       return { made: pyramid.made, count: pyramid.count, bytes: await bytesOf(pyramid) };
     });
@@ -96,7 +140,7 @@ test("shards, and reruns after a fine sheet comes and moves, give the bytes of a
     assert.deepEqual(again.bytes, fresh.bytes);
   }
   const shards = [memoryStore(), memoryStore(), memoryStore()];
-  await withTiler(folder, {}, async (tiler) => {
+  await withTiler(folder, SHALLOW, async (tiler) => {
     for (const [i, each] of shards.entries()) {
       const { count } = await buildShard(tiler, { shard: [i + 1, 3], store: each });
       near(count / fresh.count, 1 / 3, 0.17);

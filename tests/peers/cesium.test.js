@@ -139,7 +139,7 @@ test("rough ground on a grid of its own is within the bound of that grid's trian
 
 test("where a coarser sheet ends early, its last zoom answers, and edges meet within their bound", async (context) => {
   const { run, path } = commandFolder(context, layeredSheets());
-  const flags = "--tile-format quantized-mesh --tile-size 64 --coarse-sheets shallow --jobs 1".split(" ");
+  const flags = "--tile-format quantized-mesh --tile-size 64 --jobs 1".split(" ");
   assert.equal(run("tile", "fine.tif", "coarse.tif", "globe", ...flags).stderr, "");
   const { provider, tiles, layer } = await openGlobe(context, path("globe"));
   const places = [FAR, FINE].map((place) => Cartographic.fromDegrees(...place));

@@ -77,10 +77,7 @@ test("the peers", needsBrowser, async (suite) => {
     async (context) => {
       const { run, read } = commandFolder(context, layeredSheets());
       const flags = "--encoding terrarium --tile-size 256 --coarse-sheets shallow --jobs 1".split(" ");
-      assert.match(
-        run("tile", "fine.tif", "coarse.tif", "a.pmtiles", ...flags).stderr,
-        /end at zoom 9.* to 14/,
-      );
+      assert.equal(run("tile", "fine.tif", "coarse.tif", "a.pmtiles", ...flags).stderr, "");
       const { url } = await serveAnswers(context, (_, request) => rangeOf(read("a.pmtiles"), request));
       const { version } = releasesOf("maplibre-gl").at(-1);
       const mounts = {

@@ -62,7 +62,7 @@ export async function slopeAt(version, center, maxZoom, tileSizes, points) {
   return { version: maplibre.getVersion(), errors, drawn, heights };
 }
 
-/** As the guide "A whole country" has it. */
+/** As the guide "Web maps" has it. */
 async function addArchives(maplibre) {
   const script = Object.assign(document.createElement("script"), { src: "/pmtiles/pmtiles.js" });
   await new Promise((resolve) => (document.head.appendChild(script).onload = resolve));

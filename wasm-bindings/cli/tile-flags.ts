@@ -6,7 +6,7 @@ import { printNote } from "./output.js";
 
 const ENCODINGS = ["terrain-rgb", "terrarium"] as const;
 const TILE_FORMATS = ["png", "webp", "quantized-mesh"] as const;
-const COARSE_SHEETS = ["auto", "shallow", "deep"] as const;
+const COARSE_SHEETS = ["shallow", "deep"] as const;
 const MOST_WORKERS = 64;
 
 export const BASE_URL_FLAG: Flag = {
@@ -45,7 +45,7 @@ export const PYRAMID_FLAGS: Record<string, Flag> = {
   "max-zoom": { value: "Z", help: "the last zoom (default: the first that keeps all detail)" },
   "coarse-sheets": {
     value: COARSE_SHEETS.join("|"),
-    help: "whether coarser sheets go to the last zoom too (default: if that is cheap)",
+    help: "whether coarser sheets go to the last zoom too (default: deep; shallow for quantized-mesh)",
   },
   attribution: { value: "HTML", help: "the credit that a map shows (default: that of a pyramid as IN)" },
   "base-url": BASE_URL_FLAG,

@@ -25,6 +25,9 @@ export interface TerrainExtent {
   readonly geo?: Geo;
 }
 
+/** A small part of a terrain, or all of it by its middle. */
+export type Spot = Pick<Placement, "middle" | "density">;
+
 /** Steps along a rect's edges, which may bend, and across its inside, in case the edges have no place on Earth. */
 const [EDGE_STEPS, INNER_STEPS] = [128, 8];
 /** A box that is no wider than this, about 20 km, bends by no more than metres between its corners and their midpoints. */
@@ -214,14 +217,31 @@ export class Placement {
     return box;
   }
 
+  /** Over the half cell to the east and to the south of a point. */
+  #densityAt(x: number, z: number): Pair {
+    const [u, v] = this.toMap(x, z);
+    const along = ([u1, v1]: Pair): number => 0.5 / Math.hypot(u1 - u, v1 - v);
+    return [along(this.toMap(x + 0.5, z)), along(this.toMap(x, z + 0.5))];
+  }
+
   /** How many samples the square would have along its side, if all were as dense as the middle: along x and z. */
   get density(): Pair {
-    const [x, z] = [this.#cells[0] / 2, this.#cells[1] / 2];
-    const [u, v] = this.middle;
+    const [[across, down], [, v]] = [this.#cells, this.middle];
     const [left, top, right, bottom] = this.box;
-    const along = ([u1, v1]: Pair): number => 0.5 / Math.hypot(u1 - u, v1 - v);
     // At a pole there is no middle to measure.
-    if (!(v > 0 && v < 1)) return [(2 * x) / (right - left), (2 * z) / (bottom - top)];
-    return [along(this.toMap(x + 0.5, z)), along(this.toMap(x, z + 0.5))];
+    if (!(v > 0 && v < 1)) return [across / (right - left), down / (bottom - top)];
+    return this.#densityAt(across / 2, down / 2);
+  }
+
+  /** Its corners and the middles of its edges, as far as they are on the map. */
+  get rim(): Spot[] {
+    return [0, 1, 2, 3, 5, 6, 7, 8].flatMap((i) => {
+      const [x, z] = [
+        ((i % 3) / 2) * (this.#cells[0] - 0.5),
+        (Math.floor(i / 3) / 2) * (this.#cells[1] - 0.5),
+      ];
+      const middle = this.toMap(x + 0.25, z + 0.25);
+      return middle[1] > 0 && middle[1] < 1 ? [{ middle, density: this.#densityAt(x, z) }] : [];
+    });
   }
 }

@@ -1,7 +1,7 @@
 /** What a map tiler's options mean for a Cesium globe. */
 import { toDegrees } from "../../glue/pyramid/geography.js";
 import { finite, refusal, refuse } from "../../glue/runtime/checks.js";
-import type { Placement } from "../source/placement.js";
+import type { Spot } from "../source/placement.js";
 import type { MapTilerOptions } from "./types.js";
 
 export const GLOBE_OPTIONS = ["heightOffset", "maxError"] as const;
@@ -30,8 +30,8 @@ export function checkGlobeOptions(options: MapTilerOptions): void {
       refuse(options[name], name, `within ${FARTHEST} metres of 0`);
 }
 
-/** How many samples a root tile would have along its side, if all were as dense as the terrain's middle. */
-export function globeDensity({ density: [x, z], middle }: Placement): number {
+/** How many samples a root tile would have along its side, if all were as dense as at a spot. */
+export function globeDensity({ density: [x, z], middle }: Spot): number {
   // Web Mercator stretches latitudes, and a globe's tiles do not.
   const [, latitude] = toDegrees(0, Math.min(Math.max(middle[1], 0), 1));
   return Math.max(x, z / Math.cos((latitude * Math.PI) / 180)) / 2;

@@ -17,7 +17,7 @@ import { openHeights } from "../source/open.js";
 import type { Canvas, Drawn, Footprint, HeightSource } from "../source/heights.js";
 import type { Placement } from "../source/placement.js";
 import { Cover, type Region } from "./cover.js";
-import { areasOf, depthsOf } from "./depths.js";
+import { areasOf, ownDepths, type DepthOf } from "./depths.js";
 import type { FormatSettings, TileFormat } from "./format.js";
 import { formatOf, TILE_FORMATS } from "./formats.js";
 import { checkGlobeOptions, GLOBE_OPTIONS, isGlobe } from "./globe-options.js";
@@ -55,7 +55,7 @@ function checkOptions(options: MapTilerOptions): void {
   checkGlobeOptions(options);
   if (!TILE_SIZES.includes(tileSize)) refuse(tileSize, "tileSize", `one of ${TILE_SIZES.join(", ")}`);
   finite(fill, "fill");
-  choice(options.coarseSheets ?? "auto", "coarseSheets", ["auto", "shallow", "deep"]);
+  choice(options.coarseSheets ?? "deep", "coarseSheets", ["shallow", "deep"]);
   if (integer(maxChunks, "maxChunks") < 1) refuse(maxChunks, "maxChunks", "at least 1");
   object(heightmap, "heightmap");
   if (options.pyramid !== undefined)
@@ -73,6 +73,8 @@ export interface Workshop extends Pick<Plan, "settings" | "drawsEveryZoom">, Not
   sheets: () => readonly Footprint[];
   /** A void between sheets may be ground too. */
   regionsOver: (sheets: readonly Footprint[]) => Region[];
+  /** The tiles that `coarseSheets: "shallow"` would save, if the caller has not chosen. */
+  spareTiles: number;
   draw: (canvas: Canvas, signal: AbortSignal) => Promise<Drawn | undefined>;
   pool: Pool;
   life: AbortSignal;
@@ -116,21 +118,29 @@ export class MapTiler extends Disposable {
     this.tileFormat = tileFormat;
     const isRgb = format.indexName === "tiles.json";
     const drawsEveryZoom = isRgb && source.tilesUnder !== undefined;
-    const depthOf = depthsOf(source, settings, format, options.coarseSheets);
+    // Cesium is told which tiles there are. A map is not, and may draw nothing where one is missing.
+    const { coarseSheets = isRgb ? "deep" : "shallow" } = options;
+    const ownDepth = ownDepths(source, settings);
+    const depthOf = coarseSheets === "deep" ? () => tileJson.maxzoom : ownDepth;
     const regionsIn = (areas: Area[]): Region[] => regionsOf(areas, source, format, tileJson, drawsEveryZoom);
     const regionsOver = (sheets: readonly Footprint[]): Region[] => regionsIn(areasOf(sheets, depthOf));
-    this.#cover = new Cover(
-      regionsIn(source.footprints.map((sheet) => [sheet.ground, depthOf(sheet)])),
-      [tileJson.minzoom, tileJson.maxzoom],
-      format.roots,
-      !drawsEveryZoom,
-    );
+    const coverOf = (depths: DepthOf): Cover =>
+      new Cover(
+        regionsIn(source.footprints.map((sheet) => [sheet.ground, depths(sheet)])),
+        [tileJson.minzoom, tileJson.maxzoom],
+        format.roots,
+        !drawsEveryZoom,
+      );
+    this.#cover = coverOf(depthOf);
     this.count = this.#cover.count;
+    const maySpare =
+      isRgb && !options.coarseSheets && source.footprints.some((sheet) => ownDepth(sheet) < tileJson.maxzoom);
     for (const metres of isRgb ? [fill, ...source.range] : [])
       checkEncodable(metres, tileJson.encoding === "terrarium");
     const { bounds, crs, center, heightmap, pyramid } = options;
     this.#workshop = {
       ...{ settings, regionsOver, drawsEveryZoom, pool, life: this.#life.signal, onNote: options.onNote },
+      spareTiles: maySpare ? this.count - coverOf(ownDepth).count : 0,
       reading: [bounds, crs, center, options.fill, heightmap, pyramid],
       sheets: () => source.footprints,
       draw: (canvas, signal) => source.draw(canvas, { pool, signal }),

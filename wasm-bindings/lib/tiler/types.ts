@@ -26,13 +26,13 @@ export interface MapTilerOptions extends OpenSourceOptions {
   tileSize?: number;
   /** Default: 0; for a descriptor or a pyramid, the first zoom at which a tile keeps to `maxChunks`. */
   minZoom?: number;
-  /** Up to 24. Default: the first zoom at which a pixel is no larger than a cell. */
+  /** Up to 24. Default: the first zoom at which a pixel is no larger than a cell, anywhere in the terrain. */
   maxZoom?: number;
   /**
    * Whether sheets that are coarser than the finest end at the zoom that keeps their own detail, or go to `maxZoom`.
-   * Default: `"auto"`, which is `"deep"` unless that makes the pyramid several times as large.
+   * Default: `"deep"`, which every map can show; `"shallow"` for quantized meshes.
    */
-  coarseSheets?: "auto" | "shallow" | "deep";
+  coarseSheets?: "shallow" | "deep";
   /** Metres in holes and outside the terrain. Default: enclosed voids are filled from their neighbours, and the rest is 0. */
   fill?: number;
   /** About the most chunks of a descriptor, or tiles of a pyramid, that one map tile may need. Default: 256. */

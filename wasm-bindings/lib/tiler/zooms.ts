@@ -4,7 +4,7 @@ import { toDegrees } from "../../glue/pyramid/geography.js";
 import type { MapTile } from "../../glue/pyramid/types.js";
 import { refusal, refuse } from "../../glue/runtime/checks.js";
 import type { HeightSource } from "../source/heights.js";
-import type { Box, Placement } from "../source/placement.js";
+import type { Box, Placement, Spot } from "../source/placement.js";
 import { shared, SLIVER, spansOf, spanUnder, type Region, type Span } from "./cover.js";
 import type { FormatSettings, TileFormat } from "./format.js";
 import { GLOBE_TILE_SIZE, globeDensity, isGlobe } from "./globe-options.js";
@@ -13,6 +13,8 @@ import type { DemTileJson, MapTilerOptions } from "./types.js";
 
 export const TILE_SIZES = [64, 128, 256, 512, 1024];
 const DEEPEST_ZOOM = 24;
+/** Towards a pole, or a projection's limits, cells may shrink without end. They ask for at most one more zoom than the middle. */
+const MOST_DENSER = 2;
 export const COARSEST_PRECISION = 1000;
 
 type Zooms = readonly [min: number, max: number];
@@ -27,8 +29,19 @@ export function zoomWith(tiles: number): number {
   return Math.min(Math.max(Math.ceil(Math.log2(tiles) - 0.02) || 0, 0), DEEPEST_ZOOM);
 }
 
-export const densityOf = (placement: Placement, options: MapTilerOptions): number =>
-  isGlobe(options) ? globeDensity(placement) : Math.max(...placement.density);
+const densityOf = (spot: Spot, options: MapTilerOptions): number =>
+  isGlobe(options) ? globeDensity(spot) : Math.max(...spot.density);
+
+/** For each of a terrain's grids, where its cells are smallest on the map. That changes with the latitude. */
+export function densitiesOf(source: HeightSource, options: MapTilerOptions): Map<Placement, number> {
+  const densest = (placement: Placement): number => {
+    const middle = densityOf(placement, options);
+    const rim = placement.rim.map((spot) => densityOf(spot, options)).filter(Number.isFinite);
+    return Math.min(Math.max(middle, ...rim), MOST_DENSER * middle);
+  };
+  const grids = new Set(source.footprints.map(({ placement }) => placement));
+  return new Map([...grids].map((placement) => [placement, densest(placement)]));
+}
 
 function zoomsOf(
   placement: Placement,
@@ -36,8 +49,8 @@ function zoomsOf(
   tileSize: number,
   options: MapTilerOptions,
 ): Zooms {
-  const density = densityOf(placement, options);
-  const lowest = zoomWith(density / source.widestTile);
+  const density = Math.max(...densitiesOf(source, options).values());
+  const lowest = zoomWith(densityOf(placement, options) / source.widestTile);
   const minZoom = isGlobe(options) ? lowest : (options.minZoom ?? lowest);
   const { maxZoom = Math.max(zoomWith(density / tileSize), minZoom) } = options;
   if (Math.min(minZoom, maxZoom) < lowest) {

@@ -3,7 +3,6 @@ import { VERSION } from "../../../glue/generated/version.js";
 import type { MapTile } from "../../../glue/pyramid/types.js";
 import { callback, knownOptions, numbers, object, refuse, text } from "../../../glue/runtime/checks.js";
 import { noteOf, TerraneError } from "../../../glue/runtime/error.js";
-import type { Note } from "../../../glue/runtime/types.js";
 import { checkSignal } from "../../open/supply.js";
 import type { Canvas, Footprint } from "../../source/heights.js";
 import { spansOf, type Span } from "../cover.js";
@@ -60,19 +59,26 @@ export function shelfFor({ format }: Layout, { store, published }: TilingOptions
   return new Shelf(store, published && ((tile) => published(tile, format.pathOf(tile))));
 }
 
+/** Fewer are not worth a note. */
+const FEWEST_SPARE_TILES = 1000;
+const NEEDS_404 =
+  'MapLibre then needs the status 404 for a missing tile, which the protocol of the package pmtiles gives only if it is wrapped as the guide "Web maps" shows.';
+
 async function layoutOf(
-  { settings, regionsOver, drawsEveryZoom, reading }: Workshop,
+  { settings, regionsOver, drawsEveryZoom, reading, spareTiles, onNote }: Workshop,
   sheets: readonly Footprint[],
 ): Promise<Layout> {
   const { tileSize, encoding, precision, minzoom, maxzoom } = settings.tileJson;
   const shaping = { ...settings, tileJson: { tileSize, encoding, precision, minzoom, maxzoom } };
-  const regions = regionsOver(sheets);
-  return Layout.of({
-    settings,
-    regions,
-    drawsEveryZoom,
-    recipe: await fingerprintOf(VERSION, shaping, reading),
-  });
+  const recipe = await fingerprintOf(VERSION, shaping, reading);
+  const plan = { settings, regions: regionsOver(sheets), drawsEveryZoom, recipe };
+  if (spareTiles < FEWEST_SPARE_TILES) return Layout.of(plan);
+  const advice = `Set {coarseSheets} to "shallow" to end coarser sheets at their own zoom, which saves ${spareTiles} tiles. ${NEEDS_404}`;
+  const layout = await Layout.of(plan, `${advice} Or set {maxZoom} lower.`);
+  onNote?.(
+    noteOf("coarse_sheets_deep", `The coarser sheets go to zoom ${maxzoom}, as the finest do.`, { advice }),
+  );
+  return layout;
 }
 
 /** Machines, and runs on one machine, may have the same file at different paths. */
@@ -99,12 +105,6 @@ async function leafCanvas(
   return canvas;
 }
 
-function shallowNote(shallowest: number, deepest: number): Note {
-  const reason = `The coarsest sheets end at zoom ${shallowest}, and only the finest go on to ${deepest}. MapLibre shows a lower tile where a deep one is answered with the status 404, which the protocol of the package pmtiles does not do by itself.`;
-  const advice = 'Wrap that protocol as the guide "A whole country" shows, or set {coarseSheets} to "deep".';
-  return noteOf("zooms_uneven", reason, { advice });
-}
-
 async function groundOf(
   workshop: Workshop,
   sheets: readonly Footprint[],
@@ -124,8 +124,6 @@ async function groundOf(
     );
     return reached.map((span): Span => [...span, index]);
   });
-  if (shallowest < cover.maxZoom && !layout.plan.drawsEveryZoom && format.indexName === "tiles.json")
-    workshop.onNote?.(shallowNote(shallowest, cover.maxZoom));
   const canvases: (Canvas | undefined)[] = [];
   for (let z = shallowest; z <= cover.maxZoom; z++) canvases[z] = await leafCanvas(z, layout, workshop);
   const keyOf = (index: number, z: number): unknown => {

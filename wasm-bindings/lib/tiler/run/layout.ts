@@ -61,7 +61,8 @@ export class Layout {
     this.rankOf = ({ z, x, y }) => idOf(z, x % 2 ** z, y) + idOf(z, 0, 0) + Math.floor(x / 2 ** z) * 4 ** z;
   }
 
-  static async of(plan: Plan): Promise<Layout> {
+  /** @param advice For a plan with too many tiles. */
+  static async of(plan: Plan, advice = "Set {maxZoom} lower."): Promise<Layout> {
     const [format, { zxyToTileId }] = await Promise.all([formatOf(plan.settings), import("pmtiles")]);
     const layout = new Layout(plan, format, zxyToTileId);
     const { count, minZoom, maxZoom } = layout.cover;
@@ -69,7 +70,7 @@ export class Layout {
     throw new TerraneError(
       "limit_exceeded",
       `A pyramid may have ${MOST_TILES} tiles, but zooms ${minZoom} to ${maxZoom} make ${count}.`,
-      { advice: "Set {maxZoom} lower." },
+      { advice },
     );
   }
 
