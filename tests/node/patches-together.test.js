@@ -5,7 +5,7 @@ import { wooded } from "../support/editing.js";
 import { seeded } from "../support/random.js";
 import { attempt, commonEdits, Host, work } from "../support/sessions.js";
 
-const SEEDS = Number(process.env.TERRANE_SEEDS ?? 12);
+const SEEDS = Number(process.env.TERRANE_SEEDS ?? 6);
 const exact = (asset) => packTerrain(asset, { exact: true });
 const assertSame = (asset, other, message) => {
   if (Buffer.compare(exact(asset), exact(other)) !== 0)

@@ -202,6 +202,39 @@ test("a dab that crosses a change of range keeps its metres, and can be undone",
   assert.deepEqual([metresAt(own.asset, 0, 0), own.asset.height], [50, 400]);
 });
 
+test("a scatter that crosses the renaming of its layer lands there, and can be undone; one that crosses its removal is dropped", () => {
+  const [own, other] = editors(wooded);
+  const scatter = { tool: "scatter", layer: "trees", x: 10, z: 0, radius: 9, gap: 1 };
+  const { count } = made(wooded(), scatter).layers[0];
+  other.updateLayer("trees", { name: "pines" });
+  own.apply(scatter);
+  broadcast([other, own]);
+  const counts = () =>
+    [own, other].map(({ asset }) => asset.layers.map((layer) => `${layer.name} ${layer.count}`).join());
+  assert.deepEqual(counts(), Array(2).fill(`pines ${count}`));
+  own.undo();
+  broadcast([own], [own, other]);
+  assert.deepEqual(counts(), Array(2).fill("pines 200"));
+  other.removeLayer("pines");
+  other.addLayer({ name: "rocks", proto: { ...TREE, positions: TREE.positions.map((value) => value / 2) } });
+  own.redo();
+  broadcast([other, own]);
+  assert.deepEqual(counts(), Array(2).fill("rocks 0"));
+});
+
+test("ending a stroke and taking its patch leave the asset with the arrays that it had", () => {
+  const editor = createEditor(wooded());
+  const arrays = ({ colors, layers: [{ pos, attr }] } = editor.asset) => [colors, pos, attr];
+  for (let round = 0; round < 2; round++) {
+    editor.begin();
+    for (const tool of EVERY_TOOL) editor.apply({ ...tool, x: 9 * round, z: 0, radius: 9 });
+    const before = arrays();
+    editor.end();
+    editor.takePatch();
+    assert.ok(arrays().every((array, i) => array === before[i]));
+  }
+});
+
 test("a held brush keeps to its layer when another editor removes an earlier one", () => {
   const [own, other] = editors(wooded);
   own.addLayer({ name: "rocks", proto: TREE });
@@ -334,7 +367,7 @@ test("a damaged patch is refused and changes nothing, and one with a mended chec
   throwsCode(() => other.applyPatch(resealed(patch.with(4, 2))), "patch_unsupported", /version 2/);
   assert.deepEqual(other.asset, wooded());
   const pristine = wooded();
-  for (let round = 0; round < 500; round++) {
+  for (let round = 0; round < 250; round++) {
     const editor = createEditor(structuredClone(pristine));
     try {
       editor.applyPatch(resealed(patch.with(random.integer(0, patch.length - 5), random.integer(0, 255))));

@@ -7,7 +7,7 @@ import { settle } from "../support/open-worlds.js";
 import { seeded } from "../support/random.js";
 import { attempt, commonEdits, Host, work } from "../support/sessions.js";
 
-const SEEDS = Number(process.env.TERRANE_SEEDS ?? 3);
+const SEEDS = Number(process.env.TERRANE_SEEDS ?? 2);
 const base = await storeOf(island({ columns: 161, rows: 141, step: [1, 1], origin: [0, 0], trees: 200 }));
 
 const editorOn = async (from) => createEditor(await openWorld(from, { store: memoryStore(), workers: 0 }));

@@ -128,6 +128,22 @@ test("an applyAll over many windows has no seams, and an abort takes all of it b
   for (const each of [editor, own]) each.dispose();
 });
 
+test("a patch that comes during erosion outlasts its abort, and the open stroke keeps none of the erosion", async (context) => {
+  const asset = rounded(small({ origin: [0, 0], step: [1, 1] }));
+  const [[world, editor], [other, digger]] = [await loaded(context, asset), await loaded(context, asset)];
+  const at = (x) => ({ tool: "lower", x, z: 64, radius: 9, jump: true });
+  editor.begin();
+  editor.apply(at(20));
+  digger.apply(at(64));
+  const stop = new AbortController();
+  const onProgress = () => (editor.applyPatch(digger.takePatch()), stop.abort());
+  await rejectsCode(editor.applyAll({ tool: "erode" }, { signal: stop.signal, onProgress }), "aborted");
+  editor.apply(at(100));
+  editor.end();
+  for (const x of [20, 100]) digger.apply(at(x));
+  assert.deepEqual(await world.read(), await other.read());
+});
+
 test("an edit that reaches ground which is not loaded fails whole, and its stroke goes on", async (context) => {
   const asset = rounded(island({ origin: [0, 0], step: [1, 1] }));
   const [world, [other, reference]] = [

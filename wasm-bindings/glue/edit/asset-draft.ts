@@ -22,9 +22,34 @@ import {
   type Entry,
   type Replacement,
 } from "./entries.js";
-import { holderOf, shapeOf, terrainArgs } from "./maps.js";
+import { holderOf, MAP_NAMES, shapeOf, terrainArgs } from "./maps.js";
 import { takeLayers, targetArgs } from "./target.js";
-import type { EditChange } from "./types.js";
+import type { EditableTerrain, EditChange } from "./types.js";
+
+/**
+ * Taking work back and making it again may leave an asset with equal copies of its arrays, which renderers would take for a
+ * change. This returns what gives it the same arrays again.
+ */
+function keptArrays(asset: EditableTerrain): () => void {
+  const places = (): [holder: object | undefined, key: string][] => [
+    ...MAP_NAMES.map((name): [object | undefined, string] => [holderOf(asset, name), name]),
+    ...(asset.layers ?? []).flatMap((layer): [object, string][] => [
+      [layer, "pos"],
+      [layer, "attr"],
+    ]),
+  ];
+  const arrayAt = ([holder, key]: [object | undefined, string]) =>
+    (holder && Reflect.get(holder, key)) as CoreArray | undefined;
+  const arrays = places().map(arrayAt);
+  return () => {
+    for (const [i, place] of places().entries()) {
+      const [old, copy] = [arrays[i], arrayAt(place)];
+      if (!old || !copy || old === copy) continue;
+      old.set(copy);
+      Reflect.set(place[0] as object, place[1], old);
+    }
+  };
+}
 
 export class AssetDraft extends Draft<AssetGround> {
   /** Each layer's instances at the last seal, if they were replaced since; and those that it has gained or lost. */
@@ -173,6 +198,7 @@ export class AssetDraft extends Draft<AssetGround> {
   portable(entries: readonly Entry[]): Applied[] {
     const own = entries.filter((entry) => !(entry instanceof Applied));
     const made: Applied[] = [];
+    const restore = own.length > 0 ? keptArrays(this.ground.terrain) : undefined;
     try {
       for (const entry of [...own].reverse()) {
         const { operations, done } = this.ground.portray(entry);
@@ -180,6 +206,7 @@ export class AssetDraft extends Draft<AssetGround> {
       }
     } finally {
       flipAll(own.slice(own.length - made.length), this.ground.terrain);
+      restore?.();
     }
     // Those that were portable already come first.
     return [...(entries.slice(0, entries.length - own.length) as Applied[]), ...made.reverse()];

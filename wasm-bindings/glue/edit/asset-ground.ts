@@ -18,6 +18,7 @@ import {
   readContents,
   reversed,
   type Basis,
+  type Contents,
   type Delta,
 } from "./delta.js";
 import { held, operationsBetween, rangeHash, snapshotOf } from "./difference.js";
@@ -25,14 +26,8 @@ import { fieldsEntry, type Entry } from "./entries.js";
 import { emptied, fieldsOf, isEmpty, KEYS, rangeFields } from "./fields.js";
 import { corrupt, fits, Ground, type Run } from "./ground.js";
 import { blankMap, holderOf, terrainArgs, wholeRect, type MapName } from "./maps.js";
-import {
-  basisOf,
-  labelsOf,
-  operationBytes,
-  type Done,
-  type Operation,
-  type OperationOf,
-} from "./operations.js";
+import { labelsKnownTo, labelsOf, marksOf } from "./labels.js";
+import { basisOf, operationBytes, type Done, type Operation, type OperationOf } from "./operations.js";
 import { NO_FRAME, siteArgs, surveyOf, takeLayers } from "./target.js";
 import type { EditableTerrain } from "./types.js";
 
@@ -71,6 +66,13 @@ export class AssetGround extends Ground {
     );
   }
 
+  #deltaOf(contents: Contents, labels: number[]): Delta {
+    return deltaOf(contents, {
+      ...this.basis,
+      layers: contents.items ? marksOf(this.terrain, labels) : undefined,
+    });
+  }
+
   doneOf(effect: Delta): Done {
     return {
       bytes: deltaBytes(effect),
@@ -90,7 +92,7 @@ export class AssetGround extends Ground {
       const after = surveyOf(asset, labels, rect);
       return this.#undoing(entry, () => {
         const contents = { blocks, items: itemsBetween(surveyOf(asset, labels, rect), after) };
-        const deltas = isVoid(contents) ? [] : [deltaOf(contents, this.basis)];
+        const deltas = isVoid(contents) ? [] : [this.#deltaOf(contents, labels)];
         return { operations: deltas, done: deltas.map((delta) => this.doneOf(delta)) };
       });
     }
@@ -99,12 +101,10 @@ export class AssetGround extends Ground {
       const before = held(asset);
       const inverse = operationsBetween(after, before, { guarded: true, replaces });
       const takeBack = (): void => {
-        const old = { ...asset };
+        const [old, weights] = [{ ...asset }, asset.surface?.weights];
         entry.flip(asset);
-        this.announce([
-          ...KEYS.filter((key) => old[key] !== asset[key]),
-          ...(asset.surface ? ["weights"] : []),
-        ]);
+        const changed: string[] = KEYS.filter((key) => old[key] !== asset[key]);
+        this.announce(weights === asset.surface?.weights ? changed : [...changed, "weights"]);
       };
       const bytes = inverse.reduce((total, operation) => total + operationBytes(operation), entry.bytes);
       return {
@@ -137,14 +137,11 @@ export class AssetGround extends Ground {
   }
 
   #write(delta: Delta, biomes: Uint8Array | null): Delta {
-    const results = call("delta_apply", [
-      ...siteArgs(this.terrain, this.labels),
-      ...deltaArgs(delta),
-      biomes,
-    ]);
+    const labels = labelsKnownTo(this.terrain, delta.basis.layers);
+    const results = call("delta_apply", [...siteArgs(this.terrain, labels), ...deltaArgs(delta), biomes]);
     const [contents, moved] = [readContents(results), results.flag()];
     takeLayers(this.terrain, results);
-    const effect = deltaOf(contents, this.basis);
+    const effect = this.#deltaOf(contents, labels);
     const changed = moved ? [...effect.maps, "layers"] : effect.maps;
     if (changed.length > 0)
       this.report({ rect: overlapOf(widened(effect.rect, Number(moved)), this.extent), changed });

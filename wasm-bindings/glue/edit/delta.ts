@@ -17,6 +17,8 @@ export interface Basis {
   base: number;
   height: number;
   biomeNames: readonly string[];
+  /** Of an asset's delta that has items: the layers that its author had. */
+  layers?: [label: number, shape: number][];
 }
 
 export interface Contents {

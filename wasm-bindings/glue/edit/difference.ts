@@ -6,16 +6,8 @@ import { blocksBetween, hashOf, deltaOf, isVoid, itemsBetween, mapsOf, type Cont
 import type { Replacement } from "./entries.js";
 import { rangeFields } from "./fields.js";
 import { MAP_NAMES, wholeRect } from "./maps.js";
-import {
-  basisOf,
-  FIELD_KEYS,
-  labelAfter,
-  labelsOf,
-  packField,
-  packHeader,
-  type FieldKey,
-  type Operation,
-} from "./operations.js";
+import { labelAfter, labelsOf, marksOf } from "./labels.js";
+import { basisOf, FIELD_KEYS, packField, packHeader, type FieldKey, type Operation } from "./operations.js";
 import { surveyOf } from "./target.js";
 import type { EditableTerrain } from "./types.js";
 
@@ -192,7 +184,10 @@ function partwise(before: EditableTerrain, after: EditableTerrain, how: Comparis
   const contents = { blocks: blocksBetween(from, to, wholeRect(after)), items };
   const { biomeNames = [] } = isLate("biomeNames") ? before : after;
   if (!isVoid(contents))
-    operations.push({ ...deltaOf(contents, { ...basisOf(after), biomeNames }), guarded });
+    operations.push({
+      ...deltaOf(contents, { ...basisOf(after), biomeNames, layers: items ? marksOf(after) : undefined }),
+      guarded,
+    });
   operations.push(...presence(false), ...fieldOperations(before, after, FIELD_KEYS.filter(isLate), guarded));
   if (before.soil !== after.soil) operations.push(soilOperation(before.soil, after.soil));
   return operations;

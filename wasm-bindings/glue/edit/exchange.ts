@@ -66,11 +66,10 @@ export class Exchange {
     this.#isWorld = draft.ground.basis.columns === 0;
     this.history = new History(maxHistoryBytes, ({ entries }) => {
       if (this.isShared) return;
+      this.#wait(entries, this.#isWorld ? MOST_BYTES / 8 : Infinity);
       // Past the size of an asset's heights, a snapshot is the smaller patch.
-      this.#wait(
-        entries,
-        2 ** 18 + (this.#isWorld ? MOST_BYTES / 8 : draft.ground.terrain.heights.byteLength),
-      );
+      if (!this.#isWorld && this.#waitingBytes > 2 ** 18 + draft.ground.terrain.heights.byteLength)
+        this.#overflow();
     });
   }
 

@@ -10,8 +10,8 @@ import { sum } from "./changes.js";
 import { hashOf, type Basis, type Delta } from "./delta.js";
 import { soilHash, soilOperation } from "./difference.js";
 import { checkTerrain } from "./fields.js";
+import { labelAfter } from "./labels.js";
 import {
-  labelAfter,
   noInstances,
   operationBytes,
   packField,

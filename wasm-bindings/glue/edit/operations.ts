@@ -2,7 +2,7 @@
 import type { TerrainAsset, TerrainLayer } from "../asset/types.js";
 import { packTerrain, unpackTerrain } from "../pack/container.js";
 import type { Rect } from "../runtime/types.js";
-import { deltaBytes, hashOf, joined, type Basis, type Delta } from "./delta.js";
+import { deltaBytes, joined, type Basis, type Delta } from "./delta.js";
 import { emptied } from "./fields.js";
 import type { MapName } from "./maps.js";
 import type { EditableTerrain } from "./types.js";
@@ -130,17 +130,3 @@ export const noInstances = () => ({ count: 0, pos: new Uint16Array(0), attr: new
 
 export const packHeader = (layer: TerrainLayer): Uint8Array =>
   carrier({ layers: [{ ...layer, ...noInstances() }] });
-
-/** The label that a layer of an asset has after `earlier`: by its name, and by how many of those have that too. */
-export function labelAfter(earlier: readonly { name: string }[], name: string): number {
-  return hashOf(`${earlier.filter((layer) => layer.name === name).length} ${name}`);
-}
-
-export function labelsOf(layers: readonly { name: string }[] = []): number[] {
-  const seen = new Map<string, number>();
-  return layers.map(({ name }) => {
-    const earlier = seen.get(name) ?? 0;
-    seen.set(name, earlier + 1);
-    return hashOf(`${earlier} ${name}`);
-  });
-}

@@ -116,8 +116,13 @@ function unsupported(what: string): TerraneError {
 }
 
 function putDelta(out: Writer, delta: Delta, frame: Argument[]): void {
-  const { columns, rows, base, height, biomeNames } = delta.basis;
-  if (columns > 0) out.put("Uint16", columns, rows).put("Float64", base, height);
+  const { columns, rows, base, height, biomeNames, layers = [] } = delta.basis;
+  if (columns > 0)
+    out
+      .put("Uint16", columns, rows)
+      .put("Float64", base, height)
+      .put("Uint16", layers.length)
+      .put("Uint32", ...layers.flat());
   out.names(delta.maps.includes("biome") ? biomeNames : []).sized(encoded(delta, frame));
 }
 
@@ -128,6 +133,10 @@ function getDelta(from: Reader, guarded: boolean, frame: Argument[], world: Basi
     rows: from.get("Uint16", 2),
     base: from.get("Float64"),
     height: from.get("Float64", Number.MIN_VALUE),
+    layers: Array.from({ length: from.get("Uint16") }, (): [number, number] => [
+      from.get("Uint32"),
+      from.get("Uint32"),
+    ]),
   };
   const basis = { ...grid, biomeNames: from.names() };
   return { ...deltaOf(decoded(from.sized(), guarded, frame), basis, frame), guarded };

@@ -30,6 +30,27 @@ export function reachOf({ tool, needs }: Prepared): Reach {
 export const areaOf = (rect: Rect): number =>
   hasSamples(rect) ? (rect.x1 - rect.x0 + 1) * (rect.z1 - rect.z0 + 1) : 0;
 
+/** The most that a window may have. */
+export const MOST_SAMPLES = 2 ** 26;
+
+export function expectWithin(samples: number, most: number, what: string): void {
+  if (samples <= most) return;
+  throw new TerraneError(
+    "limit_exceeded",
+    `On a world, ${what} may cover ${most} samples, but this would cover ${samples}.`,
+    { advice: "Cover less ground at a time." },
+  );
+}
+
+export function expectInside({ extent }: WorldGround, rect: Rect): void {
+  if (areaOf(overlapOf(rect, extent)) === areaOf(rect)) return;
+  const text = ({ x0, z0, x1, z1 }: Rect): string => `x ${x0}..${x1} and z ${z0}..${z1}`;
+  throw new TerraneError(
+    "out_of_range",
+    `The rect must lie within the world's samples, ${text(extent)}, but covers ${text(rect)}.`,
+  );
+}
+
 /** Refuses a rect that has a leaf which is not in memory. */
 export function expectLoaded({ leaves }: WorldGround, rect: Rect): void {
   const { grid } = leaves;

@@ -5,39 +5,34 @@ import { EMPTY_RECT } from "../field.js";
 import type { CoreArray } from "../runtime/arrays.js";
 import { call } from "../runtime/call.js";
 import { knownOptions, object } from "../runtime/checks.js";
-import { TerraneError } from "../runtime/error.js";
 import type { Argument } from "../runtime/host.js";
-import { nextTask } from "../runtime/tasks.js";
 import type { Rect } from "../runtime/types.js";
 import { readRect, rectArgs } from "../runtime/values.js";
-import { addressKey, hasSamples, leavesOver, overlapOf, shifted, tileRect, unionOf } from "../world/grid.js";
+import { hasSamples, shifted, unionOf } from "../world/grid.js";
 import { Applied } from "./applied.js";
 import type { Needs, Prepared } from "./brush.js";
-import { deltaOf, isVoid, joined, packed, type Delta } from "./delta.js";
+import { deltaOf, isVoid, joined, type Delta } from "./delta.js";
 import { operationsBetween } from "./difference.js";
-import { Draft, SLICE_MILLISECONDS, type Sweep } from "./draft.js";
+import { Draft, type Sweep } from "./draft.js";
 import type { Entry } from "./entries.js";
 import { LAYER_KEYS, layerAdded, makeLayer } from "./fields.js";
 import { canJoin, isPlain, type Operation } from "./operations.js";
 import type { Editor } from "./types.js";
-import { areaOf, expectLoaded, reachOf, Window, type Reach } from "./window.js";
+import {
+  areaOf,
+  expectInside,
+  expectLoaded,
+  expectWithin,
+  MOST_SAMPLES,
+  reachOf,
+  Window,
+  type Reach,
+} from "./window.js";
 import type { WorldGround } from "./world-ground.js";
+import { sweepWorld } from "./world-sweep.js";
 
-/** Dabs share a window up to this many samples, or twice the first one's; and the parts of a sweep up to that many. */
-const [DAB_SAMPLES, SWEEP_SAMPLES] = [2 ** 14, 2 ** 20];
-/** The most samples of one window, and along a side of a sweep. */
-const [MOST_SAMPLES, LONGEST_SWEEP] = [2 ** 26, 2 ** 17];
-/** The most that a tool with several passes may cover, for it holds each sample's height until the last. */
-const MOST_HELD = 16385 ** 2;
-
-function expectWithin(samples: number, most: number, what: string): void {
-  if (samples > most)
-    throw new TerraneError(
-      "limit_exceeded",
-      `On a world, ${what} may cover ${most} samples, but this would cover ${samples}.`,
-      { advice: "Cover less ground at a time." },
-    );
-}
+/** Dabs share a window up to this many samples, or twice the first one's. */
+const DAB_SAMPLES = 2 ** 14;
 
 export class WorldDraft extends Draft<WorldGround> {
   readonly shape = "";
@@ -50,7 +45,7 @@ export class WorldDraft extends Draft<WorldGround> {
   }
 
   /** Gives the leaves what has changed in a window. Returns whether that is anything. */
-  #commit(window: Window): boolean {
+  commit(window: Window): boolean {
     const [delta, { clipped } = {}] = [window.delta(), this.changes() ?? undefined];
     if (clipped) this.ground.report({ rect: EMPTY_RECT, changed: [], clipped });
     if (!isVoid(delta)) this.apply([delta]);
@@ -79,7 +74,8 @@ export class WorldDraft extends Draft<WorldGround> {
     return new Window(this.ground, { x0, z0, x1: x0 + 1, z1: z0 + 1 }, reach, bounds);
   }
 
-  #work(window: Window, args: Argument[]): void {
+  /** One dab, or one part of a sweep. */
+  work(window: Window, args: Argument[]): void {
     const results = call("editor_work", [this.address, ...window.args(), ...args]);
     results.number();
     window.update(results);
@@ -108,94 +104,31 @@ export class WorldDraft extends Draft<WorldGround> {
         const window = hasSamples(rect)
           ? new Window(this.ground, rect, reach).gather(!isAlone)
           : this.#bare(reach);
-        for (let dab = 0; dab < dabs; dab++) this.#work(window, [...brush.args, false, jump]);
-        if (this.#commit(window)) this.#tidy();
+        for (let dab = 0; dab < dabs; dab++) this.work(window, [...brush.args, false, jump]);
+        if (this.commit(window)) this.#tidy();
       }
     };
   }
 
-  #expectInside(rect: Rect): void {
-    const { extent } = this.ground;
-    if (areaOf(overlapOf(rect, extent)) === areaOf(rect)) return;
-    const text = ({ x0, z0, x1, z1 }: Rect): string => `x ${x0}..${x1} and z ${z0}..${z1}`;
-    throw new TerraneError(
-      "out_of_range",
-      `The rect must lie within the world's samples, ${text(extent)}, but covers ${text(rect)}.`,
-    );
+  sweep(tool: () => Prepared, area: Rect, passes: number): Sweep {
+    return sweepWorld(this, tool, area, passes);
   }
 
-  /** Commits a window of a sweep, waits until its leaves have it, and keeps what they changed as bytes. */
-  *#shelve(window: Window): Sweep {
-    const { ground } = this;
-    if (!this.#commit(window)) return;
-    const entry = this.entries.at(-1) as Applied;
-    yield ground.leaves.flush();
-    const effects = entry.effects();
-    if (effects)
-      this.entries[this.entries.length - 1] = Applied.of(
-        ground,
-        effects.map((effect) => packed(effect, ground.frame)),
-      );
-  }
-
-  *sweep(tool: () => Prepared, area: Rect, passes: number): Sweep {
-    const { ground } = this;
-    const [bounds, { tool: name }] = [ground.extent, tool()];
-    this.#expectInside(area);
-    const argsOf = (done: number): Argument[] => [...rectArgs(area), passes, done];
-    const plan = (done: number): [parts: number, Rect] => {
-      const results = call("editor_plan_sweep", [
-        ...this.#bare(reachOf(tool()), bounds).args(),
-        ...tool().args,
-        ...argsOf(done),
-      ]);
-      return [results.number(), readRect(results)];
-    };
-    expectWithin(Math.max(area.x1 - area.x0, area.z1 - area.z0), LONGEST_SWEEP, "a side of applyAll's rect");
-    // Rounding between passes would give other ground than an asset gets, so the leaves have it only after the last.
-    const isHeld = name === "erode" || (name === "thermal" ? passes !== 1 : passes > 1);
-    if (isHeld) expectWithin(areaOf(area), MOST_HELD, `${name} with all its passes`);
-    const [parts, first] = plan(0);
-    expectWithin(areaOf(first), MOST_SAMPLES, `one piece of ${name}`);
-    for (let done = parts > 0 ? -1 : 0; done < parts;) {
-      let [end, rect] = [done + 1, plan(done)[1]];
-      for (; done >= 0 && end < parts; end++) {
-        const wider = unionOf(rect, plan(end)[1]);
-        if (areaOf(wider) > SWEEP_SAMPLES) break;
-        rect = wider;
-      }
-      const window = new Window(ground, rect, reachOf(tool()), bounds);
-      yield* window.load(isHeld);
-      while (done < end) {
-        const until = performance.now() + SLICE_MILLISECONDS;
-        do this.#work(window, [...tool().args, true, ...argsOf(done++)]);
-        while (done < end && performance.now() < until);
-        if (done < end) yield [done, parts];
-      }
-      if (isHeld) window.keepFine();
-      else yield* this.#shelve(window);
-      if (done > 0 && done < parts) yield [done, parts];
-    }
-    for (const address of isHeld ? leavesOver(ground.leaves.grid, area) : []) {
-      if (!ground.fine.has(addressKey(address))) continue;
-      const window = new Window(
-        ground,
-        overlapOf(tileRect(ground.leaves.grid, address), area),
-        { maps: ["heights"] },
-        bounds,
-      );
-      yield* window.load();
-      yield* this.#shelve(window);
-      ground.fine.delete(addressKey(address));
-      yield nextTask();
-    }
-    yield [Math.max(parts, 1), Math.max(parts, 1)];
+  /** The samples that a part of a sweep reads, and how many parts there are. */
+  planPart(tool: Prepared, bounds: Rect, args: Argument[]): [Rect, parts: number] {
+    const results = call("editor_plan_sweep", [
+      ...this.#bare(reachOf(tool), bounds).args(),
+      ...tool.args,
+      ...args,
+    ]);
+    const parts = results.number();
+    return [readRect(results), parts];
   }
 
   planWrite(values: (CoreArray | null)[], rect: Rect, needs: Needs): () => void {
     rectArgs(rect);
     if (!hasSamples(rect) || needs.maps.length === 0) return () => undefined;
-    this.#expectInside(rect);
+    expectInside(this.ground, rect);
     expectLoaded(this.ground, rect);
     expectWithin(areaOf(rect), MOST_SAMPLES, "write");
     return () => {
@@ -206,7 +139,7 @@ export class WorldDraft extends Draft<WorldGround> {
         ...values,
         ...rectArgs(shifted(rect, -rect.x0, -rect.z0)),
       ]);
-      if (this.#commit(window)) this.#tidy();
+      if (this.commit(window)) this.#tidy();
     };
   }
 
