@@ -1,5 +1,5 @@
 /** A lock between processes, as a file. One whose holder was killed is taken over at once. */
-import { open, readFile, rm, stat, utimes } from "node:fs/promises";
+import { open, readFile, rm, stat, utimes, type FileHandle } from "node:fs/promises";
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 
@@ -30,13 +30,14 @@ async function removeIfAbandoned(path: string): Promise<void> {
 }
 
 export async function withLock<T>(path: string, work: () => Promise<T>): Promise<T> {
-  let file;
+  let file: FileHandle | undefined;
   while (!file) {
     file = await open(path, "wx").catch(async (error: unknown) => {
       if (codeOf(error) !== "EEXIST") throw error;
       await removeIfAbandoned(path).catch((gone: unknown) => {
         if (codeOf(gone) !== "ENOENT") throw gone;
       });
+      return undefined;
     });
   }
   const heartbeat = setInterval(

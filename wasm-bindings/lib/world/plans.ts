@@ -14,7 +14,6 @@ import {
 } from "../../glue/runtime/checks.js";
 import { locating, within } from "../../glue/runtime/error.js";
 import type { Heightfield, Rect } from "../../glue/runtime/types.js";
-import { resolutionArgs } from "../../glue/runtime/values.js";
 import {
   checkAsset,
   checkWorldGrid,
@@ -46,6 +45,7 @@ const TOP_CODE = 65535;
 const CODES = 2 ** 23;
 /** Leaves one whole range of headroom above. */
 const MOST_PARTS = 64;
+const DEFAULT_RESOLUTION = 513;
 const DEFAULT_CHUNK_RES = 129;
 /** Metres between two positions of an instance, at most, unless cells are over 16 km wide. */
 const POSITION_STEP = 0.001;
@@ -188,7 +188,8 @@ export async function recipePlan(
     { ...generateJob(settings, { x0: 0, z0: 0, x1: 1, z1: 1 }), here: true },
     signal,
   );
-  const [resolution, resolutionZ] = resolutionArgs(settings.resolution ?? 513);
+  const { resolution: stated = DEFAULT_RESOLUTION } = settings;
+  const [resolution, resolutionZ] = typeof stated === "number" ? [stated, stated] : stated;
   const grid = gridOf({ ...corner, resolution, resolutionZ }, stepsOver(corner.height, options), options);
   const { seaLevel } = corner;
   const layers = landscape?.layers((share) =>

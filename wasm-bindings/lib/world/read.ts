@@ -1,10 +1,9 @@
 /** A window of a world as an asset. */
 import type { TerrainAsset } from "../../glue/asset/types.js";
 import { checkResolution } from "../../glue/image/decoded.js";
-import { integer, numbers, refusal, refuse } from "../../glue/runtime/checks.js";
+import { integer, numbers, object, refusal, refuse } from "../../glue/runtime/checks.js";
 import { TerraneError } from "../../glue/runtime/error.js";
 import type { Heightfield, Rect } from "../../glue/runtime/types.js";
-import { rectArgs } from "../../glue/runtime/values.js";
 import { finishWindow } from "../../glue/world/assets.js";
 import { decodeTileJob } from "../../glue/world/files.js";
 import {
@@ -42,7 +41,8 @@ function checkedRect({ grid, roots }: WorldManifest, given: ReadWorldOptions["re
       samplesUnder(grid, numbers(given, "rect", 4) as [number, number, number, number]),
       whole,
     );
-  const [x0, z0, x1, z1] = rectArgs(rect);
+  const { x0, z0, x1, z1 } = object(rect, "rect");
+  for (const [key, edge] of Object.entries({ x0, z0, x1, z1 })) integer(edge, `rect.${key}`);
   if (x0 >= whole.x0 && z0 >= whole.z0 && x0 < x1 && z0 < z1 && x1 <= whole.x1 && z1 <= whole.z1)
     return { x0, z0, x1, z1 };
   throw refusal(

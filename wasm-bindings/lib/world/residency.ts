@@ -95,7 +95,7 @@ export class Residency {
         } finally {
           if (--request.waiting === 0) {
             this.#requests.delete(node);
-            if (signal.aborted) request.controller.abort();
+            request.controller.abort();
           }
         }
       }

@@ -15,7 +15,7 @@ import { shelfAt, targetOf, type Target, type WorldLocation } from "./locations.
 import { assetPlan, recipePlan, sourcePlan, type Plan } from "./plans.js";
 import { isStore, Shelf } from "./shelf.js";
 import { FILES_AT_ONCE, Snapshot } from "./snapshot.js";
-import type { SaveWorldOptions, WorldDestination, WorldRecipe, WriteWorldOptions } from "./types.js";
+import type { SaveWorldOptions, WorldDestination, WriteWorldOptions } from "./types.js";
 
 const CONTENT_OPTIONS = ["precision", "tileCells", "surface", "sea", "scatter"] as const;
 
@@ -90,7 +90,7 @@ export async function write(
     let plan: Plan;
     if (given instanceof TerrainSource) plan = sourcePlan(given, options);
     else if ("heights" in given) plan = assetPlan(given as TerrainAsset, options);
-    else plan = await recipePlan(given as WorldRecipe, options, supply.pool, signal);
+    else plan = await recipePlan(given, options, supply.pool, signal);
     await build(plan, target, supply, { signal, onProgress });
   } finally {
     supply.dispose();
