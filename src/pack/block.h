@@ -14,6 +14,7 @@ enum { TRN_BLOCK_SAMPLES = 1 << 18, TRN_SMALLEST_BLOCK_BYTES = 3 };
 typedef struct trn_code_block {
   uint16_t *codes;
   size_t width, rows;
+  size_t fitted; /* about how many of them the encoder fits its weights to; 0 for the usual number */
 } trn_code_block;
 
 /* The bytes are working memory. */

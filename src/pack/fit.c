@@ -50,7 +50,7 @@ void trn_fit_weights(const trn_code_block *block, int16_t weights[TRN_TAPS]) {
   size_t columns = block->width > 4 ? block->width - 4 : 0,
          inside = block->rows > 2 ? columns * (block->rows - 2) : 0;
   /* Uneven steps keep the sample from falling in with a pattern in the data. */
-  uint32_t spread = (uint32_t)(2 * inside / SAMPLES) + 1, random = 1;
+  uint32_t spread = (uint32_t)(2 * inside / (block->fitted ? block->fitted : SAMPLES)) + 1, random = 1;
   for (size_t i = 0; i < inside; i += 1 + (random >> 16) % spread) {
     add_sample(sums, block->codes + (i / columns + 2) * block->width + i % columns + 2,
                (ptrdiff_t)block->width);

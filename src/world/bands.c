@@ -58,6 +58,8 @@ static trn_status put_plane(trn_writer *writer, plane *from) {
   if (resolution[TRN_X] == resolution[TRN_Z]) return trn_put_plane(writer, resolution, load_block, from);
   trn_cursor bytes;
   trn_code_block block = {from->codes, (size_t)resolution[TRN_X], (size_t)resolution[TRN_Z]};
+  /* Fitting to all of so few would be most of the work. */
+  block.fitted = block.width * block.rows / 8;
   TRN_TRY(trn_block_encode(writer->sink.context, &block, &bytes));
   const uint16_t one_block_and_no_palette[4] = {(uint16_t)block.width, (uint16_t)block.rows};
   trn_put(writer, one_block_and_no_palette, sizeof one_block_and_no_palette);

@@ -62,6 +62,9 @@ trn_status trn_world_tile_encode(trn_context *context, const trn_world_lattice *
   encoding work = {trn_writer_start_as(context, &TILE), lattice, tile, .change = change};
   if (earlier.handle) {
     TRN_TRY(trn_world_sections(context, &TILE, earlier, KINDS, KIND_COUNT, work.earlier));
+    /* It will be about as long, so this saves growing it step by step. */
+    TRN_TRY(work.writer.sink.status);
+    TRN_TRY(trn_array_resize(context, earlier.length + earlier.length / 16, &work.writer.sink.bytes));
   } else {
     work.change.parts = UINT32_MAX;
   }

@@ -155,6 +155,19 @@ test("a world grows in any direction, in any order to the same bytes, and shrink
   assert.deepEqual(stores[0].files, stores[1].files);
 });
 
+test("a coarse read has the border of a leaf whose neighbour is absent, under another parent", async () => {
+  const tiles = await WorldTiles.open(await worldInMemory(fieldOfCodes(257, 129, () => 5)));
+  for (const address of [leafAt(2, 0), leafAt(1, 1)]) tiles.queue(address, () => tiles.remove(address));
+  const { holes } = await tiles.read({ level: 1 });
+  assert.deepEqual(
+    [16, 48].map((z) => [...holes.subarray(129 * z + 63, 129 * z + 66)].map(Boolean)),
+    [
+      [false, false, true],
+      [true, false, false],
+    ],
+  );
+});
+
 test("ground that is not loaded is refused before anything is written", async () => {
   const tiles = await WorldTiles.open(BEFORE);
   await tiles.load(leafAt(0, 0));
@@ -340,6 +353,7 @@ test("an archive is read by ranges, and can be saved over by the world that has 
   const bytes = readFileSync(path);
   const { url, asked } = await serveAnswers(context, (_, request) => rangeOf(bytes, request));
   assert.deepEqual(await read(`${url}/a.world.pmtiles`), OLD);
+  assert.deepEqual(await read(`${url}/download`), OLD);
   assert.ok(asked.every(({ headers }) => headers.range));
   await rejectsCode(read(bytes.subarray(0, 20_000)), "world_corrupt", /ends before/);
 

@@ -2,7 +2,7 @@
 import { TRN_WORLD_MAPS } from "../generated/lists.js";
 import { TerraneError } from "../runtime/error.js";
 import type { Rect } from "../runtime/types.js";
-import { hasSamples, shifted, tileRect, wholeTile } from "./grid.js";
+import { hasSamples, overlapOf, shifted, tileRect, wholeTile } from "./grid.js";
 import type { TileAddress, TileInstances, WorldGrid, WorldMapName, WorldMaps, WorldTile } from "./types.js";
 
 export const WORLD_MAPS: readonly WorldMapName[] = TRN_WORLD_MAPS;
@@ -81,6 +81,26 @@ export function copyMaps(
       if (source) target.set(source.subarray(start, start + length), at);
       else target.fill(blank, at, at + length);
     }
+  }
+}
+
+/** Copies what a tile has of a window of its level. A border sample that it lacks may be a neighbour's, and is left alone. */
+export function copyGround(grid: WorldGrid, tile: WorldTile, to: MapWindow, names = WORLD_MAPS): void {
+  const from = windowOf(grid, tile);
+  const copy = (rect: Rect): void => {
+    copyMaps(from, to, overlapOf(groundOf(grid, { ...tile, rect }), to.rect), names);
+  };
+  const [{ holes }, last] = [tile, grid.tileCells];
+  const isSparse = tile.level > 0 && holes?.includes(NO_LEAF);
+  copy(isSparse ? { x0: 1, z0: 1, x1: last - 1, z1: last - 1 } : tile.rect);
+  for (let i = 0; isSparse && i <= last; i++) {
+    for (const [x, z] of [
+      [i, 0],
+      [i, last],
+      [0, i],
+      [last, i],
+    ] as const)
+      if (holes?.[z * (last + 1) + x] !== NO_LEAF) copy({ x0: x, z0: z, x1: x, z1: z });
   }
 }
 

@@ -1,7 +1,7 @@
 /** A copy of a world, in a store or as an archive. */
 import { callback, knownOptions } from "../../glue/runtime/checks.js";
 import { checkSignal } from "../open/supply.js";
-import { writeWorldArchive } from "./archive.js";
+import { writeWorldArchive } from "./write-archive.js";
 import { copyWorld } from "./commit.js";
 import type { Target } from "./locations.js";
 import { Shelf } from "./shelf.js";

@@ -134,7 +134,13 @@ async function storeAt(location: WorldLocation, supply: Supply): Promise<ReadOnl
   if (isManifestName(url.pathname)) url.pathname = url.pathname.slice(0, -MANIFEST_KEY.length);
   const kind = supply.fetcher.filesAt(url).follow(url)?.kind;
   if (kind ? kind !== "folder" : isArchiveName(url.pathname)) return followedArchiveAt(url, supply);
-  return (await folderAt(url)) ?? servedStore(asFolder(url), supply);
+  const folder = await folderAt(url);
+  if (folder || /(\/|\.world)$/.test(url.pathname)) return folder ?? servedStore(asFolder(url), supply);
+  // A server's name that tells nothing is a folder's, unless an archive answers to it.
+  return followedArchiveAt(url, supply).catch((error: unknown) => {
+    if (!isAbsent(error) && (error as TerraneError).code !== "unknown_format") throw error;
+    return servedStore(asFolder(url), supply);
+  });
 }
 
 /** A store that is written to, and that is read before `base`. */

@@ -1,23 +1,17 @@
-/** Worlds on disk, in Node. A file's bytes are made durable before it gets its name, and its name before the manifest's. */
-import {
-  mkdir,
-  open,
-  readdir,
-  readFile,
-  realpath,
-  rename,
-  rm,
-  rmdir,
-  unlink,
-  writeFile,
-} from "node:fs/promises";
+/** Worlds on disk, in Node. A file and its name are made durable before the manifest that leads to it is. */
+import * as fs from "node:fs";
+import { mkdir, open, readdir, readFile, realpath, rename, rm, rmdir, unlink } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { promisify } from "node:util";
 import type { WorldDisk, WritePiece } from "./disk.js";
 import { isHashedKey, SAVING_KEY } from "./keys.js";
 import { codeOf, withLock } from "./node-lock.js";
 import type { WorldStore } from "./types.js";
 
 const UNFINISHED = ".part";
+
+/** That of node:fs/promises makes a FileHandle for each file, which costs more than writing a tile does. */
+const writeFile = promisify(fs.writeFile);
 
 function ifMissing(error: unknown): undefined {
   if (codeOf(error) !== "ENOENT" && codeOf(error) !== "ENOTDIR") throw error;
@@ -58,21 +52,37 @@ class FolderStore implements WorldStore {
       this.#unsynced.add(dirname(made));
   }
 
-  async write(key: string, bytes: Uint8Array): Promise<void> {
-    const path = join(this.name, key);
-    // Only whether it is there matters.
-    if (key === SAVING_KEY) return writeFile(path, bytes);
-    const put = (): Promise<void> => writeFile(path + UNFINISHED, bytes, { flush: this.#isDurable });
+  async #create(path: string, bytes: Uint8Array, flag: "w" | "wx"): Promise<void> {
+    const put = (): Promise<void> => writeFile(path, bytes, { flag, flush: this.#isDurable });
+    await put().catch(async (error: unknown) => {
+      if (codeOf(error) !== "ENOENT") throw error;
+      await this.#makeFolder(dirname(path));
+      await put();
+    });
+  }
+
+  async #replace(path: string, bytes: Uint8Array): Promise<void> {
     try {
-      await put().catch(async (error: unknown) => {
-        if (codeOf(error) !== "ENOENT") throw error;
-        await this.#makeFolder(dirname(path));
-        await put();
-      });
+      await this.#create(path + UNFINISHED, bytes, "w");
       await rename(path + UNFINISHED, path);
     } catch (error) {
       await unlink(path + UNFINISHED).catch(() => undefined);
       throw error;
+    }
+  }
+
+  /** No manifest names a hashed file before it is whole, so a new one can be written in place. */
+  async write(key: string, bytes: Uint8Array): Promise<void> {
+    const path = join(this.name, key);
+    // Only whether it is there matters.
+    if (key === SAVING_KEY) return writeFile(path, bytes);
+    if (isHashedKey(key)) {
+      await this.#create(path, bytes, "wx").catch((error: unknown) => {
+        if (codeOf(error) !== "EEXIST") throw error;
+        return this.#replace(path, bytes);
+      });
+    } else {
+      await this.#replace(path, bytes);
     }
     this.#unsynced.add(dirname(path));
   }

@@ -15,7 +15,7 @@ import {
   spacing,
   unionOf,
 } from "../../glue/world/grid.js";
-import { blankMap, blankMaps, copyMaps, groundOf, joinInstances, windowOf } from "../../glue/world/maps.js";
+import { blankMap, blankMaps, copyGround, joinInstances } from "../../glue/world/maps.js";
 import type { TileInstances, WorldGrid, WorldManifest } from "../../glue/world/types.js";
 import type { Pool } from "../workers/pool.js";
 import { forEachFile, type Snapshot } from "./snapshot.js";
@@ -32,8 +32,12 @@ export interface ReadWorldOptions {
 
 const labelOf = ({ x0, z0, x1, z1 }: Rect): string => `(${x0}, ${z0}) to (${x1}, ${z1})`;
 
-function checkedRect({ grid, roots }: WorldManifest, given: ReadWorldOptions["rect"]): Rect {
-  const whole = roots.reduce((all, root) => (root ? unionOf(all, root.rect) : all), homeRect(grid));
+/** The box round its ground and the terrain that it was made from, in samples. */
+export const extentOf = ({ grid, roots }: WorldManifest): Rect =>
+  roots.reduce((all, root) => (root ? unionOf(all, root.rect) : all), homeRect(grid));
+
+function checkedRect(manifest: WorldManifest, given: ReadWorldOptions["rect"]): Rect {
+  const [{ grid }, whole] = [manifest, extentOf(manifest)];
   if (given === undefined) return whole;
   let rect = given as Rect;
   if (Array.isArray(given))
@@ -53,7 +57,7 @@ function checkedRect({ grid, roots }: WorldManifest, given: ReadWorldOptions["re
 }
 
 /** The terrain that the world was made from gets its own numbers back, with no rounding. */
-function placeOf(
+export function placeOf(
   grid: WorldGrid,
   { x0, z0, x1, z1 }: Rect,
 ): Pick<Heightfield, "size" | "sizeZ" | "origin" | "geo"> {
@@ -110,8 +114,7 @@ export async function readWindow(
         decodeTileJob(grid, listed, await snapshot.tileFile(listed, own)),
         own,
       );
-      const ground = overlapOf(groundOf(grid, tile), coarsened(listed.rect, level));
-      copyMaps(windowOf(grid, tile), { rect: window, maps }, overlapOf(ground, window));
+      copyGround(grid, tile, { rect: window, maps });
       for (const layer of tile.layers) instances.get(layer.layer)?.push(layer);
     },
   );

@@ -7,7 +7,7 @@ import { init } from "../io/loader.js";
 import { checkSourceOptions, SOURCE_OPTIONS, Supply } from "../open/supply.js";
 import { TerrainSource } from "../source/source.js";
 import { checkPoolOptions } from "../workers/pool.js";
-import { writeWorldArchive } from "./archive.js";
+import { writeWorldArchive } from "./write-archive.js";
 import { buildWorld, tileCount } from "./build.js";
 import { replaceWorld } from "./commit.js";
 import { checkSaveOptions, copyTo } from "./copy.js";
