@@ -9,7 +9,7 @@ import { tileKey } from "../../../dist/lib/world/keys.js";
 import { WorldTiles } from "../../../dist/lib/world/tiles.js";
 import { createEditor, memoryStore, memoryUsage, openWorld, writeWorld } from "../../support/terrane.js";
 import { agree } from "../harness/agree.js";
-import { race } from "../harness/measure.js";
+import { mapValues, race } from "../harness/measure.js";
 import { atLeast, atMost, duration, kilobytes, mebibytes } from "../harness/report.js";
 import { benchWorld, DRESSING, KILOMETRES, recipeOf } from "../harness/world.js";
 import { writePng } from "../peers/png-writer.js";
@@ -23,6 +23,19 @@ const SIDE = 257;
 const SEES_ALL = { x: 0, z: 0, viewHeight: 1e6, radius: 0 };
 
 const runNow = (job) => finish(job, perform(job.name, job.args, job.module));
+
+/** By CPU time, which counts the collector's threads and not the pool's pauses between tasks. */
+function raceByCpu(contenders, options) {
+  const timed = (run) => ({
+    async time() {
+      const start = process.cpuUsage();
+      await run();
+      const { user, system } = process.cpuUsage(start);
+      return (user + system) / 1000;
+    },
+  });
+  return race(mapValues(contenders, timed), options);
+}
 
 /** The same heights as 16-bit PNGs: every tile of every level, the leaves first. */
 async function pngTiles(world) {
@@ -69,7 +82,7 @@ async function leafByCalls(store, surface) {
     runNow(planner.sampleJob(square, { tile, rect: planner.rectOf(square, address) }, Array(4), below));
   };
   const plan = () => runNow(planner.planJob([{ address: planner.tileOf(leaf), isLoaded: true }])).due;
-  const decoded = () => runNow(decodeTileJob(grid, leaf, file.slice())).tile;
+  const decoded = () => runNow(decodeTileJob(grid, leaf, file)).tile;
   let patches;
   for (let level = 0; level < 3; level++) {
     const due = plan();
@@ -103,14 +116,14 @@ async function* meshRows() {
   await checkPeer(world, kept);
   world.dispose();
 
-  const times = await race(
+  const times = await raceByCpu(
     {
       bare: await leafByCalls(store),
       reusing: () => reusing(decode(files[0]).data),
       painted: await leafByCalls(store, surface),
       repainted: () => painted(decode(files[0]).data, kept),
     },
-    { rounds: 9, turnMilliseconds: 60 },
+    { rounds: 9, turnMilliseconds: 120 },
   );
   const row = (label, ours, theirs, targets) => ({
     label,
@@ -133,7 +146,7 @@ async function* meshRows() {
     await own.idle();
     own.dispose();
   };
-  const whole = await race(
+  const whole = await raceByCpu(
     { firstView, theirs: () => files.map((file) => painted(decode(file).data)) },
     LONG_TURNS,
   );
