@@ -17,7 +17,12 @@ export class AssetEditor<Asset extends EditableTerrain>
   readonly asset: Asset;
 
   constructor(asset: Asset, options: EditorOptions) {
-    super(options, () => {
+    const followers = {
+      publish(change: EditChange): void {
+        if (!isEmptyRect(change.rect)) publish(asset, change);
+      },
+    };
+    super(options, followers, () => {
       checkTerrain(asset);
       if (!Object.isExtensible(asset)) refuse(asset, "asset", "an object that is neither frozen nor sealed");
       return [new AssetDraft(new AssetGround(asset)), assetKinship(asset)];
@@ -25,25 +30,21 @@ export class AssetEditor<Asset extends EditableTerrain>
     this.asset = asset;
   }
 
-  protected override publish(change: EditChange): void {
-    if (!isEmptyRect(change.rect)) publish(this.asset, change);
-  }
-
   set(fields: AssetFields): EditChange | null {
-    return this.replace("set", (draft) => {
+    return BaseEditor.replace(this, "set", (draft) => {
       const checked = checkedFields(this.asset, fields);
       draft.set(checked, checked.layers && fields.layers === undefined ? "holes" : undefined);
     });
   }
 
   setRange(range: { base?: number; height?: number }): EditChange | null {
-    return this.replace("setRange", (draft) => {
+    return BaseEditor.replace(this, "setRange", (draft) => {
       draft.set(rangeFields(this.asset, range), "range");
     });
   }
 
   regrid(options: RegridOptions): EditChange | null {
-    return this.replace("regrid", (draft) => {
+    return BaseEditor.replace(this, "regrid", (draft) => {
       draft.set(regridFields(this.asset, options), "grid");
     });
   }

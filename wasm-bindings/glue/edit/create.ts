@@ -3,7 +3,7 @@ import { AssetEditor } from "./asset-editor.js";
 import type { EditableTerrain, EditableWorld, Editor, EditorOptions, WorldEditor } from "./types.js";
 import { TileEditor } from "./world-editor.js";
 
-/** An editor that changes a world, in world metres. Dispose of it when it is no longer needed. */
+/** An editor that changes an asset or a world in place. Dispose of it when it is no longer needed. */
 export function createEditor<World extends EditableWorld>(
   world: World,
   options?: EditorOptions,

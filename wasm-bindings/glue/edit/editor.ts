@@ -56,10 +56,21 @@ interface Stroke {
   held: number;
 }
 
+type Watching = Pick<ApplyAllOptions, "signal" | "onProgress">;
+
+/** How whatever follows the terrain is told, before listeners are. */
+interface Followers {
+  /** Of each change. */
+  publish?(change: EditChange): void;
+  /** That a method has done its work. */
+  settle?(): void;
+}
+
 /** All that editors of assets and of worlds have in common. */
 export abstract class BaseEditor<Own extends Draft> extends Disposable {
   readonly #draft: Lifetime<Own>;
   readonly #exchange: Exchange;
+  readonly #followers: Followers;
   readonly #events = new Events<{ change: [EditChange, EditCause] }>(["change"]);
   #stroke: Stroke | undefined;
   /** Takes back the running `applyAll`. */
@@ -68,7 +79,7 @@ export abstract class BaseEditor<Own extends Draft> extends Disposable {
   /** Counts the patches that were applied. */
   #patches = 0;
 
-  constructor(options: EditorOptions, start: () => [Own, Kinship]) {
+  constructor(options: EditorOptions, followers: Followers, start: () => [Own, Kinship]) {
     super();
     const { maxHistoryBytes = 256 * 2 ** 20 } = knownOptions(options, ["maxHistoryBytes"]);
     if (typeof maxHistoryBytes !== "number" || !(maxHistoryBytes >= 0))
@@ -76,14 +87,28 @@ export abstract class BaseEditor<Own extends Draft> extends Disposable {
     const [draft, kinship] = start();
     this.#draft = new Lifetime("editor", draft);
     this.#shape = draft.shape;
+    this.#followers = followers;
     this.#exchange = new Exchange(draft, kinship, maxHistoryBytes);
   }
 
-  /** Tells whatever follows the terrain, before listeners hear. */
-  protected publish?(change: EditChange): void;
+  // These two are for subclasses. They are static, so that an editor has no methods but its documented ones.
 
-  /** Called when a method has done its work, before listeners hear. */
-  protected settle?(): void;
+  protected static replace<Own extends Draft>(
+    editor: BaseEditor<Own>,
+    label: string,
+    work: (draft: Own) => void,
+  ): EditChange | null {
+    return editor.#replace(label, work);
+  }
+
+  protected static sweep<Own extends Draft>(
+    editor: BaseEditor<Own>,
+    label: string,
+    watching: Watching,
+    start: (draft: Own) => Sweep,
+  ): Promise<EditChange | null> {
+    return editor.#sweep(label, watching, start);
+  }
 
   get canUndo(): boolean {
     return this.undoLabel !== null;
@@ -134,7 +159,7 @@ export abstract class BaseEditor<Own extends Draft> extends Disposable {
       return work(draft);
     } finally {
       this.#shape = draft.shape;
-      this.settle?.();
+      this.#followers.settle?.();
       this.#events.flush();
     }
   }
@@ -144,7 +169,7 @@ export abstract class BaseEditor<Own extends Draft> extends Disposable {
     // After a change of grid, the rects of its two sides do not add up.
     if (change.changed.includes("resolution") || change.changed.includes("resolutionZ"))
       change.rect = this.#draft.resource.ground.extent;
-    if (cause !== "end") this.publish?.(change);
+    if (cause !== "end") this.#followers.publish?.(change);
     this.#events.queue("change", [change, cause]);
     return sum(change, null);
   }
@@ -198,7 +223,7 @@ export abstract class BaseEditor<Own extends Draft> extends Disposable {
   }
 
   /** An edit of the terrain's fields. */
-  protected replace(label: string, work: (draft: Own) => void): EditChange | null {
+  #replace(label: string, work: (draft: Own) => void): EditChange | null {
     return this.#edit(label, (draft, stroke) => {
       work(draft);
       // Its layer or biome may now be another, and the last ramp is sealed.
@@ -309,15 +334,15 @@ export abstract class BaseEditor<Own extends Draft> extends Disposable {
     if (passes !== undefined && (integer(passes, "passes") < 1 || (name !== "smooth" && name !== "thermal")))
       refuse(passes, "passes", "at least 1, and given only for smooth and thermal");
     const [x0, z0, x1, z1] = rectArgs(rect ?? ground.extent) as [number, number, number, number];
-    return this.sweep(name, watching, (draft) =>
+    return this.#sweep(name, watching, (draft) =>
       draft.sweep(this.#current(prepared), { x0, z0, x1, z1 }, passes ?? 0),
     );
   }
 
   /** Long work, as a part of the open stroke or else as a step. It is made whole or not at all. */
-  protected async sweep(
+  async #sweep(
     label: string,
-    { signal, onProgress }: Pick<ApplyAllOptions, "signal" | "onProgress">,
+    { signal, onProgress }: Watching,
     start: (draft: Own) => Sweep,
   ): Promise<EditChange | null> {
     if (onProgress !== undefined) callback(onProgress, "onProgress");
@@ -395,19 +420,19 @@ export abstract class BaseEditor<Own extends Draft> extends Disposable {
   }
 
   addLayer(layer: Parameters<Editor["addLayer"]>[0]): EditChange | null {
-    return this.replace("addLayer", (draft) => {
+    return this.#replace("addLayer", (draft) => {
       draft.addLayer(layer);
     });
   }
 
   updateLayer(layer: number | string, fields: Parameters<Editor["updateLayer"]>[1]): EditChange | null {
-    return this.replace("updateLayer", (draft) => {
+    return this.#replace("updateLayer", (draft) => {
       draft.set(layerChanged(draft.ground.terrain, layer, object(fields, "fields")));
     });
   }
 
   removeLayer(layer: number | string): EditChange | null {
-    return this.replace("removeLayer", (draft) => {
+    return this.#replace("removeLayer", (draft) => {
       draft.set(layerChanged(draft.ground.terrain, layer));
     });
   }

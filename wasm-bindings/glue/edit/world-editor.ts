@@ -24,24 +24,18 @@ export class TileEditor<World extends EditableWorld>
   implements WorldEditor<World>
 {
   readonly world: World;
-  readonly #link: WorldLink;
 
   constructor(world: World, link: WorldLink, options: EditorOptions) {
-    super(options, () => {
+    super(options, link, () => {
       const ground = new WorldGround(link);
       const kinship = worldKinship(ground.leaves.id);
       return [new WorldDraft(ground), kinship];
     });
     this.world = world;
-    this.#link = link;
-  }
-
-  protected override settle(): void {
-    this.#link.settle();
   }
 
   set(fields: WorldFields): EditChange | null {
-    return this.replace("set", (draft) => {
+    return BaseEditor.replace(this, "set", (draft) => {
       const { terrain } = draft.ground;
       const { surface, biomeNames } = knownOptions(object(fields, "fields"), SHARED);
       if (surface?.weights)
@@ -66,7 +60,7 @@ export class TileEditor<World extends EditableWorld>
     options: AddTilesOptions = {},
   ): Promise<EditChange | null> {
     const { level, ...watching } = knownOptions(options, ["level", "signal", "onProgress"]);
-    return this.sweep("addTiles", watching, (draft) => grow(draft, bounds, level));
+    return BaseEditor.sweep(this, "addTiles", watching, (draft) => grow(draft, bounds, level));
   }
 
   setRange(): never {
