@@ -20,7 +20,7 @@ export function packTerrain(
   options: PackOptions = {},
 ): Uint8Array<ArrayBuffer> {
   // `assets.map(packTerrain)` passes an index.
-  const { exact = false } = typeof options === "number" ? {} : knownOptions(options, ["exact"]);
+  const { exact = false } = Number.isInteger(options) ? {} : knownOptions(options, ["exact"]);
   const args = assetArgs(asset as TerrainAsset, [Uint8Array], instancesArgs);
   return call("pack", [...args, flag(exact, "exact")]).array();
 }
