@@ -29,7 +29,7 @@ include(wasm-bindings/toolchain/libraries.cmake)
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
 if(TERRANE_FUZZ)
   # No parser reaches these.
-  list(FILTER core_sources EXCLUDE REGEX "/src/(noise|planet|edit)/[^/]*$")
+  list(FILTER core_sources EXCLUDE REGEX "/src/(noise|planet)/[^/]*$")
 endif()
 add_library(terrane_core STATIC ${core_sources})
 target_include_directories(terrane_core PUBLIC src/include PRIVATE src)

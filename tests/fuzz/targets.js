@@ -9,9 +9,11 @@ import { decodeManifest, decodeTileJob, runNow } from "../../dist/glue/world/fil
 import { fullAsset } from "../support/assets.js";
 import { fieldOfCodes, RELIEFS } from "../support/codes.js";
 import { complete, minimal, mutate } from "../support/descriptors.js";
+import { EVERY_TOOL, wooded } from "../support/editing.js";
 import { roughField } from "../support/fields.js";
 import { dtedOf, hdrOf, held, pointsOf, terragenOf, xyzOf } from "../support/grids.js";
 import { bytesOf, colorOf, ENCODERS, gridOf, land } from "../support/imports.js";
+import { deltasIn } from "../support/patch-reader.js";
 import { writeExr, writeTga } from "../support/pictures.js";
 import * as png from "../support/png-writer.js";
 import { dig, strataOf } from "../support/soil.js";
@@ -50,7 +52,7 @@ function* pictures() {
 }
 
 function* containers(random) {
-  yield terrane.packTerrain(fullAsset(random, 9, 5));
+  for (const exact of [false, true]) yield terrane.packTerrain(fullAsset(random, 9, 5), { exact });
   const { colors, biome, biomeNames, water, layers, surface, soil, holes, ...rest } = fullAsset(random, 3, 3);
   const bare = { ...rest, biomeNames: [], layers: [], extraSections: [] };
   for (const part of [{ colors }, { biome, biomeNames }, { water }, { layers }, { surface }, { soil, holes }])
@@ -169,6 +171,32 @@ function* rasters() {
     const samples = gridOf(Type, 16, 16, (x, z) => 130 + 120 * land(x, z));
     yield* [bytesOf(samples), bytesOf(samples, "big")];
   }
+}
+
+/** With the flags of patch.fuzz.c. */
+function* deltas() {
+  const editor = terrane.createEditor({
+    ...wooded(),
+    colors: new Uint8Array(3 * 65 * 49),
+    biomeNames: ["a", "moor"],
+    biome: new Uint8Array(65 * 49),
+  });
+  editor.write({ weights: new Uint8Array(4 * 65 * 49).fill(1, 0, 4) });
+  editor.takePatch();
+  for (const tool of EVERY_TOOL) {
+    for (const edit of [() => editor.apply({ ...tool, x: -5, z: -2, radius: 5 }), () => editor.undo()]) {
+      for (const {
+        guarded,
+        pieces: [piece],
+      } of edit() ? deltasIn(editor.takePatch()) : []) {
+        const packed = deflateRawSync(piece);
+        yield Buffer.concat([Buffer.of(guarded + 2), piece]);
+        yield Buffer.concat([Buffer.of(guarded + 8), bytesOf(Uint32Array.of(packed.length)), packed]);
+      }
+    }
+  }
+  editor.dispose();
+  yield Buffer.concat([Buffer.of(16), bytesOf(Uint32Array.of(3000, 2050)), Buffer.of(0, 1, 2, 7, 7)]);
 }
 
 function* soilTerrains() {
@@ -331,5 +359,6 @@ export const TARGETS = {
     words: ".hgt .r32 S01W179 /1/2",
     read: (bytes) => terrane.readHeightmap(bytes, { format: "raw" }),
   },
+  patch: { seeds: deltas },
   soil: { seeds: soilTerrains, read: (bytes) => Terrain.fromBytes(bytes).dispose() },
 };

@@ -1,5 +1,5 @@
 /** The rows of the editor. */
-import { createEditor } from "terrane";
+import { createEditor, memoryStore, openWorld, writeWorld } from "terrane";
 import { none } from "./handles.js";
 import { asset, copyOf, ignore, instance, proto, rect } from "./inputs.js";
 
@@ -47,52 +47,91 @@ const inStroke =
 /** Another editor's work on the same terrain, where this one's lies too. */
 function foreignPatch() {
   const other = createEditor(asset());
-  for (const tool of [{ tool: "noise" }, { tool: "erase" }, { tool: "color", color: [1, 0, 0] }])
-    other.apply({ ...tool, ...shape() });
+  for (const tool of [{ tool: "noise" }, { tool: "erase" }]) other.apply({ ...tool, ...shape() });
   const bytes = other.takePatch();
   other.dispose();
   return bytes;
 }
 let foreign;
 
-export const EDITOR = {
-  createEditor: {
-    isCostly: true,
-    args: () => [asset(), { maxHistoryBytes: 1e6 }],
-    prepare: edit,
-    state: (editor) => [copyOf(editor.asset), editor.undoLabel, editor.redoLabel],
-    members: {
-      begin: inStroke("a"),
-      apply: [...TOOLS, () => ({ tool: "ramp", from: [-3, -3] })].map((tool) => () => [
-        { ...tool(), ...shape() },
-      ]),
-      hold: inStroke(0.05),
-      end: inStroke(),
-      cancel: inStroke(),
-      undo: none,
-      redo: none,
-      applyAll: [
-        () => [{ tool: "thermal" }, { rect: rect(), passes: 2, onProgress: ignore }],
-        ...[
-          { tool: "erode", droplets: 2 },
-          { tool: "scatter", layer: 0, gap: 3 },
-        ].map((tool) => () => [{ ...tool }]),
-      ],
-      write: [() => [patch()], () => [{ ...patch(), holes: new Uint8Array(6).fill(1) }]],
-      set: [
-        () => [{ seaLevel: 0.5, colors: null, origin: [1, 2], biomeNames: ["a", "b", "c"] }],
-        () => [{ holes: new Uint8Array(asset().heights.length).fill(1) }],
-      ],
-      setRange: () => [{ base: -20, height: 900 }],
-      regrid: () => [{ resolution: 5 }],
-      addLayer: () => [{ name: "ferns", proto: proto(), instances: instance() }],
-      updateLayer: () => ["pines", { fade: 9, collider: { kind: "box", radius: 1, height: 1 } }],
-      removeLayer: () => [0],
-      takePatch: none,
-      applyPatch: () => [(foreign ??= foreignPatch()).slice()],
-      subscribe: () => [ignore],
-      clearHistory: none,
-    },
+const written = memoryStore();
+await writeWorld({ ...asset(), origin: [-4, -4] }, written, { tileCells: 64 });
+
+async function world(own) {
+  const opened = own(await openWorld(memoryStore(new Map(written.files)), { workers: 0 }));
+  await opened.load([-9, -9, 9, 9]);
+  return opened;
+}
+
+/** The methods that go other ways on a world. */
+const ON_A_WORLD = {
+  isCostly: true,
+  args: async (own) => [await world(own)],
+  prepare: edit,
+  state: (editor) => [
+    editor.world.heightAt(0.5, 0.5),
+    editor.world.info.bounds,
+    editor.undoLabel,
+    editor.redoLabel,
+  ],
+  members: {
+    apply: [{ tool: "erode" }, { tool: "scatter", layer: 0, gap: 2 }].map((tool) => () => [
+      { ...tool, ...shape() },
+    ]),
+    undo: none,
+    applyAll: () => [{ tool: "raise" }, { rect: rect() }],
+    write: () => [{ rect: rect(), heights: new Float32Array(6) }],
+    set: () => [{ seaLevel: 0.5 }],
+    addLayer: () => [{ name: "ferns", proto: proto(), instances: instance() }],
+    addTiles: () => [[-20, 0, -19, 1], { level: 1, onProgress: ignore }],
   },
+};
+
+export const EDITOR = {
+  createEditor: [
+    {
+      isCostly: true,
+      args: () => [asset(), { maxHistoryBytes: 1e6 }],
+      prepare: edit,
+      state: (editor) => [copyOf(editor.asset), editor.undoLabel, editor.redoLabel],
+      members: {
+        begin: inStroke("a"),
+        apply: [...TOOLS, () => ({ tool: "ramp", from: [-3, -3] })].map((tool) => () => [
+          { ...tool(), ...shape() },
+        ]),
+        hold: inStroke(0.05),
+        end: inStroke(),
+        cancel: inStroke(),
+        undo: none,
+        redo: none,
+        applyAll: [
+          () => [{ tool: "thermal" }, { rect: rect(), passes: 2, onProgress: ignore }],
+          ...[
+            { tool: "erode", droplets: 2 },
+            { tool: "scatter", layer: 0, gap: 3 },
+          ].map((tool) => () => [{ ...tool }]),
+        ],
+        write: [() => [patch()], () => [{ ...patch(), holes: new Uint8Array(6).fill(1) }]],
+        set: [
+          () => [{ seaLevel: 0.5, colors: null, origin: [1, 2], biomeNames: ["a", "b", "c"] }],
+          () => [{ holes: new Uint8Array(asset().heights.length).fill(1) }],
+        ],
+        setRange: () => [{ base: -20, height: 900 }],
+        regrid: () => [{ resolution: 5 }],
+        addLayer: () => [{ name: "ferns", proto: proto(), instances: instance() }],
+        updateLayer: () => ["pines", { fade: 9, collider: { kind: "box", radius: 1, height: 1 } }],
+        removeLayer: () => [0],
+        takePatch() {
+          // An editor's name in its patches is random, whereas tries are compared by their results.
+          crypto.getRandomValues = (bytes) => bytes;
+          return [];
+        },
+        applyPatch: () => [(foreign ??= foreignPatch()).slice()],
+        subscribe: () => [ignore],
+        clearHistory: none,
+      },
+    },
+    ON_A_WORLD,
+  ],
   terrainEditsSince: () => [asset(), 0],
 };
