@@ -9,7 +9,7 @@
 
 #include "mesh/build.h"
 
-static const double DRY = -1;
+static const double DRY = -INFINITY;
 
 /* The level of each sample of a chunk, or DRY. */
 typedef struct pool {
@@ -48,8 +48,8 @@ TRN_KERNEL void flood_row(const trn_view *view, const pool *water, int32_t row, 
                           double sea) {
   for (int32_t column = 0; column < water->columns; column++) {
     int32_t x = water->rect.x0 + column, z = water->rect.z0 + row;
-    double level = own ? trn_greater(own[column], sea) : sea;
-    bool wet = level >= 0 && !trn_view_is_hole(view, x, z) && dips_below(view, x, z, level);
+    double level = trn_water_level(own ? own[column] : -1, sea);
+    bool wet = level > -INFINITY && !trn_view_is_hole(view, x, z) && dips_below(view, x, z, level);
     water->levels[row * water->columns + column] = wet ? level : DRY;
   }
 }
@@ -316,7 +316,7 @@ trn_status trn_chunk_water_mesh(trn_context *context, const trn_asset *asset, in
   TRN_TRY(trn_field_check(context, field));
   TRN_TRY(trn_chunk_rect(context, field->grid.resolution,
                          (trn_chunk){chunk_x, chunk_z, trn_field_chunk_res(field)}, &rect));
-  if (asset->water.handle || asset->sea_level >= 0) {
+  if (asset->water.handle || asset->sea_level != -1) {
     TRN_TRY(flood(context, asset, rect, &water));
     /* This pass finds the joints, the next counts with all of them known, and the last writes. */
     put_water(&water, &made);

@@ -6,6 +6,7 @@
 #include "pack/block.h"
 #include "pack/plane.h"
 #include "pack/records.h"
+#include "terrane/water.h"
 #include "world/files.h"
 
 enum { MOST_BANDS = 16, GREEN = 1, DIFFERENCE_BIAS = 256 };
@@ -214,7 +215,7 @@ static trn_status put_water(trn_writer *writer, const trn_world_lattice *lattice
   int32_t *codes;
   TRN_TRY(TRN_SCRATCH(writer->sink.context, codes, count));
   trn_heights_to_lattice(lattice, levels, count, codes);
-  for (size_t i = 0; i < count; i++) codes[i] = levels[i] >= 0 ? codes[i] : DRY;
+  for (size_t i = 0; i < count; i++) codes[i] = levels[i] == -1 ? DRY : codes[i];
   return trn_put_records(writer, codes, count, sizeof *codes);
 }
 
@@ -225,9 +226,9 @@ static trn_status take_water(trn_section *section, const trn_world_lattice *latt
   TRN_TRY(trn_take_records(section, codes, count, sizeof *codes));
   for (size_t i = 0; i < count; i++) {
     int64_t code = (int64_t)codes[i] - lattice->bias;
-    if (codes[i] != DRY && (code < 0 || code > lattice->highest))
+    if (codes[i] != DRY && (code < lattice->lowest || code > lattice->highest))
       return trn_section_refuse(section, "has a level that is off the lattice");
-    levels[i] = codes[i] == DRY ? -1 : (float)code / (float)lattice->steps;
+    levels[i] = codes[i] == DRY ? -1 : trn_wet_level((float)code / (float)lattice->steps);
   }
   return TRN_OK;
 }
@@ -277,7 +278,7 @@ trn_status trn_tile_map_is_blank(trn_context *context, const trn_world_lattice *
   size_t count = trn_tile_samples(lattice), same = 0;
   TRN_TRY(trn_tile_map_load(context, lattice, tile, map, trn_tile_whole(lattice), (void *)&samples));
   if (map == TRN_TILE_WATER) {
-    while (same < count && !(((const float *)samples)[same] >= 0)) same++;
+    while (same < count && ((const float *)samples)[same] == -1) same++;
   } else {
     count *= TRN_MAP_SHAPES[map].channels;
     while (same < count && ((const uint8_t *)samples)[same] == TRN_MAP_SHAPES[map].blank[0]) same++;

@@ -1,5 +1,6 @@
 /* Scattering a layer over a world that is being written. A leaf never sees its neighbours, so this is a
  * jittered grid, where the editor's brush throws darts. */
+#include "terrane/water.h"
 #include "world/instances.h"
 #include "world/maps.h"
 
@@ -62,9 +63,9 @@ static bool suits(const plot *on, const double at[2], double *height) {
   east *= grid->height * grid->cells[TRN_X] / grid->size[TRN_X];
   south *= grid->height * grid->cells[TRN_Z] / grid->size[TRN_Z];
   double y = grid->base + *height * grid->height, slope = 1 - 1 / sqrt(1 + east * east + south * south);
-  double level = trn_greater(on->sea_level, on->water[(v < 0.5 ? a : d) + (u >= 0.5)]);
+  double level = trn_water_level(on->water[(v < 0.5 ? a : d) + (u >= 0.5)], on->sea_level);
   const trn_planting *planting = on->planting;
-  return (level < 0 || *height >= level) && y >= planting->height_min && y <= planting->height_max &&
+  return *height >= level && y >= planting->height_min && y <= planting->height_max &&
          slope >= planting->slope_min && slope <= planting->slope_max;
 }
 

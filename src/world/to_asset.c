@@ -23,7 +23,7 @@ static trn_status visit_map(trn_context *context, trn_world_window *window, doub
     trn_array_read(context, map, done, now, values);
     if (!is_water && window->holes.handle) trn_array_read(context, window->holes, done, now, holes);
     for (size_t i = 0; i < now; i++) {
-      if (is_water ? values[i] < 0 : !rescale && (holes[i] || (values[i] >= 0 && values[i] <= 1))) continue;
+      if (is_water ? values[i] == -1 : !rescale && (holes[i] || (values[i] >= 0 && values[i] <= 1))) continue;
       double code = floor(values[i] * steps + 0.5);
       if (rescale) values[i] = (float)((code - range[0]) / (range[1] - range[0]));
       if (!rescale) widen(range, code);
@@ -104,6 +104,7 @@ trn_status trn_world_window_finish(trn_context *context, const trn_world_grid *g
   window->biome_count = count_biomes(context, window->biome);
   window->range[0] = 0;
   window->range[1] = steps;
+  if (window->sea_level != -1) widen(window->range, floor(window->sea_level * steps));
   trn_placed_list *lists;
   TRN_TRY(TRN_SCRATCH(context, lists, window->layer_count));
   for (size_t i = 0; i < window->layer_count; i++) {

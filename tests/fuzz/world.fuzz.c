@@ -38,7 +38,8 @@ static void try_uses(trn_context *context, const trn_world_tile *tile, const trn
                              maps[TRN_TILE_WATER],
                              maps[TRN_TILE_BIOME],
                              tile->layers,
-                             .layer_count = tile->layer_count};
+                             .layer_count = tile->layer_count,
+                             .sea_level = -1};
   if (FITS(context, TRN_SCRATCH(context, window.layers, window.layer_count)))
     FITS(context, trn_world_window_finish(context, &GRID, &window));
 }

@@ -4,10 +4,10 @@ import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { memoryStore, writeWorld } from "terrane";
+import { chunkWaterMesh, memoryStore, writeWorld } from "terrane";
 import { blankTile } from "../../dist/glue/world/maps.js";
 import { WorldTiles } from "../../dist/lib/world/tiles.js";
-import { rejectsCode, throwsCode } from "../support/assert.js";
+import { near, rejectsCode, throwsCode } from "../support/assert.js";
 import { codeOfHeight, fieldOfCodes, RELIEFS } from "../support/codes.js";
 import { temporaryFolder } from "../support/command.js";
 import { randomProto } from "../support/layers.js";
@@ -165,6 +165,31 @@ test("a coarse read has the border of a leaf whose neighbour is absent, under an
       [false, false, true],
       [true, false, false],
     ],
+  );
+});
+
+test("water below the world's base is saved, meshed and read in its metres, even a whole range below", async () => {
+  const store = await worldInMemory({ ...FIELD, base: 10, height: 100 }, { sea: -140 });
+  const tiles = await WorldTiles.open(store);
+  await tiles.load(leafAt(0, 0));
+  const water = Float32Array.of(-1, -0.2, -1 + 2 ** -24, -1.2);
+  tiles.spread({ x0: 0, z0: 0, x1: 3, z1: 0 }, { heights: new Float32Array(4).fill(-1.4), water });
+  await tiles.save();
+  const leaf = await (await WorldTiles.open(store)).load(leafAt(0, 0));
+  assert.deepEqual(leaf.water.subarray(0, 4), water);
+  const { positions } = chunkWaterMesh(
+    { resolution: 65, size: 64, base: 10, height: 100, heights: leaf.heights, water: leaf.water },
+    0,
+    0,
+  );
+  const levels = new Set(positions.filter((_, i) => i % 3 === 1).map(Math.round));
+  assert.deepEqual(levels, new Set([-10, -90, -110]));
+  const { base, height, ...asset } = await read(store);
+  assert.equal(asset.water[0], -1);
+  near(
+    [...asset.water.subarray(1, 4), asset.seaLevel].map((level) => base + level * height),
+    [-10, -90, -110, -140],
+    1e-3,
   );
 });
 

@@ -6,7 +6,21 @@
 #ifndef TERRANE_WATER_H
 #define TERRANE_WATER_H
 
+#include <math.h>
+
 #include "terrane/asset.h"
+
+/* The higher of a sample's own level and the sea's, or -INFINITY if there is neither. Only -1 means none: a
+ * world's ground can be dug below 0, and water can lie there. */
+static inline double trn_water_level(double own, double sea) {
+  if (own == -1) own = -INFINITY;
+  return sea == -1 || own > sea ? own : sea;
+}
+
+/* The one level that would mean dry ground becomes the float just above, which has the same code. */
+static inline float trn_wet_level(float level) {
+  return level == -1 ? -0x1.fffffeP-1F : level;
+}
 
 /* One chunk's water, relative to the chunk's origin, from the asset's field, `water` and `sea_level`. Squares
  * of one level are merged, and a wall closes each step between two levels. Triangles meet edge to edge, also

@@ -63,7 +63,8 @@ typedef struct trn_tile_layer {
   trn_array quarters; /* U8: in a parent, the child that it is from */
 } trn_tile_layer;
 
-/* Maps are as in an asset, with tile_cells + 1 samples a side, and all but the heights are optional. In a
+/* Maps are as in an asset, with tile_cells + 1 samples a side, and all but the heights are optional. Only a
+ * water level of -1 is dry. In a
  * parent, a hole is 1, and a sample that no leaf has is 2. */
 typedef struct trn_world_tile {
   int32_t level, x, z;
@@ -146,6 +147,7 @@ typedef struct trn_world_window {
   size_t layer_count;
   double range[2];
   size_t biome_count; /* the names that `biome` needs */
+  double sea_level;
 } trn_world_window;
 
 trn_status trn_world_window_finish(trn_context *context, const trn_world_grid *grid,

@@ -68,6 +68,7 @@ CALL(world_window_finish) {
   window.holes = take_array();
   window.water = take_array();
   window.biome = take_array();
+  window.sea_level = take_number();
   TRN_TRY(take_tile_layers(context, &instances, &window.layer_count));
   window.instances = instances;
   TRN_TRY(trn_scratch(context, window.layer_count, sizeof *window.layers, &window.layers));

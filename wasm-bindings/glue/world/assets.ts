@@ -108,6 +108,7 @@ export function finishWindow(
   resolution: [number, number],
   { heights, holes, water, biome }: WorldMaps,
   layers: TileInstances[],
+  seaLevel = -1,
 ): { range: [number, number]; biomeCount: number; layers: PackedInstances[] } {
   const results = call("world_window_finish", [
     ...worldGridArgs(grid),
@@ -117,6 +118,7 @@ export function finishWindow(
     holes,
     water,
     biome,
+    seaLevel,
     ...tileLayersArgs(layers),
   ]);
   return { range: results.pair(), biomeCount: results.number(), layers: results.list(readInstances) };

@@ -83,7 +83,7 @@ export interface WorldMaps {
   holes: Uint8Array | null;
   colors: Uint8Array | null;
   biome: Uint8Array | null;
-  /** Negative where dry. */
+  /** Exactly -1 where dry. Any other negative level is that of water in the headroom. */
   water: Float32Array | null;
   weights: Uint8Array | null;
 }

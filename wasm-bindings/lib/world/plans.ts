@@ -99,17 +99,21 @@ const LAYER_FIELDS = ["name", "proto", "castShadow", "doubleSided", "collider", 
 /** The terrain's shared fields with those of the options, and the rules for its leaves. */
 function dressed(
   own: Partial<TerrainAsset>,
-  { base, height }: WorldGrid,
+  { base, height, lowest, steps }: WorldGrid,
   options: WriteWorldOptions,
   isMetres = false,
 ): Pick<Plan, "shared" | keyof LeafRules> {
   const { sea, scatter = [], surface } = options;
   const layers = [...(own.layers ?? [])];
-  let seaLevel = sea === undefined ? (own.seaLevel ?? -1) : -1;
+  // In an asset any negative level means no sea, and in a world only -1 does.
+  const { seaLevel: ownSea = -1 } = own;
+  let seaLevel = sea === undefined && ownSea >= 0 ? ownSea : -1;
   if (sea != null && finite(sea, "sea") === sea && !isMetres) {
     seaLevel = (sea - base) / height;
-    if (seaLevel < 0 || seaLevel > 1)
-      throw refusal("out_of_range", "sea", `must be from ${base} to ${base + height} m, but is ${sea}.`);
+    const bottom = base + (lowest / steps) * height;
+    if (sea < bottom || seaLevel > 1)
+      throw refusal("out_of_range", "sea", `must be from ${bottom} to ${base + height} m, but is ${sea}.`);
+    if (seaLevel === -1) seaLevel += Number.EPSILON;
   }
   const plantings = list(scatter, "scatter").map((rules, i) =>
     locating(

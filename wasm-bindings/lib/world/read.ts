@@ -125,7 +125,7 @@ export async function readWindow(
     range: [low, high],
     biomeCount,
     layers,
-  } = finishWindow(grid, rect, [resolution, resolutionZ], maps, joined);
+  } = finishWindow(grid, rect, [resolution, resolutionZ], maps, joined, shared.seaLevel);
   const isHomeRange = low === 0 && high === grid.steps;
   const { size, sizeZ, ...place } = placeOf(grid, rect);
   const { biomeNames, seaLevel, surface, soil, extraSections } = shared;
@@ -147,7 +147,7 @@ export async function readWindow(
     colors,
     biome,
     water,
-    seaLevel: isHomeRange || seaLevel < 0 ? seaLevel : (seaLevel * grid.steps - low) / (high - low),
+    seaLevel: isHomeRange || seaLevel === -1 ? seaLevel : (seaLevel * grid.steps - low) / (high - low),
     biomeNames,
     layers: shared.layers.map((layer, i) => ({ ...layer, ...layers[i] })),
     ...(surface && { surface: weights ? { ...surface, weights } : surface }),
