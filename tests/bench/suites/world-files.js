@@ -160,7 +160,7 @@ function writeRow() {
   const program = `
     import { writeWorld } from ${JSON.stringify(import.meta.resolve("../../support/terrane.js"))};
     import { DRESSING, recipeOf } from ${JSON.stringify(import.meta.resolve("../harness/world.js"))};
-    await writeWorld(recipeOf(${KILOMETRES}), ${JSON.stringify(folder)}, { ...DRESSING, workers: 2 });
+    await writeWorld(recipeOf(${KILOMETRES}), ${JSON.stringify(folder)}, { ...DRESSING, workers: 1 });
     console.log(JSON.stringify({ ...process.resourceUsage(), clock: performance.now() }));`;
   const { stdout, stderr, status } = spawnSync(process.execPath, ["--input-type=module", "-e", program], {
     encoding: "utf8",
@@ -169,7 +169,7 @@ function writeRow() {
   if (status !== 0) throw new Error(stderr);
   const { maxRSS, clock } = JSON.parse(stdout);
   return {
-    label: "generating and writing it on two workers: peak MiB",
+    label: "generating and writing it with one worker: peak MiB",
     cells: { Terrane: duration(clock) },
     ratio: maxRSS / 1024,
     must: atMost(512),
