@@ -1,5 +1,6 @@
 /* Answers for one point or one ray. */
 #include "asset/placement.h"
+#include "terrane/water.h"
 
 static trn_ray ray_in_grid(const trn_placement *terrain, const double origin[3], const double direction[3],
                            double from, double to) {
@@ -102,8 +103,8 @@ bool trn_query_raycast(const trn_query *query, const double origin[3], const dou
 }
 
 double trn_query_water(const trn_query *query, const trn_hit *hit, double water, double sea_level) {
-  double level = trn_greater(water, sea_level);
-  if (!(level >= 0 && level > hit->height)) return NAN;
+  double level = trn_water_level(water, sea_level);
+  if (!(level > hit->height)) return NAN;
   /* The level is a plane of the terrain; this is how fast the vertical line climbs through such planes. */
   double climb = query->terrains[hit->terrain].to_grid[1][1];
   return climb == 0 ? NAN : hit->point[1] + (level - hit->height) / climb;

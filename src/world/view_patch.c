@@ -34,9 +34,9 @@ static trn_status read_samples(trn_context *context, trn_array map, const trn_pa
 }
 
 TRN_KERNEL bool is_dry(const float *levels, size_t count) {
-  v128 highest = v_f32(levels[count - 1]);
-  for (size_t i = 0; i + 4 <= count; i += 4) highest = v_max_f32(highest, v_load(levels + i));
-  return v_greatest_f32(highest) < 0;
+  v128 dry = v_f32(-1), differing = v_xor(v_load(levels + count - 4), dry);
+  for (size_t i = 0; i + 4 <= count; i += 4) differing = v_or(differing, v_xor(v_load(levels + i), dry));
+  return !v_any(differing);
 }
 
 trn_status trn_world_cut(trn_context *context, trn_array map, const trn_patch_place *place, bool omits_blank,

@@ -145,3 +145,24 @@ test("new tiles are drawn and held: beside the world, west of its first sample, 
   await settle(world, SEES_ALL);
   assert.deepEqual(settledForm(world), before);
 });
+
+test("a sea below the world's base fills a pit that is dug down to it, in queries and in meshes", async (t) => {
+  const small = island({ columns: 130, rows: 130, trees: 0, water: null });
+  const world = await worldFor(t, await storeOf(small, { tileCells: 64, sea: -20 }));
+  const { x, z } = at(30, 30);
+  await settle(world, { ...SEES_ALL, x, z, radius: 60 });
+  assert.ok(world.resident.every(({ water }) => water === null));
+  const editor = createEditor(world);
+  for (let i = 0; i < 20; i++) {
+    editor.apply({ tool: "flatten", level: -40, x, z, radius: 10, strength: 1 });
+    editor.end();
+  }
+  await world.idle();
+  near(world.waterAt(x, z), -20, 0.002);
+  assert.equal(world.waterAt(x + 20, z), null);
+  near(
+    world.resident.flatMap(({ water }) => water?.bounds.max[1] ?? []),
+    [-20],
+    0.002,
+  );
+});

@@ -46,7 +46,7 @@ bool trn_query_raycast(const trn_query *query, const double origin[3], const dou
                        double max_distance, trn_hit *hit);
 
 /* The world height of the water over a point of the surface: the higher of `water` and `sea_level`, which are
- * normalised and negative for none. NaN unless that lies above the ground. */
+ * normalised and -1 for none. NaN unless that lies above the ground. */
 double trn_query_water(const trn_query *query, const trn_hit *hit, double water, double sea_level);
 
 #endif

@@ -37,7 +37,7 @@ typedef struct trn_patch_place {
 } trn_patch_place;
 
 /* A patch's part of any of its tile's maps, as a new array. With `omits_blank` there is none if its bytes are
- * all 0, or its floats all negative, as those of dry ground's water are. */
+ * all 0, or its floats all -1, as those of dry ground's water are. */
 trn_status trn_world_cut(trn_context *context, trn_array map, const trn_patch_place *place, bool omits_blank,
                          trn_array *part);
 

@@ -95,7 +95,7 @@ function waterOf(
   seaLevel: number,
 ): BuiltMesh | null {
   const { grid, mayHaveHoles } = window;
-  const sea = seaLevel < 0 ? -Infinity : (grid.base ?? 0) + seaLevel * grid.height;
+  const sea = seaLevel === -1 ? -Infinity : (grid.base ?? 0) + seaLevel * grid.height;
   if (!water && sea <= low) return null;
   if (water || mayHaveHoles || sea <= high)
     return chunkWaterMesh({ ...patch.heightfield, water, seaLevel }, 0, 0);
