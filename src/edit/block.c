@@ -1,6 +1,8 @@
 /* A block's array is its `header`, and then both sides of each sample that it has. */
 #include "edit/block.h"
 
+#include "terrane/water.h"
+
 enum { SIDE = TRN_BLOCK_SIDE, SAMPLES = SIDE * SIDE, WIDEST = sizeof(uint32_t) };
 
 typedef struct header {
@@ -164,7 +166,8 @@ void trn_lattice_round(trn_context *context, const trn_frame *frame, trn_array l
     trn_array_read(context, levels, done, now, piece);
     for (size_t i = 0; i < now; i++) {
       double code = trn_lesser(trn_greater(trn_frame_code(frame, piece[i]), frame->lowest), frame->highest);
-      piece[i] = water && piece[i] < 0 ? -1 : (float)(code / frame->steps);
+      float level = (float)(code / frame->steps);
+      piece[i] = !water ? level : piece[i] == -1 ? -1 : trn_wet_level(level);
     }
     trn_array_write(context, levels, done, now, piece);
   }

@@ -1,6 +1,7 @@
 /* How much a brush bears on each point: its outline, times its image, where its rules allow. */
 #include "base/blame.h"
 #include "edit/work.h"
+#include "terrane/water.h"
 
 /* A position on the grid as one on the image. */
 static void to_image(const trn_work *work, double x, double z, double at[2]) {
@@ -82,8 +83,9 @@ static double allowed(const trn_work *work, double x, double z, double height, c
   size_t nearest = (size_t)((int32_t)(z + 0.5) - work->ruled.z0) * trn_rect_width(work->ruled) +
                    (size_t)((int32_t)(x + 0.5) - work->ruled.x0);
   if (work->biomes && !work->biomes[work->biome ? work->biome[nearest] : 0]) return 0;
-  double level = trn_greater(work->water ? work->water[nearest] : -1, work->target->asset.sea_level);
-  if (brush->ground == (level >= 0 && level > height ? TRN_DRY_GROUND : TRN_WET_GROUND)) return 0;
+  double level = trn_water_level(work->water ? work->water[nearest] : -1, work->target->asset.sea_level);
+  bool is_wet = level > height && (level >= 0 || trn_is_world(work->target));
+  if (brush->ground == (is_wet ? TRN_DRY_GROUND : TRN_WET_GROUND)) return 0;
   return is_masked(work) ? trn_lesser(trn_greater(trn_image_at(work, x, z), 0), 1) : 1;
 }
 

@@ -2,6 +2,7 @@
 #include "mesh/paint.h"
 #include "edit/instances.h"
 #include "edit/work.h"
+#include "terrane/water.h"
 
 /* Rounding up or down by chance lets a light touch add up, where rounding to the nearest would stall. */
 static uint8_t blend(double from, double to, double share, double chance) {
@@ -45,11 +46,7 @@ trn_status trn_paint_map(const trn_work *work) {
   trn_tool tool = brush->tool;
   trn_rect rect = work->rect;
   if (tool == TRN_DRY && !asset->water.handle) return TRN_OK;
-  float level = tool == TRN_DRY ? -1 : (float)trn_work_height(work, brush->level);
-  if (tool == TRN_PAINT_WATER && level < 0 && trn_is_world(work->target)) {
-    return TRN_REFUSE(context, TRN_VALUE_OUT_OF_RANGE, "level",
-                      "must be at least the world's base, %g m, but is %g.", work->grid->base, brush->level);
-  }
+  float level = tool == TRN_DRY ? -1 : trn_wet_level((float)trn_work_height(work, brush->level));
   if (tool == TRN_PAINT_WATER && level > work->editor->range[1]) {
     return TRN_REFUSE(context, TRN_VALUE_OUT_OF_RANGE, "level", "must be at most %g m, but is %g.%s",
                       work->grid->base + work->editor->range[1] * work->grid->height, brush->level,

@@ -5,6 +5,7 @@
 #include "base/sink.h"
 #include "edit/block.h"
 #include "field/codes.h"
+#include "terrane/water.h"
 
 enum { SIDE = TRN_BLOCK_SIDE, ITEM = TRN_MAPS };
 /* A piece is closed once it has FULL_PIECE bytes. No block or item takes up the rest. */
@@ -79,7 +80,7 @@ static void code_plane(coder *own, const trn_block_values *block, uint32_t *word
   }
 }
 
-/* Between a world's level and its code. Dry ground has the code -1. */
+/* Between a world's level and its code. Dry ground has -1, so the negative codes of water are one less. */
 static uint32_t converted(coder *own, int32_t map, uint32_t word, bool reading) {
   const trn_frame *frame = own->frame;
   float level = trn_float_of(word);
@@ -88,11 +89,14 @@ static uint32_t converted(coder *own, int32_t map, uint32_t word, bool reading) 
     own->faulty |= reading && map == TRN_WATER && !(isfinite(level) && trn_code_of(level) <= TRN_TOP_CODE);
     return word;
   }
-  if (!reading) return (uint32_t)(map == TRN_WATER && level < 0 ? -1 : (int32_t)trn_frame_code(frame, level));
-  int32_t code = (int32_t)word;
-  if (map == TRN_WATER && code == -1) return trn_bits_of(-1);
-  own->faulty |= code < (map == TRN_WATER ? 0 : frame->lowest) || code > frame->highest;
-  return trn_bits_of((float)(code / frame->steps));
+  bool water = map == TRN_WATER;
+  int32_t code = reading ? (int32_t)word : (int32_t)trn_frame_code(frame, level);
+  if (!reading) return (uint32_t)(water && level == -1 ? -1 : code - (water && code < 0));
+  if (water && code == -1) return trn_bits_of(-1);
+  code += water && code < 0;
+  own->faulty |= code < frame->lowest || code > frame->highest;
+  level = (float)(code / frame->steps);
+  return trn_bits_of(water ? trn_wet_level(level) : level);
 }
 
 static void code_block(coder *own, trn_block_values *block) {

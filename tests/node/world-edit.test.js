@@ -187,6 +187,27 @@ test("queries see a dab at once, a save keeps it, and undo reaches it after it h
   editor.dispose();
 });
 
+test("a pit below the world's base holds water, in saves and patches too", async (context) => {
+  const asset = rounded(small({ origin: [0, 0], step: [1, 1], seaLevel: -1 }));
+  const [[world, editor], [other, follower]] = [await loaded(context, asset), await loaded(context, asset)];
+  const place = { x: 64, z: 30, radius: 9 };
+  editor.apply({ tool: "flatten", level: -200, ...place });
+  // The range is 80 m from -4 m, so -84 m is the normalised level -1, which means dry ground on an asset.
+  for (const level of [-84, -4.001, -30]) {
+    editor.apply({ tool: "water", level, ...place });
+    follower.applyPatch(editor.takePatch());
+    await other.save();
+    await evictAll(other);
+    await other.load([60, 30, 70, 30]);
+    for (const each of [world, other]) near(each.waterAt(64, 30), level, 0.001);
+  }
+  assert.equal(editor.apply({ tool: "raise", ...place, radius: 2, where: { ground: "dry" } }), null);
+  for (const step of [1, 2]) assert.ok(editor.undo(), `step ${step}`);
+  follower.applyPatch(editor.takePatch());
+  near(other.waterAt(64, 30), -84, 0.001);
+  assert.deepEqual(await other.read(), await world.read());
+});
+
 test("the other methods give what they give on the asset, or refuse", async (context) => {
   const before = rounded(small());
   const [[world, editor], own] = [await loaded(context, before), createEditor(structuredClone(before))];

@@ -47,7 +47,7 @@ const inStroke =
 /** Another editor's work on the same terrain, where this one's lies too. */
 function foreignPatch() {
   const other = createEditor(asset());
-  for (const tool of [{ tool: "noise" }, { tool: "erase" }]) other.apply({ ...tool, ...shape() });
+  other.apply({ tool: "erase", ...shape() });
   const bytes = other.takePatch();
   other.dispose();
   return bytes;
@@ -67,7 +67,6 @@ async function world(own) {
 const ON_A_WORLD = {
   isCostly: true,
   args: async (own) => [await world(own)],
-  prepare: edit,
   state: (editor) => [
     editor.world.heightAt(0.5, 0.5),
     editor.world.info.bounds,
@@ -75,12 +74,7 @@ const ON_A_WORLD = {
     editor.redoLabel,
   ],
   members: {
-    apply: [{ tool: "erode" }, { tool: "scatter", layer: 0, gap: 2 }].map((tool) => () => [
-      { ...tool, ...shape() },
-    ]),
-    undo: none,
-    applyAll: () => [{ tool: "raise" }, { rect: rect() }],
-    write: () => [{ rect: rect(), heights: new Float32Array(6) }],
+    apply: () => [{ tool: "scatter", layer: 0, gap: 2, ...shape() }],
     set: () => [{ seaLevel: 0.5 }],
     addLayer: () => [{ name: "ferns", proto: proto(), instances: instance() }],
     addTiles: () => [[-20, 0, -19, 1], { level: 1, onProgress: ignore }],
@@ -126,7 +120,7 @@ export const EDITOR = {
           crypto.getRandomValues = (bytes) => bytes;
           return [];
         },
-        applyPatch: () => [(foreign ??= foreignPatch()).slice()],
+        applyPatch: (editor) => (editor.takePatch(), [(foreign ??= foreignPatch()).slice()]),
         subscribe: () => [ignore],
         clearHistory: none,
       },

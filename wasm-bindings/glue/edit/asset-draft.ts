@@ -16,6 +16,7 @@ import {
   blankEntry,
   fieldsEntry,
   flipAll,
+  flipBack,
   inPlaceEntry,
   soilEntry,
   spliceEntry,
@@ -205,7 +206,7 @@ export class AssetDraft extends Draft<AssetGround> {
         made.push(new Applied(this.ground, operations, { done }));
       }
     } finally {
-      flipAll(own.slice(own.length - made.length), this.ground.terrain);
+      flipBack(own.slice(own.length - made.length), this.ground.terrain);
       restore?.();
     }
     // Those that were portable already come first.

@@ -39,6 +39,15 @@ export function flipAll(entries: readonly Entry[], asset: EditableTerrain): void
   }
 }
 
+/** For entries that were flipped only to look at the terrain. A failure here would leave it so, and gets a second try. */
+export function flipBack(entries: readonly Entry[], asset: EditableTerrain): void {
+  try {
+    flipAll(entries, asset);
+  } catch {
+    flipAll(entries, asset);
+  }
+}
+
 function recordEntry(record: Uint8Array): Entry {
   return {
     bytes: OVERHEAD + record.length,

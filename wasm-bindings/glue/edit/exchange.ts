@@ -11,7 +11,7 @@ import { TerraneError } from "../runtime/error.js";
 import { Applied } from "./applied.js";
 import { snapshotOf } from "./difference.js";
 import type { Draft } from "./draft.js";
-import { flipAll, type Entry } from "./entries.js";
+import { flipAll, flipBack, type Entry } from "./entries.js";
 import { corrupt } from "./ground.js";
 import { bytesOf, History, type Step } from "./history.js";
 import type { Kinship } from "./kinship.js";
@@ -158,7 +158,7 @@ export class Exchange {
       const made = draft.portable(flipped.slice(open.length));
       for (const { entries } of redo) steps.set(redo[steps.size] as Step, made.splice(-entries.length));
     } finally {
-      flipAll(flipped.reverse(), terrain);
+      flipBack(flipped.reverse(), terrain);
     }
     const made = draft.portable([...done, ...open]);
     this.#author = Array.from(crypto.getRandomValues(new Uint8Array(8)), (byte) =>
@@ -196,7 +196,7 @@ export class Exchange {
     try {
       return { kind: "whole", snapshot: snapshotOf(ground.terrain) };
     } finally {
-      flipAll(open, ground.terrain);
+      flipBack(open, ground.terrain);
     }
   }
 
