@@ -42,6 +42,7 @@ const SUITES = [
   "pyramid",
   "country",
   "world-files",
+  "world-edit",
   "world-stream",
   "memory",
   "wasm-size",
