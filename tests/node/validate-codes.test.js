@@ -9,10 +9,12 @@ import { CHECKS, validate } from "terrane/validate";
 import { checkCodes } from "../../wasm-bindings/toolchain/generate.js";
 import { filesUnder } from "../../wasm-bindings/toolchain/stamps.js";
 import { fieldOfCodes } from "../support/codes.js";
+import { forged, worldOnDisk } from "../support/forged-worlds.js";
 import { degreesAt } from "../support/map-tiles.js";
 import { blended, downs, mapTile, mapWorld, NE, painter, rgbPng, ROOT } from "../support/map-worlds.js";
 import { RGB, RGBA, writePng } from "../support/png-writer.js";
 import { makeWebp } from "../support/webp.js";
+import { worldInMemory } from "../support/world-files.js";
 import {
   bare,
   codesIn,
@@ -71,6 +73,13 @@ function normalized(x, z) {
   const [low, high] = [Math.min(...codes), Math.max(...codes)];
   return png16(SIDE, SIDE, (i, j) => Math.round(((inTile(x, z, i, j) - low) / (high - low)) * 65535));
 }
+
+const twoLeaves = await worldInMemory(
+  fieldOfCodes(129, 65, hills, { size: 256, sizeZ: 128, base: 0, height: 655.35 }),
+);
+const ofWorld = (files) => (context) => validate(worldOnDisk(context, files));
+const ofLeaf = (faults) => ofWorld(forged(twoLeaves, [0, 0, 0], faults));
+const raiseEven = ({ heights }) => (heights[2 * 65 + 2] += 1 / 65535);
 
 const lake = (x, z) => Math.max(hills(x, z) - 20000, 0);
 const served = (gridSize) => () => validateServed(bare({ gridSize }), { allowMissing: true });
@@ -145,6 +154,9 @@ const CASES = {
   border_mismatch: [changing((x, z, i, j) => inTile(x, z, i, j) + (x === 1 && i === 0 && j === 5)), changing((x, z, i, j) => inTile(x, z, i, j) + (i === 1)), /0\.01 m/],
   asset_damaged: [file(packed.subarray(0, -9), "a.terrane"), file(packed, "a.terrane")],
   asset_invalid: [file('{ "format": "terrane/asset@1", "data": 1 }'), file(terrainToJson(field))],
+  world_invalid: [ofWorld(new Map(twoLeaves.files).set("manifest.bin", Buffer.alloc(99))), ofWorld(twoLeaves.files)],
+  level_mismatch: [ofLeaf({ change: raiseEven, mends: false }), ofLeaf({ change: raiseEven }), /heights/],
+  summary_mismatch: [ofLeaf({ entry: (entry) => entry.max-- }), ofLeaf({}), /heights of tile \(0, 0\)/],
   heightmap_invalid: [file(Buffer.alloc(14, 1), "a.r16"), file(Buffer.alloc(18, 1), "a.r16"), /width/],
   pyramid_invalid: [mapped({ stated: { maxzoom: -1 } }), mapped({ stated: { maxzoom: "15" } }), /"maxzoom" must be/],
   soil_invalid: [asset({ soil: soil.subarray(0, -1) }), asset({ soil }), /damaged or cut short/],

@@ -15,6 +15,7 @@ const NO_SIDECAR = ".raw";
 const HEADED = /^(\.(bil|flt|bip|bsq|dem|dat|img|bin|raw))?$/;
 const TILE_OF_BUILD = /[xy]-?\d+[_ -]?[xy]-?\d+/i;
 const INDEXES = ["terrain.json", "tiles.json", "tilejson.json", "metadata.json", "tilemapresource.xml"];
+const MANIFEST = "manifest.bin";
 /** A longer file is neither a descriptor nor TileJSON. */
 const LONGEST_INDEX = 4 * 2 ** 20;
 
@@ -121,8 +122,17 @@ function* sidecarsOf(path: string, listings: Listings): Generator<string> {
   }
 }
 
+/** Of a world's folder, which may also be named by its manifest. */
+function* filesOfWorld(path: string): Generator<string> {
+  const folder = basename(path) === MANIFEST ? dirname(path) : path;
+  if (!statsOf(join(folder, MANIFEST))) return;
+  for (const name of namesIn(folder)) if (name.endsWith(".bin")) yield join(folder, name);
+  yield* allIn(join(folder, "tiles"));
+}
+
 function* partsOf(path: string, listings: Listings): Generator<string> {
   yield* filesOfTemplate(path);
+  yield* filesOfWorld(path);
   if (!statsOf(path)?.isDirectory()) {
     yield* sidecarsOf(path, listings);
     yield* tilesNamedBy(path);

@@ -22,6 +22,7 @@ import { printNote } from "./output.js";
 import { startProgress } from "./progress.js";
 import { pyramidOptions, readingOptions } from "./pyramid-flags.js";
 import { inputFlag, isAboutValue, reworded, worded } from "./wording.js";
+import { refuseImportFlags, takeCrop, withCropAdvice } from "./world-input.js";
 
 export interface Loaded {
   asset: TerrainAsset;
@@ -33,12 +34,12 @@ export interface Input {
   /** As messages show it. */
   path: string;
   found: FoundTerrain;
-  /** A pyramid has none. */
+  /** A pyramid and a world have none. */
   bytes: Uint8Array;
 }
 
-/** Which zoom of a pyramid is stitched, where no flag names one. */
-export type ZoomChoice = Pick<ReadTerrainOptions, "maxResolution" | "zoom">;
+/** Which zoom of a pyramid or level of a world is read, where no flag names one. Of a world, only what --crop names is read, unless that comes later. */
+export type ZoomChoice = Pick<ReadTerrainOptions, "maxResolution" | "zoom"> & { isCroppedLater?: boolean };
 
 /** A run with fewer tiles than this is over in a moment. */
 const MANY_TILES = { descriptor: 1000, pyramid: 100 };
@@ -57,7 +58,8 @@ export function nameOf(input: string): string {
     /(?<=.)\/[^/]*(\{(z|x|-?y|quadkey|prefix)\}|\*).*/s,
     "",
   );
-  return basename(path.replace(/\.gz$/i, ""), extname(path.replace(/\.gz$/i, "")));
+  const own = path.replace(/\.gz$|(?<=\.world)\.pmtiles$|[/\\]manifest\.bin$/i, "");
+  return basename(own, extname(own));
 }
 
 /** A file that cannot be read is named itself, and not by the folder, the list or the VRT that it is in. */
@@ -89,6 +91,8 @@ export function explained(
     : args.has(inputFlag(option) ?? "");
   if (isOfFlag && isAboutValue(error)) return new UsageError(reworded(error, inputFlag));
   const isOwn = file === (found?.name ?? redactUrl(locationOf(path)));
+  // A world's errors name the very file that is at fault.
+  if (found?.kind === "world" && file) return error;
   const message = (isOwn ? reworded : worded)(error, inputFlag);
   return new TerraneError(error.code, message, { file: found || isOwn ? path : undefined });
 }
@@ -150,16 +154,13 @@ export async function openInputs(
         code: "inputs_left_out",
         message: `The inputs are not the tiles of one build, so only ${found.name} is read.`,
       });
+    const isTiled = found.kind === "pyramid" || found.kind === "world";
     const isInside =
-      !isUrl(first) &&
-      !found.zip &&
-      found.kind !== "pyramid" &&
-      existsSync(first) &&
-      statSync(first).isDirectory();
+      !isUrl(first) && !found.zip && !isTiled && existsSync(first) && statSync(first).isDirectory();
     return {
       path: isList ? found.name : isInside ? join(first, basename(found.name)) : shownOf(first),
       found,
-      bytes: found.kind === "pyramid" ? new Uint8Array() : await found.bytes(),
+      bytes: isTiled ? new Uint8Array() : await found.bytes(),
     };
   } catch (error) {
     throw explained(error, { path: isList ? "one of the inputs" : shownOf(first) }, args);
@@ -170,7 +171,15 @@ export const openInput = (given: string, args: Arguments): Promise<Input> =>
   openInputs({ given: [given], terrain: undefined }, args);
 
 /** All that were given, so that the library refuses those that are not for the input. */
-function optionsOf({ found }: Input, args: Arguments, choice: ZoomChoice): ReadTerrainOptions {
+async function optionsOf(
+  { found }: Input,
+  args: Arguments,
+  { isCroppedLater, ...choice }: ZoomChoice,
+): Promise<ReadTerrainOptions> {
+  if (found.kind === "world") {
+    refuseImportFlags(args);
+    return { maxResolution: choice.maxResolution, ...(!isCroppedLater && (await takeCrop(found, args))) };
+  }
   const region = args.rect("region");
   if (found.kind !== "pyramid") {
     const { scheme, bounds, maxZoom } = pyramidOptions(args);
@@ -193,7 +202,7 @@ export async function loadTerrain(
   let progress: ReturnType<typeof startProgress> | undefined;
   try {
     const terrain = await readTerrain(input.found, {
-      ...optionsOf(input, args, choice),
+      ...(await optionsOf(input, args, choice)),
       onNote: (note) => notes.push({ code: note.code, message: worded(note, inputFlag) }),
       onProgress(_, total) {
         if (total >= many) (progress ??= startProgress("Stitching", total, "tiles")).advance();
@@ -202,7 +211,7 @@ export async function loadTerrain(
     const asset = "layers" in terrain ? terrain : makeTerrainAsset(terrain);
     return { asset, notes };
   } catch (error) {
-    throw explained(error, input, args);
+    throw explained(withCropAdvice(error), input, args);
   } finally {
     progress?.end();
   }

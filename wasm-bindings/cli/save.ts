@@ -16,13 +16,15 @@ import type { Guard } from "./guard.js";
 import { formatBytes, printLines, printNote, table } from "./output.js";
 import { placeSideFiles } from "./side-files.js";
 import { blamedOnFlags } from "./wording.js";
+import { nameWorlds } from "./world-notes.js";
+import { WORLD_FLAGS } from "./world-output.js";
 
 const EXTENSIONS = OUTPUT_FORMATS.flatMap(({ extensions }) => extensions);
 const PRESETS = Object.keys(ENGINES) as EngineName[];
 /** More files than this are counted, and not named. */
 const MOST_NAMED = 8;
 
-export const EXPORT_FORMATS = EXTENSIONS.join(", ");
+export const EXPORT_FORMATS = [...EXTENSIONS, ".world", ".world.pmtiles"].join(", ");
 export const EXPORT_FLAGS: Record<string, Flag> = {
   "fill-holes": { help: "fill holes from their neighbours (PNG, RAW and EXR always do)" },
   fill: { value: "M", help: "put this height in holes instead" },
@@ -104,12 +106,24 @@ export async function prepareSave(
     throw new UsageError(`OUT must end in one of ${EXPORT_FORMATS}, but is "${redactUrl(path)}".`);
   if (args.has("centered") && extension !== ".glb")
     throw new UsageError(`--centered does nothing for a ${extension} file.`);
+  const stray = Object.keys(WORLD_FLAGS).find((flag) => args.has(flag));
+  if (stray) throw new UsageError(`--${stray} does nothing for a ${extension} file.`);
   const options = optionsOf(args);
   await checkOptions(name, options);
   guard.check([path]);
   return async (asset) => {
     const placed = args.has("centered") ? { ...asset, origin: undefined } : asset;
     const written = await writeTerrain(placed, name, { ...options, onNote: printNote });
+    const lost =
+      OUTPUT_FORMATS.find(({ extensions }) => extensions.includes(extension))?.leavesOut(asset, options) ??
+      [];
+    // The voids of a heightmap are no reason for a world, and have a note of their own.
+    nameWorlds(
+      asset,
+      lost.filter(
+        (part) => part !== "holes" || (extension === ".zip" && !args.has("fill") && !args.has("fill-holes")),
+      ),
+    );
     const own = written.files
       .filter(({ role }) => role === "terrain")
       .map(({ bytes }) => ({ path, content: bytes }));

@@ -45,6 +45,28 @@ export async function cleaningUp<T>(body: () => Promise<T>, cleanUp: () => void)
   }
 }
 
+/** For work that cleans up after itself when it is aborted. A signal aborts it, and ends the process once it has. A second one does not wait. */
+export async function abortingOnSignals<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const controller = new AbortController();
+  let received: NodeJS.Signals | undefined;
+  const stopListening = (): void => {
+    for (const signal of SIGNALS) process.off(signal, listener);
+  };
+  function listener(signal: NodeJS.Signals): void {
+    received = signal;
+    stopListening();
+    controller.abort();
+  }
+  for (const signal of SIGNALS) process.on(signal, listener);
+  try {
+    return await work(controller.signal);
+  } finally {
+    await pause();
+    stopListening();
+    if (received) process.kill(process.pid, received);
+  }
+}
+
 /** Whether another process has this id. */
 export function isRunning(id: number): boolean {
   try {

@@ -4,6 +4,7 @@ import { existsSync, statSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import {
   createMapTiler,
+  describeWorld,
   openPyramidSource,
   redactUrl,
   TerraneError,
@@ -32,6 +33,8 @@ import { pyramidOptions, readingOptions } from "./pyramid-flags.js";
 import { prepareRegrid, REGRID_FLAGS } from "./regrid.js";
 import { openWindowed } from "./windowed.js";
 import { inputFlag, outputFlag, worded } from "./wording.js";
+import { refuseImportFlags } from "./world-input.js";
+import { nameWorldsForTiles, noteOnlyHeights } from "./world-notes.js";
 
 /** A value that the tiler refuses came from a flag, and so does a lack of any place for the terrain. */
 export function explained(error: unknown): unknown {
@@ -87,10 +90,28 @@ async function hasCoordinates(found: FoundTerrain): Promise<boolean> {
   return (await found.sidecars()).some(({ name }) => /(w|\.wld|\.xml)$/i.test(name));
 }
 
-/** A terrain that is read whole, or else a descriptor or a pyramid. */
+/** It is read a window at a time. */
+async function openWorldTiler(source: Input, args: Arguments, settings: MapTilerOptions): Promise<MapTiler> {
+  const { found } = source;
+  args.forget("crs");
+  refuseImportFlags(args);
+  const world = await describeWorld(found).catch((error: unknown) => {
+    throw explainedInput(error, source, args);
+  });
+  const options = { ...settings, name: settings.name ?? nameOf(args.operand(0)), fetch: found.fetch };
+  const tiler = await createMapTiler(found.url ?? (await found.bytes()), options).catch((error: unknown) => {
+    throw explained(error);
+  });
+  noteOnlyHeights(world);
+  return tiler;
+}
+
+/** A terrain that is read whole, or else a descriptor, a pyramid or a world. */
 async function openWhole(source: Input, args: Arguments, settings: MapTilerOptions): Promise<MapTiler> {
   if (source.found.kind === "pyramid") return openRetiler(source, args, settings);
-  const regrid = prepareRegrid(args);
+  if (source.found.kind === "world" && !Object.keys(REGRID_FLAGS).some((flag) => args.has(flag)))
+    return openWorldTiler(source, args, settings);
+  prepareRegrid(args);
   if (args.has("crs") && (settings.bounds || !(await hasCoordinates(source.found)))) args.forget("crs");
   const loaded = await loadTerrain(source, args).catch((error: unknown) => {
     const isWhole = !["region", ...Object.keys(REGRID_FLAGS)].some((name) => args.has(name));
@@ -99,7 +120,9 @@ async function openWhole(source: Input, args: Arguments, settings: MapTilerOptio
     throw error;
   });
   loaded?.notes.filter((note) => !isMoot(note, settings)).forEach(printNote);
-  const terrain = loaded ? regrid(loaded.asset) : (source.found.url as URL);
+  const asset = loaded && prepareRegrid(args)(loaded.asset);
+  if (asset && source.found.kind !== "heightmap") nameWorldsForTiles(asset);
+  const terrain = asset ?? (source.found.url as URL);
   return createMapTiler(terrain, {
     ...settings,
     name: settings.name ?? nameOf(args.operand(0)),

@@ -78,7 +78,7 @@ function windowedOf(source: TerrainSource, path: string, notes: Note[], args: Ar
       if (!(error instanceof TerraneError)) throw error;
       if (error.option === "rect") throw new UsageError(`--crop ${String(error.reason)}`);
       if (!error.remedies?.includes("rect")) throw explained(error, { path }, args);
-      const advice = `It has ${info.resolution} x ${info.resolutionZ} samples. Take a part with --crop, or make map tiles of it with terrane tile.`;
+      const advice = `It has ${info.resolution} x ${info.resolutionZ} samples. Take a part with --crop, convert it to NAME.world, or make map tiles of it with terrane tile.`;
       throw new TerraneError(error.code, `${String(error.reason)} ${advice}`, { file: path });
     } finally {
       close();
@@ -96,6 +96,8 @@ export async function openWindowed(
   { isAlone = true } = {},
 ): Promise<Windowed | undefined> {
   const { path, terrain } = inputs;
+  // Any part of a world can be read with all that is on it.
+  if (terrain?.kind === "world") return undefined;
   const notes: Note[] = [];
   const cores = Math.min(availableParallelism(), MOST_WORKERS);
   const source = await inputs

@@ -42,7 +42,7 @@ void trn_ledger_mark(const trn_ledger *ledger, int32_t x, int32_t z, uint32_t ma
 /* Joins the squares into regions. */
 trn_status trn_ledger_close(trn_context *context, const trn_ledger *ledger, trn_difference *difference);
 
-/* Sets the pair's results, and adds them to the ledger. */
+/* Sets the pair's results, and adds them to the ledger. Without `to_base`, the two have the same samples. */
 trn_status trn_diff_instances(trn_context *context, const trn_comparison *comparison,
                               const trn_mapping *to_base, const trn_ledger *ledger, trn_layer_pair *pair);
 

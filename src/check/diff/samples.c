@@ -204,6 +204,16 @@ static trn_status start(trn_context *context, const trn_comparison *comparison, 
                           &own->to_other);
 }
 
+static trn_status compare_layers(trn_context *context, const trn_comparison *comparison,
+                                 const trn_mapping *to_base, const trn_ledger *ledger) {
+  for (size_t i = 0; i < comparison->layer_count; i++) {
+    trn_mark mark = context->scratch;
+    TRN_TRY(trn_diff_instances(context, comparison, to_base, ledger, &comparison->layers[i]));
+    trn_scratch_rewind(context, mark);
+  }
+  return TRN_OK;
+}
+
 trn_status trn_diff(trn_context *context, const trn_comparison *comparison, trn_difference *difference) {
   walk own = {comparison};
   const trn_field *base = &comparison->base->field, *other = &comparison->other->field;
@@ -213,11 +223,7 @@ trn_status trn_diff(trn_context *context, const trn_comparison *comparison, trn_
                            &own.to_base));
   TRN_TRY(open_ledger(context, comparison, base->grid.resolution, (trn_array){0}, &own.ledger));
   TRN_TRY(trn_mapping_visit(context, &own.to_other, compare_block, &own));
-  for (size_t i = 0; i < comparison->layer_count; i++) {
-    trn_mark mark = context->scratch;
-    TRN_TRY(trn_diff_instances(context, comparison, &own.to_base, &own.ledger, &comparison->layers[i]));
-    trn_scratch_rewind(context, mark);
-  }
+  TRN_TRY(compare_layers(context, comparison, &own.to_base, &own.ledger));
   TRN_TRY(close_ledger(context, comparison, &own.ledger, difference));
   return trn_diff_count_beyond(context, other, &comparison->to_base, base->grid.resolution,
                                &difference->only_other);
@@ -240,6 +246,7 @@ trn_status trn_diff_add_window(trn_context *context, const trn_comparison *compa
   }
   own.noise += window->rounding + 0x1p-23 * (farthest_of(grid) + farthest_of(&comparison->other->field.grid));
   TRN_TRY(trn_mapping_visit(context, &own.to_other, compare_block, &own));
+  TRN_TRY(compare_layers(context, comparison, NULL, &own.ledger));
   return trn_array_store(context, TRN_U8, own.ledger.sums, own.ledger.length, tally);
 }
 

@@ -29,15 +29,15 @@
   X(SLOPE_BAND_ORDER, error, "A layer's `slopeMin` is above its `slopeMax`.") \
   X(NOTHING_FOUND, error, "A folder holds nothing to check.") \
   X(FILE_UNREADABLE, error, "A file or a folder could not be read or fetched.") \
-  X(UNKNOWN_FORMAT, error, "A file is not a descriptor, an asset, a heightmap or a pyramid.") \
+  X(UNKNOWN_FORMAT, error, "A file is not a descriptor, an asset, a heightmap, a pyramid or a world.") \
   X(LIMIT_EXCEEDED, error, "A size is past one of Terrane's limits.") \
   X(LFS_POINTER, error, "A Git LFS pointer stands in place of a file.") \
   X(NAME_CASE, error, "A tile's name matches only in another letter case.") \
   X(TILE_URL, error, "A tile template makes no usable URL.") \
   X(OUTSIDE_FOLDER, error, "A descriptor or TileJSON leads to files outside its own folder, which were not read.") \
   X(NETWORK_FORBIDDEN, error, "A local descriptor or TileJSON names tiles on the network, which were not fetched.") \
-  X(TILE_MISSING, error, "A height tile is not there.") \
-  X(TILE_CORRUPT, error, "A height tile is damaged, or is not a PNG.") \
+  X(TILE_MISSING, error, "A tile of heights, or of a world, is not there.") \
+  X(TILE_CORRUPT, error, "A tile of heights, or of a world, is damaged or in another format.") \
   X(TILE_SIZE, error, "A height tile does not have `tileResolution` samples a side.") \
   X(TILE_TYPE, error, "A height tile is not 16-bit grey, or is interlaced.") \
   X(SPLAT_MISSING, error, "A splat tile is not there.") \
@@ -48,6 +48,9 @@
   X(ASSET_INVALID, error, "An asset contradicts itself or its format, or needs a later release.") \
   X(HEIGHTMAP_INVALID, error, "A heightmap is damaged, or cannot be read without an option.") \
   X(PYRAMID_INVALID, error, "TileJSON, or a PMTiles or MBTiles archive, is broken.") \
+  X(WORLD_INVALID, error, "A world's manifest, shared file or archive is damaged, or the world contradicts its format.") \
+  X(LEVEL_MISMATCH, error, "A world's tile does not hold what its children do.") \
+  X(SUMMARY_MISMATCH, error, "A world misstates a tile's extent, height bounds, error or count of instances.") \
   X(SOIL_INVALID, error, "An asset's soil section cannot be loaded.") \
   X(ZOOM_MISSING, error, "A pyramid has no tile at the deepest zoom that it states.") \
   X(WRONG_SCHEME, error, "A pyramid's rows are counted from the other pole than is stated.") \

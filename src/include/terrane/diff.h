@@ -92,8 +92,9 @@ typedef struct trn_diff_window {
 } trn_diff_window;
 
 /* Compares a window of the base with one of the other that reaches a sample past it, wherever the other does.
- * `to_base` and the layers are not read. `tally` (U8) is none at first, and becomes a new array with all that
- * has been found so far. Each window has the same `whole` and `picture_size`, and no two share a sample. */
+ * `to_base` is not read, so there may be layers only if the two windows have the same samples. `tally` (U8)
+ * is none at first, and becomes a new array with all that has been found so far. Each window has the same
+ * `whole` and `picture_size`, and no two share a sample. */
 trn_status trn_diff_add_window(trn_context *context, const trn_comparison *comparison,
                                const trn_diff_window *window, trn_array *tally);
 

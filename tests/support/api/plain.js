@@ -58,6 +58,7 @@ const FIELDS = {
   heightsFromMetres: () => [field(), rect(), new Float64Array(6)],
   occupiedRange: () => [asset()],
   surfaceMap: () => [asset(), { maxSize: 8 }],
+  surfaceMapPng: () => [asset(), { maxSize: 8 }],
   thinSamples: () => [field().heights, 9, rect(), 2],
   generateHeightfield: () => [
     {

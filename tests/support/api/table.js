@@ -19,6 +19,7 @@ import { PLAIN } from "./plain.js";
 import { PLANET } from "./planet.js";
 import { SOIL } from "./soil.js";
 import { WORLD_FILES } from "./world-files.js";
+import { DESCRIBE_WORLD } from "./world-reading.js";
 import { OPEN_WORLD } from "./world-stream.js";
 
 const tiff = writeTiff(Float32Array.of(1, 2, 3, 4), { width: 2 });
@@ -44,6 +45,7 @@ export const TABLE = {
       },
       { args: () => [tiff, { heightmap: { size: 8 } }], use: (source) => source.read(), isCostly: true },
     ],
+    describeWorld: DESCRIBE_WORLD,
     findSource: {
       args: () => ["https://tiles.invalid/a", { format: "png", fetch: async () => new Response(png()) }],
       members: { open: () => [{ isCropped: true }] },

@@ -1,10 +1,18 @@
-import { generateHeightfield, makeTerrainAsset, type GenerateOptions, type TerrainAsset } from "terrane";
-import { LANDSCAPE_NAMES, makeLandscape } from "terrane/presets";
+import {
+  generateHeightfield,
+  makeTerrainAsset,
+  TerraneError,
+  type GenerateOptions,
+  type TerrainAsset,
+} from "terrane";
+import { LANDSCAPE_NAMES, makeLandscape, type LandscapeName } from "terrane/presets";
 import { UsageError, type Arguments, type Command, type Flag } from "../command.js";
 import { asUsage, optionsFrom } from "../generator.js";
 import { Guard } from "../guard.js";
 import { PLANET_FLAGS, savePlanet } from "../planet.js";
+import { recipeOf } from "../recipe.js";
 import { EXPORT_FLAGS, EXPORT_FORMATS, prepareSave } from "../save.js";
+import { isWorldName, WORLD_FLAGS, WorldOutput } from "../world-output.js";
 
 const SEED_FLAG: Record<string, Flag> = {
   seed: { value: "S", help: "any number or word; a planet's name (default: 1)" },
@@ -12,7 +20,7 @@ const SEED_FLAG: Record<string, Flag> = {
 
 /** Each is the option of `generateHeightfield` that has the same name in camelCase. */
 const LANDSCAPE_FLAGS: Record<string, Flag> = {
-  resolution: { value: "N|XxZ", help: "samples a side (default: 513)" },
+  resolution: { value: "N|XxZ", help: "samples a side; a world may have any number (default: 513)" },
   size: { value: "M|XxZ", help: "metres a side (default: 4096)" },
   height: { value: "M", help: "metres from the lowest code to the highest (default: to suit the features)" },
   base: { value: "M", help: "metres at the lowest code (default: so that the shore is at 0)" },
@@ -32,13 +40,29 @@ const LANDSCAPE_FLAGS: Record<string, Flag> = {
   "island-radius": { value: "M|XxZ", help: "in metres (default: half the size)" },
 };
 
-function landscape(args: Arguments): TerrainAsset {
+function settingsOf(args: Arguments): [LandscapeName | undefined, GenerateOptions] {
   for (const name of ["origin", "island-center"]) {
     if (typeof args.pair(name) === "number")
       throw new UsageError(`--${name} needs both coordinates, as in 100x-50.`);
   }
-  const options: GenerateOptions = optionsFrom(args, { ...SEED_FLAG, ...LANDSCAPE_FLAGS });
-  const name = args.choice("landscape", LANDSCAPE_NAMES);
+  return [args.choice("landscape", LANDSCAPE_NAMES), optionsFrom(args, { ...SEED_FLAG, ...LANDSCAPE_FLAGS })];
+}
+
+/** A tile at a time, so it may have any resolution. */
+async function generateWorld(output: WorldOutput, args: Arguments): Promise<void> {
+  const [name, options] = settingsOf(args);
+  await output.checkWayIsClear();
+  const [columns = 0, rows = columns] = [options.resolution ?? 0].flat();
+  await output.write(recipeOf(name, options), {}, columns * rows).catch((error: unknown) => {
+    const isOfCall =
+      error instanceof TerraneError &&
+      ["invalid_argument", "out_of_range", "limit_exceeded"].includes(error.code);
+    throw isOfCall ? new UsageError(error.message) : error;
+  });
+}
+
+function landscape(args: Arguments): TerrainAsset {
+  const [name, options] = settingsOf(args);
   return asUsage(() =>
     name ? makeLandscape(name, options) : makeTerrainAsset(generateHeightfield(options)),
   );
@@ -48,6 +72,7 @@ const TERRAIN_FLAGS: Record<string, Flag> = {
   landscape: { value: "NAME", help: `other defaults, and surface layers: ${LANDSCAPE_NAMES.join(", ")}` },
   ...LANDSCAPE_FLAGS,
   ...EXPORT_FLAGS,
+  ...WORLD_FLAGS,
 };
 
 export const generate: Command = {
@@ -61,6 +86,8 @@ export const generate: Command = {
       throw new UsageError(`--${stray} ${isPlanet ? "does nothing for a planet" : "needs --planet"}.`);
     const [output, guard] = [args.operand(0), new Guard([])];
     if (isPlanet) return savePlanet(output, args, guard);
+    if (isWorldName(output))
+      return generateWorld(new WorldOutput(output, args, guard, Object.keys(EXPORT_FLAGS)), args);
     const save = await prepareSave(output, args, guard);
     await save(landscape(args));
   },

@@ -1,5 +1,6 @@
 import {
   chunkCount,
+  describeWorld,
   gridStep,
   measureHeightfield,
   parseDescriptor,
@@ -25,6 +26,7 @@ import {
 import { formatBytes, printLines, printNote, redactTemplate, table } from "../output.js";
 import { describePyramid, examinePyramid } from "../pyramid-info.js";
 import { openWindowed, type Windowed } from "../windowed.js";
+import { samplesOf } from "../world-input.js";
 
 /** What `--json` prints. Pairs are along x and z. */
 interface Report extends HeightfieldStats {
@@ -285,17 +287,69 @@ async function examineSource(source: Windowed): Promise<[facts: object, rows: Ro
   ];
 }
 
+/** A world up to so many samples a side is read whole. */
+const WHOLE_WORLD_SIDE = 4097;
+
+/** The extremes and the number of instances are in the manifest. The rest is measured on the level that is read. */
+async function examineWorld(input: Input, args: Arguments): Promise<[facts: object, rows: Row[]]> {
+  const world = await describeWorld(input.found).catch((error: unknown) => {
+    throw explained(error, input, args);
+  });
+  const { id, isEdited, rect, levels, tileCells, precision, instances, min, max, base, height, sea } = world;
+  const [resolution, size] = [samplesOf(world), [world.size, world.sizeZ]];
+  const isWhole = Math.max(...resolution) <= WHOLE_WORLD_SIDE;
+  const loaded = await loadTerrain(input, args, { maxResolution: isWhole ? undefined : MEASURED_SIDE });
+  const measured = await report(input, loaded);
+  const exact = {
+    ...{ resolution, size, base, height, min, max, origin: world.origin ?? null, geo: world.geo ?? null },
+    step: size.map((metres, axis) => metres / ((resolution[axis] as number) - 1)),
+    chunks: (["x", "z"] as const).map((axis) => chunkCount(resolution, measured.chunkRes, axis)),
+    seaLevel: sea === null ? null : (sea - base) / height,
+  };
+  const facts = { ...measured, ...exact };
+  if (!isWhole) {
+    const message =
+      "The mean was measured on an upper level, and the holes and each layer's instances were not counted.";
+    facts.notes.push({ code: "heights_sampled", message });
+  }
+  facts.notes.forEach(printNote);
+  const names = world.layers.map(({ name }) => name);
+  const uncounted = !isWhole && { holes: undefined, layers: names.map((name) => ({ name })) };
+  return [
+    {
+      ...facts,
+      ...uncounted,
+      bytes: undefined,
+      world: { id, isEdited, rect, levels, tileCells, precision, instances },
+    },
+    [
+      ["File", `${facts.file} (world${isEdited ? ", edited" : ""})`],
+      ...describe(isWhole ? facts : { ...facts, holes: 0, layers: [] }).slice(1),
+      ["Layers", !isWhole && names.length > 0 && `${names.join(", ")}: ${instances} instances`],
+      ["Levels", `${levels}, in tiles of ${tileCells} cells a side`],
+      ["Precision", `${Number(precision.toPrecision(3))} m`],
+      ["Id", id],
+    ],
+  ];
+}
+
 async function examineInputs(args: Arguments): Promise<[facts: object, rows: Row[]]> {
   const inputs = await findInputs(args.operands, args);
   const source = await openWindowed(inputs, args);
   if (source) return examineSource(source);
   const input = await openInputs(inputs, args);
-  const examiners = { descriptor: examineTiled, pyramid: examineMap, asset: examine, heightmap: examine };
+  const examiners = {
+    world: examineWorld,
+    descriptor: examineTiled,
+    pyramid: examineMap,
+    asset: examine,
+    heightmap: examine,
+  };
   return examiners[input.found.kind](input, args);
 }
 
 export const info: Command = {
-  summary: "Describe a heightmap, an asset, a descriptor, a pyramid or a set of sheets",
+  summary: "Describe a heightmap, an asset, a world, a descriptor, a pyramid or a set of sheets",
   operands: ["FILE..."],
   flags: { json: { help: "print one JSON object" }, ...IMPORT_FLAGS },
   async run(args) {

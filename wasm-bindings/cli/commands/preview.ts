@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { extname } from "node:path";
-import { redactUrl, shadedReliefPng } from "terrane";
+import { redactUrl, shadedReliefPng, surfaceMapPng } from "terrane";
 import { UsageError, type Command } from "../command.js";
 import { writeFiles } from "../files.js";
 import { Guard } from "../guard.js";
@@ -15,7 +15,7 @@ const DEFAULT_SIZE = 1024;
 const WIDEST_FIELD = 8193;
 
 export const preview: Command = {
-  summary: "Draw a terrain as shaded relief",
+  summary: "Draw a terrain as shaded relief; a world, in its own colours",
   operands: ["IN...", "OUT.png"],
   flags: {
     "max-size": { value: "N", help: `the most pixels along a side (default: ${DEFAULT_SIZE})` },
@@ -37,7 +37,7 @@ export const preview: Command = {
       maxSize: args.number("max-size"),
       sea: args.text("sea") === "none" ? null : args.number("sea"),
     };
-    // A pyramid's zooms are twice as wide as each other, so one of them fills the picture.
+    // A pyramid's zooms and a world's levels are twice as wide as each other, so one of them fills the picture.
     const fitting = Math.min(Math.max(2 * Math.ceil(settings.maxSize ?? DEFAULT_SIZE), 2), WIDEST_FIELD);
     const found = await findInputs(inputs, args);
     const windowed = await openWindowed(found, args);
@@ -46,7 +46,13 @@ export const preview: Command = {
       loadTerrain(await openInputs(found, args), args, { maxResolution: fitting }));
     const regrid = prepareRegrid(args);
     notes.forEach(printNote);
-    const png = blamingFlags(() => shadedReliefPng(regrid(asset), settings));
+    // A map in the terrain's own colours shows its own sea.
+    const isPainted = found.terrain?.kind === "world" && !args.has("sea");
+    const png = blamingFlags(() =>
+      isPainted && (asset.surface ?? asset.colors)
+        ? surfaceMapPng(regrid(asset), { maxSize: settings.maxSize })
+        : shadedReliefPng(regrid(asset), settings),
+    );
     await writeFiles(guard, [{ path: output, content: png }]);
     printLines([`Wrote ${output}: shaded relief, ${formatBytes(png.length)}`]);
   },

@@ -13,6 +13,8 @@ import { DESCRIPTOR, writeTileFolder, type TileFiles } from "../tile-folder.js";
 import { PYRAMID_FLAGS, wantsPyramid } from "../tile-flags.js";
 import { checkFolderName } from "../tile-output.js";
 import { writePyramid } from "../tile-pyramid.js";
+import { nameWorldsForTiles } from "../world-notes.js";
+import { isWorldName } from "../world-output.js";
 
 const TILE_FLAGS: Record<string, Flag> = {
   "tile-resolution": {
@@ -67,6 +69,10 @@ export const tile: Command = {
     const [inputs, folder] = [args.operands.slice(0, -1), args.operands.at(-1) ?? ""];
     const guard = new Guard(inputs);
     guard.check([folder]);
+    if (isWorldName(folder))
+      throw new UsageError(
+        `${folder} is the name of a world, which terrane convert writes. Use that, or name another OUT.`,
+      );
     checkFolderName(folder);
     if (wantsPyramid(args)) return writePyramid(inputs, folder, args, guard);
     if (inputs.length > 1) throw new UsageError(`Several inputs make a pyramid. ${TO_PYRAMID}`);
@@ -86,7 +92,9 @@ export const tile: Command = {
       metersPerUnit: old?.metersPerUnit,
     };
     notes.forEach(printNote);
-    const set = blamingFlags(() => tileTerrain(regrid(asset), { ...settings, ...kept, onNote: printNote }));
+    const terrain = regrid(asset);
+    const set = blamingFlags(() => tileTerrain(terrain, { ...settings, ...kept, onNote: printNote }));
+    nameWorldsForTiles(terrain);
 
     const { gridSize, tileResolution, chunkSize, tiles } = set.descriptor;
     const long = set.count >= LONG_RUN.files || set.count * tileResolution ** 2 >= LONG_RUN.samples;

@@ -41,11 +41,13 @@ const FLAGS: Record<string, Flag> = {
   },
   include: { value: "GLOB", help: "in a folder, check these files as heightmaps; may be repeated" },
   exclude: { value: "GLOB", help: "in a folder, skip these paths; may be repeated" },
-  "allow-missing": { help: "the world is sparse, so missing tiles are no error" },
+  "allow-missing": { help: "the tile set is sparse, so missing tiles are no error" },
   "allow-outside": { help: "let a descriptor name files outside its own folder" },
   "allow-network": { help: "let a local descriptor name tiles on the network" },
   "expect-range": { value: "MIN,MAX", help: "a height outside these metres is an error" },
-  "require-coverage": { help: "a missing tile within a pyramid's bounds, or a hole, is an error" },
+  "require-coverage": {
+    help: "a missing tile within a pyramid's or a world's bounds, or a hole, is an error",
+  },
   against: {
     value: "SOURCE",
     help: "compare the heights with those of the terrain that they were made from",
@@ -96,7 +98,7 @@ function reword(finding: Finding): void {
 }
 
 export const validate: Command = {
-  summary: "Check descriptors and pyramids with their tiles, assets, heightmaps and folders",
+  summary: "Check worlds, descriptors and pyramids with their tiles, assets, heightmaps and folders",
   operands: ["PATH..."],
   flags: {
     ...FLAGS,

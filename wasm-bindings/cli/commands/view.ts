@@ -1,4 +1,4 @@
-import { findTerrain, TerraneError, type FoundTerrain } from "terrane";
+import { describeWorld, findTerrain, TerraneError, type FoundTerrain } from "terrane";
 import { UsageError, type Arguments, type Command } from "../command.js";
 import { IMPORT_FLAGS, importOptions } from "../import-flags.js";
 import { explained, findInputs, isRemote, locationOf, nameOf } from "../load.js";
@@ -9,8 +9,10 @@ import { PyramidFiles } from "../view/pyramid-files.js";
 import { serveWorkbench, type Site } from "../view/server.js";
 import { SourceFile } from "../view/source-file.js";
 import { TERRAIN_MOUNT, TerrainFiles } from "../view/terrain-files.js";
+import { WorldFiles } from "../view/world-files.js";
 import { openWindowed } from "../windowed.js";
 import { inputFlag } from "../wording.js";
+import { refuseImportFlags } from "../world-input.js";
 
 const DEFAULT_PORT = 8128;
 
@@ -30,6 +32,12 @@ async function localFiles(paths: readonly string[], args: Arguments): Promise<Si
     const found = await find();
     if (found.kind === "pyramid" && !found.zip)
       return await PyramidFiles.open(found.url as URL, pyramidOptions(args));
+    if (found.kind === "world") {
+      refuseImportFlags(args);
+      // One that is damaged is refused here, and not by the page.
+      await describeWorld(found);
+      if (!found.zip) return new WorldFiles(found.url as URL);
+    }
     return await TerrainFiles.open(found, new URL(locationOf(path)), find);
   } catch (error) {
     throw explained(error, { path }, args);
@@ -56,7 +64,9 @@ async function readSite(args: Arguments): Promise<Site> {
   const tiles = pyramidOptions(args);
   const terrain = isRemote(path) ? undefined : await localFiles(args.operands, args);
   const query = new URLSearchParams({
-    url: terrain ? TERRAIN_MOUNT + encodeURIComponent(terrain.name) : path.replace(/^pmtiles:\/\//i, ""),
+    url: terrain
+      ? TERRAIN_MOUNT + terrain.name.split("/").map(encodeURIComponent).join("/")
+      : path.replace(/^pmtiles:\/\//i, ""),
   });
   for (const [name, value] of options)
     query.set(name, [value ?? "none"].flat().join(name === "size" ? "x" : ","));
@@ -83,7 +93,7 @@ async function listen(site: Site, port: number | undefined): Promise<string> {
 
 export const view: Command = {
   summary:
-    "Show a descriptor, a pyramid, an asset, a heightmap or sheets in the workbench; without PATH, an island",
+    "Show a world, a descriptor, a pyramid, an asset, a heightmap or sheets in the workbench; without PATH, an island",
   operands: ["[PATH]..."],
   flags: {
     port: { value: "N", help: `the port on 127.0.0.1; default: ${DEFAULT_PORT}, or else any free one` },

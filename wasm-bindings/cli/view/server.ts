@@ -11,6 +11,7 @@ import { fileURLToPath } from "node:url";
 import type { PyramidFiles } from "./pyramid-files.js";
 import type { SourceFile } from "./source-file.js";
 import { TERRAIN_MOUNT, type TerrainFiles } from "./terrain-files.js";
+import type { WorldFiles } from "./world-files.js";
 
 const WORKBENCH = fileURLToPath(new URL("../../workbench/", import.meta.url));
 const TYPES = new Map([
@@ -43,13 +44,20 @@ const HEADERS = {
 };
 
 export interface Site {
-  terrain?: TerrainFiles | PyramidFiles | SourceFile;
+  terrain?: TerrainFiles | PyramidFiles | SourceFile | WorldFiles;
   /** The page's parameters, where the bare address is asked for. */
   query: URLSearchParams;
 }
 
 function refuse(response: ServerResponse, status: number, reason: string): void {
   response.writeHead(status, { "content-type": "text/plain" }).end(reason);
+}
+
+/** One range with a start, which is all that the library asks for. A server may answer any other with the whole file. */
+function rangeOf({ headers }: IncomingMessage, size: number): { start: number; end: number } | undefined {
+  const [, first, last] = /^bytes=(\d+)-(\d*)$/.exec(headers.range ?? "") ?? [];
+  const [start, end] = [Number(first), last ? Number(last) : Infinity];
+  return start <= end && !headers["if-range"] ? { start, end: Math.min(end, size - 1) } : undefined;
 }
 
 async function answer(
@@ -85,10 +93,26 @@ async function answer(
     refuse(response, 404, "Not found");
     return;
   }
-  const content = createReadStream(file);
+  const range = rangeOf(request, stats.size);
+  if (range && range.start >= stats.size) {
+    refuse(
+      response.setHeader("content-range", `bytes */${stats.size}`),
+      416,
+      "The file is shorter than that",
+    );
+    return;
+  }
+  const content = createReadStream(file, range);
   await once(content, "ready");
   const type = isOwn ? TYPES.get(extname(path)) : DATA;
-  response.writeHead(200, { "content-type": type ?? DATA, "content-length": stats.size });
+  response.writeHead(range ? 206 : 200, {
+    "content-type": type ?? DATA,
+    "content-length": range ? range.end - range.start + 1 : stats.size,
+    ...(range && { "content-range": `bytes ${range.start}-${range.end}/${stats.size}` }),
+    "accept-ranges": "bytes",
+    // By this a page tells that an archive was replaced between two ranges.
+    etag: `"${stats.ino}-${stats.size}-${stats.mtimeMs}"`,
+  });
   await pipeline(content, response);
 }
 

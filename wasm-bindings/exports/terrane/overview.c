@@ -12,12 +12,15 @@ CALL(occupied_range) {
 }
 
 CALL(surface_map) {
+  bool as_png = take_bool();
   trn_asset asset;
   TRN_TRY(take_asset(context, &asset));
   trn_preview map;
   TRN_TRY(trn_surface_map(context, &asset, take_int(), &map));
+  trn_array result = map.pixels;
+  if (as_png) TRN_TRY(trn_preview_encode(context, &map, &result));
   give_numbers((double[]){map.size[TRN_X], map.size[TRN_Z]}, 2);
-  give_array(map.pixels);
+  give_array(result);
   return TRN_OK;
 }
 

@@ -50,6 +50,24 @@ static void give_difference(const trn_difference *found) {
   give_array(found->picture);
 }
 
+static trn_status take_contents(trn_context *context, trn_comparison *comparison) {
+  comparison->biomes = take_array();
+  comparison->layer_count = (size_t)take_int();
+  TRN_TRY(
+      trn_scratch(context, comparison->layer_count, sizeof *comparison->layers, (void *)&comparison->layers));
+  for (size_t i = 0; i < comparison->layer_count; i++) {
+    comparison->layers[i].base = take_instances();
+    comparison->layers[i].other = take_instances();
+  }
+  return TRN_OK;
+}
+
+static void give_layers(const trn_comparison *comparison) {
+  for (const trn_layer_pair *pair = comparison->layers; pair < comparison->layers + comparison->layer_count;
+       pair++)
+    give_numbers((double[]){pair->added, pair->removed, pair->changed}, 3);
+}
+
 CALL(diff_add_window) {
   trn_asset base, other;
   trn_comparison comparison = {&base, &other};
@@ -64,8 +82,10 @@ CALL(diff_add_window) {
   take_resolution(window.corner);
   window.rounding = take_number();
   trn_array tally = take_array();
+  TRN_TRY(take_contents(context, &comparison));
   TRN_TRY(trn_diff_add_window(context, &comparison, &window, &tally));
   give_array(tally);
+  give_layers(&comparison);
   return TRN_OK;
 }
 
@@ -101,21 +121,12 @@ CALL(diff) {
   comparison.to_other = take_overlay();
   comparison.to_base = take_overlay();
   comparison.tolerance = take_number();
-  comparison.biomes = take_array();
-  comparison.layer_count = (size_t)take_int();
-  TRN_TRY(
-      trn_scratch(context, comparison.layer_count, sizeof *comparison.layers, (void *)&comparison.layers));
-  for (size_t i = 0; i < comparison.layer_count; i++) {
-    comparison.layers[i].base = take_instances();
-    comparison.layers[i].other = take_instances();
-  }
+  TRN_TRY(take_contents(context, &comparison));
   take_picture(&comparison);
 
   trn_difference found;
   TRN_TRY(trn_diff(context, &comparison, &found));
   give_difference(&found);
-  for (const trn_layer_pair *pair = comparison.layers; pair < comparison.layers + comparison.layer_count;
-       pair++)
-    give_numbers((double[]){pair->added, pair->removed, pair->changed}, 3);
+  give_layers(&comparison);
   return TRN_OK;
 }

@@ -76,6 +76,12 @@ function pictureArgs(picture: Comparison["picture"]): Argument[] {
   return [...(picture?.size ?? [0, 0]), width, height, pixels ? new Uint8Array(pixels.buffer) : null];
 }
 
+const contentsArgs = (biomes: Comparison["biomes"], layers: Comparison["layers"]): Argument[] => [
+  biomes,
+  layers.length,
+  ...layers.flat().flatMap((layer) => instancesArgs(layer ?? NO_INSTANCES, "layer")),
+];
+
 function readDifference(results: Results, layers: Comparison["layers"]): Difference {
   const [samples, [least, most, mean], [rms, cut, fill]] = [
     results.vector(),
@@ -103,9 +109,7 @@ export function compare({ base, other, layers, picture, ...rest }: Comparison): 
     ...overlayArgs(rest.toOther),
     ...overlayArgs(rest.toBase),
     rest.tolerance,
-    rest.biomes,
-    layers.length,
-    ...layers.flat().flatMap((layer) => instancesArgs(layer ?? NO_INSTANCES, "layer")),
+    ...contentsArgs(rest.biomes, layers),
     ...pictureArgs(picture),
   ]);
   return readDifference(results, layers);
@@ -117,26 +121,38 @@ export interface Whole extends Pick<Comparison, "picture"> {
 }
 
 /** As `trn_diff_window`. */
-export interface Window extends Pick<
-  Comparison,
-  "base" | "other" | "isBaseSecond" | "toOther" | "tolerance"
-> {
+export interface Window
+  extends
+    Pick<Comparison, "base" | "other" | "isBaseSecond" | "toOther" | "tolerance">,
+    Partial<Pick<Comparison, "biomes" | "layers">> {
   corner: [x: number, z: number];
   rounding: number;
 }
 
-/** @returns The tally for the next window. */
+/** @returns The tally for the next window, and what differs in this one's layers. */
 export function addWindow(
   { resolution, picture }: Whole,
   tally: Uint8Array | null,
   window: Window,
-): Uint8Array {
-  const { base, other, isBaseSecond, toOther, tolerance, corner, rounding } = window;
-  return call("diff_add_window", [
+): { tally: Uint8Array; layers: Difference["layers"] } {
+  const {
+    base,
+    other,
+    isBaseSecond,
+    toOther,
+    tolerance,
+    corner,
+    rounding,
+    biomes = null,
+    layers = [],
+  } = window;
+  const results = call("diff_add_window", [
     ...[base, other].flatMap(terrainArgs),
     ...[isBaseSecond, ...overlayArgs(toOther), tolerance, ...(picture?.size ?? [0, 0])],
     ...[...resolution, ...corner, rounding, tally],
-  ]).array();
+    ...contentsArgs(biomes, layers),
+  ]);
+  return { tally: results.array(), layers: layers.map(() => results.vector()) };
 }
 
 export const finishWindows = ({ resolution, picture }: Whole, tally: Uint8Array | null): Difference =>

@@ -89,6 +89,7 @@ export * from "../../glue/grid/tiler.js";
 export type * from "../../glue/descriptor/types.js";
 export type * from "../../glue/runtime/types.js";
 export type { PoolOptions } from "../workers/pool.js";
+export { describeWorld, type WorldDescription } from "../world/describe.js";
 export { indexedDbStore } from "../world/indexed-db-store.js";
 export { memoryStore } from "../world/memory-store.js";
 export type { WorldLocation } from "../world/locations.js";

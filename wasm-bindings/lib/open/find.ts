@@ -21,6 +21,14 @@ import { namesTemplate, urlOf } from "./pyramid/find.js";
 import { METADATA_FILES, tileSuffix } from "./pyramid/folder.js";
 import { HEADED_EXTENSIONS, readHeader, sidecarFiles } from "./sidecars.js";
 import { checkSourceOptions, type TileSourceOptions } from "./supply.js";
+import {
+  archiveHoldsWorld,
+  isWorldArchive,
+  isWorldFolder,
+  manifestIn,
+  peeking,
+  WORLD_NAME,
+} from "./worlds.js";
 
 /**
  * A URL or a URL template; in Node, the path of a file or a folder, or a glob; a file's bytes or a `File`; or files that belong
@@ -84,7 +92,11 @@ export class Search {
 
   /** Looks at no more than a file's start. */
   async isPyramid(url: URL): Promise<boolean> {
-    if (this.#isNamedPyramid(url)) return true;
+    if (this.#isNamedPyramid(url)) {
+      // To ask a server would cost every pyramid a request.
+      const isLocal = this.#reach.fetcher.filesAt(url).listable;
+      return !(isLocal ? await this.#isWorldArchive(url) : WORLD_NAME.test(url.pathname));
+    }
     if (namesTemplate(url, this.#reach.fetcher)) return false;
     if (this.#reach.fetcher.isFolder(url)) return (await this.#folder(url)).kind === "pyramid";
     if (this.#isReadWhole(url) && !/\.json$/i.test(url.pathname)) return false;
@@ -102,6 +114,12 @@ export class Search {
       /\.(pmtiles|mbtiles)$/i.test(url.pathname) ||
       (namesTemplate(url, this.#reach.fetcher) && !isBuildTemplate(url))
     );
+  }
+
+  async #isWorldArchive(url: URL): Promise<boolean> {
+    const { fetcher, signal } = this.#reach;
+    const isArchive = /\.pmtiles$/i.test(url.pathname) && !namesTemplate(url, fetcher);
+    return isArchive && isWorldArchive(url, fetcher, signal);
   }
 
   /** A file on a server would be fetched twice, so only one that may be an archive has its start read first. */
@@ -123,8 +141,18 @@ export class Search {
     return new Found(this.#reach, new LazyFile(url), "pyramid", this.#hints);
   }
 
+  /** Its manifest or its archive. */
+  #world(url: URL): Found {
+    return new Found(this.#reach, new LazyFile(url, { partial: true }), "world", this.#hints);
+  }
+
   async #at(url: URL): Promise<Found> {
     const { fetcher } = this.#reach;
+    if (await this.#isWorldArchive(url)) {
+      // Only so that one that is not there is an error now.
+      if (fetcher.filesAt(url).listable) await this.#start(url);
+      return this.#world(url);
+    }
     if (this.#isNamedPyramid(url)) return this.#pyramid(url);
     if (namesTemplate(url, fetcher))
       return this.#build(nameAt(url), await tilesOfTemplate(url, fetcher, this.#reach.signal));
@@ -142,7 +170,9 @@ export class Search {
         )) ?? [];
       if (samples !== undefined) return this.#file(await this.#open(siblingOf(url, samples)));
     }
-    if (url.pathname.endsWith("/") && !fetcher.filesAt(url).listable) return this.#webFolder(url);
+    const isOnServer = !fetcher.filesAt(url).listable;
+    if (isOnServer && /\.world\/?$/i.test(url.pathname)) return this.#file(await this.#open(manifestIn(url)));
+    if (isOnServer && url.pathname.endsWith("/")) return this.#webFolder(url);
     const found = await this.#file(await this.#open(url));
     // A server redirects a folder's name to its listing.
     const { base = url } = found.file;
@@ -154,6 +184,8 @@ export class Search {
     const folder = asFolder(url);
     const files = this.#reach.fetcher.filesAt(folder);
     const names = (await files.list(folder)).map(({ name }) => name);
+    if (await isWorldFolder(folder, names, this.#reach.fetcher, this.#reach.signal))
+      return this.#world(manifestIn(folder));
     if (names.includes("terrain.json")) return this.#file(await this.#open(new URL("terrain.json", folder)));
     if (
       METADATA_FILES.some((name) => names.includes(name)) ||
@@ -173,7 +205,7 @@ export class Search {
 
   /** A server may answer with a terrain there, with a page, or not at all. */
   async #webFolder(folder: URL): Promise<Found> {
-    for (const url of [folder, new URL(`terrain.json${folder.search}`, folder)]) {
+    for (const url of [folder, new URL(`terrain.json${folder.search}`, folder), manifestIn(folder)]) {
       const file = await this.#open(url).catch((error: unknown) => {
         if (!isAbsent(error)) throw error;
       });
@@ -265,6 +297,11 @@ export class Search {
     return mayHaveHeader && (await readHeader(beside)) ? "bil" : shown;
   }
 
+  #rangesOf({ url, start, isWhole }: LazyFile): ReturnType<typeof peeking> {
+    if (url && !isWhole) return peeking(url, this.#reach.fetcher, this.#reach.signal);
+    return ({ offset, length }) => Promise.resolve(start.subarray(offset, offset + length));
+  }
+
   async #file(file: LazyFile): Promise<Found> {
     const { name = nameAt(file.url) } = this.#hints;
     const start = file.start.subarray(0, ARCHIVE_START.length);
@@ -276,7 +313,8 @@ export class Search {
         name,
         new Neighbours(file.url, this.#reach),
       );
-      return new Found(this.#reach, file, readAs, this.#hints);
+      const isWorld = readAs === "pyramid" && (await archiveHoldsWorld(start, this.#rangesOf(file)));
+      return new Found(this.#reach, file, isWorld ? "world" : readAs, this.#hints);
     }
     const bytes = await file.whole(this.#reach);
     const files = await (packing === "zip" ? unzip(bytes, name) : this.#gunzipped(file, name));
@@ -315,7 +353,7 @@ export async function findTerrain(
 }
 
 /**
- * Whether a URL or a path is that of a pyramid, and not of a descriptor, an asset or a heightmap. It reads a file's start
+ * Whether a URL or a path is that of a pyramid, and not of a world, a descriptor, an asset or a heightmap. It reads a file's start
  * where the name leaves a doubt. What cannot be read is no pyramid.
  */
 export async function isPyramid(

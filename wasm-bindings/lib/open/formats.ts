@@ -3,9 +3,10 @@ import { sniffJson } from "../../glue/descriptor/sniff.js";
 import { IMPORT_OPTIONS, LAYOUT_OPTIONS, type ReadHeightmapOptions } from "../../glue/image/options.js";
 import { detectFormat, type FileFormat } from "../../glue/image/read.js";
 import { CONTENT_OPTIONS } from "./pyramid/pyramid.js";
+import { isManifest, WORLD_NAME } from "./worlds.js";
 
 export interface Format {
-  kind: "heightmap" | "asset" | "descriptor" | "pyramid";
+  kind: "heightmap" | "asset" | "descriptor" | "pyramid" | "world";
   /** As in "band is only for …". */
   noun: string;
   /** Besides those that every format takes. */
@@ -55,6 +56,7 @@ export const FORMATS = {
   json: ASSET,
   descriptor: { kind: "descriptor", noun: "a descriptor", options: ["region", "skipDamaged"] },
   pyramid: { kind: "pyramid", noun: "a pyramid", options: PYRAMID },
+  world: { kind: "world", noun: "a world", options: ["rect", "level", "maxResolution"] },
 } as const satisfies Record<string, Format>;
 
 export type FormatName = keyof typeof FORMATS;
@@ -115,6 +117,7 @@ export async function formatOf(
   whole: () => Promise<Uint8Array>,
   { name, format: given, width }: Hints,
 ): Promise<FormatName> {
+  if (isManifest(start)) return "world";
   const shown = detectFormat(start, { name });
   if (shown && ["tiff", "terrane", "descriptor", "pyramid"].includes(READ_AS[shown])) return READ_AS[shown];
   // An encoding says nothing of the file that holds the colours.
@@ -123,6 +126,7 @@ export async function formatOf(
   if ((shown ?? "raw") === "raw" && /\.(xyz|csv)$/i.test(name)) return "xyz";
   // A damaged file is best explained by the reader that its name points to.
   if (!shown && /\.terrane$/i.test(name)) return "terrane";
+  if (!shown && WORLD_NAME.test(name)) return "world";
   if (shown ? shown !== "json" : !/\.json$/i.test(name)) return READ_AS[shown ?? "raw"];
   // Samples may begin with a brace.
   if (shown && width !== undefined) return "raw";

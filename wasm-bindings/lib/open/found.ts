@@ -12,8 +12,8 @@ import { sidecarFiles } from "./sidecars.js";
 
 /** What `findTerrain` gives. `readTerrain` takes it as a location. */
 export interface FoundTerrain {
-  /** A descriptor streams with `openTerrain`, and a pyramid with `openPyramid`. */
-  readonly kind: "heightmap" | "asset" | "descriptor" | "pyramid";
+  /** A descriptor streams with `openTerrain`, a pyramid with `openPyramid`, and a world with `openWorld`. */
+  readonly kind: "heightmap" | "asset" | "descriptor" | "pyramid" | "world";
   /** Its path, or its URL without password or query. Bytes have only the name that the options gave. */
   readonly name: string;
   /** For the functions that take a URL. Give them `fetch` too. Undefined for bytes. */
@@ -26,10 +26,10 @@ export interface FoundTerrain {
   readonly zip: { bytes: Uint8Array; files: Map<string, Blob> } | undefined;
   /** Of a tiled build, whose `url`, bytes and format are those of its first tile. Otherwise 0. */
   readonly tileCount: number;
-  /** The whole file, read once. A pyramid's folder or template has none. */
+  /** The whole file, read once. A pyramid's folder or template has none, and a world's folder has its manifest. */
   bytes(): Promise<Uint8Array>;
   /** It may decode a colour image to tell. */
-  format(): Promise<FileFormat | "pyramid">;
+  format(): Promise<FileFormat | "pyramid" | "world">;
   /** The files beside it that are read with it, such as its .hdr and its .prj. */
   sidecars(): Promise<File[]>;
   /** The tiles of a tiled build and their sidecars, under names by which `readTerrain` joins them. Otherwise none. */
@@ -118,7 +118,9 @@ export class Found implements FoundTerrain {
     this.options = [...(build?.first.options ?? []), ...FORMATS[readAs].options];
     this.build = build;
     this.tileCount = build?.tiles.length ?? 0;
-    this.name = hints.name ?? nameAt(url);
+    // A world's manifest stands for its folder.
+    this.name =
+      hints.name ?? (readAs === "world" ? nameAt(url).replace(/[/\\]manifest\.bin$/, "") : nameAt(url));
     this.url = url;
     this.fetch = fetch;
     this.file = file;
@@ -131,7 +133,7 @@ export class Found implements FoundTerrain {
     return this.file.whole(this.reach);
   }
 
-  async format(): Promise<FileFormat | "pyramid"> {
+  async format(): Promise<FileFormat | "pyramid" | "world"> {
     const { readAs, name } = this;
     if (readAs === "build") return (this.build as Build).first.format();
     if (readAs !== "image" && readAs !== "raw" && readAs !== "picture") return readAs;

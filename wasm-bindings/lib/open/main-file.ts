@@ -3,6 +3,7 @@ import { sniffJson } from "../../glue/descriptor/sniff.js";
 import { TerraneError } from "../../glue/runtime/error.js";
 import { buildsAmong, type NamedBuild } from "./tiled/names.js";
 import { TERRAIN_NAMES } from "./formats.js";
+import { isManifest, isManifestPath, WORLD_NAME } from "./worlds.js";
 
 /** Its group is the folder that holds the zooms. */
 const MAP_TILE = /^(.*\/|)\d{1,2}\/\d+\/\d+(?:@\dx)?\.(?:png|webp)$/i;
@@ -63,7 +64,7 @@ export function terrainsAmong(paths: readonly string[]): Choice[] {
 }
 
 /**
- * The only file; or else the descriptor nearest the top, a folder of map tiles, or the likeliest file or build nearest the top.
+ * The only file; or else a world's manifest, the descriptor nearest the top, a folder of map tiles, or the likeliest file or build nearest the top.
  * @param readStart Gives a file's first bytes.
  */
 export async function mainFile(
@@ -72,6 +73,10 @@ export async function mainFile(
 ): Promise<Choice> {
   if (all.length === 1) return all[0] as string;
   const paths = all.filter((path) => !ASIDE.test(path));
+  const manifests: string[] = [];
+  for (const path of paths.filter(isManifestPath))
+    if (WORLD_NAME.test(path) || isManifest(await readStart(path))) manifests.push(path);
+  if (manifests.length > 0) return likeliest(manifests);
   const [descriptors, jsons]: [string[], string[]] = [[], []];
   for (const path of paths.filter((each) => /\.json$/i.test(each))) {
     const kind = sniffJson(await readStart(path));

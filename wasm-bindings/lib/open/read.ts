@@ -7,7 +7,7 @@ import { terrainFromJson } from "../../glue/pack/json.js";
 import { abortable } from "../../glue/runtime/abort.js";
 import { callback, integer, knownOptions } from "../../glue/runtime/checks.js";
 import { locating, TerraneError } from "../../glue/runtime/error.js";
-import type { Heightfield } from "../../glue/runtime/types.js";
+import type { Heightfield, Rect } from "../../glue/runtime/types.js";
 import { checkPoolOptions } from "../workers/pool.js";
 import { reachOf, search, type TerrainLocation } from "./find.js";
 import { COMMON_OPTIONS, FORMATS, type Format } from "./formats.js";
@@ -24,6 +24,10 @@ export interface ReadTerrainOptions
   extends ReadHeightmapOptions, BuildOptions, StitchOptions, PyramidStitchOptions {
   /** TIFF, BIL and the images that are not PNG or WebP: the band that holds the heights, from 1. Needed only where there are several. */
   band?: number;
+  /** A world: its samples to read, or `[x0, z0, x1, z1]` in world metres, as for a world's `read`. Default: all of it. */
+  rect?: Rect | readonly [x0: number, z0: number, x1: number, z1: number];
+  /** A world: the level to read. Default: 0, or the lowest that keeps within `maxResolution`. */
+  level?: number;
 }
 
 const ALL_OPTIONS = [
@@ -49,7 +53,7 @@ function refuseOthers({ readAs, options }: Found, given: ReadTerrainOptions): vo
     Object.entries(given).find(([name, value]) => value !== undefined && !taken.includes(name)) ?? [];
   if (option === undefined) return;
   const { noun, kind } = FORMATS[readAs];
-  const why = kind === "asset" || kind === "descriptor" ? ", which states its own range and size" : "";
+  const why = ["asset", "descriptor", "world"].includes(kind) ? ", which states its own range and size" : "";
   const [taker, ...others] = Object.values<Format>(FORMATS).filter((format) =>
     format.options.includes(option),
   );
@@ -83,6 +87,7 @@ async function read(found: Found, options: ReadTerrainOptions): Promise<Heightfi
   const { format = found.hints.format, width = found.hints.width } = options;
   const own = { ...optionsFor(found, { ...options, format, width }), onNote };
   if (found.kind === "asset") return readAsset(found);
+  if (found.kind === "world") return (await import("../world/stored.js")).readWorld(found, options);
   if (found.kind === "heightmap")
     return readHeights(found, { ...own, name: found.zip ? undefined : name }, { workers, createWorker });
   const tiled = { ...own, fetch: found.fetch, signal, workers, createWorker, onProgress };
@@ -91,7 +96,7 @@ async function read(found: Found, options: ReadTerrainOptions): Promise<Heightfi
 }
 
 /**
- * Reads an asset, a heightmap of any format with its sidecars, a tiled build, a descriptor's tiles or a pyramid's. It
+ * Reads an asset, a heightmap of any format with its sidecars, a tiled build, a world, a descriptor's tiles or a pyramid's. It
  * knows every EPSG code, and allows for a projection's scale. It calls `init()` if that has not been done.
  */
 export async function readTerrain(

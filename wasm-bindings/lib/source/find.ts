@@ -16,7 +16,7 @@ import type { OpenSourceOptions, SourceInfo } from "./types.js";
 export interface FoundSource {
   /** What `readTerrain` would read there. Undefined where only `openSource` will do. */
   readonly terrain: FoundTerrain | undefined;
-  /** Whether a part of it can be read without the rest. A descriptor and a pyramid have readers of their own, and do not count. */
+  /** Whether a part of it can be read without the rest. A descriptor and a pyramid have readers of their own, and do not count. A world does. */
   readonly hasWindows: boolean;
   /**
    * Opens it as `openSource` does. It gives undefined for a `terrain` that is better read whole, with all that it holds besides
@@ -64,6 +64,7 @@ const isPlaced = async (found: Found): Promise<boolean> =>
 async function judgeOne(found: Found, isListed: boolean): Promise<Verdict> {
   const { readAs, file, zip, url, reach, build } = found;
   if (listsSheets(found)) return "windows";
+  if (found.kind === "world") return "either";
   if (build ?? isListed) return (await isPlaced(found)) ? "either" : "whole";
   if (zip) return "whole";
   const isRemote = isOnServer(url, reach);
@@ -99,7 +100,8 @@ async function judge(urls: URL[], reach: Reach, hints: FindTerrainOptions): Prom
   // Beside a sheet, a tile set or a picture is one sheet more.
   for (const url of urls) {
     const other = await look(url).catch(() => undefined);
-    if (other && (listsSheets(other) || (await isPlaced(other)))) return ["windows"];
+    if (other && (listsSheets(other) || other.kind === "world" || (await isPlaced(other))))
+      return ["windows"];
   }
   return [verdict, found];
 }
@@ -132,11 +134,19 @@ export async function findSource(
       const heightmap = { format, width, ...object(own.heightmap ?? {}, "heightmap") };
       const settings = { fetch, signal, ...own, heightmap };
       if (!terrain) return openSource(urls, settings);
-      const source = await openSource(urls, settings).catch((error: unknown) => {
+      const isWorld = terrain.kind === "world";
+      // One in a zip has been unpacked already.
+      const opening = isWorld
+        ? openSource(terrain.url as URL, { ...settings, fetch: terrain.fetch })
+        : openSource(urls, settings);
+      const source = await opening.catch((error: unknown) => {
         // The reader of whole terrains knows more of what is wrong with one file.
-        if (urls.length > 1 || terrain.build || terrain.file.length > MOST_WHOLE_BYTES) throw error;
+        if (urls.length > 1 || isWorld || terrain.build || terrain.file.length > MOST_WHOLE_BYTES)
+          throw error;
       });
-      if (source && !isBetterWhole(source.info, isCropped, isOnServer(terrain.url, reach))) return source;
+      // `readTerrain` can read a part of a world, with all that is on it.
+      const isPart = isCropped && !isWorld;
+      if (source && !isBetterWhole(source.info, isPart, isOnServer(terrain.url, reach))) return source;
       source?.dispose();
       return undefined;
     },

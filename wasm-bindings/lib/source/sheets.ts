@@ -1,4 +1,4 @@
-/** Anything as sheets: rasters, and also heightfields, descriptors and pyramids. */
+/** Anything as sheets: rasters, and also heightfields, descriptors, pyramids and worlds. */
 import { measureHeightfield } from "../../glue/field.js";
 import type { Pair } from "../../glue/pyramid/geography.js";
 import { EQUATOR, middleOf, toMapRect } from "../../glue/pyramid/geography.js";
@@ -24,13 +24,14 @@ import { rasterOf, type Stitched } from "./stitched.js";
 import type { OpenSourceOptions } from "./types.js";
 import { WindowReader } from "./window.js";
 import { blank } from "./windows.js";
+import { openStored, worldSheet } from "./world-sheet.js";
 
 export interface Sheets {
   /** In the order in which they were given. One whose `version` is empty cannot tell when it changes. */
   list: SourceSheet[];
   /** Those that were opened for them, on disk or on a server. */
   files: URL[];
-  /** Workers that a descriptor or a pyramid has started, and will stop. */
+  /** Workers that a descriptor, a pyramid or a world has started, and will stop. */
   pool?: Pool;
   dispose(): void;
 }
@@ -131,6 +132,11 @@ async function tiledSheets(found: Found, options: OpenSourceOptions, signal: Abo
   const { onNote, workers, createWorker } = options;
   const reaching = { fetch: found.fetch, onNote, workers, createWorker, signal };
   if (found.kind === "descriptor") return descriptorSheets(found, reaching);
+  if (found.kind === "world") {
+    const world = await openStored(found, reaching);
+    const files = found.url ? [found.url] : [];
+    return { list: [worldSheet(world)], files, pool: world.supply.pool, dispose: world.dispose.bind(world) };
+  }
   const opened = await openCache(tilesAt(found), { ...options.pyramid, ...reaching });
   const dispose = opened.cache.dispose.bind(opened.cache);
   try {
@@ -146,7 +152,7 @@ async function tiledSheets(found: Found, options: OpenSourceOptions, signal: Abo
   }
 }
 
-/** The descriptor or the pyramid at a location, if there is one. Whoever opens anything else there will say what is wrong with it. */
+/** The descriptor, the pyramid or the world at a location, if there is one. Whoever opens anything else there will say what is wrong with it. */
 async function findTiled(
   location: TerrainLocation,
   { fetch, heightmap = {} }: OpenSourceOptions,
@@ -159,15 +165,17 @@ async function findTiled(
     )
       throw error;
   });
-  return found?.kind === "pyramid" || found?.kind === "descriptor" ? found : undefined;
+  return found && ["descriptor", "pyramid", "world"].includes(found.kind) ? found : undefined;
 }
 
-/** Only a name that may be a descriptor's or a pyramid's, or a folder's, is worth a look. */
+/** Only a name that may be a descriptor's, a pyramid's, a world's or a folder's, is worth a look. */
 const mayBeTiled = (item: unknown): item is string | URL =>
   (typeof item === "string" || item instanceof URL) &&
-  /\.(json|pmtiles|mbtiles)($|\?)|\{z\}|%7Bz%7D|(^|[/\\])[^./\\]*$/i.test(String(item));
+  /(\.(json|pmtiles|mbtiles|world\/?)|manifest\.bin)($|\?)|\{z\}|%7Bz%7D|(^|[/\\])[^./\\]*$/i.test(
+    String(item),
+  );
 
-/** The rasters at a location. In a list, each descriptor or pyramid is a sheet too. */
+/** The rasters at a location. In a list, each descriptor, pyramid or world is a sheet too. */
 export async function openRasters(
   location: TerrainLocation,
   options: OpenSourceOptions,
@@ -206,7 +214,7 @@ export async function openRasters(
   }
 }
 
-/** A descriptor or a pyramid that stands alone, or else sheets. */
+/** A descriptor or a pyramid that stands alone, or else sheets. A world is one sheet. */
 export async function openLocation(
   given: TerrainLocation,
   options: OpenSourceOptions,
@@ -218,7 +226,9 @@ export async function openLocation(
   // To look at any other file on a server would download it whole.
   const isLikely = mayBeTiled(location);
   const likely = isLikely ? await findTiled(location, options, signal) : undefined;
-  if (likely) return likely;
+  const opened = (found: Found): Found | Promise<Sheets> =>
+    found.kind === "world" ? tiledSheets(found, options, signal) : found;
+  if (likely) return opened(likely);
   onRasters?.();
   return openRasters(location, options, signal).catch(async (error: unknown) => {
     const found =
@@ -226,7 +236,7 @@ export async function openLocation(
       (error as TerraneError).code === "unknown_format" &&
       (await findTiled(location, options, signal));
     if (!found) throw error;
-    return found;
+    return opened(found);
   });
 }
 

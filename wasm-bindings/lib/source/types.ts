@@ -45,7 +45,7 @@ export interface SourceInfo {
   origin?: [x: number, z: number];
   /** Of one heightmap with no place on Earth: the metres of its lowest and highest codes, if it has codes or is read whole. */
   range?: [min: number, max: number];
-  /** How many sheets it has. A descriptor or a pyramid counts as one. */
+  /** How many sheets it has. A descriptor, a pyramid or a world counts as one. */
   sheets: number;
 }
 

@@ -5,7 +5,7 @@ import type { CheckedTile } from "../../glue/check/tiles.js";
 import type { Verdict } from "../../glue/check/verdicts.js";
 import type { Descriptor } from "../../glue/descriptor/types.js";
 import type { Pair } from "../../glue/pyramid/geography.js";
-import type { Heightfield } from "../../glue/runtime/types.js";
+import type { Heightfield, Rect } from "../../glue/runtime/types.js";
 import {
   alignmentOf,
   evenly,
@@ -16,6 +16,7 @@ import {
   shareOf,
   sizeOf,
   type Footprint,
+  type Grid,
   type Laying,
   type Sized,
 } from "./diff/align.js";
@@ -62,6 +63,31 @@ export async function compareFile(run: Run, log: Log, own: Input, source: AnyInp
   );
   if (expected.every(Number.isNaN)) logApart(log);
   return verdictsOn(run, field, expected);
+}
+
+/** Gives the comparison of any part of a terrain that is not in memory as a whole, by its samples among that one's. */
+export async function partComparer(
+  run: Run,
+  whole: Grid,
+  source: AnyInput,
+): Promise<(part: Heightfield, rect: Rect) => Promise<Verdict[] | undefined>> {
+  const laying = await layingOf(
+    alignmentOf({ terrain: whole, hasSize: true }, source),
+    whole,
+    source.terrain,
+  );
+  const [columns, rows] = resolutionOf(whole);
+  return async (part, { x0, z0, x1, z1 }) => {
+    const own: Footprint = [
+      [x0 / (columns - 1), z0 / (rows - 1)],
+      [(x1 - x0) / (columns - 1), (z1 - z0) / (rows - 1)],
+    ];
+    const expected = await draped(run, source, part, {
+      ...laying,
+      mapping: (share) => laying.mapping(pointIn(own, share)),
+    });
+    return expected.every(Number.isNaN) ? undefined : verdictsOn(run, part, expected);
+  };
 }
 
 /** Where the source lies in a descriptor's world. One that does not say starts at the grid's corner. */

@@ -5,6 +5,7 @@ import { decodeText } from "../../glue/runtime/text.js";
 import type { Download } from "../io/files.js";
 import { buildsAmong } from "../open/tiled/names.js";
 import { METADATA_FILES } from "../open/pyramid/folder.js";
+import { isWorldArchive, isWorldFolder } from "../open/worlds.js";
 import { columnOf, entriesOf, follow, logUnreadable, paths } from "./local.js";
 import type { Log } from "./log.js";
 import { isGlobeFolder, isPyramidFolder, mayHoldHeights } from "./pyramid/find.js";
@@ -12,7 +13,7 @@ import type { Run } from "./run.js";
 
 const isZoom = (name: string): boolean => /^\d\d?$/.test(name);
 
-/** Links are followed only to files, and never out of the folder. A pyramid's folder stands for its files, with no name. */
+/** Links are followed only to files, and never out of the folder. A pyramid's or a world's folder stands for its files, with no name. */
 async function* filesIn(
   run: Run,
   log: Log,
@@ -21,7 +22,11 @@ async function* filesIn(
   way: string,
 ): AsyncGenerator<[path: string, within?: string]> {
   let entries = await entriesOf(log, folder);
-  if (entries.some(({ name }) => name === "layer.json") && (await isGlobeFolder(folder))) {
+  const names = entries.map(({ name }) => name);
+  if (await isWorldFolder(paths().urlOf(folder), names, run.fetcher, run.signal)) {
+    yield [folder];
+    entries = entries.filter(({ name }) => name !== "tiles" && !name.endsWith(".bin"));
+  } else if (names.includes("layer.json") && (await isGlobeFolder(folder))) {
     // Its index tells the user who named it what it is. In a search, it is passed over like a pyramid of photographs.
     if (way === "") yield [paths().join(folder, "layer.json")];
     entries = entries.filter(({ name }) => !isZoom(name) && name !== "layer.json");
@@ -60,6 +65,9 @@ async function isTerrain({ fetcher, signal }: Run, path: string): Promise<boolea
   return kind === "broken" ? isNamed : kind === "asset" || kind === "descriptor" || kind === "heights";
 }
 
+const mayHoldTerrain = async ({ fetcher, signal }: Run, archive: string): Promise<boolean> =>
+  (await isWorldArchive(paths().urlOf(archive), fetcher, signal)) || mayHoldHeights(archive);
+
 /** Images come last, when the caller has seen those that are tiles, so that they need not be opened here. */
 export async function* terrainsIn(run: Run, log: Log, folder: string): AsyncGenerator<string> {
   const later: [string, string][] = [];
@@ -72,7 +80,7 @@ export async function* terrainsIn(run: Run, log: Log, folder: string): AsyncGene
   for await (const [path, within] of filesIn(run, log, follow(folder)?.path ?? folder, folder, "")) {
     if (within === undefined) yield path;
     else if (/\.(pm|mb)tiles$/i.test(path))
-      yield* run.includes(within, path) || (await mayHoldHeights(path)) ? [path] : [];
+      yield* run.includes(within, path) || (await mayHoldTerrain(run, path)) ? [path] : [];
     else if (/\.png$/i.test(path) || (run.includes(within, path) && !/\.json$/i.test(path)))
       later.push([path, within]);
     else yield* ifTerrain(path);

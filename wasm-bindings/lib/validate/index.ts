@@ -27,6 +27,9 @@ type Input = URL | Uint8Array | Found;
 
 const SEVERITIES = ["error", "warning", "info"] as const;
 
+/** Its file may be larger than memory. */
+const isTiled = ({ kind }: Found): boolean => kind === "pyramid" || kind === "world";
+
 /** A file that cannot be had is a finding, so its error is a value. */
 async function find(run: Run, source: Input): Promise<[Found, Uint8Array] | TerraneError> {
   const { signal, options } = run;
@@ -41,7 +44,7 @@ async function find(run: Run, source: Input): Promise<[Found, Uint8Array] | Terr
     const found =
       source instanceof Found ? reached(source, reach) : await abortable(search.find(source), signal);
     run.turnTo(found);
-    return [found, found.kind === "pyramid" ? found.file.start : await found.bytes()];
+    return [found, isTiled(found) ? found.file.start : await found.bytes()];
   } catch (error) {
     if (error instanceof TerraneError && error.code !== "aborted") return error;
     throw error;
@@ -50,13 +53,15 @@ async function find(run: Run, source: Input): Promise<[Found, Uint8Array] | Terr
 
 async function checkFound(run: Run, log: Log, logOnce: Log, found: Found, bytes: Uint8Array): Promise<void> {
   log.isZip = logOnce.isZip = found.zip !== undefined;
-  const verdicts = bytes.length > 0 || found.kind !== "pyramid" ? checkFile(bytes) : [];
+  const verdicts = bytes.length > 0 || !isTiled(found) ? checkFile(bytes) : [];
   for (const verdict of verdicts) logOnce.add(verdict.code, word(verdict));
   if (verdicts[0]?.code === "lfs_pointer") return;
   const { base } = found.file;
   if (found.kind === "pyramid") await checkPyramid(run, log, logOnce, base ?? bytes);
   else if (found.kind === "descriptor") await checkDescriptor(run, log, logOnce, bytes, base);
-  else if (log === logOnce) await (found.kind === "asset" ? checkAsset : checkHeightmap)(run, log, found);
+  else if (log !== logOnce) return;
+  else if (found.kind === "world") await (await import("./world/check.js")).checkWorld(run, log, found);
+  else await (found.kind === "asset" ? checkAsset : checkHeightmap)(run, log, found);
 }
 
 /** Gathers the findings of each input in turn. */
@@ -111,7 +116,7 @@ class Checker {
       await this.#file(paths().urlOf(path));
     } else if (!found) {
       const advice = 'To check loose heightmaps, set {include} to a glob such as "*.png".';
-      logOnce.add("nothing_found", "The folder holds no descriptor, asset, pyramid or tiled build.", {
+      logOnce.add("nothing_found", "The folder holds no descriptor, asset, pyramid, world or tiled build.", {
         advice,
       });
     }
@@ -134,7 +139,7 @@ function summarize(all: Finding[], most: number): Validation {
 }
 
 /**
- * Checks descriptors and pyramids with all their tiles, assets, heightmaps and, in Node, folders. Whatever is wrong with those is a
+ * Checks worlds, descriptors and pyramids with all their tiles, assets, heightmaps and, in Node, folders. Whatever is wrong with those is a
  * finding: it rejects only for a wrong argument, a source that cannot be read, an abort or a lack of memory. It calls `init()` for you.
  */
 export async function validate(

@@ -12,10 +12,12 @@ export interface Finding extends Issue, Problem {
   code: CheckCode;
   /** A URL, or a path from the working directory with `/` between folders. */
   file?: string;
-  /** In a pyramid, its x and y in the XYZ scheme. */
+  /** In a pyramid, its x and y in the XYZ scheme. In a world, its place in its level. */
   tile?: [x: number, z: number];
   /** Of a pyramid's tile. */
   zoom?: number;
+  /** Of a world's tile. The leaves are level 0. */
+  level?: number;
   /** Of the tile or the file. */
   sample?: [x: number, z: number];
   /** In world metres. A terrain with no origin is centred on 0. */

@@ -3,6 +3,7 @@ import { TerraneError } from "../../../glue/runtime/error.js";
 import type { Fetcher } from "../../io/fetcher.js";
 import { TERRAIN_NAMES } from "../formats.js";
 import { ASIDE, SAYS_OTHERWISE } from "../main-file.js";
+import { isManifestPath } from "../worlds.js";
 
 /** A name counts only where there is no file with an earlier one. */
 const SHEET_NAMES = [
@@ -37,6 +38,11 @@ export function sheetsAmong(paths: readonly string[]): [sheets: string[], others
   const shown = paths.filter((path) => !isAside(path));
   const named =
     SHEET_NAMES.map((name) => shown.filter((path) => name.test(path))).find(({ length }) => length > 0) ?? [];
+  // Its tiles would pass for RAW samples.
+  if (named.some(isManifestPath))
+    throw new TerraneError("unknown_format", "Expected sheets, but found the files of a world.", {
+      advice: "Open the world by itself.",
+    });
   const partsOf = (path: string): string[] =>
     LAST_WORD.exec(path.replace(/.*\//, "").toLowerCase())?.slice(1) ?? [];
   const heights = new Map<string, { word: string; path: string }>();

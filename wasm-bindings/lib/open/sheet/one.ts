@@ -84,7 +84,7 @@ export async function wholeContents(
   check?: (signal: AbortSignal) => Promise<void>,
 ): Promise<[Contents, Found]> {
   const read = async (found: Found, signal: AbortSignal): Promise<Heightfield> => {
-    if (found.kind === "descriptor" || found.kind === "pyramid")
+    if (["descriptor", "pyramid", "world"].includes(found.kind))
       throw new TerraneError("unknown_format", `Expected a sheet, but found a ${found.kind}.`, {
         advice: "Open it by itself.",
       });

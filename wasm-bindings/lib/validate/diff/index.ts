@@ -34,18 +34,19 @@ import {
   inRangeOf,
   rangeOf,
   readInput,
+  wholeIfSmall,
   windowedOf,
+  worldIn,
   type AnyInput,
   type Input,
 } from "./input.js";
-import { pairedBy, Properties } from "./properties.js";
+import { biomesOf, pairedBy, Properties } from "./properties.js";
 import type { DiffInput, DiffOptions, DiffRegion, TerrainDiff } from "./types.js";
 import { compareByWindows } from "./windows.js";
 
 const [DEFAULT_PIXELS, FEWEST_PIXELS, MOST_PIXELS] = [1024, 16, 4096];
 /** B's grid is the one compared on if its cells have less than this share of the area of A's. */
 const FINER = 0.9;
-const BIOMES = 256;
 
 function pixelsOf(picture: DiffOptions["picture"] = false): number {
   if (typeof picture === "boolean") return picture ? DEFAULT_PIXELS : 0;
@@ -65,17 +66,6 @@ function placed(base: Grid, { rect, sample, ...counts }: Region): DiffRegion {
   const share: Pair = [sample[0] / (columns - 1), sample[1] / (rows - 1)];
   const coordinates = base.geo && { coordinates: pointIn(geoFootprint(base.geo), share) };
   return { ...counts, rect, sample, position: pointIn(worldFootprint(base), share), ...coordinates };
-}
-
-/** For each of the other's biomes, the base's of the same name. A terrain without a map of them has the first everywhere. */
-function biomesOf(base: Terrain, other: Terrain): Uint16Array | null {
-  if (!base.biome && !other.biome) return null;
-  return Uint16Array.from({ length: BIOMES }, (_, index) => {
-    const name = other.biomeNames?.[index];
-    if (!base.biome || !other.biome || name === base.biomeNames?.[index]) return index;
-    const same = base.biomeNames?.findIndex((each) => each === name) ?? -1;
-    return same < 0 ? BIOMES : same;
-  });
 }
 
 const hasMore = (
@@ -155,8 +145,20 @@ function compareWhole(first: Input, second: Input, plan: Plan): Compared {
 async function compareWindows(first: AnyInput, second: AnyInput, grid: Grid, plan: Plan): Promise<Compared> {
   const { options, pixels, isBaseSecond, toOther, toBase } = plan;
   const signal = checkSignal(options.signal);
-  if ([first, second].some((input) => !("source" in input) && hasMore(input.terrain, false)))
+  const mayHaveMore = (input: AnyInput): boolean => {
+    if (!("source" in input)) return hasMore(input.terrain, false);
+    const { snapshot, shared } = input.world ?? {};
+    const hasMaps = snapshot?.manifest.maps.some((name) => name !== "heights" && name !== "holes");
+    return Boolean(hasMaps) || Boolean(shared?.layers[0] ?? shared?.surface);
+  };
+  const [one, two] = [first, second].map(mayHaveMore);
+  if (one && two) {
+    const reason =
+      "Terrains this large have their paint, water and instances compared only if they are worlds on one grid.";
+    options.onNote?.(noteOf("contents_not_compared", reason));
+  } else if (one || two) {
     noteUncompared(options);
+  }
   const [own, other] = plan.inOrder(
     await windowedOf(first, rangeOf(second), signal),
     await windowedOf(second, first.hasRange ? rangeOf(first) : undefined, signal),
@@ -172,13 +174,42 @@ async function compareWindows(first: AnyInput, second: AnyInput, grid: Grid, pla
   return [await compareByWindows({ ...settings, base: { ...own, grid }, other }), []];
 }
 
-async function diff(
+/** What any way of comparing gives. */
+interface Outcome extends Pick<TerrainDiff, "alignment">, Pick<Plan, "isBaseSecond" | "properties"> {
+  base: Grid;
+  compared: Compared;
+}
+
+/** Undefined unless they are two worlds whose tiles lie on each other. */
+async function compareTiles(
   first: AnyInput,
   second: AnyInput,
   options: DiffOptions,
   pixels: number,
-): Promise<TerrainDiff> {
-  const { tolerance = 0, align } = options;
+): Promise<Outcome | undefined> {
+  const [a, b] = [worldIn(first), worldIn(second)];
+  if (!a || !b) return undefined;
+  const { WorldComparison } = await import("./worlds.js");
+  if (!WorldComparison.suits(a, b, options.align)) return undefined;
+  const comparison = new WorldComparison(a, b, options.tolerance ?? 0, checkSignal(options.signal));
+  const { grid: base } = comparison;
+  const outline = pixels > 0 ? await comparison.outline(2 * pixels) : undefined;
+  const picture = outline && pictureOf({ ...outline, size: base.size, sizeZ: base.sizeZ }, pixels);
+  const properties = new Properties();
+  properties.addGrids(first, second, false);
+  comparison.addShared(properties);
+  const alignment = options.align === "samples" ? "samples" : alignmentOf(first, second);
+  return { alignment, isBaseSecond: false, properties, base, compared: await comparison.run(picture) };
+}
+
+async function compareGrids(
+  one: AnyInput,
+  two: AnyInput,
+  options: DiffOptions,
+  pixels: number,
+): Promise<Outcome> {
+  const { align } = options;
+  const [first, second] = await wholeIfSmall([one, two], checkSignal(options.signal));
   const alignment = align === "samples" ? align : alignmentOf(first, second);
   const a = sized<Grid>(first.terrain, first, second.terrain);
   const b = sized<Grid>(second.terrain, second, a);
@@ -189,11 +220,28 @@ async function diff(
   properties.addGrids(first, second, alignment === "samples" && align !== "samples");
   const [toOther, toBase] = [await layingOf(alignment, base, other), await layingOf(alignment, other, base)];
   const plan = { options, pixels, isBaseSecond, inOrder, toOther, toBase, properties };
-  const [found, layers] =
+  const compared =
     "source" in first || "source" in second
       ? await compareWindows(first, second, base, plan)
       : compareWhole(first, second, plan);
+  return { alignment, isBaseSecond, properties, base, compared };
+}
 
+async function diff(
+  first: AnyInput,
+  second: AnyInput,
+  options: DiffOptions,
+  pixels: number,
+): Promise<TerrainDiff> {
+  const { tolerance = 0 } = options;
+  const {
+    alignment,
+    isBaseSecond,
+    properties,
+    base,
+    compared: [found, layers],
+  } = (await compareTiles(first, second, options, pixels)) ??
+  (await compareGrids(first, second, options, pixels));
   const changes: TerrainDiff["changes"] = {};
   for (const { aspect, all, regionCount, regions } of found.changes)
     if (regionCount > 0)
@@ -203,7 +251,7 @@ async function diff(
         regions: regions.map((region) => placed(base, region)),
       };
   const [compared, ...beyond] = found.samples;
-  const [onlyA, onlyB] = inOrder(...beyond);
+  const [onlyA, onlyB] = isBaseSecond ? [beyond[1], beyond[0]] : beyond;
   return {
     same:
       Object.keys(changes).length + onlyA + onlyB === 0 &&
@@ -219,7 +267,7 @@ async function diff(
 }
 
 /**
- * Says where, and by how much, two terrains differ. They may have other formats, grids and coordinate systems. Of two assets it also
+ * Says where, and by how much, two terrains differ. They may have other formats, grids and coordinate systems. Of assets and worlds it also
  * compares paint, water and instances. It calls `init()` for you.
  */
 export async function diffTerrains(

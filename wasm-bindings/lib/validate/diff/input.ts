@@ -7,12 +7,14 @@ import { noteAbout, type TerraneError } from "../../../glue/runtime/error.js";
 import type { Note } from "../../../glue/runtime/types.js";
 import { reachOf, search, type TerrainLocation } from "../../open/find.js";
 import { HEIGHTMAP_OPTIONS } from "../../open/formats.js";
-import { Found } from "../../open/found.js";
+import { Found, reached } from "../../open/found.js";
 import { CONTENT_OPTIONS, overrides } from "../../open/pyramid/pyramid.js";
 import { optionsFor, readTerrain } from "../../open/read.js";
-import { findSource } from "../../source/find.js";
+import { findSource, fitsInField } from "../../source/find.js";
 import { openSource, TerrainSource } from "../../source/source.js";
 import type { SourceInfo } from "../../source/types.js";
+import { openStored } from "../../source/world-sheet.js";
+import type { StoredWorld } from "../../world/stored.js";
 import type { DiffInput, DiffOptions } from "./types.js";
 import type { Windowed } from "./windows.js";
 
@@ -35,6 +37,8 @@ export interface SourceInput extends Omit<Input, "terrain"> {
   source: TerrainSource;
   /** Whether it was opened here, and not given. */
   isOwn: boolean;
+  /** If it is one. */
+  world?: StoredWorld;
 }
 
 export type AnyInput = Input | SourceInput;
@@ -72,6 +76,41 @@ function sourceInput(source: TerrainSource, isOwn: boolean): SourceInput {
 
 export function closeInput(input: AnyInput | undefined): void {
   if (input && "source" in input && input.isOwn) input.source.dispose();
+  if (input) worldIn(input)?.dispose();
+}
+
+export const worldIn = (input: AnyInput): StoredWorld | undefined =>
+  "source" in input ? input.world : undefined;
+
+async function worldInput(given: Found, options: Reading): Promise<SourceInput> {
+  const { signal, workers, createWorker, onNote } = options;
+  const found = reached(given, reachOf(options));
+  const world = await openStored(found, { signal, workers, createWorker, onNote });
+  try {
+    const source = await openSource(found.url ?? found.file.start, {
+      fetch: found.fetch,
+      signal,
+      workers: 0,
+    });
+    return { ...sourceInput(source, true), world };
+  } catch (error) {
+    world.dispose();
+    throw error;
+  }
+}
+
+/** Worlds are read whole, with all that is on them, if both terrains can be. */
+export async function wholeIfSmall(
+  inputs: [AnyInput, AnyInput],
+  signal: AbortSignal,
+): Promise<[AnyInput, AnyInput]> {
+  if (inputs.some((input) => "source" in input && !(input.world && fitsInField(input.terrain))))
+    return inputs;
+  const whole = async (input: AnyInput): Promise<AnyInput> => {
+    const world = worldIn(input);
+    return world ? inputOf(await world.read({ signal }), []) : input;
+  };
+  return [await whole(inputs[0]), await whole(inputs[1])];
 }
 
 const isNamed = (given: unknown): given is string | URL | (string | URL)[] =>
@@ -93,7 +132,8 @@ export async function readInput(given: DiffInput, options: Reading): Promise<Any
     : undefined;
   // A file that turns out to be better read whole gives its notes again.
   const early: Note[] = [];
-  const source = await named?.open({ ...reading, onNote: (note) => early.push(note) });
+  const isWorld = named?.terrain?.kind === "world";
+  const source = isWorld ? undefined : await named?.open({ ...reading, onNote: (note) => early.push(note) });
   if (source) {
     for (const note of early) onNote?.(note);
     return sourceInput(source, true);
@@ -103,6 +143,7 @@ export async function readInput(given: DiffInput, options: Reading): Promise<Any
     located instanceof Found
       ? located
       : await search(located as TerrainLocation, reachOf(options), heightmap);
+  if (found.kind === "world") return worldInput(found, options);
   const notes: Note[] = [];
   const known =
     found.kind === "pyramid" ? { ...pyramid, maxResolution: WIDEST } : optionsFor(found, heightmap);

@@ -27,6 +27,19 @@ export function pairedBy<T>(
   return [...pairs.values()];
 }
 
+const BIOMES = 256;
+
+/** For each of the other's biomes, the base's of the same name. A terrain without a map of them has the first everywhere. */
+export function biomesOf(base: Terrain, other: Terrain): Uint16Array | null {
+  if (!base.biome && !other.biome) return null;
+  return Uint16Array.from({ length: BIOMES }, (_, index) => {
+    const name = other.biomeNames?.[index];
+    if (!base.biome || !other.biome || name === base.biomeNames?.[index]) return index;
+    const same = base.biomeNames?.findIndex((each) => each === name) ?? -1;
+    return same < 0 ? BIOMES : same;
+  });
+}
+
 const areEqual = (one: Bulk = [], other: Bulk = []): boolean =>
   one.length === other.length && Array.prototype.every.call(one, (value, i) => value === other[i]);
 

@@ -97,7 +97,7 @@ export async function compareByWindows(comparison: WindowedComparison): Promise<
       corner: [rect.x0, rect.z0],
       toOther: within(places, round),
       rounding: base.rounding + other.rounding,
-    });
+    }).tally;
   }
   const found = finishWindows(whole, tally);
   for (const rect of windowsOf(other.grid)) {
