@@ -78,6 +78,23 @@ test("sheets become a world with their heights and their place", async (context)
   );
 });
 
+test("one file of elevations keeps its whole metres", async (context) => {
+  const metres = Int16Array.from({ length: 1201 ** 2 }, (_, i) => (i * 7) % 4001);
+  const { ok, path } = await folderWithWorld(context, {
+    "N46E008.hgt": Buffer.from(metres.slice().buffer).swap16(),
+  });
+  ok("convert", "N46E008.hgt", "b.world");
+  const { base, height, heights } = await readTerrain(path("b.world"));
+  assert.ok(metres.every((expected, i) => Math.abs(base + height * heights[i] - expected) < 0.001));
+});
+
+test("info describes a world that is too large for a heightfield", async (context) => {
+  const { ok, path } = await folderWithWorld(context);
+  await writeWorld({ resolution: [16500, 17], size: [16499, 16], octaves: 1 }, path("long.world"));
+  const { resolution, step, notes } = JSON.parse(ok("info", "long.world", "--json").stdout);
+  assert.deepEqual([resolution, step, notes[0].code], [[16500, 17], [1, 1], "heights_sampled"]);
+});
+
 test("generate and a recipe write the landscape that the library makes", async (context) => {
   const proto = {
     positions: [0, 0, 0, 1, 0, 0, 0, 2, 0],
@@ -173,7 +190,7 @@ test("info, preview, diff and validate take a world", async (context) => {
 
 test("tile names worlds when it leaves something out, and takes one", async (context) => {
   const { ok, read } = await folderWithWorld(context);
-  const advice = /scattered objects, water, biomes and holes\. A world keeps everything/;
+  const advice = /A world would keep the scattered objects, water, biomes and holes/;
   const pyramid = ["--center", "11,47", "--jobs", "1", "--max-zoom", "15", "--min-zoom", "15"];
   assert.match(ok("tile", "a.terrane", "one").stderr, advice);
   assert.match(ok("tile", "a.terrane", "one.pmtiles", ...pyramid).stderr, advice);

@@ -212,7 +212,10 @@ test("a tile that only one world has is counted once, sample by sample", async (
     dropped((await grown()).files),
     { picture: 64 },
   );
-  assert.deepEqual([changes.holes.removed, changes.holes.added, changes.heights.count], [65 ** 2, 0, 1]);
+  assert.deepEqual(
+    [samples.onlyA, samples.onlyB, changes.holes, changes.heights.count],
+    [0, 65 ** 2, undefined, 1],
+  );
   assert.deepEqual(changes.heights.position, [-100 + 64, 40 + 128 * 1.25]);
   assert.equal(samples.compared, COLUMNS * ROWS - measureHeightfield(asset).holes);
   assert.ok(picture.length > 0);

@@ -7,38 +7,33 @@ import { explained, findInputs, loadTerrain, openInputs, type Input } from "./lo
 import type { Masking } from "./masks.js";
 import { printNote } from "./output.js";
 import { pyramidOptions, readingOptions } from "./pyramid-flags.js";
-import { readRecipe } from "./recipe.js";
+import { isRecipe, readRecipe } from "./recipe.js";
 import { prepareRegrid, REGRID_FLAGS } from "./regrid.js";
 import { openWindowed } from "./windowed.js";
 import { inputFlag, worded } from "./wording.js";
 import { refuseImportFlags } from "./world-input.js";
 import type { WorldOutput } from "./world-output.js";
 
-/** False if the file is no recipe. */
+const SURVEYED: readonly string[] = ["tiff", "asc", "hgt", "bil", "xyz", "dted"];
+
 async function writeRecipe(
   path: string,
   output: WorldOutput,
   args: Arguments,
   isChanged: boolean,
-): Promise<boolean> {
-  const blame = (error: unknown): never => {
-    const isOfRecipe = error instanceof TerraneError && !["io_error", "aborted"].includes(error.code);
-    throw isOfRecipe ? new TerraneError(error.code, error.message, { file: path }) : error;
-  };
-  let recipe;
-  try {
-    recipe = readRecipe(path);
-  } catch (error) {
-    blame(error);
-  }
-  if (!recipe) return false;
+): Promise<void> {
   if (isChanged || Object.keys(IMPORT_FLAGS).some((flag) => args.has(flag)))
     throw new UsageError(
       "A recipe takes only the flags of a world. Change the recipe, or convert the world that it makes.",
     );
   await output.checkWayIsClear();
-  await output.write(recipe.terrain, recipe.options).catch(blame);
-  return true;
+  try {
+    const { terrain, options } = readRecipe(path);
+    await output.write(terrain, options);
+  } catch (error) {
+    const isOfRecipe = error instanceof TerraneError && !["io_error", "aborted"].includes(error.code);
+    throw isOfRecipe ? new TerraneError(error.code, error.message, { file: path }) : error;
+  }
 }
 
 async function writeSource(
@@ -87,7 +82,8 @@ export async function convertToWorld(
   const isCroppedLater = masks.files.length > 0;
   const isChanged =
     isCroppedLater || output.fillsHoles || Object.keys(REGRID_FLAGS).some((flag) => args.has(flag));
-  if (inputs.length === 1 && (await writeRecipe(inputs[0] as string, output, args, isChanged))) return;
+  const [first = ""] = inputs;
+  if (inputs.length === 1 && isRecipe(first)) return writeRecipe(first, output, args, isChanged);
 
   const found = await findInputs(inputs, args);
   const { terrain, path } = found;
@@ -131,6 +127,12 @@ export async function convertToWorld(
       const message = "The descriptor is too large for one grid, so only its heights are converted.";
       printNote({ code: "parts_left_out", message });
       return byWindows();
+    }
+    // Surveyed heights are metres, which 16 bits over their range would round.
+    const isSurveyed = loaded.asset.geo && SURVEYED.includes(await input.found.format());
+    if (isSurveyed && !isChanged && !args.has("min") && !args.has("max")) {
+      loaded.notes.forEach(printNote);
+      return writeSource(await openSource(loaded.asset, { workers: 0 }), path, output, args);
     }
   }
   loaded.notes.forEach(printNote);

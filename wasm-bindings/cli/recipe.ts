@@ -42,7 +42,7 @@ function revive(key: string, value: unknown): unknown {
 }
 
 /** Undefined for any other file, including JSON that is broken, whose own reader says where. */
-export function readRecipe(path: string): Recipe | undefined {
+function contentOf(path: string): object | undefined {
   if (!/\.json$/i.test(path) || !isFile(path) || statSync(path).size > MOST_BYTES) return undefined;
   let content: unknown;
   try {
@@ -52,8 +52,14 @@ export function readRecipe(path: string): Recipe | undefined {
     throw error;
   }
   const keys = Object.keys(content ?? {});
-  if (!OWN_KEYS.some((key) => keys.includes(key)) || OTHER_KEYS.some((key) => keys.includes(key)))
-    return undefined;
+  const isOne = OWN_KEYS.some((key) => keys.includes(key)) && !OTHER_KEYS.some((key) => keys.includes(key));
+  return isOne ? (content as object) : undefined;
+}
+
+export const isRecipe = (path: string): boolean => contentOf(path) !== undefined;
+
+export function readRecipe(path: string): Recipe {
+  const content = contentOf(path);
   const { landscape, precision, tileCells, surface, sea, scatter, ...shape } = content as GenerateOptions &
     WriteWorldOptions & { landscape?: LandscapeName };
   return { terrain: recipeOf(landscape, shape), options: { precision, tileCells, surface, sea, scatter } };

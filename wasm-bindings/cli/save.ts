@@ -100,7 +100,7 @@ export async function prepareSave(
   path: string,
   args: Arguments,
   guard: Guard,
-): Promise<(asset: TerrainAsset) => Promise<void>> {
+): Promise<(asset: TerrainAsset, from?: { isWorld: boolean }) => Promise<void>> {
   const [name, extension] = [basename(path), extname(path).toLowerCase()];
   if (!EXTENSIONS.includes(extension))
     throw new UsageError(`OUT must end in one of ${EXPORT_FORMATS}, but is "${redactUrl(path)}".`);
@@ -111,19 +111,21 @@ export async function prepareSave(
   const options = optionsOf(args);
   await checkOptions(name, options);
   guard.check([path]);
-  return async (asset) => {
+  return async (asset, from) => {
     const placed = args.has("centered") ? { ...asset, origin: undefined } : asset;
     const written = await writeTerrain(placed, name, { ...options, onNote: printNote });
     const lost =
       OUTPUT_FORMATS.find(({ extensions }) => extensions.includes(extension))?.leavesOut(asset, options) ??
       [];
     // The voids of a heightmap are no reason for a world, and have a note of their own.
-    nameWorlds(
-      asset,
-      lost.filter(
-        (part) => part !== "holes" || (extension === ".zip" && !args.has("fill") && !args.has("fill-holes")),
-      ),
-    );
+    if (!from?.isWorld)
+      nameWorlds(
+        asset,
+        lost.filter(
+          (part) =>
+            part !== "holes" || (extension === ".zip" && !args.has("fill") && !args.has("fill-holes")),
+        ),
+      );
     const own = written.files
       .filter(({ role }) => role === "terrain")
       .map(({ bytes }) => ({ path, content: bytes }));

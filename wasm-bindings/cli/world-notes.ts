@@ -10,7 +10,7 @@ const listed = (parts: readonly string[]): string => new Intl.ListFormat("en-GB"
 export function nameWorlds(asset: TerrainAsset, lost: readonly TerrainPart[]): void {
   const parts = KEPT.filter((part) => lost.includes(part) && (part !== "water" || asset.water));
   if (parts.length === 0) return;
-  const message = `This output has no place for the ${listed(parts)}. A world keeps everything, and streams at any size: terrane convert IN NAME.world.`;
+  const message = `A world would keep the ${listed(parts)}, and streams at any size. To make one, convert to NAME.world.`;
   printNote({ code: "parts_left_out", message });
 }
 

@@ -9,6 +9,7 @@ import { IMPORT_FLAGS } from "../import-flags.js";
 import { findInputs, loadTerrain, openInput, openInputs, type Input } from "../load.js";
 import { MASK_FLAGS, prepareMasks } from "../masks.js";
 import { printNote } from "../output.js";
+import { isRecipe } from "../recipe.js";
 import { prepareRegrid, REGRID_FLAGS } from "../regrid.js";
 import { EXPORT_FLAGS, EXPORT_FORMATS, prepareSave } from "../save.js";
 import { guardFiles, openWindowed } from "../windowed.js";
@@ -50,6 +51,10 @@ export const convert: Command = {
         `${output} exists, and may have been meant as an input. Name a new OUT, or replace it with --force.`,
       );
     if (save instanceof WorldOutput) return convertToWorld(inputs, save, { args, guard, masks });
+    if (isRecipe(input))
+      throw new UsageError(
+        `${input} is a recipe, which makes only a world. Name an OUT that ends in .world, and convert that.`,
+      );
     prepareRegrid(args);
     // A mask covers the whole terrain, and so comes before any crop.
     const isCroppedLater = masks.files.length > 0;
@@ -66,7 +71,7 @@ export const convert: Command = {
     const { asset, notes } = await loadTerrain(source, args, { isCroppedLater });
     notes.forEach(printNote);
     const { metersPerUnit = 1 } = source.found.kind === "descriptor" ? parseDescriptor(source.bytes) : {};
-    await save(prepareRegrid(args)(await masks.apply(asset)));
+    await save(prepareRegrid(args)(await masks.apply(asset)), { isWorld: source.found.kind === "world" });
     if (metersPerUnit !== 1) {
       const message = `Only a descriptor can hold metersPerUnit, which is ${metersPerUnit}, so it was left out.`;
       printNote({ code: "parts_left_out", message });

@@ -303,7 +303,7 @@ async function examineWorld(input: Input, args: Arguments): Promise<[facts: obje
   const exact = {
     ...{ resolution, size, base, height, min, max, origin: world.origin ?? null, geo: world.geo ?? null },
     step: size.map((metres, axis) => metres / ((resolution[axis] as number) - 1)),
-    chunks: (["x", "z"] as const).map((axis) => chunkCount(resolution, measured.chunkRes, axis)),
+    chunks: resolution.map((samples) => Math.ceil((samples - 1) / (measured.chunkRes - 1))),
     seaLevel: sea === null ? null : (sea - base) / height,
   };
   const facts = { ...measured, ...exact };

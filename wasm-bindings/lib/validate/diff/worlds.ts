@@ -8,6 +8,7 @@ import {
   type Terrain,
   type Whole,
 } from "../../../glue/check/diff.js";
+import { measureHeightfield } from "../../../glue/field.js";
 import type { Rect } from "../../../glue/runtime/types.js";
 import {
   childOf,
@@ -18,9 +19,9 @@ import {
   tileRect,
   unionOf,
 } from "../../../glue/world/grid.js";
-import { blankMap } from "../../../glue/world/maps.js";
+import { blankMap, copyMaps } from "../../../glue/world/maps.js";
 import type { TileAddress } from "../../../glue/world/types.js";
-import { copyShared, rowsOf, widthOf } from "../../open/cells.js";
+import { rowsOf, widthOf } from "../../open/cells.js";
 import type { ListedTile } from "../../world/snapshot.js";
 import type { StoredWorld } from "../../world/stored.js";
 import { overlayOf, resolutionOf, type Grid } from "./align.js";
@@ -35,6 +36,13 @@ const agreeOn = <T>(a: T, b: T, factsOf: (each: T) => unknown[]): boolean =>
   JSON.stringify(factsOf(a)) === JSON.stringify(factsOf(b));
 
 const hasCells = ({ x0, z0, x1, z1 }: Rect): boolean => x0 < x1 && z0 < z1;
+
+/** A window with holes everywhere but in a part of it. */
+function cutTo(window: TerrainAsset, rect: Rect, part: Rect): TerrainAsset {
+  const holes = blankMap("holes", rect).fill(1);
+  copyMaps({ rect, maps: window }, { rect, maps: { holes } }, part, ["holes"]);
+  return { ...window, holes };
+}
 
 /** What the tiles share, with a stand-in for each map that the world was written with. */
 function sharedOf({
@@ -64,6 +72,8 @@ export class WorldComparison {
   readonly #counts: Difference["layers"];
   #tally: Uint8Array | null = null;
   #skipped = 0;
+  /** Each one's samples of ground beyond the other's edge. */
+  readonly #beyond: [a: number, b: number] = [0, 0];
 
   static suits(a: StoredWorld, b: StoredWorld, align: DiffOptions["align"]): boolean {
     return agreeOn(a, b, ({ grid: { tileCells, cells, size, origin, geo }, extent }) => [
@@ -122,7 +132,7 @@ export class WorldComparison {
     return [
       {
         ...found,
-        samples: [compared, 0, 0],
+        samples: [compared, ...this.#beyond],
         heights: { ...heights, ...bounds, mean: mean * share, rms: rms * Math.sqrt(share) },
         layers: this.#counts,
       },
@@ -190,13 +200,14 @@ export class WorldComparison {
     const windows = await Promise.all(this.#worlds.map((world) => world.window(rect, 0, this.#signal)));
     const [base, other] = windows as [TerrainAsset, TerrainAsset];
     const [hasColors, hasBiomes] = [base.colors ?? other.colors, base.biome ?? other.biome];
-    for (const window of windows) {
-      // A sample that is a hole in both is not counted.
-      const [owned, holes] = [this.#ownedOf(rect), blankMap("holes", rect).fill(1)];
-      const kept = blankMap("holes", owned);
-      copyShared(window.holes as Uint8Array, rect, kept, owned);
-      copyShared(kept, owned, holes, rect);
-      window.holes = holes;
+    const owned = this.#ownedOf(rect);
+    const common = this.#worlds.reduce((part, { extent }) => overlapOf(part, extent), owned);
+    for (const [i, window] of windows.entries()) {
+      // A sample that is a hole in both is not compared.
+      const [own, shared] = [cutTo(window, rect, owned), cutTo(window, rect, common)];
+      if (widthOf(common) < widthOf(owned) || rowsOf(common) < rowsOf(owned))
+        this.#beyond[i === 0 ? 0 : 1] += measureHeightfield(shared).holes - measureHeightfield(own).holes;
+      window.holes = shared.holes;
       // A tile stores no map that is blank.
       if (hasColors) window.colors ??= blankMap("colors", rect);
       if (hasBiomes && window.biomeNames.length > 0) window.biome ??= blankMap("biome", rect);
