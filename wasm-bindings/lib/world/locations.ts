@@ -15,6 +15,7 @@ import { ARCHIVE_START } from "../open/pyramid/archive.js";
 import { urlOf } from "../open/pyramid/find.js";
 import type { Supply } from "../open/supply.js";
 import { archivedStore } from "./archive.js";
+import { Beneath } from "./beneath.js";
 import { loadDisk, type WritePiece } from "./disk.js";
 import { BASE_KEY, isHashedKey, MANIFEST_KEY } from "./keys.js";
 import { memoryStore } from "./memory-store.js";
@@ -143,14 +144,21 @@ async function storeAt(location: WorldLocation, supply: Supply): Promise<ReadOnl
   });
 }
 
+export interface Shelves {
+  shelf: Shelf;
+  /** Where saves go, if anywhere. */
+  own: Shelf;
+  beneath?: Beneath;
+}
+
 /** A store that is written to, and that is read before `base`. */
-async function overlay(base: Shelf, top: Shelf, signal: AbortSignal): Promise<Shelf> {
+async function overlay(base: Shelf, top: Shelf, signal: AbortSignal): Promise<Omit<Shelves, "own">> {
   const [published, builtOn, saved] = await Promise.all([
     base.read(MANIFEST_KEY, signal),
     top.read(BASE_KEY, signal),
     top.read(MANIFEST_KEY, signal),
   ]);
-  if (!published) return base;
+  if (!published) return { shelf: base };
   if (saved && builtOn && !areEqual(builtOn, published)) {
     throw new TerraneError(
       "world_changed",
@@ -168,7 +176,7 @@ async function overlay(base: Shelf, top: Shelf, signal: AbortSignal): Promise<Sh
       { option: "store" },
     );
   let hasBase = saved !== undefined;
-  return new Shelf({
+  const shelf = new Shelf({
     name: top.name,
     async read(key, own) {
       if (key === MANIFEST_KEY) return (await top.read(key, own)) ?? published;
@@ -192,6 +200,7 @@ async function overlay(base: Shelf, top: Shelf, signal: AbortSignal): Promise<Sh
     exclusive: (save) => top.exclusive(save),
     ...(top.isListable && { list: () => top.list() }),
   });
+  return { shelf, beneath: new Beneath(base, published) };
 }
 
 /** A store that can be written to, or the way to write an archive. */
@@ -215,15 +224,15 @@ export async function targetOf(destination: WorldDestination, name = "destinatio
   return (fill) => asIoError(`write ${show(url)}`, () => disk.replaceFile(path, fill));
 }
 
-/** With `store`, edits go there, and the location is only read. `own` is where saves go, if anywhere. */
+/** With `store`, edits go there, and the location is only read. */
 export async function shelfAt(
   location: WorldLocation,
   store: WorldStore | string | URL | undefined,
   supply: Supply,
   signal: AbortSignal,
-): Promise<{ shelf: Shelf; own: Shelf }> {
+): Promise<Shelves> {
   const base = new Shelf(await storeAt(location, supply));
   const top = store === undefined ? base : await targetOf(store, "store");
   if (!(top instanceof Shelf)) refuse(store, "store", "a store or a folder's path");
-  return { shelf: top.isAt(base) ? base : await overlay(base, top, signal), own: top };
+  return { ...(top.isAt(base) ? { shelf: base } : await overlay(base, top, signal)), own: top };
 }

@@ -41,10 +41,11 @@ import type {
 } from "../../glue/world/types.js";
 import { init } from "../io/loader.js";
 import { checkSignal, checkSourceOptions, Supply, type TileSourceOptions } from "../open/supply.js";
+import type { Beneath } from "./beneath.js";
 import { Saves, type Revision } from "./commit.js";
 import { checkSaveOptions, copyTo } from "./copy.js";
 import { sharedKey, tileKey } from "./keys.js";
-import { shelfAt, targetOf, type WorldLocation } from "./locations.js";
+import { shelfAt, targetOf, type Shelves, type WorldLocation } from "./locations.js";
 import { readWindow, type ReadWorldOptions } from "./read.js";
 import { Residency } from "./residency.js";
 import { Shelf, Turns } from "./shelf.js";
@@ -91,6 +92,7 @@ export class WorldTiles {
   readonly #residency: Residency;
   readonly #shelf: Shelf;
   readonly #own: Shelf;
+  readonly #beneath: Beneath | undefined;
   readonly #saves: Saves;
   readonly #stored: FileReader;
   readonly #supply: Supply;
@@ -101,16 +103,13 @@ export class WorldTiles {
   readonly #turns = new Turns();
   #depth = 0;
 
-  private constructor(
-    { manifest, bytes }: Snapshot,
-    { shelf, own }: { shelf: Shelf; own: Shelf },
-    supply: Supply,
-  ) {
+  private constructor({ manifest, bytes }: Snapshot, { shelf, own, beneath }: Shelves, supply: Supply) {
     ({ grid: this.grid, id: this.id } = manifest);
     this.maps = new Set(manifest.maps);
     this.#manifest = manifest;
     this.#shelf = shelf;
     this.#own = own;
+    this.#beneath = beneath;
     this.#supply = supply;
     this.#saves = new Saves(shelf, bytes);
     const read = checkedReader(shelf, this.#saves.isOwn);
@@ -531,6 +530,15 @@ export class WorldTiles {
     knownOptions(options, ["rect", "level", "signal"]);
     return this.#inTurn(options.signal, async (signal) =>
       readWindow((await this.#revise(signal)).snapshot, this.#supply.pool, { ...options, signal }),
+    );
+  }
+
+  /** Saved or not. With no world beneath, they are the `changed`. */
+  async changedFromBase(options: Pick<ReadWorldOptions, "signal">): Promise<TileAddress[]> {
+    return this.#inTurn(knownOptions(options, ["signal"]).signal, async (signal) =>
+      this.#beneath
+        ? this.#beneath.leavesUnlike((await this.#revise(signal)).snapshot, signal)
+        : this.changed,
     );
   }
 

@@ -1,12 +1,7 @@
 import type { Heightfield } from "../../glue/runtime/types.js";
 import type { TerrainSource } from "../source/source.js";
-import type {
-  SaveWorldOptions,
-  WorldDestination,
-  WorldRecipe,
-  WorldStore,
-  WriteWorldOptions,
-} from "./types.js";
+import type { WorldLocation } from "./locations.js";
+import type { SaveWorldOptions, WorldDestination, WorldRecipe, WriteWorldOptions } from "./types.js";
 
 /**
  * Writes a world, a tile at a time. Any world at the destination is replaced all or nothing. It calls `init()` if that has not
@@ -18,10 +13,7 @@ export async function writeWorld(
     | Heightfield
     | TerrainSource
     | WorldRecipe
-    | string
-    | URL
-    | Blob
-    | WorldStore
+    | WorldLocation
     | { save(destination: WorldDestination, options: SaveWorldOptions): Promise<void> },
   destination: WorldDestination,
   options: WriteWorldOptions = {},

@@ -104,9 +104,9 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
     return (this.#info ??= infoOf(this.tiles, this.#maps));
   }
 
-  get changed(): { x: number; z: number; bounds: WorldRect }[] {
-    const { grid, changed } = this.tiles;
-    return changed.map((leaf) => ({ x: leaf.x, z: leaf.z, bounds: metresOf(grid, samplesOf(grid, leaf)) }));
+  placed(leaves: TileAddress[]): { x: number; z: number; bounds: WorldRect }[] {
+    const { grid } = this.tiles;
+    return leaves.map((leaf) => ({ x: leaf.x, z: leaf.z, bounds: metresOf(grid, samplesOf(grid, leaf)) }));
   }
 
   protected compare(a: WorldPatch, b: WorldPatch): number {

@@ -91,7 +91,17 @@ export class World extends Stream<WorldEvents> {
 
   /** The leaves that have been changed, added or removed since the world was last saved, and where each lies. */
   get changed(): { x: number; z: number; bounds: WorldRect }[] {
-    return this.#lifetime.resource.changed;
+    const engine = this.#lifetime.resource;
+    return engine.placed(engine.tiles.changed);
+  }
+
+  /**
+   * Of a world with a `store` on top: the leaves that differ from those of the world beneath, saved or not, by z and then x. An edit
+   * that has been undone leaves none. Without a `store`, they are the `changed`.
+   */
+  async changedFromBase(options: Pick<ReadWorldOptions, "signal"> = {}): Promise<World["changed"]> {
+    const engine = this.#lifetime.resource;
+    return engine.placed(await engine.tiles.changedFromBase(options));
   }
 
   /** Whether `save()` has anything to write. */
