@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import * as codec from "../../dist/glue/world/files.js";
 import { childOf } from "../../dist/glue/world/grid.js";
 import { mend, summarize, wholeChange } from "../../dist/glue/world/parents.js";
-import { tileKey } from "../../dist/lib/world/keys.js";
+import { tileKey } from "../../dist/lib/open/world/keys.js";
 import { temporaryFolder } from "./command.js";
 
 /**

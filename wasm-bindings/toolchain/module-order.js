@@ -43,9 +43,6 @@ const PARTS = {
 const RAW = /glue\/runtime\/(call|host|values|core)\.ts$|glue\/generated\/exports/;
 const CARRIERS = /lib\/(workers\/|io\/loader|entries\/)/;
 
-/** A world is both read as a source and written from one, so the parts before it may import its reader. */
-const EARLY = "wasm-bindings/lib/world/stored.ts";
-
 /** Each may import its own files, and otherwise only packages, Terrane among them. */
 const USERS = ["wasm-bindings/cli", "web/adapters", "web/workbench", "examples"];
 
@@ -113,7 +110,7 @@ function* partFaults() {
       if (place(file) < 0) yield `${file} belongs to no part in module-order.js.`;
       for (const target of targets) {
         const isOutside = !target.startsWith(`${folder}/`);
-        if (isOutside ? folder.endsWith("glue") : place(target) > place(file) && target !== EARLY)
+        if (isOutside ? folder.endsWith("glue") : place(target) > place(file))
           yield `${file} imports ${target}, which comes later.`;
         if (isOutside && RAW.test(target) && !CARRIERS.test(file))
           yield `${file} imports ${target}, which is only for the glue.`;

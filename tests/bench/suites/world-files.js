@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { decode } from "fast-png";
 import { decodeManifest, decodeTileJob, hashOf, runNow } from "../../../dist/glue/world/files.js";
-import { addressIn } from "../../../dist/lib/world/keys.js";
+import { addressIn } from "../../../dist/lib/open/world/keys.js";
 import { WorldTiles } from "../../../dist/lib/world/tiles.js";
 import { seeded } from "../../support/random.js";
 import { chunkMesh, sliceRect } from "../../support/terrane.js";

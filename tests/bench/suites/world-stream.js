@@ -5,7 +5,7 @@ import { meshTileJob } from "../../../dist/glue/grid/tiles.js";
 import { finish, perform } from "../../../dist/glue/runtime/call.js";
 import { decodeTileJob } from "../../../dist/glue/world/files.js";
 import { WorldPlanner } from "../../../dist/glue/world/planner.js";
-import { tileKey } from "../../../dist/lib/world/keys.js";
+import { tileKey } from "../../../dist/lib/open/world/keys.js";
 import { WorldTiles } from "../../../dist/lib/world/tiles.js";
 import { createEditor, memoryStore, memoryUsage, openWorld, writeWorld } from "../../support/terrane.js";
 import { agree } from "../harness/agree.js";

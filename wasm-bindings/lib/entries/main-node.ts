@@ -3,7 +3,7 @@ import { loadOnFirstUse } from "../../glue/runtime/core.js";
 import { loadSync } from "../io/loader.js";
 import { nodeSystem } from "../io/node-system.js";
 import { useSystem } from "../io/system.js";
-import { useWorldDisk } from "../world/disk.js";
+import { useWorldDisk } from "../open/world/disk.js";
 
 useSystem(nodeSystem);
 useWorldDisk(async () => (await import("../world/node-disk.js")).nodeWorldDisk);

@@ -11,7 +11,6 @@ import { fetchRange } from "../io/ranged-file.js";
 import { show } from "../io/request.js";
 import { system } from "../io/system.js";
 import { gunzip, unzip } from "../io/zip.js";
-import { inOrder, isBuildTemplate, tilesOfTemplate, type Placed } from "./tiled/names.js";
 import { formatOf, FORMATS, HEADED_NAME, packingOf, type FormatName, type Hints } from "./formats.js";
 import { Found, LazyFile, nameAt, reachBy, type FoundTerrain, type Reach } from "./found.js";
 import { likeliest, mainFile, terrainsAmong, type Choice } from "./main-file.js";
@@ -21,6 +20,7 @@ import { namesTemplate, urlOf } from "./pyramid/find.js";
 import { METADATA_FILES, tileSuffix } from "./pyramid/folder.js";
 import { HEADED_EXTENSIONS, readHeader, sidecarFiles } from "./sidecars.js";
 import { checkSourceOptions, type TileSourceOptions } from "./supply.js";
+import { inOrder, isBuildTemplate, tilesOfTemplate, type Placed } from "./tiled/names.js";
 import {
   archiveHoldsWorld,
   isWorldArchive,
@@ -28,7 +28,7 @@ import {
   manifestIn,
   peeking,
   WORLD_NAME,
-} from "./worlds.js";
+} from "./world/signature.js";
 
 /**
  * A URL or a URL template; in Node, the path of a file or a folder, or a glob; a file's bytes or a `File`; or files that belong

@@ -3,7 +3,7 @@ import { sniffJson } from "../../glue/descriptor/sniff.js";
 import { IMPORT_OPTIONS, LAYOUT_OPTIONS, type ReadHeightmapOptions } from "../../glue/image/options.js";
 import { detectFormat, type FileFormat } from "../../glue/image/read.js";
 import { CONTENT_OPTIONS } from "./pyramid/pyramid.js";
-import { isManifest, WORLD_NAME } from "./worlds.js";
+import { isManifest, WORLD_NAME } from "./world/signature.js";
 
 export interface Format {
   kind: "heightmap" | "asset" | "descriptor" | "pyramid" | "world";

@@ -1,9 +1,10 @@
 /** Which of several files stands for the terrain that they make up. */
 import { sniffJson } from "../../glue/descriptor/sniff.js";
 import { TerraneError } from "../../glue/runtime/error.js";
-import { buildsAmong, type NamedBuild } from "./tiled/names.js";
 import { TERRAIN_NAMES } from "./formats.js";
-import { isManifest, isManifestPath, WORLD_NAME } from "./worlds.js";
+import { buildsAmong, type NamedBuild } from "./tiled/names.js";
+import { isManifestPath } from "./world/keys.js";
+import { isManifest, WORLD_NAME } from "./world/signature.js";
 
 /** Its group is the folder that holds the zooms. */
 const MAP_TILE = /^(.*\/|)\d{1,2}\/\d+\/\d+(?:@\dx)?\.(?:png|webp)$/i;

@@ -87,7 +87,7 @@ async function read(found: Found, options: ReadTerrainOptions): Promise<Heightfi
   const { format = found.hints.format, width = found.hints.width } = options;
   const own = { ...optionsFor(found, { ...options, format, width }), onNote };
   if (found.kind === "asset") return readAsset(found);
-  if (found.kind === "world") return (await import("../world/stored.js")).readWorld(found, options);
+  if (found.kind === "world") return (await import("./world/stored.js")).readWorld(found, options);
   if (found.kind === "heightmap")
     return readHeights(found, { ...own, name: found.zip ? undefined : name }, { workers, createWorker });
   const tiled = { ...own, fetch: found.fetch, signal, workers, createWorker, onProgress };

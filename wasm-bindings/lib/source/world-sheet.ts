@@ -4,7 +4,7 @@ import type { Pair } from "../../glue/pyramid/geography.js";
 import { coarsened, tileRect } from "../../glue/world/grid.js";
 import type { Found } from "../open/found.js";
 import type { TileSourceOptions } from "../open/supply.js";
-import type { StoredWorld } from "../world/stored.js";
+import type { StoredWorld } from "../open/world/stored.js";
 import type { SourceSheet } from "./lattice.js";
 import { meet, moved, rowsOf, widthOf } from "./rects.js";
 import { blank, kernels } from "./windows.js";
@@ -15,7 +15,7 @@ export async function openStored(
   found: Found,
   options: Omit<TileSourceOptions, "fetch">,
 ): Promise<StoredWorld> {
-  return (await import("../world/stored.js")).StoredWorld.open(found, options);
+  return (await import("../open/world/stored.js")).StoredWorld.open(found, options);
 }
 
 export function worldSheet(world: StoredWorld): SourceSheet {

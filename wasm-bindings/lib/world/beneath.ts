@@ -2,8 +2,8 @@
 import { childrenIn } from "../../glue/world/files.js";
 import { addressKey, childOf, rootOf } from "../../glue/world/grid.js";
 import type { TileAddress } from "../../glue/world/types.js";
-import { areEqual, type Shelf } from "./shelf.js";
-import { checkedReader, forEachFile, Snapshot, type ListedTile } from "./snapshot.js";
+import { areEqual, type Shelf } from "../open/world/shelf.js";
+import { checkedReader, forEachFile, Snapshot, type ListedTile } from "../open/world/snapshot.js";
 
 /** Of one level, by their keys. */
 type Tiles = Map<string, ListedTile>;

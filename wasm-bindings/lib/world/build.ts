@@ -6,10 +6,10 @@ import { childOf, homeRect, overlapOf, shifted, topOver, wholeTile } from "../..
 import { blankTile } from "../../glue/world/maps.js";
 import { mend, summarize, wholeChange } from "../../glue/world/parents.js";
 import type { Quarters, TileAddress, TileEntry, WorldGrid } from "../../glue/world/types.js";
-import { Lanes, type Begun } from "../tiler/run/lanes.js";
+import { sharedKey, tileKey } from "../open/world/keys.js";
+import { Lanes, type Begun } from "../workers/lanes.js";
 import type { Pool } from "../workers/pool.js";
 import type { PutFile } from "./commit.js";
-import { sharedKey, tileKey } from "./keys.js";
 import type { Plan } from "./plans.js";
 import type { SaveWorldOptions } from "./types.js";
 

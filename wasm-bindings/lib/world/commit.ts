@@ -5,9 +5,9 @@
 import { aborted } from "../../glue/runtime/abort.js";
 import { TerraneError } from "../../glue/runtime/error.js";
 import { hashOf } from "../../glue/world/files.js";
-import { BASE_KEY, isHashedKey, MANIFEST_KEY, SAVING_KEY, sharedKey, tileKey } from "./keys.js";
-import { areEqual, type Shelf } from "./shelf.js";
-import { changedElsewhere, forEachFile, Snapshot } from "./snapshot.js";
+import { BASE_KEY, isHashedKey, MANIFEST_KEY, SAVING_KEY, sharedKey, tileKey } from "../open/world/keys.js";
+import { areEqual, type Shelf } from "../open/world/shelf.js";
+import { changedElsewhere, forEachFile, Snapshot } from "../open/world/snapshot.js";
 import type { SaveWorldOptions } from "./types.js";
 
 const NOTHING = new Uint8Array();

@@ -1,6 +1,6 @@
 import { text } from "../../glue/runtime/checks.js";
-import { MANIFEST_KEY } from "./keys.js";
-import type { WorldStore } from "./types.js";
+import { MANIFEST_KEY } from "../open/world/keys.js";
+import type { WorldStore } from "../open/world/types.js";
 
 const FILES = "files";
 

@@ -1,5 +1,5 @@
 import { refuse } from "../../glue/runtime/checks.js";
-import type { WorldStore } from "./types.js";
+import type { WorldStore } from "../open/world/types.js";
 
 /** A store that keeps a world's files in a map, by their keys. */
 export function memoryStore(

@@ -3,10 +3,10 @@ import * as fs from "node:fs";
 import { mkdir, open, readdir, readFile, realpath, rename, rm, rmdir, unlink } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
-import type { WorldDisk, WritePiece } from "./disk.js";
-import { isHashedKey, SAVING_KEY } from "./keys.js";
+import type { WorldDisk, WritePiece } from "../open/world/disk.js";
+import { isHashedKey, SAVING_KEY } from "../open/world/keys.js";
+import type { WorldStore } from "../open/world/types.js";
 import { codeOf, withLock } from "./node-lock.js";
-import type { WorldStore } from "./types.js";
 
 const UNFINISHED = ".part";
 

@@ -41,17 +41,27 @@ import type {
 } from "../../glue/world/types.js";
 import { init } from "../io/loader.js";
 import { checkSignal, checkSourceOptions, Supply, type TileSourceOptions } from "../open/supply.js";
+import { sharedKey, tileKey } from "../open/world/keys.js";
+import type { WorldLocation } from "../open/world/locations.js";
+import { readWindow, type ReadWorldOptions } from "../open/world/read.js";
+import { Shelf, Turns } from "../open/world/shelf.js";
+import {
+  about,
+  checkedReader,
+  FILES_AT_ONCE,
+  forEachFile,
+  Snapshot,
+  type FileReader,
+} from "../open/world/snapshot.js";
+import type { WorldStore } from "../open/world/types.js";
 import type { Beneath } from "./beneath.js";
 import { Saves, type Revision } from "./commit.js";
 import { checkSaveOptions, copyTo } from "./copy.js";
-import { sharedKey, tileKey } from "./keys.js";
-import { shelfAt, targetOf, type Shelves, type WorldLocation } from "./locations.js";
-import { readWindow, type ReadWorldOptions } from "./read.js";
+import { targetOf } from "./destinations.js";
+import { shelvesAt, type Shelves } from "./overlay.js";
 import { Residency } from "./residency.js";
-import { Shelf, Turns } from "./shelf.js";
-import { about, checkedReader, FILES_AT_ONCE, forEachFile, Snapshot, type FileReader } from "./snapshot.js";
 import { TileTree, type TreeNode } from "./tree.js";
-import type { SaveWorldOptions, WorldDestination, WorldStore } from "./types.js";
+import type { SaveWorldOptions, WorldDestination } from "./types.js";
 
 export interface WorldTilesOptions extends Pick<TileSourceOptions, "fetch" | "signal" | "onNote"> {
   /** Takes the edits, so that the location is only read. */
@@ -141,7 +151,7 @@ export class WorldTiles {
     let tiles: WorldTiles | undefined;
     const open = async (): Promise<WorldTiles> => {
       await init();
-      const shelves = await shelfAt(location, store, supply, signal);
+      const shelves = await shelvesAt(location, store, supply, signal);
       const snapshot = await Snapshot.open(shelves.shelf, signal);
       const opened = (tiles = new WorldTiles(snapshot, shelves, supply));
       const { shared: hash } = snapshot.manifest;

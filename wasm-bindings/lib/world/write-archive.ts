@@ -1,11 +1,11 @@
 /** Writes a world as the archive that archive.ts reads. */
 import type { MapTile } from "../../glue/pyramid/types.js";
 import { aborted } from "../../glue/runtime/abort.js";
+import { MANIFEST_TILE, mapTileOf, sharedTile } from "../open/world/archive.js";
+import type { WritePiece } from "../open/world/disk.js";
+import { asIoError } from "../open/world/shelf.js";
+import type { Snapshot } from "../open/world/snapshot.js";
 import { writeArchive } from "../tiler/archive.js";
-import { MANIFEST_TILE, mapTileOf, sharedTile } from "./archive.js";
-import type { WritePiece } from "./disk.js";
-import { asIoError } from "./shelf.js";
-import type { Snapshot } from "./snapshot.js";
 import type { SaveWorldOptions } from "./types.js";
 
 const UNKNOWN_TILE_TYPE = 0;

@@ -1,6 +1,6 @@
 import type { Heightfield } from "../../glue/runtime/types.js";
+import type { WorldLocation } from "../open/world/locations.js";
 import type { TerrainSource } from "../source/source.js";
-import type { WorldLocation } from "./locations.js";
 import type { SaveWorldOptions, WorldDestination, WorldRecipe, WriteWorldOptions } from "./types.js";
 
 /**

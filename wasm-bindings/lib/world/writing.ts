@@ -5,17 +5,18 @@ import { isBytes, knownOptions, object, refusal, refuse } from "../../glue/runti
 import { TerraneError } from "../../glue/runtime/error.js";
 import { init } from "../io/loader.js";
 import { checkSourceOptions, SOURCE_OPTIONS, Supply } from "../open/supply.js";
+import { shelfAt, type WorldLocation } from "../open/world/locations.js";
+import { isStore, Shelf } from "../open/world/shelf.js";
+import { FILES_AT_ONCE, Snapshot } from "../open/world/snapshot.js";
 import { TerrainSource } from "../source/source.js";
 import { checkPoolOptions } from "../workers/pool.js";
-import { writeWorldArchive } from "./write-archive.js";
 import { buildWorld, tileCount } from "./build.js";
 import { replaceWorld } from "./commit.js";
 import { checkSaveOptions, copyTo } from "./copy.js";
-import { shelfAt, targetOf, type Target, type WorldLocation } from "./locations.js";
+import { targetOf, type Target } from "./destinations.js";
 import { assetPlan, recipePlan, sourcePlan, type Plan } from "./plans.js";
-import { isStore, Shelf } from "./shelf.js";
-import { FILES_AT_ONCE, Snapshot } from "./snapshot.js";
 import type { SaveWorldOptions, WorldDestination, WriteWorldOptions } from "./types.js";
+import { writeWorldArchive } from "./write-archive.js";
 
 const CONTENT_OPTIONS = ["precision", "tileCells", "surface", "sea", "scatter"] as const;
 
@@ -48,10 +49,7 @@ async function build(plan: Plan, target: Target, { pool }: Supply, options: Save
 
 async function snapshotAt(location: WorldLocation, supply: Supply, signal: AbortSignal): Promise<Snapshot> {
   try {
-    return await Snapshot.open(
-      (await abortable(shelfAt(location, undefined, supply, signal), signal)).shelf,
-      signal,
-    );
+    return await Snapshot.open(await abortable(shelfAt(location, supply), signal), signal);
   } catch (cause) {
     const { code, reason, message, file } = cause as TerraneError;
     if (code !== "unknown_format" && code !== "not_found") throw cause;

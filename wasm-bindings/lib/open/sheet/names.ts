@@ -3,7 +3,7 @@ import { TerraneError } from "../../../glue/runtime/error.js";
 import type { Fetcher } from "../../io/fetcher.js";
 import { TERRAIN_NAMES } from "../formats.js";
 import { ASIDE, SAYS_OTHERWISE } from "../main-file.js";
-import { isManifestPath } from "../worlds.js";
+import { isManifestPath } from "../world/keys.js";
 
 /** A name counts only where there is no file with an earlier one. */
 const SHEET_NAMES = [

@@ -3,7 +3,7 @@ import { loadQuadtree } from "../../../glue/pyramid/module.js";
 import { aborted } from "../../../glue/runtime/abort.js";
 import { init } from "../../io/loader.js";
 import { Supply } from "../../open/supply.js";
-import type { WorldLocation } from "../../world/locations.js";
+import type { WorldLocation } from "../../open/world/locations.js";
 import { WorldTiles } from "../../world/tiles.js";
 import { WorldEngine } from "./engine.js";
 import { CONCURRENT_LOADS } from "./requests.js";

@@ -3,7 +3,7 @@ import type { TerrainAsset, TerrainLayer } from "../../../glue/asset/types.js";
 import type { Viewpoint } from "../../../glue/mesh/viewer.js";
 import type { BuiltMesh, Heightfield, Rect } from "../../../glue/runtime/types.js";
 import type { TileSourceOptions } from "../../open/supply.js";
-import type { WorldStore } from "../../world/types.js";
+import type { WorldStore } from "../../open/world/types.js";
 import type { ResidentTile, StreamStats, TileFailure } from "../grid/types.js";
 
 /** West, north, east and south, in world metres. */

@@ -15,8 +15,8 @@ import {
 import { Lifetime } from "../../../glue/runtime/handle.js";
 import { linkWorld } from "../../../glue/world/link.js";
 import { checkSignal, checkSourceOptions, SOURCE_OPTIONS } from "../../open/supply.js";
-import type { WorldLocation } from "../../world/locations.js";
-import type { ReadWorldOptions } from "../../world/read.js";
+import type { WorldLocation } from "../../open/world/locations.js";
+import type { ReadWorldOptions } from "../../open/world/read.js";
 import type { SaveWorldOptions, WorldDestination } from "../../world/types.js";
 import { checkBudget, Stream } from "../stream.js";
 import type { Player } from "./detail.js";

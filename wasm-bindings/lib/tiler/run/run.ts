@@ -6,10 +6,10 @@
 import { childrenOf, labelOf } from "../../../glue/pyramid/address.js";
 import type { MapTile } from "../../../glue/pyramid/types.js";
 import type { Canvas, Drawn } from "../../source/heights.js";
+import { Lanes, type Begun } from "../../workers/lanes.js";
 import type { Pool } from "../../workers/pool.js";
 import { shared, type Branch, type Span } from "../cover.js";
 import type { Made, Order } from "../format.js";
-import { Lanes, type Begun } from "./lanes.js";
 import type { Block, BlockName, Layout, Tier } from "./layout.js";
 import { fingerprintOf, type BlockRecord, type Bytes, type OpenBlock, type Shelf } from "./records.js";
 import type { TilingOptions } from "./types.js";

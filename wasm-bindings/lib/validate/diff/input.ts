@@ -10,11 +10,11 @@ import { HEIGHTMAP_OPTIONS } from "../../open/formats.js";
 import { Found, reached } from "../../open/found.js";
 import { CONTENT_OPTIONS, overrides } from "../../open/pyramid/pyramid.js";
 import { optionsFor, readTerrain } from "../../open/read.js";
+import type { StoredWorld } from "../../open/world/stored.js";
 import { findSource, fitsInField } from "../../source/find.js";
 import { openSource, TerrainSource } from "../../source/source.js";
 import type { SourceInfo } from "../../source/types.js";
 import { openStored } from "../../source/world-sheet.js";
-import type { StoredWorld } from "../../world/stored.js";
 import type { DiffInput, DiffOptions } from "./types.js";
 import type { Windowed } from "./windows.js";
 

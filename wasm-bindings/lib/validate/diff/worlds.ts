@@ -22,8 +22,8 @@ import {
 import { blankMap, copyMaps } from "../../../glue/world/maps.js";
 import type { TileAddress } from "../../../glue/world/types.js";
 import { rowsOf, widthOf } from "../../open/cells.js";
-import type { ListedTile } from "../../world/snapshot.js";
-import type { StoredWorld } from "../../world/stored.js";
+import type { ListedTile } from "../../open/world/snapshot.js";
+import type { StoredWorld } from "../../open/world/stored.js";
 import { overlayOf, resolutionOf, type Grid } from "./align.js";
 import { biomesOf, pairedBy, type Properties } from "./properties.js";
 import type { DiffOptions } from "./types.js";

@@ -11,7 +11,7 @@ import {
 } from "../../../glue/world/maps.js";
 import type { TileAddress, WorldMapName, WorldTile } from "../../../glue/world/types.js";
 import { rowsOf, widthOf } from "../../open/cells.js";
-import type { ListedTile } from "../../world/snapshot.js";
+import type { ListedTile } from "../../open/world/snapshot.js";
 import { counted, indices, rounded } from "../words.js";
 import { areEqual, MAP_WORDS, placeOf, type Subject } from "./subject.js";
 

@@ -4,7 +4,7 @@ import { wholeTile } from "../../../glue/world/grid.js";
 import { blankMap, blankTile, WORLD_MAPS } from "../../../glue/world/maps.js";
 import { mend, summarize, wholeChange } from "../../../glue/world/parents.js";
 import type { TileSummary, WorldTile } from "../../../glue/world/types.js";
-import type { ListedTile } from "../../world/snapshot.js";
+import type { ListedTile } from "../../open/world/snapshot.js";
 import { rounded, whole } from "../words.js";
 import { areEqual, labelOf, MAP_WORDS, placeOf, type Subject } from "./subject.js";
 

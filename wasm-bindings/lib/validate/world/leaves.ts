@@ -1,10 +1,10 @@
 /** The rules for heights, water and instances, on one leaf of a world at a time. */
 import { checkContents, checkCoverage, checkField, checkLayers } from "../../../glue/check/terrain.js";
 import type { Gauge, Verdict } from "../../../glue/check/verdicts.js";
-import { groundOf } from "../../../glue/world/maps.js";
 import { shifted, spacing } from "../../../glue/world/grid.js";
+import { groundOf } from "../../../glue/world/maps.js";
 import type { WorldTile } from "../../../glue/world/types.js";
-import type { ListedTile } from "../../world/snapshot.js";
+import type { ListedTile } from "../../open/world/snapshot.js";
 import { logApart, partComparer } from "../against.js";
 import { earthLimits, expectedLimits, isOnEarth } from "../limits.js";
 import { word } from "../wording.js";

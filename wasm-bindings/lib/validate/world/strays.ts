@@ -1,6 +1,6 @@
 /** Finds the files in a world's folder that are no part of the world. It holds one folder's names at a time. */
 import { TerraneError } from "../../../glue/runtime/error.js";
-import { addressIn, isHashedKey, SAVING_KEY, sharedKey, tileKey } from "../../world/keys.js";
+import { addressIn, isHashedKey, SAVING_KEY, sharedKey, tileKey } from "../../open/world/keys.js";
 import { fileOf, folderOf, type Subject } from "./subject.js";
 
 /** Under a parent that cannot be read, any tile may be. */

@@ -1,12 +1,12 @@
 /** What a world's manifest says of it. */
-import type { TerrainAsset } from "../../glue/asset/types.js";
-import { knownOptions } from "../../glue/runtime/checks.js";
-import { TerraneError } from "../../glue/runtime/error.js";
-import type { Geo, Rect } from "../../glue/runtime/types.js";
-import { reachOf, search, type TerrainLocation } from "../open/find.js";
-import { FORMATS } from "../open/formats.js";
-import { Found, reached, type FoundTerrain } from "../open/found.js";
-import type { TileSourceOptions } from "../open/supply.js";
+import type { TerrainAsset } from "../../../glue/asset/types.js";
+import { knownOptions } from "../../../glue/runtime/checks.js";
+import { TerraneError } from "../../../glue/runtime/error.js";
+import type { Geo, Rect } from "../../../glue/runtime/types.js";
+import { reachOf, search, type TerrainLocation } from "../find.js";
+import { FORMATS } from "../formats.js";
+import { Found, reached, type FoundTerrain } from "../found.js";
+import type { TileSourceOptions } from "../supply.js";
 
 /** What `describeWorld` gives. Its layers have no instances, and its surface has no weights. */
 export interface WorldDescription extends Pick<TerrainAsset, "biomeNames" | "layers" | "surface"> {

@@ -2,13 +2,13 @@
  * A world as one PMTiles archive. The manifest is the tile of zoom 0, so the four roots are those of zoom 1, and so on down to
  * the leaves. What the tiles share is the first tile of the zoom below those.
  */
-import { archiveKind } from "../../glue/image/read.js";
-import type { MapTile } from "../../glue/pyramid/types.js";
-import { TerraneError } from "../../glue/runtime/error.js";
-import { decodeManifest } from "../../glue/world/files.js";
-import type { TileAddress } from "../../glue/world/types.js";
-import { Replaced, type RangeReader } from "../io/ranged-file.js";
-import { Archive, ARCHIVE_START } from "../open/pyramid/archive.js";
+import { archiveKind } from "../../../glue/image/read.js";
+import type { MapTile } from "../../../glue/pyramid/types.js";
+import { TerraneError } from "../../../glue/runtime/error.js";
+import { decodeManifest } from "../../../glue/world/files.js";
+import type { TileAddress } from "../../../glue/world/types.js";
+import { Replaced, type RangeReader } from "../../io/ranged-file.js";
+import { Archive, ARCHIVE_START } from "../pyramid/archive.js";
 import { addressIn, MANIFEST_KEY } from "./keys.js";
 import type { ReadOnlyStore } from "./shelf.js";
 

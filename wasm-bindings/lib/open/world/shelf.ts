@@ -1,7 +1,7 @@
 /** A store whose failures are coded errors, and whose saves take turns. */
-import { aborted } from "../../glue/runtime/abort.js";
-import { callback, object, toBytes } from "../../glue/runtime/checks.js";
-import { TerraneError } from "../../glue/runtime/error.js";
+import { aborted } from "../../../glue/runtime/abort.js";
+import { callback, object, toBytes } from "../../../glue/runtime/checks.js";
+import { TerraneError } from "../../../glue/runtime/error.js";
 import type { WorldStore } from "./types.js";
 
 export type ReadOnlyStore = Pick<WorldStore, "read" | "name">;

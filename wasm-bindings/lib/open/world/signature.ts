@@ -1,10 +1,10 @@
-/** Tells a world from its first bytes, and loads the code that reads one only when it is needed. */
-import { archiveKind } from "../../glue/image/read.js";
-import type { TerraneError } from "../../glue/runtime/error.js";
-import type { Fetcher } from "../io/fetcher.js";
-import { asFolder, type ByteRange } from "../io/files.js";
+/** Tells a world from its first bytes, without the code that reads one. */
+import { archiveKind } from "../../../glue/image/read.js";
+import type { TerraneError } from "../../../glue/runtime/error.js";
+import type { Fetcher } from "../../io/fetcher.js";
+import { asFolder, type ByteRange } from "../../io/files.js";
+import { isHashedKey, MANIFEST_KEY } from "./keys.js";
 
-export const MANIFEST_NAME = "manifest.bin";
 /** The names that a folder, its manifest and an archive have by custom. They count only where the bytes do not tell. */
 export const WORLD_NAME = /\.world([/\\](manifest\.bin)?|\.pmtiles)?$/i;
 
@@ -14,8 +14,6 @@ const [HEADER_BYTES, TILE_TYPE_AT, TILE_DATA_AT] = [127, 99, 56];
 
 export const isManifest = (start: Uint8Array): boolean =>
   String.fromCharCode(...start.subarray(0, SIGNATURE.length)) === SIGNATURE;
-
-export const isManifestPath = (path: string): boolean => `/${path}`.endsWith(`/${MANIFEST_NAME}`);
 
 type ReadRange = (range: ByteRange) => Promise<Uint8Array>;
 
@@ -52,7 +50,7 @@ export async function isWorldArchive(url: URL, fetcher: Fetcher, signal: AbortSi
 
 export function manifestIn(folder: URL): URL {
   const url = asFolder(folder);
-  return Object.assign(url, { pathname: url.pathname + MANIFEST_NAME });
+  return Object.assign(url, { pathname: url.pathname + MANIFEST_KEY });
 }
 
 /** One whose manifest is damaged or gone still counts, so that the error is about that. */
@@ -62,9 +60,9 @@ export async function isWorldFolder(
   fetcher: Fetcher,
   signal: AbortSignal,
 ): Promise<boolean> {
-  const hasShared = names.some((name) => /^shared_[\da-f]{16}\.bin$/.test(name));
+  const hasShared = names.some(isHashedKey);
   if (hasShared && names.includes("tiles")) return true;
-  if (!names.includes(MANIFEST_NAME)) return names.includes("tiles") && WORLD_NAME.test(folder.pathname);
+  if (!names.includes(MANIFEST_KEY)) return names.includes("tiles") && WORLD_NAME.test(folder.pathname);
   const start = await peeking(manifestIn(folder), fetcher, signal)({ offset: 0, length: SIGNATURE.length });
   return isManifest(start) || WORLD_NAME.test(folder.pathname);
 }

@@ -1,5 +1,5 @@
 /** Keeps a bounded amount of work under way, and stops all of it at the first failure. */
-import { aborted, whenAborted } from "../../../glue/runtime/abort.js";
+import { aborted, whenAborted } from "../../glue/runtime/abort.js";
 
 /** Work that has begun. It is boxed so that beginning it can be awaited apart from its end. */
 export interface Begun<T> {

@@ -1,11 +1,11 @@
 /** A window of a world as an asset. */
-import type { TerrainAsset } from "../../glue/asset/types.js";
-import { checkResolution } from "../../glue/image/decoded.js";
-import { integer, numbers, object, refusal, refuse } from "../../glue/runtime/checks.js";
-import { TerraneError } from "../../glue/runtime/error.js";
-import type { Heightfield, Rect } from "../../glue/runtime/types.js";
-import { finishWindow } from "../../glue/world/assets.js";
-import { decodeTileJob } from "../../glue/world/files.js";
+import type { TerrainAsset } from "../../../glue/asset/types.js";
+import { checkResolution } from "../../../glue/image/decoded.js";
+import { integer, numbers, object, refusal, refuse } from "../../../glue/runtime/checks.js";
+import { TerraneError } from "../../../glue/runtime/error.js";
+import type { Heightfield, Rect } from "../../../glue/runtime/types.js";
+import { finishWindow } from "../../../glue/world/assets.js";
+import { decodeTileJob } from "../../../glue/world/files.js";
 import {
   coarsened,
   hasSamples,
@@ -14,10 +14,10 @@ import {
   samplesUnder,
   spacing,
   unionOf,
-} from "../../glue/world/grid.js";
-import { blankMap, blankMaps, copyGround, joinInstances } from "../../glue/world/maps.js";
-import type { TileInstances, WorldGrid, WorldManifest } from "../../glue/world/types.js";
-import type { Pool } from "../workers/pool.js";
+} from "../../../glue/world/grid.js";
+import { blankMap, blankMaps, copyGround, joinInstances } from "../../../glue/world/maps.js";
+import type { TileInstances, WorldGrid, WorldManifest } from "../../../glue/world/types.js";
+import type { Pool } from "../../workers/pool.js";
 import { forEachFile, type Snapshot } from "./snapshot.js";
 
 /** Options of a world's `read`. */

@@ -2,14 +2,14 @@
  * A world as it was saved, only to be read: by `readTerrain`, sources, the diff and the validator. They import this file on first
  * use. What it keeps in memory does not follow the size of the world.
  */
-import type { TerrainAsset } from "../../glue/asset/types.js";
-import { abortable } from "../../glue/runtime/abort.js";
-import { isArchive } from "../../glue/image/read.js";
-import { integer, numbers, refuse } from "../../glue/runtime/checks.js";
-import { TerraneError } from "../../glue/runtime/error.js";
-import type { Heightfield, Rect } from "../../glue/runtime/types.js";
-import { finishWindow } from "../../glue/world/assets.js";
-import { childrenIn, decodeTileJob, encodeManifest, hashOf, NO_HASH } from "../../glue/world/files.js";
+import type { TerrainAsset } from "../../../glue/asset/types.js";
+import { isArchive } from "../../../glue/image/read.js";
+import { abortable } from "../../../glue/runtime/abort.js";
+import { integer, numbers, refuse } from "../../../glue/runtime/checks.js";
+import { TerraneError } from "../../../glue/runtime/error.js";
+import type { Heightfield, Rect } from "../../../glue/runtime/types.js";
+import { finishWindow } from "../../../glue/world/assets.js";
+import { childrenIn, decodeTileJob, encodeManifest, hashOf, NO_HASH } from "../../../glue/world/files.js";
 import {
   addressKey,
   ancestorOf,
@@ -20,7 +20,7 @@ import {
   quarterOf,
   samplesUnder,
   tileRect,
-} from "../../glue/world/grid.js";
+} from "../../../glue/world/grid.js";
 import {
   blankMap,
   blankMaps,
@@ -28,11 +28,11 @@ import {
   groundOf,
   joinInstances,
   tileBytes,
-} from "../../glue/world/maps.js";
-import type { TileAddress, WorldGrid, WorldShared, WorldTile } from "../../glue/world/types.js";
-import type { Found } from "../open/found.js";
-import { Cache } from "../open/sheet/cache.js";
-import { checkSignal, Supply, type TileSourceOptions } from "../open/supply.js";
+} from "../../../glue/world/maps.js";
+import type { TileAddress, WorldGrid, WorldShared, WorldTile } from "../../../glue/world/types.js";
+import type { Found } from "../found.js";
+import { Cache } from "../sheet/cache.js";
+import { checkSignal, Supply, type TileSourceOptions } from "../supply.js";
 import { tileKey } from "./keys.js";
 import { shelfAt } from "./locations.js";
 import { extentOf, placeOf, readWindow, type ReadWorldOptions } from "./read.js";
@@ -88,7 +88,7 @@ export class StoredWorld {
       );
     const [signal, supply] = [checkSignal(options.signal), new Supply({ ...options, fetch }, FILES_AT_ONCE)];
     try {
-      const { shelf } = await abortable(shelfAt(url ?? file.start, undefined, supply, signal), signal);
+      const shelf = await abortable(shelfAt(url ?? file.start, supply), signal);
       const snapshot = await Snapshot.open(shelf, signal);
       const shared = await snapshot.shared(signal);
       await supply.startWorkers(options, signal);

@@ -1,6 +1,6 @@
 /** The names of a world's files. */
-import { addressKey } from "../../glue/world/grid.js";
-import type { TileAddress } from "../../glue/world/types.js";
+import { addressKey } from "../../../glue/world/grid.js";
+import type { TileAddress } from "../../../glue/world/types.js";
 
 export const MANIFEST_KEY = "manifest.bin";
 /** There from the start of a save until its litter is gone. */
@@ -10,6 +10,8 @@ export const BASE_KEY = "base.bin";
 
 /** Along a folder's side. A leaf and its nearest ancestors share one, so a save has few folders to make durable. */
 const FOLDER_LEAVES = 64;
+
+export const isManifestPath = (path: string): boolean => `/${path}`.endsWith(`/${MANIFEST_KEY}`);
 
 export const sharedKey = (hash: string): string => `shared_${hash}.bin`;
 
