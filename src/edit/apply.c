@@ -103,7 +103,7 @@ static trn_status keep_holes(const job *work, size_t index) {
 /* Allocates nothing. */
 static void take_back(const job *work) {
   trn_context *context = work->context;
-  for (size_t i = 0; i < work->effect->blocks.count; i++) {
+  for (size_t i = work->effect->blocks.count; i-- > 0;) {
     trn_block_values block, now;
     trn_map map;
     trn_rect part = trn_block_load(context, work->effect->blocks.arrays[i], &block);
@@ -158,7 +158,23 @@ static void alter(const job *work, const trn_item *change, trn_item_state *state
   if (!from->flags || (to->flags && work->delta->guarded && state->above != rescaled(work, from->above)))
     return;
   state->flags = to->flags;
-  state->above = rescaled(work, to->above);
+  if (to->flags) state->above = rescaled(work, to->above);
+}
+
+/* Twins are told apart only by their order, so they come together and in that order, and share the first
+ * one's fate. */
+static void keep_twins(trn_items items) {
+  for (trn_item *item = items.at, *first = item; item < items.at + items.count; item++) {
+    if (trn_item_place_order(first, item) != 0) first = item;
+    trn_item_state *state = &item->states[TRN_TO];
+    uint32_t fate = first->states[TRN_TO].flags & ~(uint32_t)TRN_ABSOLUTE;
+    if (item->states[TRN_FROM].order < 0) {
+      bool follows = item == first || (item[-1].states[TRN_FROM].order < 0 && item[-1].states[TRN_TO].flags);
+      if (!follows || item->twin != (uint32_t)(item - first)) fate = 0;
+      if (item > first) state->order = trn_greater(state->order, item[-1].states[TRN_TO].order);
+    }
+    state->flags = fate ? fate | (state->flags & TRN_ABSOLUTE) : 0;
+  }
 }
 
 static trn_status move_instances(const job *work, trn_rect rect) {
@@ -181,6 +197,7 @@ static trn_status move_instances(const job *work, trn_rect rect) {
     if (order == 0) alter(work, &changes.at[k++], &after.at[after.count].states[TRN_TO]);
     after.count++;
   }
+  keep_twins(after);
   trn_floor floor;
   TRN_TRY(trn_floor_load(context, work->site, rect, after.count, &floor));
   for (trn_item *item = after.at; item < after.at + after.count; item++) {
@@ -210,7 +227,8 @@ static trn_status run(job *work) {
   }
   rect = trn_rect_moved(part_of(work, rect), work->frame.first, -1);
   TRN_TRY(trn_survey(context, work->site, rect, &work->before));
-  for (size_t i = 0; i < delta->blocks.count; i++) TRN_TRY(apply_block(work, delta->blocks.arrays[i]));
+  for (size_t i = 0, count = delta->blocks.count; i < count; i++)
+    TRN_TRY(apply_block(work, delta->blocks.arrays[delta->backward ? count - 1 - i : i]));
   /* A world's heights are all codes. */
   for (size_t i = 0; i < work->effect->blocks.count && !trn_is_world(&work->site->target); i++)
     TRN_TRY(keep_holes(work, i));

@@ -109,7 +109,7 @@ void trn_cover_fill(trn_work *work) {
     for (int32_t x = rect.x0; ruled && x <= rect.x1; x++, at++) {
       double slope[2] = {0, 0};
       if (work->cover[at] == 0) continue;
-      if (sloped) trn_work_slope(work, x, z, slope);
+      if (sloped) trn_view_slope(&work->ground, x, z, slope);
       work->cover[at] *= (float)allowed(work, x, z, work->view.heights[at], slope);
     }
   }

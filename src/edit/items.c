@@ -13,7 +13,7 @@ static int order_of(double a, double b) {
   return (a > b) - (a < b);
 }
 
-static int place_order(const trn_item *one, const trn_item *other) {
+int trn_item_place_order(const trn_item *one, const trn_item *other) {
   if (one->layer != other->layer) return order_of(one->layer, other->layer);
   if (one->z != other->z) return order_of(one->z, other->z);
   return one->x != other->x ? order_of(one->x, other->x) : memcmp(one->attr, other->attr, TRN_ATTR_STRIDE);
@@ -21,7 +21,7 @@ static int place_order(const trn_item *one, const trn_item *other) {
 
 int trn_item_order(const void *a, const void *b) {
   const trn_item *one = a, *other = b;
-  int order = place_order(one, other);
+  int order = trn_item_place_order(one, other);
   return order ? order : order_of(one->twin, other->twin);
 }
 
@@ -141,7 +141,7 @@ trn_status trn_survey(trn_context *context, trn_site *site, trn_rect rect, trn_i
   /* So far `twin` is the index, which puts twins in their order. */
   qsort(found->at, total, sizeof *found->at, trn_item_order);
   for (trn_item *item = found->at; item < found->at + total; item++)
-    item->twin = item > found->at && place_order(item - 1, item) == 0 ? item[-1].twin + 1 : 0;
+    item->twin = item > found->at && trn_item_place_order(item - 1, item) == 0 ? item[-1].twin + 1 : 0;
   return TRN_OK;
 }
 
@@ -274,7 +274,7 @@ trn_status trn_items_place(trn_context *context, const trn_edit_target *target, 
   }
   qsort(all, count, sizeof *all, trn_item_order);
   for (trn_item *item = all; item < all + count; item++)
-    item->twin = item > all && place_order(item - 1, item) == 0 ? item[-1].twin + 1 : 0;
+    item->twin = item > all && trn_item_place_order(item - 1, item) == 0 ? item[-1].twin + 1 : 0;
   *items = (trn_array){0};
   return trn_array_store(context, TRN_U8, all, count * sizeof *all, items);
 }

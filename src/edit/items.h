@@ -10,6 +10,8 @@ typedef struct trn_items {
   size_t count;
 } trn_items;
 
+/* By all of their identities but `twin`. */
+int trn_item_place_order(const trn_item *one, const trn_item *other);
 /* For `qsort`: by identity. */
 int trn_item_order(const void *a, const void *b);
 

@@ -13,7 +13,7 @@ static uint8_t blend(double from, double to, double share, double chance) {
 static void automatic(const trn_work *work, const trn_painter *painter, int32_t x, int32_t z,
                       double shares[TRN_WEIGHED_LAYERS]) {
   double slope[2], normal[3], sum = 0;
-  trn_work_slope(work, x, z, slope);
+  trn_view_slope(&work->ground, x, z, slope);
   trn_slope_normal(work->grid, slope, normal);
   float heights[5] = {trn_view_height(&work->view, x, z)}, normals[15] = {0, (float)normal[1]};
   float colors[15], weights[5 * TRN_WEIGHED_LAYERS];

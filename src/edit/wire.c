@@ -66,10 +66,10 @@ static void code_plane(coder *own, const trn_block_values *block, uint32_t *word
   for (int32_t at = -1; (at = trn_block_next(block, at)) >= 0; previous = words[at]) {
     if (!trn_map_has_levels(block->map)) {
       uint32_t word = 0;
-      for (size_t shift = 0; shift < 8 * trn_sample_bytes(block->map); shift += 8)
-        word |= (code_byte(own, (uint8_t)((words[at] >> shift) - (previous >> shift))) + (previous >> shift) &
-                 0xFF)
-                << shift;
+      for (size_t shift = 0; shift < 8 * trn_sample_bytes(block->map); shift += 8) {
+        uint8_t last = (uint8_t)(previous >> shift);
+        word |= (uint32_t)(uint8_t)(last + code_byte(own, (uint8_t)((words[at] >> shift) - last))) << shift;
+      }
       words[at] = word;
       continue;
     }
@@ -144,7 +144,7 @@ static void code_item(coder *own, trn_item *item) {
   if (own->guarded && !to->flags) from->order = (double)code_number(own, (int64_t)from->order, UINT32_MAX);
   if (to->flags) to->above = (int32_t)code_number(own, to->above, FARTHEST_ABOVE);
   if (!from->flags) to->order = (double)code_number(own, (int64_t)to->order, UINT32_MAX);
-  own->faulty |= from->order < 0 || to->order < 0;
+  own->faulty |= item->twin > INT32_MAX || from->order < 0 || to->order < 0;
   *last = *item;
 }
 

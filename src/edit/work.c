@@ -116,15 +116,6 @@ trn_status trn_work_level(const trn_work *work, double x, double z, double *leve
   return TRN_OK;
 }
 
-void trn_work_slope(const trn_work *work, int32_t x, int32_t z, double slope[2]) {
-  trn_view view = work->view;
-  view.rect = trn_rect_shared(view.rect, trn_rect_whole(work->grid->resolution));
-  size_t start = trn_view_index(&work->view, view.rect.x0, view.rect.z0);
-  view.heights += start;
-  if (view.holes) view.holes += start;
-  trn_view_slope(&view, x, z, slope);
-}
-
 void trn_target_widen(trn_edit_target *target) {
   trn_frame *frame = &target->frame;
   frame->first[TRN_X] = frame->bounds.x0;
@@ -165,5 +156,9 @@ trn_status trn_work_load(trn_work *work) {
   for (size_t i = 0; view->holes && i < samples; i++) {
     if (view->holes[i]) view->heights[i] = NAN;
   }
+  trn_rect on_grid = trn_rect_shared(view->rect, trn_rect_whole(field->grid.resolution));
+  size_t start = trn_view_index(view, on_grid.x0, on_grid.z0);
+  work->ground = (trn_view){field->grid, on_grid, view->stride, view->heights + start,
+                            view->holes ? view->holes + start : NULL};
   return TRN_OK;
 }

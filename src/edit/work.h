@@ -33,9 +33,10 @@ typedef struct trn_work {
 
   /* `rect` and its margin, even where that is off the grid. Heights are NaN there and in holes. */
   trn_view view;
-  float *cover;  /* laid out as the view: 0 to 1, the brush's effect on each sample */
-  bool even;     /* whether that is 1 all over `rect` */
-  float *result; /* likewise: a copy of the heights to sculpt, where NaN means no change */
+  trn_view ground; /* the part of that which is on the grid, for slopes */
+  float *cover;    /* laid out as the view: 0 to 1, the brush's effect on each sample */
+  bool even;       /* whether that is 1 all over `rect` */
+  float *result;   /* likewise: a copy of the heights to sculpt, where NaN means no change */
   trn_view image;
   double image_scale[2]; /* its samples to a radius */
   /* For the rules, over `ruled`; NULL if they need none. */
@@ -70,9 +71,6 @@ static inline void trn_default(double *setting, double otherwise) {
 static inline size_t trn_work_samples(const trn_work *work) {
   return trn_rect_samples(work->view.rect);
 }
-
-/* The slope at a sample, which minds no margin that is off the grid. */
-void trn_work_slope(const trn_work *work, int32_t x, int32_t z, double slope[2]);
 
 /* Metres as a normalised height. */
 static inline double trn_work_height(const trn_work *work, double metres) {

@@ -184,15 +184,12 @@ function* deltas() {
   editor.write({ weights: new Uint8Array(4 * 65 * 49).fill(1, 0, 4) });
   editor.takePatch();
   for (const tool of EVERY_TOOL) {
-    for (const edit of [() => editor.apply({ ...tool, x: -5, z: -2, radius: 5 }), () => editor.undo()]) {
-      for (const {
-        guarded,
-        pieces: [piece],
-      } of edit() ? deltasIn(editor.takePatch()) : []) {
-        const packed = deflateRawSync(piece);
-        yield Buffer.concat([Buffer.of(guarded + 2), piece]);
-        yield Buffer.concat([Buffer.of(guarded + 8), bytesOf(Uint32Array.of(packed.length)), packed]);
-      }
+    if (!editor.apply({ ...tool, x: -5, z: -2, radius: 5 })) continue;
+    const patches = [editor.takePatch(), (editor.undo(), editor.takePatch())];
+    for (const { guarded, pieces } of patches.flatMap(deltasIn)) {
+      const packed = deflateRawSync(pieces[0]);
+      yield Buffer.concat([Buffer.of(guarded + 2), pieces[0]]);
+      yield Buffer.concat([Buffer.of(guarded + 8), bytesOf(Uint32Array.of(packed.length)), packed]);
     }
   }
   editor.dispose();

@@ -187,6 +187,21 @@ test("queries see a dab at once, a save keeps it, and undo reaches it after it h
   editor.dispose();
 });
 
+test("a long history is small, goes into a small patch, and is undone to the bit", async (context) => {
+  const asset = rounded(small({ origin: [0, 0], step: [1, 1] }));
+  const [[world, editor], [other, follower]] = [await loaded(context, asset), await loaded(context, asset)];
+  for (let i = 0; i < 200; i++) editor.apply({ tool: "raise", x: 64, z: 100, radius: 20, strength: 0.1 });
+  // The brush covers 1,250 samples.
+  assert.ok(editor.historyBytes < 200 * 2 * 1250, `${editor.historyBytes}`);
+  const patch = editor.takePatch();
+  assert.ok(patch.length < 2 * 1250);
+  follower.applyPatch(patch);
+  assert.deepEqual(await other.read(), await world.read());
+  await evictAll(world);
+  while (editor.undo());
+  assert.deepEqual(await world.read(), asset);
+});
+
 test("a pit below the world's base holds water, in saves and patches too", async (context) => {
   const asset = rounded(small({ origin: [0, 0], step: [1, 1], seaLevel: -1 }));
   const [[world, editor], [other, follower]] = [await loaded(context, asset), await loaded(context, asset)];

@@ -42,7 +42,7 @@ typedef struct trn_item {
 } trn_item;
 
 typedef struct trn_delta {
-  trn_blocks blocks; /* no two for one square of one map */
+  trn_blocks blocks;
   trn_array items;
   bool backward;
   /* A guarded delta changes a sample, or an instance's height, only if that still has its first value. */

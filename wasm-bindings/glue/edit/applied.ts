@@ -2,7 +2,7 @@
 import { isEmptyRect } from "../field.js";
 import type { Rect } from "../runtime/types.js";
 import { overlapOf } from "../world/grid.js";
-import type { Delta } from "./delta.js";
+import { packed, type Delta } from "./delta.js";
 import { OVERHEAD, type Entry } from "./entries.js";
 import type { Ground, Run } from "./ground.js";
 import { operationBytes, type Done, type Operation } from "./operations.js";
@@ -61,6 +61,15 @@ export class Applied implements Entry {
     return each.every((operations) => operations !== null) ? each.flat() : [];
   }
 
+  /** Keeps its deltas as bytes from now on, if they are just what it changed. */
+  pack(): void {
+    const [ground, effects] = [this.#ground, this.effects()];
+    if (!effects?.length || effects.some((effect, i) => effect.packed ?? effect !== this.operations[i]))
+      return;
+    const deltas = effects.map((effect) => packed(effect, ground.frame));
+    [this.operations, this.#done] = [deltas, deltas.map((delta) => ground.doneOf(delta))];
+  }
+
   #make(): void {
     if (this.undoes) this.operations = [...this.undoes].reverse().flatMap((entry) => entry.inverse());
     const run = { done: [] as Done[], role: this.#role };
@@ -97,7 +106,7 @@ export class Applied implements Entry {
     const isLocal =
       operations.every((operation) => operation.kind === "delta") &&
       this.#done.every((done) => done.effects !== undefined);
-    return isLocal ? (operations as Delta[]).map((delta) => this.#ground.reachOf(delta)) : undefined;
+    return isLocal ? operations.map((delta) => this.#ground.reachOf(delta)) : undefined;
   }
 
   /** The index of the first of `others` that must keep its order with this, or else their number. */
@@ -109,3 +118,7 @@ export class Applied implements Entry {
     return index < 0 ? others.length : index;
   }
 }
+
+/** Those of some entries that are made of operations. From an editor's first patch on, and on a world, all are. */
+export const appliedAmong = (entries: readonly Entry[]): Applied[] =>
+  entries.filter((entry) => entry instanceof Applied);

@@ -7,7 +7,7 @@ import { TerraneError } from "../runtime/error.js";
 import type { Argument } from "../runtime/host.js";
 import type { Rect } from "../runtime/types.js";
 import { gridArgs, rectArgs } from "../runtime/values.js";
-import { Applied } from "./applied.js";
+import { Applied, appliedAmong } from "./applied.js";
 import type { AssetGround } from "./asset-ground.js";
 import type { Needs, Prepared } from "./brush.js";
 import { replayed, sum } from "./changes.js";
@@ -39,7 +39,7 @@ function keptArrays(asset: EditableTerrain): () => void {
       [layer, "attr"],
     ]),
   ];
-  const arrayAt = ([holder, key]: [object | undefined, string]) =>
+  const arrayAt = ([holder, key]: [object | undefined, string]): CoreArray | undefined =>
     (holder && Reflect.get(holder, key)) as CoreArray | undefined;
   const arrays = places().map(arrayAt);
   return () => {
@@ -210,7 +210,7 @@ export class AssetDraft extends Draft<AssetGround> {
       restore?.();
     }
     // Those that were portable already come first.
-    return [...(entries.slice(0, entries.length - own.length) as Applied[]), ...made.reverse()];
+    return [...appliedAmong(entries), ...made.reverse()];
   }
 
   override free(): void {

@@ -120,8 +120,8 @@ export interface Prepared {
   tool: ToolName;
   args: Argument[];
   needs: Needs;
-  /** The same tool for the terrain as it is now, where a patch may have given its layer or biome another index. */
-  again(): Prepared;
+  /** To be called at once. What it returns prepares the tool anew, after a patch may have moved its layer or biome. */
+  keep(): () => Prepared;
 }
 
 /** The settings with names for their layer and their biomes, unless a name is not the only one of its kind. */
@@ -205,6 +205,9 @@ export function prepare(
     seedText(seed),
     ...imageArgs(image, tool === "stamp"),
   ];
-  const named = byName(asset, settings, rules);
-  return { tool, args, needs, again: () => prepare(ground, named, shaped) };
+  const keep = (): (() => Prepared) => {
+    const named = byName(asset, settings, rules);
+    return () => prepare(ground, named, shaped);
+  };
+  return { tool, args, needs, keep };
 }

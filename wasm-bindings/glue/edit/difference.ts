@@ -1,5 +1,5 @@
 /** The operations that turn one terrain's fields into another's. */
-import type { TerrainAsset, TerrainLayer } from "../asset/types.js";
+import type { TerrainLayer } from "../asset/types.js";
 import { packTerrain } from "../pack/container.js";
 import { call } from "../runtime/call.js";
 import { blocksBetween, hashOf, deltaOf, isVoid, itemsBetween, mapsOf, type Contents } from "./delta.js";
@@ -32,8 +32,7 @@ function areSame(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
   return i === a.length && i === b.length;
 }
 
-export const snapshotOf = (terrain: EditableTerrain): Uint8Array =>
-  packTerrain(terrain as TerrainAsset, { exact: true });
+export const snapshotOf = (terrain: EditableTerrain): Uint8Array => packTerrain(terrain, { exact: true });
 
 export const rangeHash = ({ base = 0, height }: EditableTerrain): number =>
   hashOf(new Uint8Array(Float64Array.of(base, height).buffer));

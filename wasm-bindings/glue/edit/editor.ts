@@ -249,9 +249,10 @@ export abstract class BaseEditor<Own extends Draft> extends Disposable {
 
   /** Gives a tool, prepared anew whenever a patch has come. */
   #current(prepared: Prepared): () => Prepared {
+    const again = prepared.keep();
     let patches = this.#patches;
     return () => {
-      if (patches !== this.#patches) [prepared, patches] = [prepared.again(), this.#patches];
+      if (patches !== this.#patches) [prepared, patches] = [again(), this.#patches];
       return prepared;
     };
   }
@@ -261,11 +262,13 @@ export abstract class BaseEditor<Own extends Draft> extends Disposable {
       const prepared = prepare(draft.ground, brush, true);
       const kind = brush.tool === "ramp" ? `ramp ${String(brush.from)}` : brush.tool;
       const jump = flag(brush.jump ?? false, "jump") || kind !== stroke.kind;
-      const move = draft.plan(prepared, jump, stroke !== this.#stroke);
+      const isAlone = stroke !== this.#stroke;
+      const move = draft.plan(prepared, jump, isAlone);
+      const held = isAlone || brush.tool === "ramp" ? undefined : this.#current(prepared);
       this.#turnTo(draft, stroke, kind);
       if (brush.tool === "ramp") draft.revert(stroke.mark);
       move();
-      stroke.brush = brush.tool === "ramp" ? undefined : this.#current(prepared);
+      stroke.brush = held;
     });
   }
 
@@ -333,7 +336,7 @@ export abstract class BaseEditor<Own extends Draft> extends Disposable {
     const name = prepared.tool;
     if (passes !== undefined && (integer(passes, "passes") < 1 || (name !== "smooth" && name !== "thermal")))
       refuse(passes, "passes", "at least 1, and given only for smooth and thermal");
-    const [x0, z0, x1, z1] = rectArgs(rect ?? ground.extent) as [number, number, number, number];
+    const [x0, z0, x1, z1] = rectArgs(rect ?? ground.extent);
     return this.#sweep(name, watching, (draft) =>
       draft.sweep(this.#current(prepared), { x0, z0, x1, z1 }, passes ?? 0),
     );

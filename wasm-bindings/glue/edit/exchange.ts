@@ -8,7 +8,8 @@
  * Until the first patch is taken or applied, the steps stay in the cheaper form that only undo needs.
  */
 import { TerraneError } from "../runtime/error.js";
-import { Applied } from "./applied.js";
+import { Applied, appliedAmong } from "./applied.js";
+import { unpacked } from "./delta.js";
 import { snapshotOf } from "./difference.js";
 import type { Draft } from "./draft.js";
 import { flipAll, flipBack, type Entry } from "./entries.js";
@@ -23,6 +24,9 @@ const MOST_BYTES = 64 * 2 ** 20;
 const MOST_LOGGED = 4096;
 /** Beyond this many, waiting steps that a patch has to be slipped under are made one. */
 const MOST_REPLAYED = 256;
+
+/** A world's older steps are kept as bytes, which take about an eighth of the room. */
+const UNPACKED_STEPS = 16;
 
 interface Logged {
   entries: Applied[];
@@ -102,11 +106,31 @@ export class Exchange {
   commit(step: Omit<Step, "entries"> | null): boolean {
     const draft = this.#draft;
     if (this.isShared) this.#portray();
+    const old = this.#isWorld && step ? this.history.undo.at(-UNPACKED_STEPS) : undefined;
+    if (old) {
+      for (const entry of appliedAmong(old.entries)) entry.pack();
+      this.history.weigh(old);
+    }
     const entries = draft.finish();
     if (!step || entries.length === 0) return true;
     this.#hasNews = true;
     if (this.isShared) this.#wait(entries);
     return this.history.push({ ...step, entries });
+  }
+
+  /** Deltas that are kept as bytes are joined too, unless they are as large as a sweep's. */
+  #condensed(entries: readonly Applied[]): Operation[] {
+    const operations = entries.flatMap((entry) => entry.operations);
+    const bytes = operations.reduce(
+      (total, each) => total + (each.kind === "delta" ? (each.packed?.length ?? 0) : 0),
+      0,
+    );
+    const { frame } = this.#draft.ground;
+    return condensed(
+      operations.map((each) =>
+        each.kind === "delta" && bytes < MOST_BYTES / 16 ? unpacked(each, frame) : each,
+      ),
+    );
   }
 
   #portray(): void {
@@ -116,7 +140,7 @@ export class Exchange {
 
   #undoing(entries: readonly Entry[]): Applied {
     const entry = new Applied(this.#draft.ground, []);
-    entry.undoes = entries as Applied[];
+    entry.undoes = appliedAmong(entries);
     entry.flip();
     return entry;
   }
@@ -168,7 +192,7 @@ export class Exchange {
     this.#waiting = this.#overflowed ? [] : [...made];
     this.#waitingBytes = 0;
     for (const step of [...undo].reverse()) step.entries = made.splice(-step.entries.length);
-    for (const [step, entries] of steps) step.entries = [Applied.undone(draft.ground, entries as Applied[])];
+    for (const [step, entries] of steps) step.entries = [Applied.undone(draft.ground, appliedAmong(entries))];
     for (const step of [...undo, ...redo]) this.history.weigh(step);
     this.history.trim();
     draft.ground.news();
@@ -215,10 +239,8 @@ export class Exchange {
       );
     }
     if (this.#overflowed) this.#portray();
-    const entries = this.#waiting as Applied[];
-    const operations = this.#overflowed
-      ? [this.#whole()]
-      : condensed(entries.flatMap((entry) => entry.operations));
+    const entries = appliedAmong(this.#waiting);
+    const operations = this.#overflowed ? [this.#whole()] : this.#condensed(entries);
     const heading = {
       ...this.#kinship.lineage(),
       isWorld: this.#isWorld,
@@ -272,7 +294,7 @@ export class Exchange {
     const entry = new Applied(ground, patch.operations(ground.frame, ground.basis), { role: "foreign" });
     this.#share();
     this.#portray();
-    const pending = [...this.#waiting, ...this.#draft.entries] as Applied[];
+    const pending = appliedAmong([...this.#waiting, ...this.#draft.entries]);
     const above = pending.slice(entry.firstConflict(pending));
     try {
       flipAll([...[...above].reverse(), entry, ...above], ground.terrain);
@@ -294,9 +316,9 @@ export class Exchange {
   /** Keeps the cost of a patch within bounds for an editor that takes none of its own. */
   #condense(): void {
     const { ground, entries: open } = this.#draft;
-    const waiting = this.#waiting as Applied[];
+    const waiting = appliedAmong(this.#waiting);
     if (waiting.length <= MOST_REPLAYED / 2) return;
-    const entry = new Applied(ground, condensed(waiting.flatMap(({ operations }) => operations)));
+    const entry = new Applied(ground, this.#condensed(waiting));
     if (entry.operations.length > 8 * MOST_REPLAYED) {
       this.#overflow();
       return;

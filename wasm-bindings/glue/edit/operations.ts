@@ -1,5 +1,5 @@
 /** The parts of a patch. Each is a result that any copy can apply, in any state. docs/reference/patch-format.md defines them. */
-import type { TerrainAsset, TerrainLayer } from "../asset/types.js";
+import type { PackedInstances, TerrainAsset, TerrainLayer } from "../asset/types.js";
 import { packTerrain, unpackTerrain } from "../pack/container.js";
 import type { Rect } from "../runtime/types.js";
 import { deltaBytes, joined, type Basis, type Delta } from "./delta.js";
@@ -126,7 +126,11 @@ export const packField = (terrain: EditableTerrain, key: FieldKey): Uint8Array =
 export const unpackField = (bytes: Uint8Array, key: FieldKey): Partial<TerrainAsset> =>
   fieldOf(unpackTerrain(bytes), key);
 
-export const noInstances = () => ({ count: 0, pos: new Uint16Array(0), attr: new Uint8Array(0) });
+export const noInstances = (): PackedInstances => ({
+  count: 0,
+  pos: new Uint16Array(0),
+  attr: new Uint8Array(0),
+});
 
 export const packHeader = (layer: TerrainLayer): Uint8Array =>
   carrier({ layers: [{ ...layer, ...noInstances() }] });

@@ -195,7 +195,7 @@ function getOperation(from: Reader, frame: Argument[], world: Basis | undefined)
   const [kind, flags] = [from.choice(KINDS, "operation"), from.get("Uint8", 0, GUARDED | FILLED | ADDS)];
   const [guarded, filled] = [(flags & GUARDED) !== 0, (flags & FILLED) !== 0];
   const expected = guarded && kind !== "delta" && kind !== "map" ? from.get("Uint32") : undefined;
-  const tile = () => ({ x: from.get("Int32"), z: from.get("Int32") });
+  const tile = (): { x: number; z: number } => ({ x: from.get("Int32"), z: from.get("Int32") });
   switch (kind) {
     case "delta":
       return getDelta(from, guarded, frame, world);

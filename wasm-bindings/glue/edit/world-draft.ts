@@ -9,7 +9,7 @@ import type { Argument } from "../runtime/host.js";
 import type { Rect } from "../runtime/types.js";
 import { readRect, rectArgs } from "../runtime/values.js";
 import { hasSamples, shifted, unionOf } from "../world/grid.js";
-import { Applied } from "./applied.js";
+import { Applied, appliedAmong } from "./applied.js";
 import type { Needs, Prepared } from "./brush.js";
 import { deltaOf, isVoid, joined, type Delta } from "./delta.js";
 import { operationsBetween } from "./difference.js";
@@ -200,7 +200,7 @@ export class WorldDraft extends Draft<WorldGround> {
   }
 
   portable(entries: readonly Entry[]): Applied[] {
-    return [...entries] as Applied[];
+    return appliedAmong(entries);
   }
 
   override free(): void {
