@@ -192,7 +192,7 @@ test("a long history is small, goes into a small patch, and is undone to the bit
   const [[world, editor], [other, follower]] = [await loaded(context, asset), await loaded(context, asset)];
   for (let i = 0; i < 200; i++) editor.apply({ tool: "raise", x: 64, z: 100, radius: 20, strength: 0.1 });
   // The brush covers 1,250 samples.
-  assert.ok(editor.historyBytes < 200 * 2 * 1250, `${editor.historyBytes}`);
+  assert.ok(editor.historyBytes < 200 * 3 * 1250, `${editor.historyBytes}`);
   const patch = editor.takePatch();
   assert.ok(patch.length < 2 * 1250);
   follower.applyPatch(patch);

@@ -47,7 +47,12 @@ export async function attempt(edit) {
 
 /** The edits that assets and worlds share. `place()` gives a brush's x, z and radius; `rect()` one of 6 x 5 samples. */
 export function commonEdits(editor, random, place, rect) {
-  const brush = () => editor.apply({ ...random.pick(EVERY_TOOL), ...place(), seed: random.integer(0, 3) });
+  function brush() {
+    const [tool, at] = [random.pick(EVERY_TOOL), place()];
+    // A brush that jumps may be far from where its stroke began.
+    const from = tool.tool === "ramp" && at.jump ? { from: [at.x - 5, at.z] } : {};
+    return editor.apply({ ...tool, ...at, ...from, seed: random.integer(0, 3) });
+  }
   const name = () => random.pick(["trees", "rocks", "ferns"]);
   const sweeps = EVERY_TOOL.filter(({ tool }) => tool !== "ramp");
   return [

@@ -25,7 +25,7 @@ const MOST_LOGGED = 4096;
 /** Beyond this many, waiting steps that a patch has to be slipped under are made one. */
 const MOST_REPLAYED = 256;
 
-/** A world's older steps are kept as bytes, which take about an eighth of the room. */
+/** A world's older steps are kept as bytes, which take about a fifth of the room. */
 const UNPACKED_STEPS = 16;
 
 interface Logged {
