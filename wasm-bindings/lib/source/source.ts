@@ -187,13 +187,16 @@ export class TerrainSource extends Disposable {
     );
   }
 
-  /** @internal A window in metres, with NaN for no data. Unlike those of `read`, they are not rounded to the window's range. */
-  async metres(rect: Rect, stop: AbortSignal): Promise<Float32Array> {
-    if (this.#life.signal.aborted)
+  /**
+   * @internal A window in metres, with NaN for no data. Unlike those of `read`, they are not rounded to the window's range. It is
+   * static, so that a source has no methods but its documented ones.
+   */
+  static async metresOf(source: TerrainSource, rect: Rect, stop: AbortSignal): Promise<Float32Array> {
+    if (source.#life.signal.aborted)
       throw new TerraneError("disposed", "This TerrainSource was disposed of. Open a new one.");
-    const signal = AbortSignal.any([this.#life.signal, stop]);
-    const picks = { start: [0, 0] as Pair, step: 1, block: this.#checked(rect) };
-    return (await abortable(this.#samples(picks, { pool: this.#pool, signal }), signal)).metres;
+    const signal = AbortSignal.any([source.#life.signal, stop]);
+    const picks = { start: [0, 0] as Pair, step: 1, block: source.#checked(rect) };
+    return (await abortable(source.#samples(picks, { pool: source.#pool, signal }), signal)).metres;
   }
 
   /** Stops its workers and its requests. Reads that are under way reject with `aborted`. */

@@ -1,6 +1,5 @@
 /** The read-only world beneath a store of edits, and which leaves differ from its own. */
-import { childrenIn } from "../../glue/world/files.js";
-import { addressKey, childOf, rootOf } from "../../glue/world/grid.js";
+import { addressKey } from "../../glue/world/grid.js";
 import type { TileAddress } from "../../glue/world/types.js";
 import { areEqual, type Shelf } from "../open/world/shelf.js";
 import { checkedReader, forEachFile, Snapshot, type ListedTile } from "../open/world/snapshot.js";
@@ -21,17 +20,11 @@ async function tilesAt(
   known: Map<string, ListedTile[]>,
   signal: AbortSignal,
 ): Promise<Tiles> {
-  const { grid, top, roots } = snapshot.manifest;
-  if (level === top)
-    return keyed(roots.flatMap((root, quarter) => (root ? { ...root, ...rootOf(top, quarter) } : [])));
+  if (level === snapshot.manifest.top) return keyed(snapshot.roots);
   const nameOf = (parent: ListedTile): string => `${addressKey(parent)} ${parent.hash}`;
   const unknown = parents.filter((parent) => !known.has(nameOf(parent)));
   await forEachFile(unknown, signal, async (parent, own) => {
-    const children = childrenIn(grid, parent, await snapshot.tileFile(parent, own));
-    known.set(
-      nameOf(parent),
-      children.flatMap((child, quarter) => (child ? { ...child, ...childOf(parent, quarter) } : [])),
-    );
+    known.set(nameOf(parent), await snapshot.childrenOf(parent, own));
   });
   return keyed(parents.flatMap((parent) => known.get(nameOf(parent)) ?? []));
 }

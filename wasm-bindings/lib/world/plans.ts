@@ -26,7 +26,7 @@ import { sharedOf } from "../../glue/world/files.js";
 import { homeRect } from "../../glue/world/grid.js";
 import { copyMaps, groundOf, windowOf, WORLD_MAPS } from "../../glue/world/maps.js";
 import type { TileSummary, WorldGrid, WorldMapName, WorldShared, WorldTile } from "../../glue/world/types.js";
-import type { TerrainSource } from "../source/source.js";
+import { TerrainSource } from "../source/source.js";
 import type { Pool } from "../workers/pool.js";
 import type { WorldRecipe, WriteWorldOptions } from "./types.js";
 
@@ -235,7 +235,7 @@ export function sourcePlan(source: TerrainSource, options: WriteWorldOptions): P
     ...dressed({}, grid, options, true),
     async fill(leaf, signal) {
       const rect = groundOf(grid, leaf);
-      fillHeights(grid, leaf, rect, await source.metres(rect, signal));
+      fillHeights(grid, leaf, rect, await TerrainSource.metresOf(source, rect, signal));
     },
     finish({ min, max }) {
       const bias = Math.min(min, Math.floor((sea ?? Infinity) / step));

@@ -3,13 +3,12 @@ import type { TerrainAsset } from "../../glue/asset/types.js";
 import { abortable, aborted } from "../../glue/runtime/abort.js";
 import { knownOptions } from "../../glue/runtime/checks.js";
 import { TerraneError } from "../../glue/runtime/error.js";
-import { Events, shielded } from "../../glue/runtime/events.js";
+import { Events } from "../../glue/runtime/events.js";
 import { nextTask } from "../../glue/runtime/tasks.js";
 import type { Rect } from "../../glue/runtime/types.js";
 import {
   decodeShared,
   decodeTileJob,
-  encodeManifest,
   encodeShared,
   sharedOf,
   type DecodedTile,
@@ -55,11 +54,13 @@ import {
 } from "../open/world/snapshot.js";
 import type { WorldStore } from "../open/world/types.js";
 import type { Beneath } from "./beneath.js";
-import { Saves, type Revision } from "./commit.js";
+import { Saves } from "./commit.js";
 import { checkSaveOptions, copyTo } from "./copy.js";
 import { targetOf } from "./destinations.js";
 import { shelvesAt, type Shelves } from "./overlay.js";
+import { Queues, type Queued } from "./queues.js";
 import { Residency } from "./residency.js";
+import { revisionOf, type TreeRevision } from "./revision.js";
 import { TileTree, type TreeNode } from "./tree.js";
 import type { SaveWorldOptions, WorldDestination } from "./types.js";
 
@@ -81,8 +82,6 @@ export interface WorldTileEvents {
   shared: undefined;
   save: undefined;
 }
-
-type Queued = (tile: WorldTile | null) => void;
 
 /** How long packing may keep this thread before it lets a frame be drawn. */
 const PACKING_MS = 4;
@@ -107,7 +106,7 @@ export class WorldTiles {
   readonly #stored: FileReader;
   readonly #supply: Supply;
   readonly #life = new AbortController();
-  readonly #queues = new Map<string, { address: TileAddress; changes: Queued[] }>();
+  readonly #queues: Queues;
   readonly #events = new Events<WorldTileEvents>(["change", "load", "evict", "tree", "shared", "save"]);
   /** A save removes files that a copy or a read may need, so they take turns. */
   readonly #turns = new Turns();
@@ -130,12 +129,13 @@ export class WorldTiles {
     };
     this.fetchedBytes = bytes.length;
     this.#tree = new TileTree(manifest);
+    this.#queues = new Queues(this.#tree);
     this.#residency = new Residency(this.#tree, {
       fetch: (node, signal) => this.#fetch(node, signal),
       onLoad: (node) => {
         this.#together(() => {
           this.#events.queue("load", node.address);
-          this.#runQueued(node);
+          this.#queues.runAfter(node);
           this.#residency.trim();
         });
       },
@@ -299,14 +299,9 @@ export class WorldTiles {
 
   /** The leaves that have changed, come or gone since the last save. */
   get changed(): TileAddress[] {
-    const addresses = [...this.#tree.unsaved.values(), ...this.#queues.values()].map(
-      ({ address }) => address,
-    );
-    return [
-      ...new Map(
-        addresses.filter(({ level }) => level === 0).map((each) => [addressKey(each), each]),
-      ).values(),
-    ];
+    const unsaved = Array.from(this.#tree.unsaved.values(), ({ address }) => address);
+    const leaves = [...unsaved, ...this.#queues.addresses].filter(({ level }) => level === 0);
+    return [...new Map(leaves.map((leaf) => [addressKey(leaf), leaf])).values()];
   }
 
   /** Whether `save()` has anything to write. */
@@ -412,38 +407,18 @@ export class WorldTiles {
   /** Runs a change of a leaf as soon as that is resident or known to be absent, and before anything else sees it. */
   queue(address: TileAddress, change: Queued): void {
     this.#together(() => {
-      const [key, node] = [addressKey(address), this.#tree.toward(address)];
-      const waiting = this.#queues.get(key);
-      if (waiting) waiting.changes.push(change);
-      else if (node && !node.tile) this.#queues.set(key, { address: { ...address }, changes: [change] });
-      else change(node?.tile ?? null);
+      this.#queues.add(address, change);
     });
-  }
-
-  #runQueued(loaded: TreeNode): void {
-    const isLeaf = loaded.address.level === 0;
-    if (!isLeaf && !loaded.children?.includes(null)) return;
-    for (const key of isLeaf ? [loaded.key] : [...this.#queues.keys()]) {
-      const waiting = this.#queues.get(key);
-      const node = waiting && this.#tree.toward(waiting.address);
-      if (!waiting || (node && !node.tile)) continue;
-      this.#queues.delete(key);
-      for (const change of waiting.changes) {
-        shielded(() => {
-          change(this.get(waiting.address) ?? null);
-        });
-      }
-    }
   }
 
   /** Loads the leaves that have changes queued. */
   async flush(signal = this.#life.signal): Promise<void> {
     while (this.#queues.size > 0)
-      await forEachFile([...this.#queues.values()], signal, ({ address }, own) => this.load(address, own));
+      await forEachFile(this.#queues.addresses, signal, (address, own) => this.load(address, own));
   }
 
   /** Ends with nothing queued and the roots at their level, and takes the state in that same moment. */
-  async #revise(signal: AbortSignal): Promise<Revision & { hashes: Map<TreeNode, string | undefined> }> {
+  async #revise(signal: AbortSignal): Promise<TreeRevision> {
     const tree = this.#tree;
     await this.flush(signal);
     let deadline = performance.now() + PACKING_MS;
@@ -470,42 +445,7 @@ export class WorldTiles {
       );
     }
     if (signal.aborted) throw aborted(signal);
-    return this.#revision();
-  }
-
-  #revision(): Revision & { hashes: Map<TreeNode, string | undefined> } {
-    const [tree, shared, saved] = [this.#tree, this.#sharedFile, this.#manifest];
-    const roots = tree.roots.map((root) => root && tree.pack(root));
-    const { layerIds, removedLayers } = this.#shared;
-    const bytes = encodeManifest({
-      ...saved,
-      top: tree.top,
-      roots,
-      shared: shared.hash,
-      layerIds,
-      removedLayers,
-    });
-    const [files, obsolete] = [new Map<string, Uint8Array>(), [] as string[]];
-    const hashes = new Map(Array.from(tree.unsaved.values(), (node) => [node, node.entry?.hash]));
-    for (const [{ address, file, stored }, hash] of hashes) {
-      if (hash === stored) continue;
-      if (hash && file) files.set(tileKey(address, hash), file);
-      if (stored) obsolete.push(tileKey(address, stored));
-    }
-    if (shared.hash !== saved.shared) {
-      files.set(sharedKey(shared.hash), shared.bytes);
-      obsolete.push(sharedKey(saved.shared));
-    }
-    // What is in memory is still there if another's save has removed its file.
-    let held: Map<string | undefined, Uint8Array | undefined> | undefined;
-    const read: FileReader = async (key, hash, signal) => {
-      held ??= new Map(Array.from(tree.resident, ({ entry, file }) => [entry?.hash, file] as const)).set(
-        shared.hash,
-        shared.bytes,
-      );
-      return files.get(key) ?? held.get(hash) ?? this.#stored(key, hash, signal);
-    };
-    return { snapshot: new Snapshot(bytes, read), files, obsolete, hashes };
+    return revisionOf(tree, this.#sharedFile, this.#shared, this.#manifest, this.#stored);
   }
 
   #inTurn<T>(given: AbortSignal | undefined, work: (signal: AbortSignal) => Promise<T>): Promise<T> {

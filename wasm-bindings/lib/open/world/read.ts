@@ -3,8 +3,7 @@ import type { TerrainAsset } from "../../../glue/asset/types.js";
 import { checkResolution } from "../../../glue/image/decoded.js";
 import { integer, numbers, object, refusal, refuse } from "../../../glue/runtime/checks.js";
 import { TerraneError } from "../../../glue/runtime/error.js";
-import type { Heightfield, Rect } from "../../../glue/runtime/types.js";
-import { finishWindow } from "../../../glue/world/assets.js";
+import type { Rect } from "../../../glue/runtime/types.js";
 import { decodeTileJob } from "../../../glue/world/files.js";
 import {
   coarsened,
@@ -12,12 +11,12 @@ import {
   homeRect,
   overlapOf,
   samplesUnder,
-  spacing,
   unionOf,
 } from "../../../glue/world/grid.js";
-import { blankMap, blankMaps, copyGround, joinInstances } from "../../../glue/world/maps.js";
-import type { TileInstances, WorldGrid, WorldManifest } from "../../../glue/world/types.js";
+import { blankMap, copyGround } from "../../../glue/world/maps.js";
+import type { TileInstances, WorldManifest } from "../../../glue/world/types.js";
 import type { Pool } from "../../workers/pool.js";
+import { allHoles, assetOf } from "./asset.js";
 import { forEachFile, type Snapshot } from "./snapshot.js";
 
 /** Options of a world's `read`. */
@@ -56,29 +55,6 @@ function checkedRect(manifest: WorldManifest, given: ReadWorldOptions["rect"]): 
   );
 }
 
-/** The terrain that the world was made from gets its own numbers back, with no rounding. */
-export function placeOf(
-  grid: WorldGrid,
-  { x0, z0, x1, z1 }: Rect,
-): Pick<Heightfield, "size" | "sizeZ" | "origin" | "geo"> {
-  const { cells, size, origin, geo } = grid;
-  const steps = spacing(grid);
-  const metres = (count: number, axis: 0 | 1): number =>
-    count === cells[axis] ? size[axis] : count * steps[axis];
-  const place: ReturnType<typeof placeOf> = { size: metres(x1 - x0, 0), sizeZ: metres(z1 - z0, 1) };
-  const isHome = x0 === 0 && z0 === 0 && x1 === cells[0] && z1 === cells[1];
-  if (grid.hasOrigin || !isHome) place.origin = [origin[0] + metres(x0, 0), origin[1] + metres(z0, 1)];
-  if (!geo) return place;
-  const [west, south, east, north] = geo.bounds;
-  const mix = (from: number, to: number, share: number): number =>
-    share === 1 ? to : from + (to - from) * share;
-  const [across, down] = [
-    (x: number) => mix(west, east, x / cells[0]),
-    (z: number) => mix(north, south, z / cells[1]),
-  ];
-  return { ...place, geo: { bounds: [across(x0), down(z1), across(x1), down(z0)], crs: geo.crs } };
-}
-
 export async function readWindow(
   snapshot: Snapshot,
   pool: Pool,
@@ -100,11 +76,9 @@ export async function readWindow(
   }
   const rect = coarsened(window, -level);
   const shared = await snapshot.shared(signal);
-  const maps = { ...blankMaps(window), holes: blankMap("holes", window).fill(1) } as ReturnType<
-    typeof blankMaps
-  >;
+  const maps = allHoles(window);
   for (const name of declared) Object.assign(maps, { [name]: maps[name] ?? blankMap(name, window) });
-  const instances = new Map(shared.layerIds.map((id) => [id, [] as TileInstances[]]));
+  const instances: TileInstances[] = [];
   const tiles = await snapshot.tiles(signal, (tile) => hasSamples(overlapOf(tile.rect, rect)), level);
   await forEachFile(
     tiles.filter((each) => each.level === level),
@@ -115,43 +89,19 @@ export async function readWindow(
         own,
       );
       copyGround(grid, tile, { rect: window, maps });
-      for (const layer of tile.layers) instances.get(layer.layer)?.push(layer);
+      instances.push(...tile.layers);
     },
   );
   if (!declared.includes("holes") && !maps.holes?.some(Boolean)) maps.holes = null;
 
-  const joined = Array.from(instances, ([id, parts]) => joinInstances(id, parts));
-  const {
-    range: [low, high],
-    biomeCount,
-    layers,
-  } = finishWindow(grid, rect, [resolution, resolutionZ], maps, joined, shared.seaLevel);
-  const isHomeRange = low === 0 && high === grid.steps;
-  const { size, sizeZ, ...place } = placeOf(grid, rect);
-  const { biomeNames, seaLevel, surface, soil, extraSections } = shared;
-  // Two editors' patches can leave a biome painted whose name was removed.
-  while (biomeNames.length < biomeCount) biomeNames.push(`biome ${biomeNames.length}`);
-  const { heights, holes, colors, biome, water, weights } = maps;
+  const asset = assetOf(grid, shared, { rect: window, level, maps, instances });
+  if (resolution === resolutionZ && asset.size === asset.sizeZ) {
+    delete asset.resolutionZ;
+    delete asset.sizeZ;
+  }
   const isHomeGrid = level === 0 && labelOf(rect) === labelOf(homeRect(grid));
-  const extras = extraSections?.filter(({ gridBound }) => isHomeGrid || !gridBound);
-  return {
-    ...(resolution === resolutionZ && size === sizeZ
-      ? { resolution, size }
-      : { resolution, resolutionZ, size, sizeZ }),
-    base: isHomeRange ? grid.base : grid.base + (low / grid.steps) * grid.height,
-    height: isHomeRange ? grid.height : ((high - low) / grid.steps) * grid.height,
-    heights,
-    ...(holes && { holes }),
-    chunkRes: grid.chunkRes,
-    ...place,
-    colors,
-    biome,
-    water,
-    seaLevel: isHomeRange || seaLevel === -1 ? seaLevel : (seaLevel * grid.steps - low) / (high - low),
-    biomeNames,
-    layers: shared.layers.map((layer, i) => ({ ...layer, ...layers[i] })),
-    ...(surface && { surface: weights ? { ...surface, weights } : surface }),
-    ...(soil && isHomeGrid && { soil }),
-    ...(extras?.length && { extraSections: extras }),
-  };
+  const extraSections = shared.extraSections?.filter(({ gridBound }) => isHomeGrid || !gridBound);
+  if (shared.soil && isHomeGrid) asset.soil = shared.soil;
+  if (extraSections?.length) asset.extraSections = extraSections;
+  return asset;
 }

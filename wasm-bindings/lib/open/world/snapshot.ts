@@ -2,13 +2,7 @@
 import { amended, TerraneError } from "../../../glue/runtime/error.js";
 import { childrenIn, decodeManifest, decodeShared, hashOf } from "../../../glue/world/files.js";
 import { childOf, rootOf } from "../../../glue/world/grid.js";
-import type {
-  Quarters,
-  TileAddress,
-  TileEntry,
-  WorldManifest,
-  WorldShared,
-} from "../../../glue/world/types.js";
+import type { TileAddress, TileEntry, WorldManifest, WorldShared } from "../../../glue/world/types.js";
 import { Lanes } from "../../workers/lanes.js";
 import { BASE_KEY, MANIFEST_KEY, sharedKey, tileKey } from "./keys.js";
 import { areEqual, type Shelf } from "./shelf.js";
@@ -107,29 +101,28 @@ export class Snapshot {
     return decodeShared(await this.sharedFile(signal), this.manifest);
   }
 
+  get roots(): ListedTile[] {
+    const { top, roots } = this.manifest;
+    return roots.flatMap((root, quarter) => (root ? { ...root, ...rootOf(top, quarter) } : []));
+  }
+
+  /** It reads the parent's file, but decodes none of its samples. */
+  async childrenOf(parent: ListedTile, signal?: AbortSignal): Promise<ListedTile[]> {
+    const children = childrenIn(this.manifest.grid, parent, await this.tileFile(parent, signal));
+    return children.flatMap((child, quarter) => (child ? { ...child, ...childOf(parent, quarter) } : []));
+  }
+
   /** Lists tiles from the roots down to the level `lowest`, by reading their parents. None below an unwanted one is listed. */
   async tiles(
     signal?: AbortSignal,
     isWanted: (tile: ListedTile) => boolean = () => true,
     lowest = 0,
   ): Promise<ListedTile[]> {
-    const { grid, top, roots } = this.manifest;
-    const listed = (
-      entries: Quarters<TileEntry>,
-      addressOf: (quarter: number) => TileAddress,
-    ): ListedTile[] =>
-      entries
-        .flatMap((entry, quarter) => (entry ? { ...entry, ...addressOf(quarter) } : []))
-        .filter(isWanted);
-    const levels = [listed(roots, (quarter) => rootOf(top, quarter))];
-    for (let level = top; level > lowest; level--) {
+    const levels = [this.roots.filter(isWanted)];
+    for (let level = this.manifest.top; level > lowest; level--) {
       const below: ListedTile[] = [];
       await forEachFile(levels.at(-1) ?? [], signal, async (parent, own) => {
-        below.push(
-          ...listed(childrenIn(grid, parent, await this.tileFile(parent, own)), (quarter) =>
-            childOf(parent, quarter),
-          ),
-        );
+        below.push(...(await this.childrenOf(parent, own)).filter(isWanted));
       });
       levels.push(below);
     }

@@ -7,9 +7,8 @@ import { isArchive } from "../../../glue/image/read.js";
 import { abortable } from "../../../glue/runtime/abort.js";
 import { integer, numbers, refuse } from "../../../glue/runtime/checks.js";
 import { TerraneError } from "../../../glue/runtime/error.js";
-import type { Heightfield, Rect } from "../../../glue/runtime/types.js";
-import { finishWindow } from "../../../glue/world/assets.js";
-import { childrenIn, decodeTileJob, encodeManifest, hashOf, NO_HASH } from "../../../glue/world/files.js";
+import type { Rect } from "../../../glue/runtime/types.js";
+import { decodeTileJob, encodeManifest, hashOf, NO_HASH } from "../../../glue/world/files.js";
 import {
   addressKey,
   ancestorOf,
@@ -17,25 +16,18 @@ import {
   hasSamples,
   leavesOver,
   overlapOf,
-  quarterOf,
   samplesUnder,
   tileRect,
 } from "../../../glue/world/grid.js";
-import {
-  blankMap,
-  blankMaps,
-  copyGround,
-  groundOf,
-  joinInstances,
-  tileBytes,
-} from "../../../glue/world/maps.js";
+import { copyGround, groundOf, tileBytes } from "../../../glue/world/maps.js";
 import type { TileAddress, WorldGrid, WorldShared, WorldTile } from "../../../glue/world/types.js";
 import type { Found } from "../found.js";
 import { Cache } from "../sheet/cache.js";
 import { checkSignal, Supply, type TileSourceOptions } from "../supply.js";
+import { allHoles, assetOf, shapeOf, type Shape } from "./asset.js";
 import { tileKey } from "./keys.js";
 import { shelfAt } from "./locations.js";
-import { extentOf, placeOf, readWindow, type ReadWorldOptions } from "./read.js";
+import { extentOf, readWindow, type ReadWorldOptions } from "./read.js";
 import type { Shelf } from "./shelf.js";
 import { about, FILES_AT_ONCE, forEachFile, Snapshot, type ListedTile } from "./snapshot.js";
 
@@ -68,13 +60,11 @@ export class StoredWorld {
   readonly #lists = new Cache(LIST_CACHE_BYTES);
 
   private constructor(name: string, shelf: Shelf, snapshot: Snapshot, shared: WorldShared, supply: Supply) {
-    [this.name, this.shelf, this.snapshot, this.shared, this.supply] = [
-      name,
-      shelf,
-      snapshot,
-      shared,
-      supply,
-    ];
+    this.name = name;
+    this.shelf = shelf;
+    this.snapshot = snapshot;
+    this.shared = shared;
+    this.supply = supply;
     this.grid = snapshot.manifest.grid;
     this.extent = extentOf(snapshot.manifest);
   }
@@ -116,7 +106,7 @@ export class StoredWorld {
 
   /** The metres of the lowest and the highest ground; undefined if there are only holes. */
   get relief(): [min: number, max: number] | undefined {
-    const roots = this.snapshot.manifest.roots.flatMap((root) => root ?? []);
+    const roots = this.snapshot.roots;
     const [min, max] = [
       Math.min(...roots.map((root) => root.min)),
       Math.max(...roots.map((root) => root.max)),
@@ -129,14 +119,8 @@ export class StoredWorld {
   }
 
   /** The size and the place of a rect of the world's samples, as a grid of every `2 ** level`th one. */
-  gridOf(
-    rect: Rect,
-    level = 0,
-  ): Omit<Heightfield, "heights" | "height"> & { resolutionZ: number; sizeZ: number } {
-    const window = coarsened(rect, level);
-    const place = placeOf(this.grid, coarsened(window, -level));
-    const [resolution, resolutionZ] = [window.x1 - window.x0 + 1, window.z1 - window.z0 + 1];
-    return { resolution, resolutionZ, ...place, sizeZ: place.sizeZ ?? place.size };
+  gridOf(rect: Rect, level = 0): Shape {
+    return shapeOf(this.grid, coarsened(rect, level), level);
   }
 
   /** The lowest level that has no more than so many samples along a side of a rect, or else the highest that has 2 x 2. */
@@ -151,20 +135,18 @@ export class StoredWorld {
 
   /** What the manifest or its parent says of a tile. Null if there is none. */
   async find(address: TileAddress, signal?: AbortSignal): Promise<ListedTile | null> {
-    const { level, x, z } = address;
-    if (level >= this.top) {
-      const isRoot = level === this.top && [x, z].every((each) => each === 0 || each === -1);
-      const root = isRoot && this.snapshot.manifest.roots[x + 1 + 2 * (z + 1)];
-      return root ? { ...root, level, x, z } : null;
-    }
-    const above = ancestorOf(address, level + 1);
+    const among = (tiles: ListedTile[]): ListedTile | null =>
+      tiles.find(({ level, x, z }) => level === address.level && x === address.x && z === address.z) ?? null;
+    if (address.level >= this.top) return among(this.snapshot.roots);
+    const above = ancestorOf(address, address.level + 1);
     const { children } = await this.#lists.get(addressKey(above), signal, async () => {
       const parent = await this.find(above, signal);
-      const file = parent && (await this.snapshot.tileFile(parent, signal));
-      return { children: file ? childrenIn(this.grid, above, file) : [], byteLength: LIST_BYTES };
+      return {
+        children: parent ? await this.snapshot.childrenOf(parent, signal) : [],
+        byteLength: LIST_BYTES,
+      };
     });
-    const entry = children[quarterOf(address)];
-    return entry ? { ...entry, level, x, z } : null;
+    return among(children);
   }
 
   /** Do not write to it. */
@@ -212,43 +194,12 @@ export class StoredWorld {
    */
   assetOf(grounds: readonly Ground[], rect: Rect, level = 0): TerrainAsset {
     const { grid, shared } = this;
-    const maps = { ...blankMaps(rect), holes: blankMap("holes", rect).fill(1) };
+    const maps = allHoles(rect);
     for (const { tile } of grounds) copyGround(grid, tile, { rect, maps });
-    const own = grounds.flatMap(({ tile }) =>
+    const instances = grounds.flatMap(({ tile }) =>
       hasCells(overlapOf(tileRect(grid, tile), rect)) ? tile.layers : [],
     );
-    const joined = shared.layerIds.map((id) =>
-      joinInstances(
-        id,
-        own.filter(({ layer }) => layer === id),
-      ),
-    );
-    const samples = coarsened(rect, -level);
-    const shape = this.gridOf(samples, level);
-    const { range, biomeCount, layers } = finishWindow(
-      grid,
-      samples,
-      [shape.resolution, shape.resolutionZ],
-      maps,
-      joined,
-      shared.seaLevel,
-    );
-    const [[low, high], { weights, ...rest }] = [range, maps];
-    const { biomeNames, seaLevel, surface } = shared;
-    return {
-      ...shape,
-      ...rest,
-      base: this.metresOf(low),
-      height: ((high - low) / grid.steps) * grid.height,
-      chunkRes: grid.chunkRes,
-      seaLevel: seaLevel === -1 ? seaLevel : (seaLevel * grid.steps - low) / (high - low),
-      biomeNames: Array.from(
-        { length: Math.max(biomeCount, biomeNames.length) },
-        (_, i) => biomeNames[i] ?? `biome ${i}`,
-      ),
-      layers: shared.layers.map((layer, i) => ({ ...layer, ...layers[i] })),
-      ...(surface && { surface: weights ? { ...surface, weights } : surface }),
-    };
+    return assetOf(grid, shared, { rect, level, maps, instances });
   }
 
   async window(rect: Rect, level: number, signal: AbortSignal): Promise<TerrainAsset> {
