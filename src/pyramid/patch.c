@@ -109,9 +109,22 @@ static double edge_height(const trn_patch *patch, trn_edge edge, double along) {
   return patch->base + height * patch->span;
 }
 
+/* As a world's patches of one level do. */
+static bool share_edge(const trn_patch *patch, trn_edge edge, const trn_patch *neighbor) {
+  if (patch->base != neighbor->base || patch->span != neighbor->span) return false;
+  ptrdiff_t side = patch->cells + 3, along = trn_edge_runs_along_x(edge) ? 1 : side;
+  ptrdiff_t near = side + 1, far = near + patch->cells * (side / along);
+  const float *own = patch->heights + (edge & 1 ? far : near),
+              *other = neighbor->heights + (edge & 1 ? near : far);
+  for (ptrdiff_t i = 0; i <= patch->cells * along; i += along)
+    if (own[i] != other[i]) return false;
+  return true;
+}
+
 void trn_patch_gaps(const trn_patch *patch, trn_edge edge, const trn_patch *neighbor, double from,
                     double share, double gaps[2]) {
   gaps[0] = gaps[1] = 0;
+  if (share == 1 && share_edge(patch, edge, neighbor)) return;
   for (int32_t i = 0; i <= patch->cells; i++) {
     double above =
         edge_height(patch, edge, i) - edge_height(neighbor, edge ^ 1, from * patch->cells + i * share);

@@ -80,8 +80,9 @@ typedef struct trn_due_square {
 
 /* TRN_INVALID_ARGUMENT unless the latest plan has it as due. */
 trn_status trn_quadtree_due(trn_context *context, trn_quadtree *tree, trn_square square, trn_due_square *due);
-/* Takes over a due square's new patch. With `is_same`, its mesh stays. */
-void trn_quadtree_put(trn_context *context, trn_quadtree *tree, trn_square square, trn_patch patch,
+/* Takes over a due square's new patch. With `is_same`, its mesh stays. Returns whether what is drawn may
+ * change before the next plan. */
+bool trn_quadtree_put(trn_context *context, trn_quadtree *tree, trn_square square, trn_patch patch,
                       bool is_same);
 
 #endif

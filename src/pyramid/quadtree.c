@@ -632,9 +632,10 @@ trn_status trn_quadtree_due(trn_context *context, trn_quadtree *tree, trn_square
   return TRN_OK;
 }
 
-void trn_quadtree_put(trn_context *context, trn_quadtree *tree, trn_square square, trn_patch patch,
+bool trn_quadtree_put(trn_context *context, trn_quadtree *tree, trn_square square, trn_patch patch,
                       bool is_same) {
   node *own = find(tree, square);
+  bool shows = !own->patch.heights || patch.quarters != own->patch.quarters || !(is_same || gives_way(own));
   patch.id = is_same ? own->patch.id : ++tree->revision;
   patch.revision = is_same ? own->patch.revision : patch.id;
   if (is_same) memcpy(patch.skirts, own->patch.skirts, sizeof patch.skirts);
@@ -646,6 +647,7 @@ void trn_quadtree_put(trn_context *context, trn_quadtree *tree, trn_square squar
   own->patch = patch;
   if (own->is_touched) own->children_bytes = 0;
   own->is_touched = own->is_repainted = false;
+  return shows;
 }
 
 trn_status trn_quadtree_sample(trn_context *context, trn_quadtree *tree, trn_square square,

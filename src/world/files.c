@@ -50,9 +50,9 @@ typedef struct entry_record {
   uint64_t hash, instances;
   trn_rect rect;
   int32_t min, max;
-  uint32_t flags, errors[TRN_TILE_ERRORS];
+  uint32_t flags, errors[TRN_TILE_ERRORS], quarter_errors[4];
 } entry_record;
-_Static_assert(sizeof(entry_record) == 80, "the struct is the layout in the file");
+_Static_assert(sizeof(entry_record) == 96, "the struct is the layout in the file");
 
 void trn_put_entries(trn_writer *writer, const trn_world_lattice *lattice, const trn_tile_entry entries[4]) {
   uint32_t present = 0;
@@ -67,6 +67,7 @@ void trn_put_entries(trn_writer *writer, const trn_world_lattice *lattice, const
       record.max = (int32_t)entry->max + lattice->bias;
     }
     memcpy(record.errors, entry->errors, sizeof record.errors);
+    memcpy(record.quarter_errors, entry->quarter_errors, sizeof record.quarter_errors);
     trn_put(writer, &record, sizeof record);
   }
 }
@@ -101,6 +102,7 @@ trn_status trn_take_entries(trn_section *section, const trn_world_lattice *latti
                                   .max = has_ground ? max : -INFINITY,
                                   .instances = (double)record.instances};
     memcpy(entries[i].errors, record.errors, sizeof record.errors);
+    memcpy(entries[i].quarter_errors, record.quarter_errors, sizeof record.quarter_errors);
   }
   return TRN_OK;
 }

@@ -81,6 +81,17 @@ TRN_KERNEL float error_of_halving(const relief *ground) {
   return greatest_lane(worst);
 }
 
+/* Error 1, from what each quarter misses already and what halving it adds. */
+static void halve_quarters(const relief *ground, trn_tile_entry *entry) {
+  size_t half = ground->cells / 2;
+  for (size_t i = 0; i < 4; i++) {
+    relief quarter = {ground->heights + i / 2 * half * ground->side + i % 2 * half, half, ground->side};
+    double error = entry->quarter_errors[i] + ceil((double)error_of_halving(&quarter));
+    entry->quarter_errors[i] = (uint32_t)trn_lesser(error, UINT32_MAX);
+    if (entry->quarter_errors[i] > entry->errors[1]) entry->errors[1] = entry->quarter_errors[i];
+  }
+}
+
 /* Of one coarse cell, whose side is a multiple of 4 samples. */
 TRN_INLINE v128 error_of_cell(const float *corner, size_t side, size_t step, v128 worst) {
   float a = corner[0], b = corner[step], d = corner[step * side], e = corner[step * side + step];
@@ -116,7 +127,7 @@ static trn_status summarize_leaf(trn_context *context, const trn_world_lattice *
   for (size_t i = 0; i < tile->layer_count; i++) entry->instances += (double)tile->layers[i].order.length;
   TRN_TRY(load_relief(context, lattice, tile, &ground, entry));
   if (!(entry->min < entry->max)) return TRN_OK;
-  entry->errors[1] = (uint32_t)ceilf(error_of_halving(&ground));
+  halve_quarters(&ground, entry);
   for (size_t level = 2; (size_t)1 << level <= ground.cells; level++)
     entry->errors[level] = (uint32_t)ceilf(error_of_step(&ground, (size_t)1 << level));
   return TRN_OK;
@@ -144,13 +155,15 @@ trn_status trn_world_tile_summarize(trn_context *context, const trn_world_lattic
                             .min = INFINITY,
                             .max = -INFINITY};
   if (tile->level == 0) return summarize_leaf(context, lattice, tile, entry);
+  bool is_exact = tile->level < trn_floor_log2((uint32_t)lattice->tile_cells);
   for (int i = 0; i < 4; i++) {
-    if (children[i].exists) include(entry, &children[i]);
+    if (!children[i].exists) continue;
+    include(entry, &children[i]);
+    entry->quarter_errors[i] = children[i].errors[is_exact ? 2 : 1];
   }
-  if (tile->level < trn_floor_log2((uint32_t)lattice->tile_cells)) return TRN_OK;
+  if (is_exact) return TRN_OK;
   relief ground;
   TRN_TRY(load_relief(context, lattice, tile, &ground, &(trn_tile_entry){0}));
-  entry->errors[1] =
-      (uint32_t)trn_lesser(entry->errors[0] + ceil((double)error_of_halving(&ground)), UINT32_MAX);
+  halve_quarters(&ground, entry);
   return TRN_OK;
 }

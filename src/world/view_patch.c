@@ -8,27 +8,55 @@
 /* Where the tiles beyond each edge are in the planner's block. */
 static const int32_t BLOCK_BITS[4] = {1, 7, 3, 5};
 
+/* Rows are `bytes` long, which is a vector or more. */
+TRN_KERNEL void copy_rows(const uint8_t *from, size_t from_pitch, size_t bytes, size_t rows, uint8_t *to,
+                          size_t to_pitch) {
+  for (; rows > 0; rows--, from += from_pitch, to += to_pitch) {
+    size_t i = 0;
+    for (; i + 64 <= bytes; i += 64) {
+      for (size_t k = 0; k < 64; k += 16) v_store(to + i + k, v_load(from + i + k));
+    }
+    for (; i + 16 < bytes; i += 16) v_store(to + i, v_load(from + i));
+    v_store(to + bytes - 16, v_load(from + bytes - 16));
+  }
+}
+
 /* Copies `count` samples along x and z of `size` bytes each, to rows that are `to_stride` samples apart. */
 static trn_status read_samples(trn_context *context, trn_array map, const trn_patch_place *place,
                                const int32_t count[2], void *to, size_t to_stride) {
+  enum { ROWS_A_READ = 17 };
   size_t side = (size_t)place->tile_cells + 1, channels = map.length / (side * side),
          stride = (size_t)place->stride;
   size_t columns = (size_t)count[TRN_X], rows = (size_t)count[TRN_Z], width = (columns - 1) * stride + 1;
   TRN_TRY(trn_array_expect(context, "A tile's map", map, side * side, channels ? channels : 1, "sample"));
   size_t start = (size_t)place->first[TRN_Z] * side + (size_t)place->first[TRN_X];
-  trn_span span = {start * channels, width * channels, rows, stride * side * channels, to_stride * channels};
-  if (width == columns) {
-    context->host.read(context, map, span, to);
-    return TRN_OK;
-  }
   size_t size = channels * trn_type_size(map.type);
   uint8_t *wide;
+  /* The host takes longer to begin a row than to copy all that lies between two. */
+  if (width == columns && columns * size >= sizeof(v128)) {
+    TRN_TRY(trn_scratch(context, ROWS_A_READ * side, size, &wide));
+    for (size_t z = 0; z < rows; z += ROWS_A_READ) {
+      size_t now = trn_min_size(rows - z, ROWS_A_READ);
+      trn_array_read(context, map, (start + z * side) * channels, ((now - 1) * side + columns) * channels,
+                     wide);
+      copy_rows(wide, side * size, columns * size, now, (uint8_t *)to + z * to_stride * size,
+                to_stride * size);
+    }
+    return TRN_OK;
+  }
+  trn_span span = {start * channels, width * channels, rows, stride * side * channels, width * channels};
   TRN_TRY(trn_scratch(context, width * rows, size, &wide));
-  span.core_stride = width * channels;
   context->host.read(context, map, span, wide);
   for (size_t z = 0; z < rows; z++) {
-    for (size_t x = 0; x < columns; x++)
-      memcpy((uint8_t *)to + (z * to_stride + x) * size, wide + (z * width + x * stride) * size, size);
+    for (size_t x = 0; x < columns; x++) {
+      uint8_t *sample = (uint8_t *)to + (z * to_stride + x) * size;
+      const uint8_t *from = wide + (z * width + x * stride) * size;
+      /* A copy of a constant size is a load and a store, and not a call. */
+      if (size == sizeof(float))
+        memcpy(sample, from, sizeof(float));
+      else
+        for (size_t i = 0; i < size; i++) sample[i] = from[i];
+    }
   }
   return TRN_OK;
 }
@@ -156,13 +184,17 @@ static void measure(const trn_patch_source *source, trn_patch *patch) {
 /* libc's memcmp goes a byte at a time. */
 TRN_KERNEL bool have_same_bits(const float *a, const float *b, size_t count) {
   v128 differing = v_xor(v_load(a + count - 4), v_load(b + count - 4));
-  for (size_t i = 0; i + 4 <= count; i += 4) differing = v_or(differing, v_xor(v_load(a + i), v_load(b + i)));
+  for (size_t i = 0; i + 4 <= count; i += 4) {
+    if (v_any(differing)) return false;
+    differing = v_xor(v_load(a + i), v_load(b + i));
+  }
   return !v_any(differing);
 }
 
 trn_status trn_world_sample(trn_context *context, trn_quadtree *tree, trn_square square,
-                            const trn_patch_source *source) {
+                            const trn_patch_source *source, bool *shows) {
   trn_due_square due;
+  *shows = false;
   if (trn_quadtree_due(context, tree, square, &due) != TRN_OK) return TRN_OK;
   int32_t cells = trn_min(source->tile_cells, TRN_PATCH_CELLS), across = 1 << (square.level - due.tile.level);
   trn_patch_place place = {source->tile_cells, .stride = source->tile_cells / across / cells, cells + 1};
@@ -186,7 +218,7 @@ trn_status trn_world_sample(trn_context *context, trn_quadtree *tree, trn_square
   measure(source, &patch);
   const trn_patch *before = due.before;
   bool is_same = before->heights && have_same_bits(before->heights, patch.heights, samples);
-  trn_quadtree_put(context, tree, square, patch,
-                   is_same && !due.is_repainted && before->digest == patch.digest);
+  *shows = trn_quadtree_put(context, tree, square, patch,
+                            is_same && !due.is_repainted && before->digest == patch.digest);
   return TRN_OK;
 }

@@ -59,7 +59,7 @@ static bool step(trn_context *context, flight *own) {
     trn_edge edge = (trn_edge)random_below(4);
     source.neighbors[edge] = ground_of(context, own, due->tile, (edge == TRN_EAST) - (edge == TRN_WEST),
                                        (edge == TRN_SOUTH) - (edge == TRN_NORTH));
-    CHECK_OK(context, trn_world_sample(context, own->tree, due->square, &source));
+    CHECK_OK(context, trn_world_sample(context, own->tree, due->square, &source, &(bool){false}));
   }
   return is_busy;
 }

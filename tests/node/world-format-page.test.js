@@ -119,36 +119,48 @@ test("an entry has the true bounds of its leaves, and the true error of its tria
     const field = fieldOfCodes(columns, rows, RELIEFS.hills(seeded(1)));
     const codes = Int32Array.from(field.heights, codeOfHeight);
     const store = await worldInMemory(field);
-    for (const {
-      level,
-      rect: [x0, z0, x1, z1],
-      bounds,
-      errors,
-    } of readWorld(store.files).tiles.map(({ entry }) => entry)) {
+    const [lastX, lastZ] = [columns, rows].map((side) => side - 1);
+    /** Of the triangles of a level, over a rect of samples. */
+    const errorOf = (level, [x0, z0, x1, z1]) => {
       const step = 2 ** level;
-      let [min, max, error] = [Infinity, -Infinity, 0];
+      let error = 0;
       for (let z = z0; z <= z1; z++) {
         for (let x = x0; x <= x1; x++) {
-          const code = codes[z * columns + x];
-          [min, max] = [Math.min(min, code), Math.max(max, code)];
-          const [left, top] = [Math.min(x - (x % step), x1 - step), Math.min(z - (z % step), z1 - step)];
-          const [u, v, at] = [(x - left) / step, (z - top) / step, top * columns + left];
-          const [a, b, d, e] = [
-            codes[at],
-            codes[at + step],
-            codes[at + step * columns],
-            codes[at + step * columns + step],
+          const [left, top] = [
+            Math.min(x - (x % step), lastX - step),
+            Math.min(z - (z % step), lastZ - step),
           ];
+          const [u, v, at] = [(x - left) / step, (z - top) / step, top * columns + left];
+          const [a, b] = [codes[at], codes[at + step]];
+          const [d, e] = [codes[at + step * columns], codes[at + step * columns + step]];
           const drawn =
             u + v <= 1 ? a + (b - a) * u + (d - a) * v : e + (d - e) * (1 - u) + (b - e) * (1 - v);
-          error = Math.max(error, Math.abs(code - drawn));
+          error = Math.max(error, Math.abs(codes[z * columns + x] - drawn));
         }
       }
+      return error;
+    };
+    const expectError = (stated, level, rect) => {
+      const error = errorOf(level, rect);
+      const isRight = stated >= error - 0.01 && (level > 6 || stated <= error + 1.01);
+      assert.ok(isRight, `${stated} for ${error} on level ${level}`);
+    };
+    for (const { entry } of readWorld(store.files).tiles) {
+      const { level, rect, bounds, errors, quarterErrors } = entry;
+      const [x0, z0, x1, z1] = rect;
+      let [min, max] = [Infinity, -Infinity];
+      for (let z = z0; z <= z1; z++)
+        for (const code of codes.subarray(z * columns + x0, z * columns + x1 + 1))
+          [min, max] = [Math.min(min, code), Math.max(max, code)];
       assert.deepEqual(bounds, [min, max]);
-      assert.ok(
-        errors[0] >= error - 0.01 && (level > 6 || errors[0] <= error + 1.01),
-        `${errors[0]} for ${error} on level ${level}`,
-      );
+      expectError(errors[0], level, rect);
+      assert.equal(errors[1], Math.max(...quarterErrors));
+      const half = 32 * 2 ** level;
+      for (const [i, stated] of level < 7 ? quarterErrors.entries() : []) {
+        const [x, z] = [x0 + (i % 2) * half, z0 + (i >> 1) * half];
+        if (x < x1 && z < z1)
+          expectError(stated, level + 1, [x, z, Math.min(x + half, x1), Math.min(z + half, z1)]);
+      }
     }
   }
 });

@@ -72,6 +72,7 @@ function readEntries(cursor, bias, level, x, z) {
         bounds,
         hasHoles: Boolean(flags & 1),
         errors,
+        quarterErrors: times(4, cursor.u32),
       };
     });
 }

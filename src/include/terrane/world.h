@@ -53,6 +53,7 @@ typedef struct trn_tile_entry {
   /* The most by which the triangles of its kth ancestor miss a sample of its leaves. It is exact up to the
    * level at which a leaf is one cell, and above that a bound, which is stated for k = 0 and 1 only. */
   uint32_t errors[TRN_TILE_ERRORS];
+  uint32_t quarter_errors[4]; /* errors[1] of each quarter alone, which is what one patch draws */
 } trn_tile_entry;
 
 typedef struct trn_tile_layer {

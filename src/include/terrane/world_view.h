@@ -27,9 +27,9 @@ typedef struct trn_patch_source {
 } trn_patch_source;
 
 /* Samples a patch of a tree from `trn_quadtree_create_plane`. It does nothing if the square is no longer due.
- */
+ * `shows` is the result of `trn_quadtree_put`. */
 trn_status trn_world_sample(trn_context *context, trn_quadtree *tree, trn_square square,
-                            const trn_patch_source *source);
+                            const trn_patch_source *source, bool *shows);
 
 /* `side` samples along each side of a patch, which are `stride` apart in its tile from `first` on. */
 typedef struct trn_patch_place {

@@ -81,7 +81,10 @@ CALL(world_sample) {
   source.base = area.base;
   source.height = area.height;
   source.instance_bytes = (double)instances * bytes_an_instance;
-  return trn_world_sample(context, tree, square, &source);
+  bool shows;
+  TRN_TRY(trn_world_sample(context, tree, square, &source, &shows));
+  give_number(shows);
+  return TRN_OK;
 }
 
 CALL(world_window) {

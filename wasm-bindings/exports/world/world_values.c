@@ -57,6 +57,7 @@ void take_entries(trn_tile_entry entries[4]) {
     entry->has_holes = take_bool();
     entry->instances = take_number();
     for (int k = 0; k < TRN_TILE_ERRORS; k++) entry->errors[k] = (uint32_t)take_number();
+    for (int k = 0; k < 4; k++) entry->quarter_errors[k] = (uint32_t)take_number();
   }
 }
 
@@ -67,6 +68,7 @@ void give_entry(const trn_tile_entry *entry) {
   give_rect(entry->rect);
   give_numbers((double[]){entry->min, entry->max, entry->has_holes, entry->instances}, 4);
   for (int k = 0; k < TRN_TILE_ERRORS; k++) give_number(entry->errors[k]);
+  for (int k = 0; k < 4; k++) give_number(entry->quarter_errors[k]);
 }
 
 trn_status take_tile_layers(trn_context *context, trn_tile_layer **layers, size_t *count) {

@@ -161,8 +161,8 @@ export class PyramidPlanner extends QuadtreePlanner {
   }
 
   /** For a patch that is due. */
-  sampleJob(square: MapTile, block: TileBlock): LocalJob<void> {
+  sampleJob(square: MapTile, block: TileBlock): LocalJob<true> {
     const args = [this.pointer, ...squareOf(square), ...MapTileSamples.blockArgs(block)];
-    return { module, name: "quadtree_sample", args, here: true, read: () => undefined };
+    return { module, name: "quadtree_sample", args, here: true, read: () => true };
   }
 }

@@ -192,13 +192,13 @@ export class WorldPlanner extends QuadtreePlanner {
     return { window: readWindow(results), range: results.pair() };
   }
 
-  /** For a patch that is due. Its tile's neighbours are those to the north, south, west and east. */
+  /** For a patch that is due. Its tile's neighbours are those to the north, south, west and east. It gives whether what is drawn may change. */
   sampleJob(
     square: MapTile,
     part: TilePart,
     neighbors: readonly (WorldTile | undefined)[],
     { quarters, error, low, high }: Below,
-  ): LocalJob<void> {
+  ): LocalJob<boolean> {
     const { tile } = part;
     const args: Argument[] = [
       this.pointer,
@@ -218,6 +218,6 @@ export class WorldPlanner extends QuadtreePlanner {
       tile.layers.length,
     );
     for (const { pos, attr } of tile.layers) args.push(pos, attr);
-    return { module, name: "world_sample", args, here: true, read: () => undefined };
+    return { module, name: "world_sample", args, here: true, read: (results) => results.flag() };
   }
 }

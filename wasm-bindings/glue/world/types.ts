@@ -48,6 +48,8 @@ export interface TileSummary {
   max: number;
   /** `errors[0]` is the most codes by which its triangles miss a sample of its leaves. `errors[k]` is that of its kth ancestor's. */
   errors: number[];
+  /** `errors[1]` of each of its quarters alone. */
+  quarterErrors: number[];
   /** Whether a leaf has holes or ends early, so that a coarse level's outline may be off by one of its cells. */
   hasHoles: boolean;
   /** In all of its leaves. */

@@ -76,8 +76,17 @@ export function entriesArgs(entries: Readonly<Quarters<TileEntry>>): Argument[] 
     const entry = entries[i];
     args.push(Boolean(entry));
     if (!entry) continue;
-    const { hash, rect, min, max, hasHoles, instances, errors } = entry;
-    args.push(...hashArgs(hash), ...rectArgs(rect), min, max, hasHoles, instances, ...errors);
+    const { hash, rect, min, max, hasHoles, instances, errors, quarterErrors } = entry;
+    args.push(
+      ...hashArgs(hash),
+      ...rectArgs(rect),
+      min,
+      max,
+      hasHoles,
+      instances,
+      ...errors,
+      ...quarterErrors,
+    );
   }
   return args;
 }
@@ -92,6 +101,7 @@ export function readEntry(results: Results): TileEntry | null {
     hasHoles: results.flag(),
     instances: results.number(),
     errors: Array.from({ length: ERRORS }, () => results.number()),
+    quarterErrors: [...results.pair(), ...results.pair()],
   };
 }
 

@@ -81,7 +81,7 @@ export abstract class QuadtreeEngine<Sent extends Payloads, Own extends Store> e
   /** Whether other patches may have to be drawn than were last listed. */
   #needsListing = false;
   #listings = 0;
-  /** Patches that were sampled since the last listing. */
+  /** Patches that were sampled since the last listing, and may show. */
   #sampled = 0;
   #swap: Swap<PatchOf<Sent>> | undefined;
   /** Wanted tiles that have neither come nor failed. */
@@ -96,9 +96,9 @@ export abstract class QuadtreeEngine<Sent extends Payloads, Own extends Store> e
   protected abstract follow(plan: QuadtreePlan): number;
   /** Asks for as many of the wanted tiles as there is room for. Returns how many have neither come nor failed. */
   protected abstract request(plan: QuadtreePlan): number;
+  /** Undefined if its tile has gone. The job gives whether what is drawn may change. */
+  protected abstract sampleJob(patch: PlannedPatch): LocalJob<boolean> | undefined;
   /** Undefined if its tile has gone. */
-  protected abstract sampleJob(patch: PlannedPatch): LocalJob<void> | undefined;
-  /** Likewise. */
   protected abstract recipeOf(patch: PlannedPatch): PatchRecipe<PatchOf<Sent>> | undefined;
   /** Hear of each patch as it comes to be drawn, which may still fail, and as it goes. */
   protected abstract place(square: MapTile, fields: Omit<PatchOf<Sent>, "mesh">): void;
@@ -207,6 +207,8 @@ export abstract class QuadtreeEngine<Sent extends Payloads, Own extends Store> e
     this.#needsPlan ||= this.#due === 0;
     if (!job) return this.#planTask();
     return taskOf(job, (result) => {
+      // Most of what an edit touches lies under finer patches.
+      if (result === false) return;
       this.#sampled++;
       this.#needsListing = true;
       if (result instanceof TerraneError) this.#fail(patch, result);

@@ -109,7 +109,7 @@ export class PyramidEngine extends QuadtreeEngine<PyramidEvents, TileStore> {
     return loading + absent.length;
   }
 
-  protected sampleJob(patch: PlannedPatch): LocalJob<void> | undefined {
+  protected sampleJob(patch: PlannedPatch): LocalJob<boolean> | undefined {
     const { cache } = this.opened;
     const tile = cache.get(patch.tile);
     return isLoaded(tile) ? this.planner.sampleJob(patch.square, cache.block(tile)) : undefined;

@@ -56,6 +56,10 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
   readonly #waiters = new Map<Load, Waiter>();
   /** Of each patch that is drawn and has any, by its square. */
   readonly #waterBytes = new Map<string, number>();
+  /** The parents above instances that have changed since the latest plan. */
+  readonly #resampled: { address: TileAddress; quarters: Rect }[] = [];
+  /** Each tile's instances as the planner last knew them. A parent gets a new list when its sample changes. */
+  readonly #knownLayers = new WeakMap<WorldTile, WorldTile["layers"]>();
   readonly #subscriptions: (() => void)[];
   /** By the latest plan. */
   #wanted: Addresses = new Map();
@@ -287,7 +291,20 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
       x1: up(rect.x1 + 1),
       z1: up(rect.z1 + 1),
     };
-    this.planner.touch(address, address.level > 0 ? quarters : rect, false);
+    if (address.level === 0) this.planner.touch(address, rect, false);
+    else this.#resampled.push({ address, quarters });
+  }
+
+  /** The higher a parent is, the less often its sample has any of the instances that changed. */
+  #touchResampled(): void {
+    const changes = this.#resampled.splice(0);
+    if (!this.#budget.draws) return;
+    const tiles = changes.map(({ address, quarters }) => {
+      const tile = this.tiles.get(address);
+      if (!tile || this.#knownLayers.get(tile) !== tile.layers) this.planner.touch(address, quarters, false);
+      return tile;
+    });
+    for (const tile of tiles) if (tile) this.#knownLayers.set(tile, tile.layers);
   }
 
   #onShared(): void {
@@ -348,6 +365,7 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
 
   protected planJob(): LocalJob<QuadtreePlan> {
     if (this.#hasNewTree) this.#followTree();
+    this.#touchResampled();
     const [budget, { planner, tiles }] = [this.#budget, this];
     budget.noteResident(this.#resident.size);
     if (this.#room !== budget.detailTiles) this.#choose();
@@ -391,7 +409,7 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
     return own && { tile: own, rect: this.planner.rectOf(square, tile) };
   }
 
-  protected sampleJob(patch: PlannedPatch): LocalJob<void> | undefined {
+  protected sampleJob(patch: PlannedPatch): LocalJob<boolean> | undefined {
     const part = this.#partOf(patch);
     if (!part) return undefined;
     const { level, x, z } = part.tile;

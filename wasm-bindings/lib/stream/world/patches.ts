@@ -1,6 +1,6 @@
 /** What the planner is told of the ground under a world's patch, and all that is drawn of one. */
 import { chunkWaterMesh } from "../../../glue/asset/water.js";
-import type { BuiltMesh, Grid, Heightfield } from "../../../glue/runtime/types.js";
+import type { BuiltMesh, Grid, Heightfield, Rect } from "../../../glue/runtime/types.js";
 import {
   cutMap,
   instancesIn,
@@ -9,7 +9,7 @@ import {
   type PatchSamples,
   type TilePart,
 } from "../../../glue/world/planner.js";
-import type { WorldGrid } from "../../../glue/world/types.js";
+import type { TileSummary, WorldGrid } from "../../../glue/world/types.js";
 import type { WorldTiles } from "../../world/tiles.js";
 import type { PatchRecipe } from "../quadtree.js";
 import { childrenOf, layersOn, metresOf, overlap, samplesOf, type KnownMaps } from "./places.js";
@@ -27,6 +27,13 @@ export function patchBytesOf({ grid, shared }: WorldTiles, maps: KnownMaps): num
   return side * (side + 4) * (vertex + sample);
 }
 
+/** The codes by which a patch on the samples `whole`, of a level `above` a tile's, misses the leaves of that tile. */
+function errorOn(summary: TileSummary, own: Rect, whole: Rect, above: number): number {
+  const half = (own.x1 - own.x0) / 2;
+  if (above !== 1 || whole.x1 - whole.x0 > half) return summary.errors[above] ?? Infinity;
+  return summary.quarterErrors[Number(whole.x0 > own.x0) + 2 * Number(whole.z0 > own.z0)] as number;
+}
+
 export function belowOf(tiles: WorldTiles, { tile, rect }: TilePart): Below {
   const { base, height, steps } = tiles.grid;
   const whole = samplesOf(tiles.grid, tile, rect);
@@ -36,10 +43,8 @@ export function belowOf(tiles: WorldTiles, { tile, rect }: TilePart): Below {
   for (const address of tile.level > 0 ? childrenOf(tile) : [tile]) {
     const summary = tiles.summary(address);
     if (!summary || summary.min > summary.max || !overlap(summary.rect, whole)) continue;
-    below.error = Math.max(
-      below.error,
-      ((summary.errors[level - address.level] ?? Infinity) / steps) * height,
-    );
+    const error = errorOn(summary, samplesOf(tiles.grid, address), whole, level - address.level);
+    below.error = Math.max(below.error, (error / steps) * height);
     below.low = Math.min(below.low, base + (summary.min / steps) * height);
     below.high = Math.max(below.high, base + (summary.max / steps) * height);
     for (let i = 0; i < 4 && level > 0; i++) {

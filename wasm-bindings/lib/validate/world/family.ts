@@ -24,6 +24,7 @@ export function checkSummary(subject: Subject, listed: ListedTile, { tile, child
         min > max ? "none" : `${rounded(world.metresOf(min))} to ${rounded(world.metresOf(max))} m`,
     ],
     ["errors", ({ errors }) => errors, ({ errors }) => errors.map(span).join(", ")],
+    ["quarters' errors", (entry) => entry.quarterErrors, (entry) => entry.quarterErrors.map(span).join(", ")],
     ["holes", ({ hasHoles }) => hasHoles, ({ hasHoles }) => (hasHoles ? "some" : "none")],
     ["instances", ({ instances }) => instances, ({ instances }) => whole(instances)],
   ];
