@@ -1,14 +1,18 @@
 /** The generated worlds of the benchmarks: a metre between samples, and about 4,000 trees a square kilometre. */
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { cpSync, existsSync, mkdtempSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { cacheDir } from "../../../wasm-bindings/toolchain/paths.js";
 import { progress } from "../../../wasm-bindings/toolchain/shell.js";
 import { memoryStore, writeWorld } from "../../support/terrane.js";
 
 /** The side of the large world. TERRANE_BENCH_SHARE=0.0625 makes it 4 km. */
-export const KILOMETRES = Math.max(1, Math.round(16 * Math.sqrt(Number(process.env.TERRANE_BENCH_SHARE ?? 1))));
+export const KILOMETRES = Math.max(
+  1,
+  Math.round(16 * Math.sqrt(Number(process.env.TERRANE_BENCH_SHARE ?? 1))),
+);
 
 const TREE = {
   positions: Float32Array.of(0, 12, 0, 3, 0, 0, -1.5, 0, -2.6, -1.5, 0, 2.6),
@@ -35,19 +39,47 @@ export const DRESSING = {
       { name: "snow", auto: { heightMin: 700 } },
     ],
   },
-  scatter: [{ name: "trees", proto: TREE, spacing: 14, collider: { kind: "cylinder", radius: 0.3, height: 10 } }],
+  scatter: [
+    { name: "trees", proto: TREE, spacing: 14, collider: { kind: "cylinder", radius: 0.3, height: 10 } },
+  ],
 };
 
-/** The folder of a world, which is written once for each state of the format and must not be changed. */
-export async function benchWorld(kilometres = KILOMETRES) {
+/** A world is written once for each state of the format. */
+async function cachedPath(kilometres) {
   const sample = memoryStore();
   await writeWorld({ ...recipeOf(1), resolution: 513 }, sample, { ...DRESSING, tileCells: 64 });
   const version = createHash("sha256").update(sample.files.get("manifest.bin")).digest("hex").slice(0, 16);
-  const path = join(cacheDir, "bench-worlds", `${version}-${kilometres}km.world`);
-  if (!existsSync(join(path, "manifest.bin"))) {
-    progress(`Making a world of ${kilometres} km, once`);
-    await writeWorld(recipeOf(kilometres), path, { ...DRESSING, workers: 1 });
+  return join(cacheDir, "bench-worlds", `${version}-${kilometres}km.world`);
+}
+
+/**
+ * Writes a world in a process of its own, and gives that process's peak KiB and its milliseconds. The folder is new, since a
+ * writer passes over files that are there already.
+ */
+export async function writeBenchWorld(kilometres = KILOMETRES) {
+  const path = await cachedPath(kilometres);
+  mkdirSync(dirname(path), { recursive: true });
+  const folder = mkdtempSync(`${path}-`);
+  const program = `
+    import { writeWorld } from ${JSON.stringify(import.meta.resolve("../../support/terrane.js"))};
+    import { DRESSING, recipeOf } from ${JSON.stringify(import.meta.url)};
+    await writeWorld(recipeOf(${kilometres}), ${JSON.stringify(folder)}, { ...DRESSING, workers: 1 });
+    const { maxRSS, userCPUTime, systemCPUTime } = process.resourceUsage();
+    console.log(JSON.stringify({ maxRSS, cpu: (userCPUTime + systemCPUTime) / 1000 }));`;
+  progress(`Making a world of ${kilometres} km`);
+  try {
+    const report = execFileSync(process.execPath, ["--input-type=module", "-e", program]);
+    if (!existsSync(path)) renameSync(folder, path);
+    return JSON.parse(report);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
   }
+}
+
+/** The folder of a world, which must not be changed. */
+export async function benchWorld(kilometres = KILOMETRES) {
+  const path = await cachedPath(kilometres);
+  if (!existsSync(path)) await writeBenchWorld(kilometres);
   return path;
 }
 

@@ -55,6 +55,12 @@ export function tileLoops({ chunkSize, height: { max } }, [, { auto: rock }, { a
     return kept;
   }
 
+  /** For a caller that shares the indices, and knows that the x and z are right already. */
+  function refilled(codes) {
+    fill(codes, kept.positions, kept.normals);
+    return kept;
+  }
+
   function painted(codes, old) {
     const mesh = old ?? shape(codes);
     const { positions, normals } = mesh;
@@ -81,5 +87,5 @@ export function tileLoops({ chunkSize, height: { max } }, [, { auto: rock }, { a
 
   const owning = (codes) => ({ ...painted(codes), indices: indices.slice(), uvs: uvs.slice() });
 
-  return { reusing, shape, painted, owning };
+  return { reusing, refilled, shape, painted, owning };
 }

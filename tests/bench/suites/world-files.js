@@ -1,23 +1,16 @@
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { decode } from "fast-png";
-import { decodeManifest, decodeTileJob, hashOf, runNow } from "../../../dist/glue/world/files.js";
+import { decodeManifest, decodeTileJob, runNow } from "../../../dist/glue/world/files.js";
 import { addressIn } from "../../../dist/lib/open/world/keys.js";
 import { WorldTiles } from "../../../dist/lib/world/tiles.js";
 import { seeded } from "../../support/random.js";
-import { chunkMesh, sliceRect } from "../../support/terrane.js";
 import { splitSections } from "../../support/terrane-container.js";
 import { TILE_SIGNATURE } from "../../support/world-reader.js";
-import { agree } from "../harness/agree.js";
 import { cached } from "../harness/cache.js";
-import { median, race } from "../harness/measure.js";
-import { atLeast, atMost, duration, mebibytes } from "../harness/report.js";
-import { LAYERS } from "../harness/tiles.js";
-import { benchWorld, benchWorldCopy, KILOMETRES } from "../harness/world.js";
+import { median } from "../harness/measure.js";
+import { atMost, duration, mebibytes } from "../harness/report.js";
+import { benchWorld, benchWorldCopy, KILOMETRES, writeBenchWorld } from "../harness/world.js";
 import { writePng, writerVersion } from "../peers/png-writer.js";
-import { tileLoops } from "../peers/tile-loops.js";
 
 export const title = `the files of a generated world of ${KILOMETRES} km at 1 m, with trees`;
 
@@ -32,7 +25,7 @@ function filesOf(folder) {
   const { grid, roots } = decodeManifest(manifest);
   const unpack = (address, bytes) => runNow(decodeTileJob(grid, address, bytes)).tile;
   const leaves = tiles.filter(({ address }) => address.level === 0);
-  return { manifest, grid, trees: roots[3].instances, tiles, leaves, unpack };
+  return { manifest, trees: roots[3].instances, tiles, leaves, unpack };
 }
 
 const codesOf = (heights) => Uint16Array.from(heights, (height) => Math.round(height * 65535));
@@ -76,47 +69,6 @@ async function* sizeRows({ manifest, tiles, leaves, unpack, trees }) {
   };
 }
 
-const QUARTERS = [0, 1, 2, 3].map((i) => [i % 2, i >> 1]);
-
-/** The peer's loop is for 129² samples, so it gets each tile as four files. */
-async function meshRow({ grid, leaves, unpack }) {
-  const random = seeded(1);
-  const some = await Promise.all(
-    Array.from({ length: 16 }, async () => {
-      const { address, read } = random.pick(leaves);
-      const codes = codesOf(unpack(address, read()).heights);
-      const quarter = ([x, z]) =>
-        sliceRect(codes, 257, { x0: 128 * x, z0: 128 * z, x1: 128 * x + 128, z1: 128 * z + 128 });
-      const pngs = await Promise.all(
-        QUARTERS.map((at) => writePng({ width: 129, height: 129, samples: quarter(at) })),
-      );
-      return { address, file: read(), pngs };
-    }),
-  );
-  const { reusing } = tileLoops({ chunkSize: 128, height: { max: grid.height } }, LAYERS);
-  let into;
-  const ours = ({ address, file }) => {
-    hashOf(file);
-    const field = { resolution: 257, size: 256, height: grid.height, heights: unpack(address, file).heights };
-    for (const [x, z] of QUARTERS) into = chunkMesh(field, x, z, 129, 0, 0, null, { into });
-    return into;
-  };
-  const theirs = ({ pngs }) => pngs.map((png) => reusing(decode(png).data)).at(-1);
-  const heightsIn = ({ positions }) => positions.filter((_, i) => i % 3 === 1);
-  for (const tile of some) agree("heights", heightsIn(theirs(tile)), heightsIn(ours(tile)), 1e-3);
-  const times = await race(
-    { ours: () => some.forEach(ours), theirs: () => some.forEach(theirs) },
-    { rounds: 15 },
-  );
-  return {
-    label: "a leaf's bytes, checked and with its trees, to a mesh: fast-png and the tuned loop over ours",
-    cells: { Terrane: duration(times.ours / some.length), PNG: duration(times.theirs / some.length) },
-    ratio: times.theirs / times.ours,
-    must: atLeast(6),
-    aim: atLeast(10),
-  };
-}
-
 /** Raises 33 x 33 samples and the trees of their leaf's first rows, somewhere in the middle square kilometre, and saves. */
 async function saver(kilometres) {
   const [folder, remove] = await benchWorldCopy(kilometres);
@@ -155,22 +107,11 @@ async function* saveRows() {
   }
 }
 
-function writeRow() {
-  const folder = mkdtempSync(join(tmpdir(), "terrane-bench-"));
-  const program = `
-    import { writeWorld } from ${JSON.stringify(import.meta.resolve("../../support/terrane.js"))};
-    import { DRESSING, recipeOf } from ${JSON.stringify(import.meta.resolve("../harness/world.js"))};
-    await writeWorld(recipeOf(${KILOMETRES}), ${JSON.stringify(folder)}, { ...DRESSING, workers: 1 });
-    console.log(JSON.stringify({ ...process.resourceUsage(), clock: performance.now() }));`;
-  const { stdout, stderr, status } = spawnSync(process.execPath, ["--input-type=module", "-e", program], {
-    encoding: "utf8",
-  });
-  rmSync(folder, { recursive: true });
-  if (status !== 0) throw new Error(stderr);
-  const { maxRSS, clock } = JSON.parse(stdout);
+async function writeRow() {
+  const { maxRSS, cpu } = await writeBenchWorld();
   return {
     label: "generating and writing it with one worker: peak MiB",
-    cells: { Terrane: duration(clock) },
+    cells: { Terrane: `${duration(cpu)} of CPU` },
     ratio: maxRSS / 1024,
     must: atMost(512),
     aim: atMost(256),
@@ -178,9 +119,8 @@ function writeRow() {
 }
 
 export async function* rows() {
+  yield await writeRow();
   const files = filesOf(await benchWorld());
   yield* sizeRows(files);
-  yield await meshRow(files);
   yield* saveRows();
-  yield writeRow();
 }

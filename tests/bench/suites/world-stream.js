@@ -1,11 +1,12 @@
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { decode } from "fast-png";
-import { meshTileJob } from "../../../dist/glue/grid/tiles.js";
 import { finish, perform } from "../../../dist/glue/runtime/call.js";
-import { decodeTileJob } from "../../../dist/glue/world/files.js";
+import { decodeTileJob, hashOf } from "../../../dist/glue/world/files.js";
 import { WorldPlanner } from "../../../dist/glue/world/planner.js";
 import { tileKey } from "../../../dist/lib/open/world/keys.js";
+import { Meshes } from "../../../dist/lib/stream/meshes.js";
+import { belowOf, recipeOf as patchRecipeOf } from "../../../dist/lib/stream/world/patches.js";
 import { WorldTiles } from "../../../dist/lib/world/tiles.js";
 import { createEditor, memoryStore, memoryUsage, openWorld, writeWorld } from "../../support/terrane.js";
 import { agree } from "../harness/agree.js";
@@ -19,6 +20,8 @@ export const title = `streaming a world of ${KILOMETRES} km`;
 
 const LONG_TURNS = { rounds: 5, turnMilliseconds: 400 };
 const SIDE = 257;
+/** Of the world of 1 km. */
+const LEAVES = 16;
 /** So many pixels that all is drawn in full detail. */
 const SEES_ALL = { x: 0, z: 0, viewHeight: 1e6, radius: 0 };
 
@@ -67,64 +70,81 @@ async function checkPeer(world, mesh) {
   agree("normals", row(mesh.normals, SIDE), row(ours.normals, 65), 1e-3);
 }
 
-/** Only the calls that a stream makes for a leaf: it decodes it, and samples and meshes its 16 patches. */
-async function leafByCalls(store, surface) {
+/**
+ * The calls that a stream makes for each leaf of a world in turn: it checks and decodes the file, and samples and meshes its 16
+ * patches, with their skirts, in the arrays of those before.
+ */
+async function leavesByCalls(store) {
   const tiles = await WorldTiles.open(store);
-  const [{ grid }, leaf] = [tiles, { level: 0, x: 0, z: 0 }];
-  await tiles.load(leaf);
-  const file = store.files.get(tileKey(leaf, tiles.summary(leaf).hash));
-  tiles.dispose();
-  const planner = new WorldPlanner(grid, 0);
-  planner.allow([leaf], Infinity, 0, 0);
+  const leaves = Array.from({ length: LEAVES }, (_, i) => ({ level: 0, x: i % 4, z: i >> 2 }));
+  for (const leaf of leaves) await tiles.load(leaf);
+  const files = leaves.map((leaf) => store.files.get(tileKey(leaf, tiles.summary(leaf).hash)));
+  const [planner, meshes] = [new WorldPlanner(tiles.grid, 0), new Meshes(2 ** 30, false)];
+  planner.allow([leaves[0]], Infinity, 0, 0);
   planner.look([{ x: 0, y: 0, z: 0, fov: 0, span: 1, errorShare: 1e-9 }]);
-  const sample = (tile, { square, tile: address }) => {
-    const below = { quarters: square.z < 2 ? 15 : 0, error: 0, low: -1e9, high: 1e9 };
-    runNow(planner.sampleJob(square, { tile, rect: planner.rectOf(square, address) }, Array(4), below));
+  const partOf = (tile, patch) => ({ tile, rect: planner.rectOf(patch.square, patch.tile) });
+  const sample = (tile, patch) => {
+    const part = partOf(tile, patch);
+    runNow(planner.sampleJob(patch.square, part, Array(4), belowOf(tiles, part)));
   };
-  const plan = () => runNow(planner.planJob([{ address: planner.tileOf(leaf), isLoaded: true }])).due;
-  const decoded = () => runNow(decodeTileJob(grid, leaf, file)).tile;
   let patches;
   for (let level = 0; level < 3; level++) {
-    const due = plan();
+    const { due } = runNow(planner.planJob([{ address: planner.tileOf(leaves[0]), isLoaded: true }]));
     patches = Array.from({ length: due.length }, (_, i) => due.at(i));
-    for (const patch of patches) sample(decoded(), patch);
+    for (const patch of patches) sample(tiles.get(leaves[0]), patch);
   }
-  let [heights, mesh] = [null];
+  const retire = (mesh) => {
+    if (!(mesh.triangles > 2 * 64 * 64))
+      throw new Error("A patch has no mesh, or no skirts.", { cause: mesh });
+    mesh.dropSource();
+    meshes.retire(mesh);
+  };
   return () => {
-    const tile = decoded();
-    for (const patch of patches) {
-      sample(tile, patch);
-      const { window } = planner.windowOf(patch.square, heights);
-      const { uvs, indices, ...into } = mesh ?? {};
-      [heights, mesh] = [
-        window.heights,
-        runNow(meshTileJob(window, surface, into, mesh && { uvs, indices })),
-      ];
+    for (const [i, file] of files.entries()) {
+      hashOf(file);
+      const { tile } = runNow(decodeTileJob(tiles.grid, leaves[i], file));
+      for (const patch of patches) sample(tile, patch);
+      runNow(planner.drawnJob());
+      for (const patch of patches) {
+        const samples = planner.windowOf(patch.square, meshes.spareWindow());
+        const { window, surface } = patchRecipeOf(tiles, tiles.maps, partOf(tile, patch), samples);
+        const task = meshes.task(window, surface, retire);
+        task.settle(perform(task.name, task.args, task.module));
+        meshes.reclaim();
+      }
     }
   };
 }
 
-/** Without trees and sea, which the peer does not make. */
-async function* meshRows() {
+async function smallWorld(options) {
   const store = memoryStore();
-  await writeWorld(recipeOf(1), store, { surface: DRESSING.surface, sea: null });
+  await writeWorld(recipeOf(1), store, { ...options, sea: null });
+  return store;
+}
+
+/** The peer makes no trees and no sea. */
+async function* meshRows() {
+  const store = await smallWorld({ surface: DRESSING.surface });
   const world = await openWorld(store);
   const files = await pngTiles(world);
   const { height, surface } = world.info;
-  const { painted, reusing } = tileLoops({ chunkSize: SIDE - 1, height: { max: height } }, surface.layers);
+  const { painted, refilled } = tileLoops({ chunkSize: SIDE - 1, height: { max: height } }, surface.layers);
   const kept = painted(decode(files[0]).data);
   await checkPeer(world, kept);
   world.dispose();
 
-  const times = await raceByCpu(
+  const leaves = files.slice(0, LEAVES);
+  const all = await raceByCpu(
     {
-      bare: await leafByCalls(store),
-      reusing: () => reusing(decode(files[0]).data),
-      painted: await leafByCalls(store, surface),
-      repainted: () => painted(decode(files[0]).data, kept),
+      bare: await leavesByCalls(await smallWorld()),
+      refilled: () => leaves.forEach((file) => refilled(decode(file).data)),
+      painted: await leavesByCalls(store),
+      wooded: await leavesByCalls(await smallWorld(DRESSING)),
+      repainted: () => leaves.forEach((file) => painted(decode(file).data, kept)),
     },
     { rounds: 9, turnMilliseconds: 120 },
   );
+  const times = mapValues(all, (time) => time / LEAVES);
   const row = (label, ours, theirs, targets) => ({
     label,
     cells: { Terrane: duration(ours), peer: duration(theirs) },
@@ -135,10 +155,11 @@ async function* meshRows() {
   yield row(
     "from a tile's bytes to meshes in reused arrays; fast-png and the tuned loop over ours",
     times.bare,
-    times.reusing,
+    times.refilled,
     targets,
   );
   yield row("the same, painted with three layers", times.painted, times.repainted);
+  yield row("and with its trees, which the peer does not make", times.wooded, times.repainted);
 
   const firstView = async () => {
     const own = await openWorld(store);
