@@ -44,7 +44,7 @@ export type ZoomChoice = Pick<ReadTerrainOptions, "maxResolution" | "zoom"> & { 
 /** A run with fewer tiles than this is over in a moment. */
 const MANY_TILES = { descriptor: 1000, pyramid: 100 };
 
-export const isUrl = (input: string): boolean => /^(https?|pmtiles|file):\/\//i.test(input);
+const isUrl = (input: string): boolean => /^(https?|pmtiles|file):\/\//i.test(input);
 
 export const isRemote = (input: string): boolean => /^(pmtiles:\/\/)?https?:\/\//i.test(input);
 

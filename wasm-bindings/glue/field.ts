@@ -3,11 +3,11 @@ import { markChanged } from "./query/grounds.js";
 import { ARRAY_TYPES, type CoreArray } from "./runtime/arrays.js";
 import { call } from "./runtime/call.js";
 import { array, finite, integer, object, optionalArray } from "./runtime/checks.js";
+import { EMPTY_RECT } from "./runtime/rects.js";
 import type { Axis, Grid, Heightfield, Rect, Resolution, Vec3 } from "./runtime/types.js";
 import { axisArg, fieldArgs, gridArgs, readRect, rectArgs, resolutionArgs } from "./runtime/values.js";
 
-/** A rect with no samples. */
-export const EMPTY_RECT: Readonly<Rect> = /* @__PURE__ */ Object.freeze({ x0: 0, z0: 0, x1: -1, z1: -1 });
+export { EMPTY_RECT };
 
 /** Whether a rect has no samples. */
 export function isEmptyRect(rect: Rect): boolean {

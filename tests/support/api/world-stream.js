@@ -32,6 +32,7 @@ export const OPEN_WORLD = {
     waterAt: point,
     surfaceAt: point,
     read: () => [{ rect: rect() }],
+    changedFromBase: none,
     save: none,
   },
 };

@@ -1,7 +1,6 @@
 /** An entry that is made of operations, so that it can be taken back and made again on top of other editors' work. */
-import { isEmptyRect } from "../field.js";
+import { hasSamples, overlapOf } from "../runtime/rects.js";
 import type { Rect } from "../runtime/types.js";
-import { overlapOf } from "../world/grid.js";
 import { packed, type Delta } from "./delta.js";
 import { OVERHEAD, type Entry } from "./entries.js";
 import type { Ground, Run } from "./ground.js";
@@ -112,8 +111,7 @@ export class Applied implements Entry {
   /** The index of the first of `others` that must keep its order with this, or else their number. */
   firstConflict(others: readonly Applied[]): number {
     const own = others.length > 0 ? this.#reach() : [];
-    const overlaps = (rect: Rect): boolean =>
-      own?.some((each) => !isEmptyRect(overlapOf(each, rect))) ?? true;
+    const overlaps = (rect: Rect): boolean => own?.some((each) => hasSamples(overlapOf(each, rect))) ?? true;
     const index = others.findIndex((other) => !own || (other.#reach()?.some(overlaps) ?? true));
     return index < 0 ? others.length : index;
   }

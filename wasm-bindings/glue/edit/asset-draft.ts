@@ -1,10 +1,10 @@
 /** A step on an asset. The core works on it in place, and keeps what it overwrites. */
 import type { PackedInstances, TerrainAsset } from "../asset/types.js";
-import { EMPTY_RECT } from "../field.js";
 import type { CoreArray } from "../runtime/arrays.js";
 import { call, type Results } from "../runtime/call.js";
 import { TerraneError } from "../runtime/error.js";
 import type { Argument } from "../runtime/host.js";
+import { EMPTY_RECT } from "../runtime/rects.js";
 import type { Rect } from "../runtime/types.js";
 import { gridArgs, rectArgs } from "../runtime/values.js";
 import { Applied, appliedAmong } from "./applied.js";

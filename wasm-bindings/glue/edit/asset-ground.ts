@@ -2,15 +2,14 @@
 import type { TerrainAsset } from "../asset/types.js";
 import { unpackTerrain } from "../pack/container.js";
 import { call } from "../runtime/call.js";
+import { overlapOf, widened } from "../runtime/rects.js";
 import type { Rect } from "../runtime/types.js";
-import { overlapOf } from "../world/grid.js";
-import { widened } from "./changes.js";
 import {
   blocksBetween,
-  hashOf,
   deltaArgs,
   deltaBytes,
   deltaOf,
+  hashOf,
   headOf,
   isVoid,
   itemsBetween,
@@ -25,8 +24,8 @@ import { held, operationsBetween, rangeHash, snapshotOf } from "./difference.js"
 import { fieldsEntry, type Entry } from "./entries.js";
 import { emptied, fieldsOf, isEmpty, KEYS, rangeFields } from "./fields.js";
 import { corrupt, fits, Ground, type Run } from "./ground.js";
-import { blankMap, holderOf, terrainArgs, wholeRect, type MapName } from "./maps.js";
 import { labelsKnownTo, labelsOf, marksOf } from "./labels.js";
+import { blankMapOf, holderOf, terrainArgs, wholeRect, type MapName } from "./maps.js";
 import { basisOf, operationBytes, type Done, type Operation, type OperationOf } from "./operations.js";
 import { NO_FRAME, siteArgs, surveyOf, takeLayers } from "./target.js";
 import type { EditableTerrain } from "./types.js";
@@ -191,7 +190,7 @@ export class AssetGround extends Ground {
       // A hole stays over a height that is no number.
       if (name === "holes" && blocksBetween({ holes: asset.holes }, {}, this.extent).length > 0) return;
     }
-    const value = present ? blankMap(asset, name) : emptied(name);
+    const value = present ? blankMapOf(asset, name) : emptied(name);
     const layers = asset.surface?.layers ?? [];
     const fields =
       name === "weights" ? { surface: present ? { layers, weights: value } : { layers } } : { [name]: value };

@@ -1,12 +1,13 @@
 /** The operations that turn one terrain's fields into another's. */
 import type { TerrainLayer } from "../asset/types.js";
 import { packTerrain } from "../pack/container.js";
+import { areEqual } from "../runtime/arrays.js";
 import { call } from "../runtime/call.js";
-import { blocksBetween, hashOf, deltaOf, isVoid, itemsBetween, mapsOf, type Contents } from "./delta.js";
+import { blocksBetween, deltaOf, hashOf, isVoid, itemsBetween, mapsOf, type Contents } from "./delta.js";
 import type { Replacement } from "./entries.js";
 import { rangeFields } from "./fields.js";
-import { MAP_NAMES, wholeRect } from "./maps.js";
 import { labelAfter, labelsOf, marksOf } from "./labels.js";
+import { MAP_NAMES, wholeRect } from "./maps.js";
 import { basisOf, FIELD_KEYS, packField, packHeader, type FieldKey, type Operation } from "./operations.js";
 import { surveyOf } from "./target.js";
 import type { EditableTerrain } from "./types.js";
@@ -23,13 +24,6 @@ export interface Comparison {
 export function held(terrain: EditableTerrain): EditableTerrain {
   const layers = terrain.layers?.map((layer) => ({ ...layer }));
   return { ...terrain, layers, surface: terrain.surface && { ...terrain.surface } };
-}
-
-function areSame(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
-  if (a === b) return true;
-  let i = 0;
-  while (i < a.length && a[i] === b[i]) i++;
-  return i === a.length && i === b.length;
 }
 
 export const snapshotOf = (terrain: EditableTerrain): Uint8Array => packTerrain(terrain, { exact: true });
@@ -54,7 +48,7 @@ function fieldOperations(
   return keys.flatMap((key): Operation[] => {
     if (before[key] === after[key] && (key !== "size" || before.sizeZ === after.sizeZ)) return [];
     const [old, value] = [packField(before, key), packField(after, key)];
-    if (areSame(old, value)) return [];
+    if (areEqual(old, value)) return [];
     const names = after.biomeNames ?? [];
     const grows =
       (before.biomeNames ?? []).every((name, i) => name === names[i]) && new Set(names).size === names.length;
@@ -75,8 +69,8 @@ function pairsOf(
     const isIt = (layer: TerrainLayer, i: number): boolean =>
       i >= next &&
       (layer.pos === pos || (!labelOf && layer.name === name)) &&
-      areSame(layer.pos, pos) &&
-      areSame(layer.attr, attr);
+      areEqual(layer.pos, pos) &&
+      areEqual(layer.attr, attr);
     const index = old.findIndex(isIt);
     next = Math.max(next, index + 1);
     return old[index];
@@ -128,7 +122,8 @@ function layerOperations(
     ) {
       const [was, header] = [packHeader(old), packHeader(layer)];
       const expected = guarded ? hashOf(was) : undefined;
-      if (!areSame(was, header)) operations.push({ kind: "layer", label: labelAt(i, old), header, expected });
+      if (!areEqual(was, header))
+        operations.push({ kind: "layer", label: labelAt(i, old), header, expected });
       list[i] = layer;
     }
   }

@@ -1,8 +1,8 @@
 /** The step that is being made, on an asset or a world: the core's editor, and the entries so far. */
 import type { TerrainAsset } from "../asset/types.js";
-import { EMPTY_RECT } from "../field.js";
 import type { CoreArray } from "../runtime/arrays.js";
 import { call } from "../runtime/call.js";
+import { EMPTY_RECT } from "../runtime/rects.js";
 import type { Rect } from "../runtime/types.js";
 import { readRect } from "../runtime/values.js";
 import type { Applied } from "./applied.js";

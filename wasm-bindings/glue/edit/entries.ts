@@ -3,7 +3,7 @@ import type { PackedInstances, TerrainAsset } from "../asset/types.js";
 import { instancesArgs, readInstances } from "../asset/values.js";
 import { call } from "../runtime/call.js";
 import type { Rect } from "../runtime/types.js";
-import { blankMap, holderOf, terrainArgs, type MapName } from "./maps.js";
+import { blankMapOf, holderOf, terrainArgs, type MapName } from "./maps.js";
 import type { EditableTerrain } from "./types.js";
 
 export interface Entry {
@@ -114,7 +114,7 @@ export function blankEntry(name: MapName): Entry {
   return {
     bytes: OVERHEAD,
     flip(asset) {
-      const values = absent ?? { [name]: blankMap(asset, name) };
+      const values = absent ?? { [name]: blankMapOf(asset, name) };
       exchange(holderOf(asset, name) as object, values);
       absent = absent ? undefined : values;
     },

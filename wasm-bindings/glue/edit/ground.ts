@@ -1,10 +1,10 @@
 /** What operations are applied to: an asset or a world. What they do depends only on them and on the ground's state. */
 import type { TerrainAsset, TerrainLayer } from "../asset/types.js";
-import { EMPTY_RECT } from "../field.js";
 import { unpackTerrain } from "../pack/container.js";
 import { call } from "../runtime/call.js";
 import { TerraneError } from "../runtime/error.js";
 import type { Argument } from "../runtime/host.js";
+import { EMPTY_RECT } from "../runtime/rects.js";
 import type { Rect } from "../runtime/types.js";
 import { sum } from "./changes.js";
 import { hashOf, type Basis, type Delta } from "./delta.js";

@@ -2,22 +2,15 @@
 import { fillHoles } from "../asset/regrid.js";
 import { finite, numbers, refusal } from "../runtime/checks.js";
 import { TerraneError } from "../runtime/error.js";
+import { areaOf, overlapOf, shifted } from "../runtime/rects.js";
 import type { Rect } from "../runtime/types.js";
-import {
-  leavesOver,
-  overlapOf,
-  samplesUnder,
-  shifted,
-  spacing,
-  tileRect,
-  WORLD_REACH,
-} from "../world/grid.js";
+import { leavesOver, samplesUnder, spacing, tileRect, WORLD_REACH } from "../world/grid.js";
 import { blankMaps, copyMaps } from "../world/maps.js";
 import type { TileAddress } from "../world/types.js";
 import { blocksBetween, deltaOf, joined, packed, type Delta } from "./delta.js";
 import type { Sweep } from "./draft.js";
 import { MAP_NAMES } from "./maps.js";
-import { areaOf, Window } from "./window.js";
+import { Window } from "./window.js";
 import type { WorldDraft } from "./world-draft.js";
 import type { WorldGround } from "./world-ground.js";
 

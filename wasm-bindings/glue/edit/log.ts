@@ -1,8 +1,8 @@
 /** Where editors have lately worked, for whatever draws a terrain. Nothing subscribes, so nothing is kept alive. */
 import { markChanged } from "../query/grounds.js";
 import { array, integer, object } from "../runtime/checks.js";
+import { unionOf } from "../runtime/rects.js";
 import type { Heightfield, Rect } from "../runtime/types.js";
-import { unite } from "./changes.js";
 
 /** What `terrainEditsSince` gives. */
 export interface TerrainEdits {
@@ -24,7 +24,7 @@ export function publish(terrain: Heightfield, { rect, changed }: { rect: Rect; c
   logs.set(terrain.heights, log);
   log.revision++;
   if (log.rects.push({ ...rect }) > MOST_RECTS)
-    log.rects.splice(0, 2, unite(log.rects[0] as Rect, log.rects[1] as Rect));
+    log.rects.splice(0, 2, unionOf(log.rects[0] as Rect, log.rects[1] as Rect));
 }
 
 /**

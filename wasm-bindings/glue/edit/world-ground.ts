@@ -2,20 +2,12 @@
 import type { TerrainAsset, TerrainLayer } from "../asset/types.js";
 import { call } from "../runtime/call.js";
 import type { Argument } from "../runtime/host.js";
+import { hasCells, overlapOf, shifted, widened } from "../runtime/rects.js";
 import type { Rect } from "../runtime/types.js";
-import {
-  addressKey,
-  leavesOver,
-  overlapOf,
-  shifted,
-  tileRect,
-  wholeTile,
-  WORLD_REACH,
-} from "../world/grid.js";
+import { addressKey, leavesOver, tileRect, wholeTile, WORLD_REACH } from "../world/grid.js";
 import type { WorldLink } from "../world/link.js";
 import { blankTile, copyMaps, WORLD_MAPS } from "../world/maps.js";
 import type { TileAddress, WorldShared, WorldTile } from "../world/types.js";
-import { widened } from "./changes.js";
 import {
   deltaBytes,
   deltaOf,
@@ -333,7 +325,7 @@ export class WorldGround extends Ground {
 
   #shrink({ rect, again }: OperationOf<"shrink">, address: TileAddress, run: Run): void {
     const { grid } = this.leaves;
-    if (rect && !(rect.x0 < rect.x1 && rect.z0 < rect.z1 && Math.max(rect.x1, rect.z1) <= grid.tileCells))
+    if (rect && !(hasCells(rect) && Math.max(rect.x1, rect.z1) <= grid.tileCells))
       throw corrupt("cuts a tile to a rect that is not a part of one");
     const exchange = this.#exchange(address, (leaf) => {
       if (!leaf || !rect) return null;

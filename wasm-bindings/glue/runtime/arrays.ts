@@ -48,3 +48,21 @@ export function overlap(a: CoreArray, b: CoreArray): boolean {
     b.byteOffset < a.byteOffset + a.byteLength
   );
 }
+
+export function concatenated(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
+  const whole = new Uint8Array(parts.reduce((total, part) => total + part.length, 0));
+  let at = 0;
+  for (const part of parts) {
+    whole.set(part, at);
+    at += part.length;
+  }
+  return whole;
+}
+
+/** False if either is missing. */
+export function areEqual(a: ArrayLike<number> | undefined, b: ArrayLike<number> | undefined): boolean {
+  if (!a || a.length !== b?.length) return false;
+  let i = a === b ? a.length : 0;
+  while (i < a.length && a[i] === b[i]) i++;
+  return i === a.length;
+}

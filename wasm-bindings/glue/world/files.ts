@@ -3,7 +3,7 @@ import type { CallName } from "../generated/world.js";
 import { packTerrain, unpackTerrain } from "../pack/container.js";
 import type { Job } from "../runtime/call.js";
 import { TerraneError } from "../runtime/error.js";
-import { NO_SAMPLES } from "./grid.js";
+import { EMPTY_RECT } from "../runtime/rects.js";
 import { call, module } from "./module.js";
 import type {
   LayerIdentities,
@@ -39,7 +39,7 @@ export interface HashedFile {
 }
 
 export const NO_HASH = "0".repeat(16);
-export const NO_CHANGE: Readonly<TileChange> = { rect: NO_SAMPLES, maps: [], instances: false };
+export const NO_CHANGE: Readonly<TileChange> = { rect: EMPTY_RECT, maps: [], instances: false };
 
 /** Runs a job at once, on this thread. */
 export const runNow = <T>({ name, args, read }: WorldJob<T>): T => read(call(name, args));

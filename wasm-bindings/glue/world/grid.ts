@@ -1,38 +1,14 @@
 /** Where a world's tiles and samples lie. */
+import { shifted, unionOf } from "../runtime/rects.js";
 import type { Rect } from "../runtime/types.js";
 import type { TileAddress, WorldGrid } from "./types.js";
+
+export { hasSamples, overlapOf, shifted, unionOf } from "../runtime/rects.js";
 
 type Pair = [x: number, z: number];
 
 /** No sample is farther from (0, 0) along an axis. */
 export const WORLD_REACH = 2 ** 28;
-export const NO_SAMPLES: Readonly<Rect> = { x0: 0, z0: 0, x1: -1, z1: -1 };
-
-export const hasSamples = ({ x0, z0, x1, z1 }: Rect): boolean => x0 <= x1 && z0 <= z1;
-
-export const overlapOf = (a: Rect, b: Rect): Rect => ({
-  x0: Math.max(a.x0, b.x0),
-  z0: Math.max(a.z0, b.z0),
-  x1: Math.min(a.x1, b.x1),
-  z1: Math.min(a.z1, b.z1),
-});
-
-export function unionOf(a: Rect, b: Rect): Rect {
-  if (!hasSamples(a) || !hasSamples(b)) return hasSamples(a) ? a : b;
-  return {
-    x0: Math.min(a.x0, b.x0),
-    z0: Math.min(a.z0, b.z0),
-    x1: Math.max(a.x1, b.x1),
-    z1: Math.max(a.z1, b.z1),
-  };
-}
-
-export const shifted = ({ x0, z0, x1, z1 }: Rect, x: number, z: number): Rect => ({
-  x0: x0 + x,
-  z0: z0 + z,
-  x1: x1 + x,
-  z1: z1 + z,
-});
 
 /** The samples of a level that lie in a rect of the level `levels` below. Adding 0 turns -0 into 0. */
 export function coarsened({ x0, z0, x1, z1 }: Rect, levels: number): Rect {
@@ -113,13 +89,4 @@ export function samplesUnder(
     x1: Math.ceil(along(x1, 0)) + 0,
     z1: Math.ceil(along(z1, 1)) + 0,
   };
-}
-
-/** The leaf that keeps an instance with these codes. One on the far edge of the world's first terrain belongs to that. */
-export function leafOfInstance({ cells, fineness, tileCells }: WorldGrid, x: number, z: number): TileAddress {
-  const along = (code: number, axis: 0 | 1): number => {
-    const last = 65535 * fineness[axis];
-    return Math.floor((code === last ? cells[axis] - 1 : (code * cells[axis]) / last) / tileCells);
-  };
-  return { level: 0, x: along(x, 0), z: along(z, 1) };
 }

@@ -1,14 +1,15 @@
 /** Making a world's maps, and copying rects between them. */
 import { TRN_WORLD_MAPS } from "../generated/lists.js";
 import { TerraneError } from "../runtime/error.js";
+import { areaOf, hasSamples, overlapOf, shifted } from "../runtime/rects.js";
 import type { Rect } from "../runtime/types.js";
-import { hasSamples, overlapOf, shifted, tileRect, wholeTile } from "./grid.js";
+import { tileRect, wholeTile } from "./grid.js";
 import type { TileAddress, TileInstances, WorldGrid, WorldMapName, WorldMaps, WorldTile } from "./types.js";
 
 export const WORLD_MAPS: readonly WorldMapName[] = TRN_WORLD_MAPS;
 
 /** Each one's type, its values a sample, and its blank value. */
-const SHAPES = {
+export const MAP_SHAPES = {
   heights: [Float32Array, 1, 0],
   holes: [Uint8Array, 1, 0],
   colors: [Uint8Array, 3, 128],
@@ -28,12 +29,10 @@ export interface MapWindow {
   maps: Partial<Record<WorldMapName, AnyMap | null>>;
 }
 
-const samplesIn = ({ x0, z0, x1, z1 }: Rect): number => (x1 - x0 + 1) * (z1 - z0 + 1);
-
 export function blankMap<Name extends WorldMapName>(name: Name, rect: Rect): NonNullable<WorldMaps[Name]> {
-  const [type, channels, blank] = SHAPES[name];
+  const [type, channels, blank] = MAP_SHAPES[name];
   try {
-    const map: AnyMap = new type(samplesIn(rect) * channels);
+    const map: AnyMap = new type(areaOf(rect) * channels);
     return (blank ? map.fill(blank) : map) as NonNullable<WorldMaps[Name]>;
   } catch (cause) {
     throw new TerraneError("out_of_memory", `Out of memory: could not allocate ${name}.`, { cause });
@@ -70,7 +69,7 @@ export function copyMaps(
 ): void {
   if (!hasSamples(rect)) return;
   for (const name of names) {
-    const [source, [, channels, blank]] = [from.maps[name], SHAPES[name]];
+    const [source, [, channels, blank]] = [from.maps[name], MAP_SHAPES[name]];
     const target = source ? (to.maps[name] ??= blankMap(name, to.rect)) : to.maps[name];
     if (!target) continue;
     const length = (rect.x1 - rect.x0 + 1) * channels;
@@ -111,7 +110,7 @@ export function blankTile(grid: WorldGrid, { level, x, z }: TileAddress, rect = 
   if (level > 0) {
     tile.holes = blankMap("holes", whole).fill(NO_LEAF);
     tile.seams = new Uint8Array(2 * (grid.tileCells + 1));
-  } else if (samplesIn(rect) < samplesIn(whole)) {
+  } else if (areaOf(rect) < areaOf(whole)) {
     tile.holes = blankMap("holes", whole).fill(1);
     copyMaps({ rect, maps: {} }, { rect: whole, maps: tile }, rect, ["holes"]);
   }

@@ -1,7 +1,8 @@
 /** What a parent takes from its children. */
+import { EMPTY_RECT } from "../runtime/rects.js";
 import type { Rect } from "../runtime/types.js";
 import { rectArgs } from "../runtime/values.js";
-import { NO_SAMPLES, wholeTile } from "./grid.js";
+import { wholeTile } from "./grid.js";
 import { WORLD_MAPS } from "./maps.js";
 import { call } from "./module.js";
 import type { Quarters, TileAddress, TileChange, TileEntry, WorldGrid, WorldTile } from "./types.js";
@@ -51,7 +52,7 @@ export function mendWithout(grid: WorldGrid, parent: WorldTile, { level, x, z }:
     grid,
     parent,
     { level, x, z, rect: parent.rect, ...nothing } as unknown as WorldTile,
-    NO_SAMPLES,
+    EMPTY_RECT,
     wholeChange(grid),
   );
 }

@@ -1,3 +1,5 @@
+import { concatenated } from "../../glue/runtime/arrays.js";
+
 /** One after another. Pieces that lie so already are not copied, unless `copies` asks for a buffer of their own. */
 export function joined(pieces: readonly Uint8Array[], { copies = false } = {}): Uint8Array {
   const total = pieces.reduce((sum, { length }) => sum + length, 0);
@@ -6,11 +8,5 @@ export function joined(pieces: readonly Uint8Array[], { copies = false } = {}): 
   const [first] = pieces;
   if (!copies && first && pieces.every((piece, i) => follows(piece, pieces[i - 1])))
     return new Uint8Array(first.buffer, first.byteOffset, total);
-  const bytes = new Uint8Array(total);
-  let at = 0;
-  for (const piece of pieces) {
-    bytes.set(piece, at);
-    at += piece.length;
-  }
-  return bytes;
+  return concatenated(pieces);
 }

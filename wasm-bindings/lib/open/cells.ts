@@ -1,5 +1,6 @@
 /** A raster as a grid of cells, each of which one job decodes. See terrane/blocks.h. */
 import type { Cell, Coding } from "../../glue/codecs/blocks.js";
+import { rowsOf, widthOf } from "../../glue/runtime/rects.js";
 import type { Rect } from "../../glue/runtime/types.js";
 import type { ByteRange } from "../io/files.js";
 import { joined } from "../io/joined.js";
@@ -40,9 +41,6 @@ export const MOST_CELL_ROWS = 256;
 const WIDEST_ROW_CELL = 8192;
 /** Enough to keep the workers busy and to share requests, and few enough to hold. */
 const CELLS_AT_ONCE = 32;
-
-export const widthOf = ({ x0, x1 }: Rect): number => x1 - x0 + 1;
-export const rowsOf = ({ z0, z1 }: Rect): number => z1 - z0 + 1;
 
 /** For samples that can be read by their offset. */
 export function rowTiling(width: number, rows: number): Tiling {

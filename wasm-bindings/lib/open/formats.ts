@@ -91,7 +91,7 @@ const READ_AS: Record<FileFormat, FormatName> = {
 
 /** The names of samples that lack a header, and have one in an .hdr file. */
 export const HEADED_NAME = /\.(bil|bip|bsq|flt)$/i;
-export const RAW_NAME = /\.(raw|r8|r16|r32|f32|hgt)$/i;
+const RAW_NAME = /\.(raw|r8|r16|r32|f32|hgt)$/i;
 
 /**
  * The names that terrains have, the likeliest first. Downloads come with read-me files, previews and metadata, so one

@@ -1,12 +1,13 @@
 /** The sheets of one lattice, read as if they were one grid. */
 import type { Samples, SheetPart } from "../../glue/codecs/samples.js";
 import type { Pair } from "../../glue/pyramid/geography.js";
+import { hasSamples, overlapOf, rowsOf, shifted, widthOf } from "../../glue/runtime/rects.js";
 import type { Rect } from "../../glue/runtime/types.js";
 import { forEachAhead } from "../open/pyramid/lookup.js";
 import type { Level, Reading } from "../open/sheet/types.js";
 import type { Lattice, Member, SourceSheet, Spacing } from "./lattice.js";
 import { ownRect } from "./raster.js";
-import { bothAxes, grown, isEmpty, meet, moved, rectOf, RectTree, rowsOf, spanOf, widthOf } from "./rects.js";
+import { bothAxes, grown, rectOf, RectTree, spanOf } from "./rects.js";
 import { Ruler } from "./ruler.js";
 import { blank, kernels, paste } from "./windows.js";
 
@@ -59,7 +60,7 @@ export class Joined {
       new Ruler(north, south, cells[1]).first - padding[1],
     ];
     this.cells = bothAxes((axis) => cells[axis] + 2 * padding[axis]);
-    this.members = members.map(({ sheet, rect }) => ({ sheet, rect: moved(rect, padding) }));
+    this.members = members.map(({ sheet, rect }) => ({ sheet, rect: shifted(rect, ...padding) }));
     this.#tree = new RectTree(this.members.map(({ rect }) => rect));
     this.overlaps = this.members.some(
       ({ rect }) => this.#tree.find(grown(rect, [-0.25, -0.25]), 2).length > 1,
@@ -96,8 +97,8 @@ export class Joined {
         const [first, last] = spanOf(member.rect, axis);
         return [Math.ceil(first / step), (last === this.cells[axis] ? Math.ceil : Math.floor)(last / step)];
       });
-      const share = meet(rectOf(...spans), rect);
-      return isEmpty(share) ? [] : [{ ...member, share }];
+      const share = overlapOf(rectOf(...spans), rect);
+      return hasSamples(share) ? [{ ...member, share }] : [];
     });
   }
 

@@ -2,12 +2,13 @@
 import { codeOf, idsOf } from "../../glue/crs/read.js";
 import type { Pair } from "../../glue/pyramid/geography.js";
 import { TerraneError } from "../../glue/runtime/error.js";
+import { shifted } from "../../glue/runtime/rects.js";
 import type { Geo, Rect } from "../../glue/runtime/types.js";
 import { loadSystems } from "../open/crs/load.js";
 import type { Level, Sheet } from "../open/sheet/types.js";
 import { measureFor } from "./ground-size.js";
 import type { TerrainExtent } from "./placement.js";
-import { around, bothAxes, moved, rectOf, spanOf } from "./rects.js";
+import { around, bothAxes, rectOf, spanOf } from "./rects.js";
 
 /** Where the samples of an overview lie among those of its sheet. */
 export interface Spacing {
@@ -86,7 +87,7 @@ function gathered(members: (Framed & Member)[], turn: number): (Framed & Member)
   const period = (turn * cellsOf(sheet)[0]) / lengthOf(ends, 0);
   const turns = (each: Framed, from: number): number => -Math.floor((each.ends.x0 - from) / turn + 1e-12);
   const spans = members
-    .map((each) => spanOf(moved(each.ends, [turns(each, -turn / 2) * turn, 0]), 0))
+    .map((each) => spanOf(shifted(each.ends, turns(each, -turn / 2) * turn, 0), 0))
     .sort((a, b) => a[0] - b[0]);
   let reached = spans.reduce((most, [, east]) => Math.max(most, east), -Infinity) - turn;
   let [gap, start] = [-Infinity, 0];
@@ -100,15 +101,15 @@ function gathered(members: (Framed & Member)[], turn: number): (Framed & Member)
   const from = start + turn - gap > turn ? start - turn : start;
   return members.map((each) => ({
     sheet: each.sheet,
-    ends: moved(each.ends, [turns(each, from) * turn, 0]),
-    rect: moved(each.rect, [turns(each, from) * Math.round(period), 0]),
+    ends: shifted(each.ends, turns(each, from) * turn, 0),
+    rect: shifted(each.rect, turns(each, from) * Math.round(period), 0),
   }));
 }
 
 async function latticeOf(given: (Framed & Member)[]): Promise<Lattice> {
   const whole = given.map(({ rect }) => rect).reduce(around);
   const { x0, z0, x1, z1 } = given.map(({ ends }) => ends).reduce(around);
-  const members = given.map(({ sheet, rect }) => ({ sheet, rect: moved(rect, [-whole.x0, -whole.z0]) }));
+  const members = given.map(({ sheet, rect }) => ({ sheet, rect: shifted(rect, -whole.x0, -whole.z0) }));
   const [{ sheet, rect }] = members as [Member];
   const cells = bothAxes((axis) => lengthOf(whole, axis));
   const geo: Geo | undefined = sheet.geo && { crs: sheet.geo.crs, bounds: [x0, 0 - z1, x1, 0 - z0] };

@@ -2,12 +2,13 @@
 import type { Samples, Settled } from "../../glue/codecs/samples.js";
 import type { Pair } from "../../glue/pyramid/geography.js";
 import { widestVoid } from "../../glue/pyramid/voids.js";
+import { overlapOf, shifted } from "../../glue/runtime/rects.js";
 import type { Rect } from "../../glue/runtime/types.js";
 import type { Reading } from "../open/sheet/types.js";
 import { alignedRound, Joined } from "./joined.js";
 import type { Lattice } from "./lattice.js";
 import { levelRect, ownRect, type Raster } from "./raster.js";
-import { blocksOver, bothAxes, grown, meet, moved, rectOf } from "./rects.js";
+import { blocksOver, bothAxes, grown, rectOf } from "./rects.js";
 import { assembled, BLOCK_SIDE, keptBlock, kernels, type Shelves } from "./windows.js";
 
 /** What becomes of a layer's holes. */
@@ -85,8 +86,8 @@ export class Layer {
     const corners = [x0, x1].flatMap((x) => [z0, z1].map((z) => rectOf([x, x], [z, z])));
     const linesThrough = (corner: Rect): Rect[] =>
       [-half, 0, half].flatMap((shift) => [
-        moved(grown(corner, [half, 0]), [shift, 0]),
-        moved(grown(corner, [0, half]), [0, shift]),
+        shifted(grown(corner, [half, 0]), shift, 0),
+        shifted(grown(corner, [0, half]), 0, shift),
       ]);
     return corners.filter((corner) => linesThrough(corner).some((line) => this.#isOffSheets(line, level)));
   }
@@ -112,8 +113,8 @@ export class Layer {
     const extent = ownRect(grown(wide, [1, 1]), [level, level]);
     if (!joined.touches(extent) || !beneath.touches(extent)) return own;
     // Each block is drawn on its own, so that the last bits of its heights do not depend on the window.
-    const blocks = blocksOver(moved(wide, first), BLOCK_SIDE).map((block) =>
-      moved(block, [-first[0], -first[1]]),
+    const blocks = blocksOver(shifted(wide, ...first), BLOCK_SIDE).map((block) =>
+      shifted(block, -first[0], -first[1]),
     );
     const under = await assembled(wide, blocks, (block) =>
       keptBlock(shelves.beneath, [rank, level, block.x0, block.z0, depth, spans].join(), () =>
@@ -141,7 +142,7 @@ export class Layer {
       fill: treatment.fill,
     };
     for (const margin of [...MARGINS.filter((each) => each < widest), widest]) {
-      const window = meet(grown(rect, [margin, margin]), whole);
+      const window = overlapOf(grown(rect, [margin, margin]), whole);
       const samples = await this.#mended(level, window, treatment, reading);
       if (samples && margin === 0 && !hasHoles(samples)) return { ...samples, hasGround: true };
       if (!samples) continue;

@@ -2,6 +2,7 @@
 import type { Settled, WarpSource } from "../../glue/codecs/samples.js";
 import type { Pair } from "../../glue/pyramid/geography.js";
 import { amended, TerraneError } from "../../glue/runtime/error.js";
+import { rowsOf, shifted, widthOf } from "../../glue/runtime/rects.js";
 import type { Rect } from "../../glue/runtime/types.js";
 import type { Canvas, Drawn, Reading } from "./heights.js";
 import { FEWEST_BLEND_LEVELS } from "./joined.js";
@@ -9,7 +10,7 @@ import { cellMetres, type Lattice } from "./lattice.js";
 import { Layer, type Beneath, type Treatment } from "./layer.js";
 import { Placement, type Box, type Placing } from "./placement.js";
 import { Drawing } from "./raster.js";
-import { bothAxes, grown, moved, rectOf, RectTree, rowsOf, wholeOf, widthOf } from "./rects.js";
+import { bothAxes, grown, rectOf, RectTree, wholeOf } from "./rects.js";
 import { APRON, CanvasMap, warpsOver } from "./warps.js";
 import { emptyShelves } from "./windows.js";
 
@@ -49,7 +50,7 @@ const asRect = ([left, top, right, bottom]: Box): Rect => rectOf([left, right], 
 function finderOf(boxes: Box[]): (box: Box) => number[] {
   const tree = new RectTree(boxes.map(asRect));
   return (box) =>
-    [...new Set(TURNS.flatMap((turn) => tree.find(moved(asRect(box), [turn, 0]))))].sort((a, b) => a - b);
+    [...new Set(TURNS.flatMap((turn) => tree.find(shifted(asRect(box), turn, 0))))].sort((a, b) => a - b);
 }
 
 const holds = (outer: Box, [left, top, right, bottom]: Box): boolean =>
@@ -120,7 +121,7 @@ export class Mosaic {
     return {
       levels,
       padding,
-      touches: (rect) => this.#find(placement.roughBoxOf(moved(rect, start))).some((i) => i > rank),
+      touches: (rect) => this.#find(placement.roughBoxOf(shifted(rect, ...start))).some((i) => i > rank),
       draw: (level, block, treatment, reading) =>
         this.drawBeneath(rank, { start, step: 2 ** level, block }, treatment, reading, CLOSING_APRON),
     };

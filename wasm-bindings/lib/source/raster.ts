@@ -1,21 +1,10 @@
 /** Reads any window of a grid at any level, and draws it. terrane/samples.h says what levels are. */
 import type { Drawn, Settled, Warp, WarpSource } from "../../glue/codecs/samples.js";
 import type { Pair } from "../../glue/pyramid/geography.js";
+import { overlapOf, rowsOf, widthOf } from "../../glue/runtime/rects.js";
 import type { Rect } from "../../glue/runtime/types.js";
 import type { Reading } from "../open/sheet/types.js";
-import {
-  blocksOver,
-  bothAxes,
-  grown,
-  meet,
-  rectOf,
-  rectsOf,
-  rowsOf,
-  spanOf,
-  stretchesOf,
-  wholeOf,
-  widthOf,
-} from "./rects.js";
+import { blocksOver, bothAxes, grown, rectOf, rectsOf, spanOf, stretchesOf, wholeOf } from "./rects.js";
 import { APRON } from "./warps.js";
 import { assembled, blank, BLOCK_SIDE, kernels, paste } from "./windows.js";
 
@@ -59,7 +48,7 @@ async function halved(
   const by = bothAxes((axis) => Number(axes[axis]));
   const before = bothAxes((axis) => level[axis] - by[axis]);
   const whole = levelRect(raster.cells, before);
-  const from = await readLevel(raster, before, meet(grown(ownRect(rect, by), by), whole), reading);
+  const from = await readLevel(raster, before, overlapOf(grown(ownRect(rect, by), by), whole), reading);
   if (!from) return undefined;
   const job = (await kernels()).halveJob(from, axes, [whole.x1, whole.z1], rect);
   return { ...(await reading.pool.perform(job, reading.signal)), hasGround: from.hasGround };
@@ -79,7 +68,9 @@ async function readLevel(
     isTaken ? raster.take(highest, piece, reading) : halved(raster, level, piece, reading);
   const keep = raster.keep?.bind(raster);
   if (keep && !isTaken && highest % KEPT_LEVELS === 0) {
-    const blocks = blocksOver(rect, BLOCK_SIDE).map((block) => meet(block, levelRect(raster.cells, level)));
+    const blocks = blocksOver(rect, BLOCK_SIDE).map((block) =>
+      overlapOf(block, levelRect(raster.cells, level)),
+    );
     return assembled(rect, blocks, (block) => keep(level, block, () => make(block)));
   }
   const pieces = rectsOf(
@@ -127,7 +118,7 @@ export class Drawing {
       return [Math.floor(first / step[axis]) - 2, Math.ceil(last / step[axis]) + 2];
     });
     const wanted = rectOf(...spans);
-    const rect = meet(wanted, levelRect(cells, level));
+    const rect = overlapOf(wanted, levelRect(cells, level));
     if (!(rect.x0 < rect.x1 && rect.z0 < rect.z1)) return;
     const found = await readLevel(raster, level, rect, this.#reading);
     if (!found?.hasGround) return;

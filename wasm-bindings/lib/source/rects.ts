@@ -1,25 +1,17 @@
-/** Rects of samples, and finding those that meet another. */
+/** Rects of samples an axis at a time, and finding those that meet another. */
 import type { Pair } from "../../glue/pyramid/geography.js";
 import type { Rect } from "../../glue/runtime/types.js";
 
-export { rowsOf, widthOf } from "../open/cells.js";
-
-export const isEmpty = ({ x0, z0, x1, z1 }: Rect): boolean => !(x0 <= x1 && z0 <= z1);
 export const rectOf = ([x0, x1]: Pair, [z0, z1]: Pair): Rect => ({ x0, z0, x1, z1 });
 export const spanOf = ({ x0, z0, x1, z1 }: Rect, axis: 0 | 1): Pair => (axis ? [z0, z1] : [x0, x1]);
 export const bothAxes = <T>(along: (axis: 0 | 1) => T): [T, T] => [along(0), along(1)];
 export const wholeOf = ([x1, z1]: Pair): Rect => ({ x0: 0, z0: 0, x1, z1 });
-
-export const meet = (a: Rect, b: Rect): Rect =>
-  rectOf([Math.max(a.x0, b.x0), Math.min(a.x1, b.x1)], [Math.max(a.z0, b.z0), Math.min(a.z1, b.z1)]);
 
 export const around = (a: Rect, b: Rect): Rect =>
   rectOf([Math.min(a.x0, b.x0), Math.max(a.x1, b.x1)], [Math.min(a.z0, b.z0), Math.max(a.z1, b.z1)]);
 
 export const grown = ({ x0, z0, x1, z1 }: Rect, [x, z]: Pair): Rect =>
   rectOf([x0 - x, x1 + x], [z0 - z, z1 + z]);
-export const moved = ({ x0, z0, x1, z1 }: Rect, [x, z]: Pair): Rect =>
-  rectOf([x0 + x, x1 + x], [z0 + z, z1 + z]);
 
 /** Even stretches of a span, of at most `most` samples each. */
 export function stretchesOf([first, last]: Pair, most: number): Pair[] {

@@ -5,13 +5,14 @@ import { LocalMercator } from "../../glue/pyramid/local-mercator.js";
 import type { MapTile } from "../../glue/pyramid/types.js";
 import { spanVoids, widestVoid } from "../../glue/pyramid/voids.js";
 import { noteOf } from "../../glue/runtime/error.js";
+import { overlapOf, shifted } from "../../glue/runtime/rects.js";
 import type { Geo, Note, Rect } from "../../glue/runtime/types.js";
 import type { TileCache } from "../open/pyramid/cache.js";
 import { deepestZoom, type Opened } from "../open/pyramid/lookup.js";
 import type { Pool } from "../workers/pool.js";
 import { widestTileOf } from "./chunks.js";
 import type { HeightOptions, Inherited } from "./heights.js";
-import { grown, meet, moved } from "./rects.js";
+import { grown } from "./rects.js";
 import { StitchedHeights, type Part, type Stitched } from "./stitched.js";
 import { CanvasMap, type Canvas } from "./warps.js";
 import { WindowReader } from "./window.js";
@@ -70,7 +71,7 @@ export function inheritedFrom(
 
 /** A window from its own first sample, with one more on each side where it stops short of the limits. */
 const beyond = (window: Rect, limits: Rect): Rect =>
-  moved(meet(grown(window, [1, 1]), limits), [-window.x0, -window.z0]);
+  shifted(overlapOf(grown(window, [1, 1]), limits), -window.x0, -window.z0);
 
 /** Undefined if under 2 x 2 samples of it lie within the limits. */
 function clipped({ x0, z0, x1, z1 }: Rect, margin: number, limits: Rect): Rect | undefined {

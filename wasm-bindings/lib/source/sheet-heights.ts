@@ -2,6 +2,7 @@
 import type { Pair } from "../../glue/pyramid/geography.js";
 import { widestVoid } from "../../glue/pyramid/voids.js";
 import { noteOf } from "../../glue/runtime/error.js";
+import { overlapOf } from "../../glue/runtime/rects.js";
 import type { Geo } from "../../glue/runtime/types.js";
 import type { Box, Canvas, Drawn, Footprint, HeightOptions, HeightSource, Reading } from "./heights.js";
 import { OVERLAP_REACH } from "./joined.js";
@@ -9,7 +10,7 @@ import { closedRound, latticesOf } from "./lattice.js";
 import type { Treatment } from "./layer.js";
 import { BLEND_DEPTH, Mosaic, type PlacedLayer } from "./mosaic.js";
 import type { Placement } from "./placement.js";
-import { bothAxes, grown, meet, wholeOf } from "./rects.js";
+import { bothAxes, grown, wholeOf } from "./rects.js";
 import type { Sheets } from "./sheets.js";
 import { CanvasMap } from "./warps.js";
 
@@ -49,11 +50,11 @@ function footprintsOf(
   return members.map(({ sheet: { name, version, bytes }, rect }) => {
     // Sheets that abut each have half of the cell between them, which may be wider than a tile.
     const ground =
-      members.length === 1 ? placement.box : placement.roughBoxOf(meet(grown(rect, [0.5, 0.5]), whole));
+      members.length === 1 ? placement.box : placement.roughBoxOf(overlapOf(grown(rect, [0.5, 0.5]), whole));
     const box =
       members.length === 1 && isAlone
         ? ground
-        : placement.roughBoxOf(isAlone ? meet(grown(rect, reach), whole) : grown(rect, reach));
+        : placement.roughBoxOf(isAlone ? overlapOf(grown(rect, reach), whole) : grown(rect, reach));
     const blended = isAlone ? ground : placement.roughBoxOf(grown(grown(rect, [0.5, 0.5]), padding));
     return { name, version: version || undefined, layout, layoutFor, bytes, ground, box, blended, placement };
   });

@@ -1,10 +1,10 @@
 /** Anything as sheets: rasters, and also heightfields, descriptors, pyramids and worlds. */
 import { measureHeightfield } from "../../glue/field.js";
-import type { Pair } from "../../glue/pyramid/geography.js";
-import { EQUATOR, middleOf, toMapRect } from "../../glue/pyramid/geography.js";
+import { EQUATOR, middleOf, toMapRect, type Pair } from "../../glue/pyramid/geography.js";
 import { LocalMercator } from "../../glue/pyramid/local-mercator.js";
 import { isBytes, knownOptions } from "../../glue/runtime/checks.js";
 import { TerraneError } from "../../glue/runtime/error.js";
+import { overlapOf, shifted } from "../../glue/runtime/rects.js";
 import type { Geo, Heightfield, Rect } from "../../glue/runtime/types.js";
 import { reachOf, search, type TerrainLocation } from "../open/find.js";
 import { HEIGHTMAP_OPTIONS } from "../open/formats.js";
@@ -18,7 +18,7 @@ import type { Reading } from "../open/sheet/types.js";
 import type { Pool } from "../workers/pool.js";
 import { ChunkHeights } from "./chunks.js";
 import type { SourceSheet } from "./lattice.js";
-import { bothAxes, grown, meet, moved, wholeOf } from "./rects.js";
+import { bothAxes, grown, wholeOf } from "./rects.js";
 import { KEPT_TILES } from "./retile.js";
 import { rasterOf, type Stitched } from "./stitched.js";
 import type { OpenSourceOptions } from "./types.js";
@@ -46,7 +46,7 @@ export function isLocation(given: Heightfield | TerrainLocation): given is Terra
 }
 
 async function metresOf(stitched: Stitched | undefined, rect: Rect, reading: Reading): Promise<Float32Array> {
-  const window = stitched && moved(rect, [-stitched.corner[0], -stitched.corner[1]]);
+  const window = stitched && shifted(rect, -stitched.corner[0], -stitched.corner[1]);
   return ((window && (await rasterOf(stitched.field, NaN).take(0, window, reading))) ?? blank(rect)).metres;
 }
 
@@ -109,8 +109,8 @@ async function pyramidSheet(opened: Opened, signal: AbortSignal): Promise<Source
     const { zoom, first: start, size: samples } = zooms[level] as Lattice;
     // A heightfield has two samples a side.
     const round = grown(wanted, [Number(wanted.x0 === wanted.x1), Number(wanted.z0 === wanted.z1)]);
-    const window = meet(round, wholeOf([samples[0] - 1, samples[1] - 1]));
-    const field = await reader.read(zoom, moved(window, start), reading.signal);
+    const window = overlapOf(round, wholeOf([samples[0] - 1, samples[1] - 1]));
+    const field = await reader.read(zoom, shifted(window, ...start), reading.signal);
     return metresOf(field && { field, corner: [window.x0, window.z0] }, wanted, reading);
   };
   const [west, north, east, south] = rect;

@@ -6,6 +6,7 @@ import { abortable, aborted, whenAborted } from "../../glue/runtime/abort.js";
 import { integer, knownOptions, object, refusal, refuse } from "../../glue/runtime/checks.js";
 import { TerraneError } from "../../glue/runtime/error.js";
 import { Disposable } from "../../glue/runtime/handle.js";
+import { overlapOf, rowsOf, shifted, widthOf } from "../../glue/runtime/rects.js";
 import type { Heightfield, Note, Rect } from "../../glue/runtime/types.js";
 import { init } from "../io/loader.js";
 import { show } from "../io/request.js";
@@ -20,7 +21,7 @@ import { closedRound, latticesOf, type Lattice, type SourceSheet } from "./latti
 import { Layer, type Treatment } from "./layer.js";
 import { BLEND_DEPTH, Mosaic, type Picks } from "./mosaic.js";
 import { pick } from "./pick.js";
-import { blocksOver, bothAxes, meet, moved, rectOf, rowsOf, spanOf, widthOf } from "./rects.js";
+import { blocksOver, bothAxes, rectOf, spanOf } from "./rects.js";
 import { sheetsOf, type Sheets } from "./sheets.js";
 import type { OpenSourceOptions, ReadSourceOptions, SourceInfo } from "./types.js";
 import { withPlaces } from "./unplaced.js";
@@ -113,7 +114,7 @@ export class TerrainSource extends Disposable {
     for (const [key, edge] of Object.entries({ x0, z0, x1, z1 })) integer(edge, `rect.${key}`);
     const [width, rows] = [widthOf(whole), rowsOf(whole)];
     if (x0 >= 0 && z0 >= 0 && x0 < x1 && z0 < z1 && x1 < width && z1 < rows)
-      return moved({ x0, z0, x1, z1 }, [whole.x0, whole.z0]);
+      return shifted({ x0, z0, x1, z1 }, whole.x0, whole.z0);
     const reason = `must have at least 2 x 2 of the source's ${width} x ${rows} samples, and no others, but runs from (${x0}, ${z0}) to (${x1}, ${z1}).`;
     throw refusal("out_of_range", "rect", reason);
   }
@@ -126,7 +127,7 @@ export class TerrainSource extends Disposable {
     const { hasHoles, joinJob } = await kernels();
     // Each block is drawn whole, so that the last bits of its heights do not depend on the window.
     await forEachAhead(blocksOver(picks.block, BLOCK_SIDE), async (block) => {
-      const share = meet(block, picks.block);
+      const share = overlapOf(block, picks.block);
       const over = paste(samples, blank(share));
       const under =
         hasHoles(over) && (await mosaic.drawBeneath(0, { ...picks, block }, AS_IT_IS, reading, [0, 0]));

@@ -1,8 +1,9 @@
 /** Moving windows of samples about, and keeping those that were dear to make. */
 import type * as Kernels from "../../glue/codecs/samples.js";
 import type { Samples, Settled } from "../../glue/codecs/samples.js";
+import { rowsOf, widthOf } from "../../glue/runtime/rects.js";
 import type { Rect } from "../../glue/runtime/types.js";
-import { copyShared, rowsOf, widthOf } from "../open/cells.js";
+import { copyShared } from "../open/cells.js";
 import { Cache } from "../open/sheet/cache.js";
 
 let loaded: typeof Kernels | undefined;

@@ -1,12 +1,12 @@
 /** A world's heights as one sheet, whose overviews are its upper levels. */
 import type { SheetPart } from "../../glue/codecs/samples.js";
 import type { Pair } from "../../glue/pyramid/geography.js";
+import { overlapOf, rowsOf, shifted, widthOf } from "../../glue/runtime/rects.js";
 import { coarsened, tileRect } from "../../glue/world/grid.js";
 import type { Found } from "../open/found.js";
 import type { TileSourceOptions } from "../open/supply.js";
 import type { StoredWorld } from "../open/world/stored.js";
 import type { SourceSheet } from "./lattice.js";
-import { meet, moved, rowsOf, widthOf } from "./rects.js";
 import { blank, kernels } from "./windows.js";
 
 const UNMOVED = { start: [0, 0] as Pair, step: [1, 1] as Pair, end: [Infinity, Infinity] as Pair };
@@ -29,10 +29,10 @@ export function worldSheet(world: StoredWorld): SourceSheet {
   const read: SourceSheet["read"] = async (level, wanted, { pool, signal }) => {
     const { fieldSamplesJob, joinJob } = await kernels();
     const { x0, z0 } = coarsened(extent, level);
-    const rect = moved(wanted, [x0, z0]);
+    const rect = shifted(wanted, x0, z0);
     const parts: SheetPart[] = [];
     for (const { tile, rect: ground } of await world.groundsIn(rect, level, signal)) {
-      const [own, corner] = [meet(ground, rect), tileRect(grid, tile)];
+      const [own, corner] = [overlapOf(ground, rect), tileRect(grid, tile)];
       const field = {
         resolution: tileCells + 1,
         size: 1,
@@ -42,10 +42,10 @@ export function worldSheet(world: StoredWorld): SourceSheet {
         holes: tile.holes ?? undefined,
       };
       const { metres } = await pool.perform(
-        fieldSamplesJob(field, moved(own, [-corner.x0, -corner.z0]), NaN),
+        fieldSamplesJob(field, shifted(own, -corner.x0, -corner.z0), NaN),
         signal,
       );
-      const share = moved(own, [-x0, -z0]);
+      const share = shifted(own, -x0, -z0);
       parts.push({ from: { rect: share, metres }, share, ...UNMOVED });
     }
     return (parts.length > 0 ? await pool.perform(joinJob(parts, wanted), signal) : blank(wanted)).metres;

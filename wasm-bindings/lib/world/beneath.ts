@@ -1,7 +1,8 @@
 /** The read-only world beneath a store of edits, and which leaves differ from its own. */
+import { areEqual } from "../../glue/runtime/arrays.js";
 import { addressKey } from "../../glue/world/grid.js";
 import type { TileAddress } from "../../glue/world/types.js";
-import { areEqual, type Shelf } from "../open/world/shelf.js";
+import type { Shelf } from "../open/world/shelf.js";
 import { checkedReader, forEachFile, Snapshot, type ListedTile } from "../open/world/snapshot.js";
 
 /** Of one level, by their keys. */

@@ -1,8 +1,9 @@
 /** Makes a world's tiles depth first, so that only a few of each level are in memory at a time. */
 import { TerraneError } from "../../glue/runtime/error.js";
+import { overlapOf, shifted } from "../../glue/runtime/rects.js";
 import { makeLeafJob, type MadeTile } from "../../glue/world/assets.js";
 import { encodeManifest, encodeShared, encodeTileJob, hashOf, NO_HASH } from "../../glue/world/files.js";
-import { childOf, homeRect, overlapOf, shifted, topOver, wholeTile } from "../../glue/world/grid.js";
+import { childOf, homeRect, topOver, wholeTile } from "../../glue/world/grid.js";
 import { blankTile } from "../../glue/world/maps.js";
 import { mend, summarize, wholeChange } from "../../glue/world/parents.js";
 import type { Quarters, TileAddress, TileEntry, WorldGrid } from "../../glue/world/types.js";

@@ -3,10 +3,11 @@
  * nothing. Then the manifest is replaced. Only after that is anything removed.
  */
 import { aborted } from "../../glue/runtime/abort.js";
+import { areEqual } from "../../glue/runtime/arrays.js";
 import { TerraneError } from "../../glue/runtime/error.js";
 import { hashOf } from "../../glue/world/files.js";
 import { BASE_KEY, isHashedKey, MANIFEST_KEY, SAVING_KEY, sharedKey, tileKey } from "../open/world/keys.js";
-import { areEqual, type Shelf } from "../open/world/shelf.js";
+import type { Shelf } from "../open/world/shelf.js";
 import { changedElsewhere, forEachFile, Snapshot } from "../open/world/snapshot.js";
 import type { SaveWorldOptions } from "./types.js";
 

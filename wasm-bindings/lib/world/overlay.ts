@@ -1,11 +1,12 @@
 /** A store of edits on top of a world that is only read. */
+import { areEqual } from "../../glue/runtime/arrays.js";
 import { refuse } from "../../glue/runtime/checks.js";
 import { TerraneError } from "../../glue/runtime/error.js";
 import { decodeManifest } from "../../glue/world/files.js";
 import type { Supply } from "../open/supply.js";
 import { BASE_KEY, isHashedKey, MANIFEST_KEY } from "../open/world/keys.js";
 import { shelfAt, type WorldLocation } from "../open/world/locations.js";
-import { areEqual, Shelf } from "../open/world/shelf.js";
+import { Shelf } from "../open/world/shelf.js";
 import { changedElsewhere } from "../open/world/snapshot.js";
 import type { WorldStore } from "../open/world/types.js";
 import { Beneath } from "./beneath.js";

@@ -4,6 +4,7 @@ import { abortable, aborted } from "../../glue/runtime/abort.js";
 import { knownOptions } from "../../glue/runtime/checks.js";
 import { TerraneError } from "../../glue/runtime/error.js";
 import { Events } from "../../glue/runtime/events.js";
+import { hasSamples, overlapOf, shifted } from "../../glue/runtime/rects.js";
 import { nextTask } from "../../glue/runtime/tasks.js";
 import type { Rect } from "../../glue/runtime/types.js";
 import {
@@ -14,16 +15,7 @@ import {
   type DecodedTile,
   type HashedFile,
 } from "../../glue/world/files.js";
-import {
-  addressKey,
-  ancestorOf,
-  coarsened,
-  hasSamples,
-  leavesOver,
-  overlapOf,
-  shifted,
-  wholeTile,
-} from "../../glue/world/grid.js";
+import { addressKey, ancestorOf, coarsened, leavesOver, wholeTile } from "../../glue/world/grid.js";
 import { blankMap, blankMaps, copyMaps, groundOf, windowOf, WORLD_MAPS } from "../../glue/world/maps.js";
 import { summarize, wholeChange } from "../../glue/world/parents.js";
 import type {

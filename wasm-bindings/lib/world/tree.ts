@@ -5,18 +5,10 @@
  * is done when one of those tiles is next asked for.
  */
 import { TerraneError } from "../../glue/runtime/error.js";
+import { EMPTY_RECT, unionOf } from "../../glue/runtime/rects.js";
 import type { Rect } from "../../glue/runtime/types.js";
 import { encodeTileJob, NO_CHANGE, NO_HASH, runNow, type DecodedTile } from "../../glue/world/files.js";
-import {
-  addressKey,
-  ancestorOf,
-  childOf,
-  NO_SAMPLES,
-  quarterOf,
-  rootOf,
-  topOver,
-  unionOf,
-} from "../../glue/world/grid.js";
+import { addressKey, ancestorOf, childOf, quarterOf, rootOf, topOver } from "../../glue/world/grid.js";
 import { blankTile, groundOf, tileBytes } from "../../glue/world/maps.js";
 import { mend, mendWithout, summarize, wholeChange } from "../../glue/world/parents.js";
 import type {
@@ -184,7 +176,7 @@ export class TileTree {
   }
 
   get extent(): Rect {
-    return this.roots.reduce((all, root) => (root ? unionOf(all, this.#rectOf(root)) : all), NO_SAMPLES);
+    return this.roots.reduce((all, root) => (root ? unionOf(all, this.#rectOf(root)) : all), EMPTY_RECT);
   }
 
   /** Cheaper than its entry, which is asked for again after each dab. */
@@ -192,7 +184,7 @@ export class TileTree {
     const { tile, children = [] } = node;
     if (!node.isOutdated || !tile) return (node.entry as TileEntry).rect;
     if (tile.level === 0) return groundOf(this.grid, tile);
-    return children.reduce((all, child) => (child ? unionOf(all, this.#rectOf(child)) : all), NO_SAMPLES);
+    return children.reduce((all, child) => (child ? unionOf(all, this.#rectOf(child)) : all), EMPTY_RECT);
   }
 
   /** Brings a node's file and hash up to date, and so those of all beneath it. */

@@ -2,9 +2,10 @@
 import type { Cell, Coding } from "../../../glue/codecs/blocks.js";
 import { checkResolution } from "../../../glue/image/decoded.js";
 import { locating, TerraneError } from "../../../glue/runtime/error.js";
+import { widthOf } from "../../../glue/runtime/rects.js";
 import type { Rect } from "../../../glue/runtime/types.js";
 import type { ByteRange } from "../../io/files.js";
-import { CELL_SAMPLES, MOST_CELL_ROWS, readCell, rowTiling, widthOf, type Layout } from "../cells.js";
+import { CELL_SAMPLES, MOST_CELL_ROWS, readCell, rowTiling, type Layout } from "../cells.js";
 import { cutShort, damaged, type Directory, type Tiff, type Values } from "./directory.js";
 
 export const [UNSIGNED, SIGNED, FLOAT] = [1, 2, 3];

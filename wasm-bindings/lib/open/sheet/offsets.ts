@@ -2,7 +2,8 @@
 import type { ReadHeightmapOptions } from "../../../glue/image/options.js";
 import { decodeHeightmap, rawLayoutOf } from "../../../glue/image/read.js";
 import { noteOf, TerraneError } from "../../../glue/runtime/error.js";
-import { readCell, rowsOf, rowTiling, widthOf, type Layout, type RasterFile } from "../cells.js";
+import { rowsOf, widthOf } from "../../../glue/runtime/rects.js";
+import { readCell, rowTiling, type Layout, type RasterFile } from "../cells.js";
 import { HEADED_NAME } from "../formats.js";
 import { FLOAT, SIGNED, UNSIGNED } from "../geotiff/image.js";
 import type { Sidecars } from "../sidecars.js";

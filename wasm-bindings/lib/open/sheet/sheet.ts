@@ -2,8 +2,9 @@
 import { metresJob, type Conversion } from "../../../glue/codecs/blocks.js";
 import { aborted } from "../../../glue/runtime/abort.js";
 import { amended, TerraneError } from "../../../glue/runtime/error.js";
+import { rowsOf, widthOf } from "../../../glue/runtime/rects.js";
 import type { Geo, Heightfield, NoteOptions, Rect } from "../../../glue/runtime/types.js";
-import { cellFor, copyShared, forEachCell, rowsOf, widthOf, type Layout, type Tiling } from "../cells.js";
+import { cellFor, copyShared, forEachCell, type Layout, type Tiling } from "../cells.js";
 import { readOpacity, type Mask } from "../geotiff/samples.js";
 import type { Cache } from "./cache.js";
 import type { Level, Reading, Sheet } from "./types.js";

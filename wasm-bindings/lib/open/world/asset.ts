@@ -1,5 +1,6 @@
 /** Makes an asset of the maps and the instances that have been gathered from a world's tiles. */
 import type { TerrainAsset } from "../../../glue/asset/types.js";
+import { rowsOf, widthOf } from "../../../glue/runtime/rects.js";
 import type { Heightfield, Rect } from "../../../glue/runtime/types.js";
 import { finishWindow } from "../../../glue/world/assets.js";
 import { coarsened, spacing } from "../../../glue/world/grid.js";
@@ -50,7 +51,7 @@ function placeOf(
 /** The size and the place of a rect of a level's samples. */
 export function shapeOf(grid: WorldGrid, rect: Rect, level: number): Shape {
   const place = placeOf(grid, coarsened(rect, -level));
-  const [resolution, resolutionZ] = [rect.x1 - rect.x0 + 1, rect.z1 - rect.z0 + 1];
+  const [resolution, resolutionZ] = [widthOf(rect), rowsOf(rect)];
   return { resolution, resolutionZ, ...place, sizeZ: place.sizeZ ?? place.size };
 }
 

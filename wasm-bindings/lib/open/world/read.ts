@@ -3,16 +3,18 @@ import type { TerrainAsset } from "../../../glue/asset/types.js";
 import { checkResolution } from "../../../glue/image/decoded.js";
 import { integer, numbers, object, refusal, refuse } from "../../../glue/runtime/checks.js";
 import { TerraneError } from "../../../glue/runtime/error.js";
+import {
+  contains,
+  hasCells,
+  hasSamples,
+  overlapOf,
+  rowsOf,
+  unionOf,
+  widthOf,
+} from "../../../glue/runtime/rects.js";
 import type { Rect } from "../../../glue/runtime/types.js";
 import { decodeTileJob } from "../../../glue/world/files.js";
-import {
-  coarsened,
-  hasSamples,
-  homeRect,
-  overlapOf,
-  samplesUnder,
-  unionOf,
-} from "../../../glue/world/grid.js";
+import { coarsened, homeRect, samplesUnder } from "../../../glue/world/grid.js";
 import { blankMap, copyGround } from "../../../glue/world/maps.js";
 import type { TileInstances, WorldManifest } from "../../../glue/world/types.js";
 import type { Pool } from "../../workers/pool.js";
@@ -46,8 +48,7 @@ function checkedRect(manifest: WorldManifest, given: ReadWorldOptions["rect"]): 
     );
   const { x0, z0, x1, z1 } = object(rect, "rect");
   for (const [key, edge] of Object.entries({ x0, z0, x1, z1 })) integer(edge, `rect.${key}`);
-  if (x0 >= whole.x0 && z0 >= whole.z0 && x0 < x1 && z0 < z1 && x1 <= whole.x1 && z1 <= whole.z1)
-    return { x0, z0, x1, z1 };
+  if (hasCells(rect) && contains(whole, rect)) return { x0, z0, x1, z1 };
   throw refusal(
     "out_of_range",
     "rect",
@@ -63,7 +64,7 @@ export async function readWindow(
   const { grid, top, maps: declared } = snapshot.manifest;
   if (integer(level, "level") < 0 || level > top) refuse(level, "level", `from 0 to ${top}`);
   const window = coarsened(checkedRect(snapshot.manifest, given), level);
-  const [resolution, resolutionZ] = [window.x1 - window.x0 + 1, window.z1 - window.z0 + 1];
+  const [resolution, resolutionZ] = [widthOf(window), rowsOf(window)];
   if (Math.min(resolution, resolutionZ) < 2)
     refuse(level, "level", "low enough that two samples a side remain");
   try {

@@ -16,9 +16,6 @@ export function checkStore(store: WorldStore, name: string): WorldStore {
   return store;
 }
 
-export const areEqual = (a: Uint8Array | undefined, b: Uint8Array | undefined): boolean =>
-  a !== undefined && a.length === b?.length && a.every((byte, i) => byte === b[i]);
-
 /** Runs asynchronous work one piece at a time. */
 export class Turns {
   #last: Promise<unknown> = Promise.resolve();

@@ -1,11 +1,12 @@
 /** One state of a world: a manifest, and the files that it names, each checked against its hash. */
+import { areEqual } from "../../../glue/runtime/arrays.js";
 import { amended, TerraneError } from "../../../glue/runtime/error.js";
 import { childrenIn, decodeManifest, decodeShared, hashOf } from "../../../glue/world/files.js";
 import { childOf, rootOf } from "../../../glue/world/grid.js";
 import type { TileAddress, TileEntry, WorldManifest, WorldShared } from "../../../glue/world/types.js";
 import { Lanes } from "../../workers/lanes.js";
 import { BASE_KEY, MANIFEST_KEY, sharedKey, tileKey } from "./keys.js";
-import { areEqual, type Shelf } from "./shelf.js";
+import type { Shelf } from "./shelf.js";
 
 export type ListedTile = TileAddress & TileEntry;
 /** Gives the file of a key, which has that hash. */

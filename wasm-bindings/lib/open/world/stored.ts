@@ -7,15 +7,14 @@ import { isArchive } from "../../../glue/image/read.js";
 import { abortable } from "../../../glue/runtime/abort.js";
 import { integer, numbers, refuse } from "../../../glue/runtime/checks.js";
 import { TerraneError } from "../../../glue/runtime/error.js";
+import { contains, hasCells, hasSamples, overlapOf } from "../../../glue/runtime/rects.js";
 import type { Rect } from "../../../glue/runtime/types.js";
 import { decodeTileJob, encodeManifest, hashOf, NO_HASH } from "../../../glue/world/files.js";
 import {
   addressKey,
   ancestorOf,
   coarsened,
-  hasSamples,
   leavesOver,
-  overlapOf,
   samplesUnder,
   tileRect,
 } from "../../../glue/world/grid.js";
@@ -42,10 +41,6 @@ export interface Ground {
   tile: WorldTile;
   rect: Rect;
 }
-
-const hasCells = ({ x0, z0, x1, z1 }: Rect): boolean => x0 < x1 && z0 < z1;
-const isWithin = (inner: Rect, outer: Rect): boolean =>
-  inner.x0 >= outer.x0 && inner.z0 >= outer.z0 && inner.x1 <= outer.x1 && inner.z1 <= outer.z1;
 
 export class StoredWorld {
   readonly name: string;
@@ -179,7 +174,7 @@ export class StoredWorld {
     const inner = await read(all.filter((address) => hasCells(shareOf(address))));
     const isWhole = (ground: Ground | undefined): boolean =>
       ground !== undefined &&
-      isWithin(shareOf(ground.tile), ground.rect) &&
+      contains(ground.rect, shareOf(ground.tile)) &&
       (level === 0 || !ground.tile.holes);
     const outer =
       hasCells(rect) && inner.every(isWhole) ? [] : all.filter((each) => !hasCells(shareOf(each)));

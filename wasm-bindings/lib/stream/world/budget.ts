@@ -1,19 +1,15 @@
 /** How a world's `maxResidentBytes` is shared out. */
 import { refusal } from "../../../glue/runtime/checks.js";
+import { MAP_SHAPES } from "../../../glue/world/maps.js";
 import type { WorldMapName, WorldTile } from "../../../glue/world/types.js";
 import type { WorldTiles } from "../../world/tiles.js";
 import { spareBytesOf } from "../meshes.js";
 import { patchBytesOf } from "./patches.js";
 import type { KnownMaps } from "./places.js";
 
-const SAMPLE_BYTES: Record<WorldMapName, number> = {
-  heights: 4,
-  holes: 1,
-  colors: 3,
-  biome: 1,
-  water: 4,
-  weights: 4,
-};
+const sampleBytesOf = (name: WorldMapName): number =>
+  MAP_SHAPES[name][0].BYTES_PER_ELEMENT * MAP_SHAPES[name][1];
+
 /** Its position, attributes, order and quarter. */
 const INSTANCE_BYTES = 37;
 /** A tile's file stays with it, and is seldom more than this share of what it decodes to. */
@@ -81,7 +77,7 @@ export class Budget {
   /** The most that a decoded tile and its file are expected to take. Any may have holes, where the world ends. */
   get tileBytes(): number {
     const names = new Set<WorldMapName>(["heights", "holes", ...this.#maps]);
-    const sample = [...names].reduce((sum, name) => sum + SAMPLE_BYTES[name], 0);
+    const sample = [...names].reduce((sum, name) => sum + sampleBytesOf(name), 0);
     const decoded = (this.#tiles.grid.tileCells + 1) ** 2 * sample + this.#mostInstanceBytes;
     return Math.max(Math.ceil(decoded * (1 + FILE_SHARE)), this.#mostMeanBytes);
   }

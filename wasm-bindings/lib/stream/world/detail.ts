@@ -4,6 +4,7 @@
  * A load is firm while it is under way, while it is the latest, or if it is to be kept. Firm loads come first, and are refused
  * if they would take the viewers' tiles. The viewers come next, and the other loads have what is left, the newest first.
  */
+import { contains } from "../../../glue/runtime/rects.js";
 import type { Rect } from "../../../glue/runtime/types.js";
 import { addressKey, spacing } from "../../../glue/world/grid.js";
 import type { TileAddress } from "../../../glue/world/types.js";
@@ -31,9 +32,6 @@ export interface Player {
 const LOAD_MARGIN = 32;
 /** A leaf stays until a viewer is this many radii from it, so that one who paces along a border rebuilds no collider. */
 const RELEASE_RADII = 1.5;
-
-const contains = (outer: Rect, inner: Rect): boolean =>
-  outer.x0 <= inner.x0 && outer.z0 <= inner.z0 && outer.x1 >= inner.x1 && outer.z1 >= inner.z1;
 
 const asRect = ([x0, z0, x1, z1]: WorldRect): Rect => ({ x0, z0, x1, z1 });
 

@@ -1,8 +1,9 @@
 /** The leaves that are held in full detail, as a physics engine sees them, and their events. */
 import { chunkOrigin } from "../../../glue/mesh/chunks.js";
 import type { Events } from "../../../glue/runtime/events.js";
+import { unionOf } from "../../../glue/runtime/rects.js";
 import type { Rect } from "../../../glue/runtime/types.js";
-import { addressKey, unionOf, wholeTile } from "../../../glue/world/grid.js";
+import { addressKey, wholeTile } from "../../../glue/world/grid.js";
 import { patchCellsOf, proxiesIn } from "../../../glue/world/planner.js";
 import type { TileAddress, WorldGrid, WorldShared, WorldTile } from "../../../glue/world/types.js";
 import type { WorldTiles } from "../../world/tiles.js";

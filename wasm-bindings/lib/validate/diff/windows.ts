@@ -8,9 +8,10 @@ import {
   type Difference,
 } from "../../../glue/check/diff.js";
 import type { Pair } from "../../../glue/pyramid/geography.js";
+import { rowsOf, widthOf } from "../../../glue/runtime/rects.js";
 import type { Heightfield, Rect } from "../../../glue/runtime/types.js";
 import { copyShared } from "../../open/cells.js";
-import { bothAxes, rectOf, rowsOf, spanOf, stretchesOf, wholeOf, widthOf } from "../../source/rects.js";
+import { bothAxes, rectOf, spanOf, stretchesOf, wholeOf } from "../../source/rects.js";
 import { overlayOf, resolutionOf, sizeOf, type Grid, type Laying } from "./align.js";
 
 /** A terrain of any size. */

@@ -9,19 +9,11 @@ import {
   type Whole,
 } from "../../../glue/check/diff.js";
 import { measureHeightfield } from "../../../glue/field.js";
+import { hasCells, hasSamples, overlapOf, rowsOf, unionOf, widthOf } from "../../../glue/runtime/rects.js";
 import type { Rect } from "../../../glue/runtime/types.js";
-import {
-  childOf,
-  coarsened,
-  hasSamples,
-  overlapOf,
-  rootOf,
-  tileRect,
-  unionOf,
-} from "../../../glue/world/grid.js";
+import { childOf, coarsened, rootOf, tileRect } from "../../../glue/world/grid.js";
 import { blankMap, copyMaps } from "../../../glue/world/maps.js";
 import type { TileAddress } from "../../../glue/world/types.js";
-import { rowsOf, widthOf } from "../../open/cells.js";
 import type { ListedTile } from "../../open/world/snapshot.js";
 import type { StoredWorld } from "../../open/world/stored.js";
 import { overlayOf, resolutionOf, type Grid } from "./align.js";
@@ -34,8 +26,6 @@ const WINDOW_LEVELS = 2;
 
 const agreeOn = <T>(a: T, b: T, factsOf: (each: T) => unknown[]): boolean =>
   JSON.stringify(factsOf(a)) === JSON.stringify(factsOf(b));
-
-const hasCells = ({ x0, z0, x1, z1 }: Rect): boolean => x0 < x1 && z0 < z1;
 
 /** A window with holes everywhere but in a part of it. */
 function cutTo(window: TerrainAsset, rect: Rect, part: Rect): TerrainAsset {

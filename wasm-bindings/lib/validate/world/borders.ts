@@ -1,6 +1,7 @@
 /** Compares the samples that a world's leaves share, as the leaves come depth first. It keeps only the borders that wait for a neighbour. */
+import { hasSamples, overlapOf, rowsOf, widthOf } from "../../../glue/runtime/rects.js";
 import type { Rect } from "../../../glue/runtime/types.js";
-import { addressKey, hasSamples, overlapOf, tileRect } from "../../../glue/world/grid.js";
+import { addressKey, tileRect } from "../../../glue/world/grid.js";
 import {
   blankMap,
   copyMaps,
@@ -10,7 +11,6 @@ import {
   type MapWindow,
 } from "../../../glue/world/maps.js";
 import type { TileAddress, WorldMapName, WorldTile } from "../../../glue/world/types.js";
-import { rowsOf, widthOf } from "../../open/cells.js";
 import type { ListedTile } from "../../open/world/snapshot.js";
 import { counted, indices, rounded } from "../words.js";
 import { areEqual, MAP_WORDS, placeOf, type Subject } from "./subject.js";

@@ -1,6 +1,7 @@
 /** Checks a world. It goes through the tiles depth first, so only a few of each level are in memory at a time. */
 import { checkFile } from "../../../glue/check/terrain.js";
 import { TerraneError } from "../../../glue/runtime/error.js";
+import { hasCells } from "../../../glue/runtime/rects.js";
 import { decodeTileJob, type DecodedTile } from "../../../glue/world/files.js";
 import { childOf, rootOf } from "../../../glue/world/grid.js";
 import type { Quarters, TileAddress, TileEntry } from "../../../glue/world/types.js";
@@ -79,7 +80,7 @@ class Walk {
   #logGap(address: TileAddress): void {
     const { run, log, world } = this.#subject;
     const rect = squareOf(world, address);
-    if (!run.options.requireCoverage || rect.x0 >= rect.x1 || rect.z0 >= rect.z1) return;
+    if (!run.options.requireCoverage || !hasCells(rect)) return;
     const { level, x, z } = address;
     const message = `There is no tile ${labelOf(address)}, so the samples (${rect.x0}, ${rect.z0}) to (${rect.x1}, ${rect.z1}) have no ground.`;
     log.add("coverage_gap", message, { tile: [x, z], level, position: middleOf(world, rect) });

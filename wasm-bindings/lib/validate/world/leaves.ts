@@ -1,7 +1,8 @@
 /** The rules for heights, water and instances, on one leaf of a world at a time. */
 import { checkContents, checkCoverage, checkField, checkLayers } from "../../../glue/check/terrain.js";
 import type { Gauge, Verdict } from "../../../glue/check/verdicts.js";
-import { shifted, spacing } from "../../../glue/world/grid.js";
+import { shifted } from "../../../glue/runtime/rects.js";
+import { spacing } from "../../../glue/world/grid.js";
 import { groundOf } from "../../../glue/world/maps.js";
 import type { WorldTile } from "../../../glue/world/types.js";
 import type { ListedTile } from "../../open/world/snapshot.js";

@@ -1,7 +1,8 @@
 /** The world that is being checked, and where a finding in it is. */
+import { overlapOf } from "../../../glue/runtime/rects.js";
 import type { Rect } from "../../../glue/runtime/types.js";
 import { hashOf } from "../../../glue/world/files.js";
-import { coarsened, overlapOf, spacing, tileRect } from "../../../glue/world/grid.js";
+import { coarsened, spacing, tileRect } from "../../../glue/world/grid.js";
 import type { TileAddress, WorldMapName } from "../../../glue/world/types.js";
 import { heldPath, isHeld } from "../../io/files.js";
 import { show } from "../../io/request.js";
@@ -54,7 +55,7 @@ export function fileOf(found: Found, key: string): Pick<Place, "file"> {
 }
 
 /** In world metres. */
-export function positionOf({ grid }: StoredWorld, x: number, z: number): [x: number, z: number] {
+function positionOf({ grid }: StoredWorld, x: number, z: number): [x: number, z: number] {
   const [stepX, stepZ] = spacing(grid);
   return [grid.origin[0] + x * stepX, grid.origin[1] + z * stepZ];
 }
