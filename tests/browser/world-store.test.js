@@ -16,8 +16,9 @@ async function visit({ url, name, code }) {
   const both = [await open(), await open()];
   if (code === undefined) return Math.round((await both[0].read()).heights[0] * 65535);
   for (const [i, tiles] of both.entries()) {
-    await tiles.load({ level: 0, x: 0, z: 0 });
-    tiles.spread({ x0: 0, z0: 0, x1: 0, z1: 0 }, { heights: Float32Array.of((code + i) / 65535) });
+    const leaf = await tiles.load({ level: 0, x: 0, z: 0 });
+    leaf.heights[0] = (code + i) / 65535;
+    tiles.change(leaf, { rect: { x0: 0, z0: 0, x1: 0, z1: 0 }, maps: ["heights"] });
   }
   return (await Promise.allSettled(both.map((tiles) => tiles.save()))).map(
     ({ reason }) => reason?.code ?? "saved",

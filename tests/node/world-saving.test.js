@@ -18,6 +18,7 @@ import {
   filesIn,
   setHeight,
   SMALL_TILES,
+  spread,
   storedAsset,
   watched,
   worldInMemory,
@@ -90,7 +91,7 @@ test("random edits with evictions, saves and reloads give the tiles that the edi
     const leaves = [-1, 0, 1, 2].flatMap((i) => [-1, 0, 1].map((j) => leafAt((x0 >> 6) + i, (z0 >> 6) + j)));
     const pins = leaves.map((leaf) => tiles.pin(leaf));
     await Promise.all(leaves.map((leaf) => tiles.load(leaf)));
-    tiles.spread(rect, { [name]: window });
+    spread(tiles, rect, { [name]: window });
     tiles.queue(leafAt(random.integer(0, 3), random.integer(0, 1)), (leaf) => {
       const { order, attr } = leaf.layers.find(({ layer }) => layer === 0) ?? {};
       if (!order) return;
@@ -120,7 +121,7 @@ test("a change that is taken back, or a map that is blank again, leaves the byte
     [codeOfHeight(FIELD.heights[8 * 300 + 8]), 128],
   ]) {
     await setHeight(tiles, 8, 8, code);
-    tiles.spread(rect, { colors: new Uint8Array(3).fill(grey) });
+    spread(tiles, rect, { colors: new Uint8Array(3).fill(grey) });
     await tiles.save();
   }
   assert.deepEqual(store.files, BEFORE.files);
@@ -173,7 +174,7 @@ test("water below the world's base is saved, meshed and read in its metres, even
   const tiles = await WorldTiles.open(store);
   await tiles.load(leafAt(0, 0));
   const water = Float32Array.of(-1, -0.2, -1 + 2 ** -24, -1.2);
-  tiles.spread({ x0: 0, z0: 0, x1: 3, z1: 0 }, { heights: new Float32Array(4).fill(-1.4), water });
+  spread(tiles, { x0: 0, z0: 0, x1: 3, z1: 0 }, { heights: new Float32Array(4).fill(-1.4), water });
   await tiles.save();
   const leaf = await (await WorldTiles.open(store)).load(leafAt(0, 0));
   assert.deepEqual(leaf.water.subarray(0, 4), water);
@@ -196,10 +197,7 @@ test("water below the world's base is saved, meshed and read in its metres, even
 test("ground that is not loaded is refused before anything is written", async () => {
   const tiles = await WorldTiles.open(BEFORE);
   await tiles.load(leafAt(0, 0));
-  throwsCode(
-    () => tiles.spread({ x0: 63, z0: 0, x1: 64, z1: 0 }, { heights: Float32Array.of(1, 1) }),
-    "not_loaded",
-  );
+  throwsCode(() => tiles.put(blankTile(tiles.grid, leafAt(1, 0))), "not_loaded");
   assert.equal(tiles.hasChanges, false);
 });
 

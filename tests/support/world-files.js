@@ -2,6 +2,9 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { memoryStore, packTerrain, unpackTerrain, writeWorld } from "terrane";
+import { hasSamples, overlapOf, shifted } from "../../dist/glue/runtime/rects.js";
+import { leavesOver } from "../../dist/glue/world/grid.js";
+import { copyMaps, groundOf, windowOf } from "../../dist/glue/world/maps.js";
 import { fullAsset } from "./assets.js";
 import { seeded } from "./random.js";
 
@@ -39,6 +42,17 @@ export function watched(store, before) {
   return { ...store, write: watch("write"), remove: watch("remove") };
 }
 
+/** Writes maps over a rect of a `WorldTiles`' samples, in every leaf that has them. Those must be loaded. */
+export function spread(tiles, rect, maps) {
+  for (const address of leavesOver(tiles.grid, rect).filter((each) => tiles.has(each) !== false)) {
+    const [leaf, names] = [tiles.get(address), Object.keys(maps)];
+    const [window, share] = [windowOf(tiles.grid, leaf), overlapOf(groundOf(tiles.grid, leaf), rect)];
+    if (!hasSamples(share)) continue;
+    copyMaps({ rect, maps }, window, share, names);
+    tiles.change(leaf, { rect: shifted(share, -window.rect.x0, -window.rect.z0), maps: names });
+  }
+}
+
 /** Sets one sample of a `WorldTiles` to a code, in every leaf that has it. */
 export async function setHeight(tiles, x, z, code) {
   const { tileCells, steps } = tiles.grid;
@@ -49,6 +63,6 @@ export async function setHeight(tiles, x, z, code) {
   }));
   const pins = leaves.map((leaf) => tiles.pin(leaf));
   await Promise.all(leaves.map((leaf) => tiles.load(leaf)));
-  tiles.spread({ x0: x, z0: z, x1: x, z1: z }, { heights: Float32Array.of(code / steps) });
+  spread(tiles, { x0: x, z0: z, x1: x, z1: z }, { heights: Float32Array.of(code / steps) });
   for (const unpin of pins) unpin();
 }

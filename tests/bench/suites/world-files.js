@@ -77,13 +77,13 @@ async function saver(kilometres) {
   async function save() {
     const [x0, z0] = [0, 1].map(() => first + 256 * random.integer(0, 3) + random.integer(1, 222));
     const leaf = await tiles.load({ level: 0, x: x0 >> 8, z: z0 >> 8 });
-    const rect = { x0, z0, x1: x0 + 32, z1: z0 + 32 };
-    const heights = tiles
-      .gather(rect, ["heights"])
-      .heights.map((height) => Math.round(height * 65535 + 9) / 65535);
+    const rect = { x0: x0 & 255, z0: z0 & 255, x1: (x0 & 255) + 32, z1: (z0 & 255) + 32 };
+    for (let z = rect.z0; z <= rect.z1; z++)
+      for (let i = 257 * z + rect.x0; i <= 257 * z + rect.x1; i++)
+        leaf.heights[i] = Math.round(leaf.heights[i] * 65535 + 9) / 65535;
     for (const { pos } of leaf.layers) for (let i = 1; i < Math.min(pos.length, 15); i += 3) pos[i] += 9;
     const [start, used] = [performance.now(), process.cpuUsage()];
-    tiles.spread(rect, { heights });
+    tiles.change(leaf, { rect, maps: ["heights"] });
     tiles.change(leaf, { instances: true });
     await tiles.save();
     const { user, system } = process.cpuUsage(used);

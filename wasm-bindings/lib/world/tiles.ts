@@ -15,8 +15,8 @@ import {
   type DecodedTile,
   type HashedFile,
 } from "../../glue/world/files.js";
-import { addressKey, ancestorOf, coarsened, leavesOver, wholeTile } from "../../glue/world/grid.js";
-import { blankMap, blankMaps, copyMaps, groundOf, windowOf, WORLD_MAPS } from "../../glue/world/maps.js";
+import { addressKey, ancestorOf, coarsened, wholeTile } from "../../glue/world/grid.js";
+import { WORLD_MAPS } from "../../glue/world/maps.js";
 import { summarize, wholeChange } from "../../glue/world/parents.js";
 import type {
   TileAddress,
@@ -26,7 +26,6 @@ import type {
   WorldGrid,
   WorldManifest,
   WorldMapName,
-  WorldMaps,
   WorldShared,
   WorldTile,
 } from "../../glue/world/types.js";
@@ -333,34 +332,6 @@ export class WorldTiles {
       if (change.instances) leaf.layers.sort((a, b) => a.layer - b.layer);
       this.#tree.change(node, change);
       this.#announce(node, change);
-    });
-  }
-
-  #leavesOver(rect: Rect): WorldTile[] {
-    const nodes = leavesOver(this.grid, rect).map((address) => this.#residency.expect(address));
-    return nodes.flatMap((node) => (node && this.#tree.use(node)) ?? []);
-  }
-
-  /** A copy of a rect of the world's samples, with holes where it has no ground. */
-  gather(rect: Rect, names: readonly WorldMapName[] = WORLD_MAPS): WorldMaps {
-    const leaves = this.#leavesOver(rect);
-    const maps = blankMaps(rect);
-    if (names.includes("holes")) maps.holes = blankMap("holes", rect).fill(1);
-    for (const leaf of leaves)
-      copyMaps(windowOf(this.grid, leaf), { rect, maps }, overlapOf(groundOf(this.grid, leaf), rect), names);
-    return maps;
-  }
-
-  /** Writes a rect of the world's samples into every leaf that has them. A map that is null is left alone. */
-  spread(rect: Rect, maps: Partial<WorldMaps>): void {
-    const names = WORLD_MAPS.filter((name) => maps[name]);
-    this.#together(() => {
-      for (const leaf of this.#leavesOver(rect)) {
-        const [window, share] = [windowOf(this.grid, leaf), overlapOf(groundOf(this.grid, leaf), rect)];
-        if (!hasSamples(share)) continue;
-        copyMaps({ rect, maps }, window, share, names);
-        this.change(leaf, { rect: shifted(share, -window.rect.x0, -window.rect.z0), maps: names });
-      }
     });
   }
 

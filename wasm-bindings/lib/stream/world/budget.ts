@@ -1,5 +1,7 @@
 /** How a world's `maxResidentBytes` is shared out. */
 import { refusal } from "../../../glue/runtime/checks.js";
+import { TerraneError } from "../../../glue/runtime/error.js";
+import type { BuiltMesh } from "../../../glue/runtime/types.js";
 import { MAP_SHAPES } from "../../../glue/world/maps.js";
 import type { WorldMapName, WorldTile } from "../../../glue/world/types.js";
 import type { WorldTiles } from "../../world/tiles.js";
@@ -34,6 +36,8 @@ export class Budget {
   #mostMeanBytes = 0;
   #mostWater = 0;
   #water = 0;
+  /** Of each patch that is drawn with any, by its square. */
+  readonly #waterBytes = new Map<string, number>();
   #hasDrawn = false;
 
   constructor(tiles: WorldTiles, maps: KnownMaps, total: number, copyBytes: number) {
@@ -65,10 +69,14 @@ export class Budget {
     if (mean > this.tileBytes) this.#mostMeanBytes = Math.ceil(mean * 1.05);
   }
 
-  /** @param bytes Negative for water that is no longer drawn. Returns whether there is more than ever. */
-  noteWater(bytes: number): boolean {
+  /** Takes note of the water that is now drawn on a square. Returns whether there is more than ever. */
+  noteWater(square: string, mesh: BuiltMesh | null): boolean {
+    const arrays = mesh ? [mesh.positions, mesh.normals, mesh.uvs, mesh.indices] : [];
+    const bytes = arrays.reduce((sum, array) => sum + (array?.byteLength ?? 0), 0);
     this.#hasDrawn = true;
-    this.#water += bytes;
+    this.#water += bytes - (this.#waterBytes.get(square) ?? 0);
+    if (mesh) this.#waterBytes.set(square, bytes);
+    else this.#waterBytes.delete(square);
     if (this.#water <= this.#mostWater) return false;
     this.#mostWater = this.#water;
     return true;
@@ -108,6 +116,20 @@ export class Budget {
     return Math.min(
       Math.floor((this.#free * (this.draws ? 1 - VIEW_SHARE : 1)) / this.tileBytes),
       this.detailTiles,
+    );
+  }
+
+  noRoomForLoad(): TerraneError {
+    const { total, detailTiles, tileBytes } = this;
+    const room = `${Math.max(detailTiles, 0)} tiles of ${tileBytes} bytes`;
+    const unsaved =
+      this.#tiles.unsavedBytes > total / 8
+        ? " Unsaved changes take some of it, until the world is saved."
+        : "";
+    return new TerraneError(
+      "limit_exceeded",
+      `That rect cannot be loaded: ${total} bytes have room for ${room}, with those above them, those round the viewers, and loads that are kept or under way.${unsaved}`,
+      { advice: "Load a smaller rect, unload another, or raise {maxResidentBytes}." },
     );
   }
 

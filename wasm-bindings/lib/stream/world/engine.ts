@@ -4,9 +4,8 @@ import { labelOf } from "../../../glue/pyramid/address.js";
 import type { LocalJob } from "../../../glue/pyramid/module.js";
 import type { KnownTile, PlannedPatch, QuadtreePlan } from "../../../glue/pyramid/planner.js";
 import type { MapTile } from "../../../glue/pyramid/types.js";
-import { aborted, whenAborted } from "../../../glue/runtime/abort.js";
+import { aborted } from "../../../glue/runtime/abort.js";
 import { noteOf, TerraneError } from "../../../glue/runtime/error.js";
-import type { Rect } from "../../../glue/runtime/types.js";
 import { addressKey } from "../../../glue/world/grid.js";
 import { WORLD_MAPS } from "../../../glue/world/maps.js";
 import { WorldPlanner, type TilePart } from "../../../glue/world/planner.js";
@@ -23,8 +22,10 @@ import { Leaves } from "./leaves.js";
 import { belowOf, recipeOf } from "./patches.js";
 import { infoOf, metresOf, samplesOf } from "./places.js";
 import { WorldQuery } from "./query.js";
+import { Redraws } from "./redraws.js";
 import { failureOf, Requests } from "./requests.js";
 import type { WorldEvents, WorldFailure, WorldInfo, WorldPatch, WorldRect } from "./types.js";
+import { Waiters } from "./waiters.js";
 
 const EVENTS = ["load", "evict", "mesh", "leafLoad", "leafEvict", "leafChange", "error"] as const;
 /** North, south, west and east. */
@@ -34,13 +35,6 @@ const NEIGHBORS = [
   [-1, 0],
   [1, 0],
 ] as const;
-
-/** A load that is under way. */
-interface Waiter {
-  /** Its tiles that may not have come yet. */
-  missing: [key: string, address: TileAddress][];
-  end(error?: TerraneError): void;
-}
 
 export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
   readonly tiles: WorldTiles;
@@ -53,13 +47,10 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
   readonly #requests: Requests;
   readonly #maps: Set<WorldMapName>;
   readonly #resident = new Set<string>();
-  readonly #waiters = new Map<Load, Waiter>();
-  /** Of each patch that is drawn and has any, by its square. */
-  readonly #waterBytes = new Map<string, number>();
-  /** The parents above instances that have changed since the latest plan. */
-  readonly #resampled: { address: TileAddress; quarters: Rect }[] = [];
-  /** Each tile's instances as the planner last knew them. A parent gets a new list when its sample changes. */
-  readonly #knownLayers = new WeakMap<WorldTile, WorldTile["layers"]>();
+  readonly #waiters = new Waiters(
+    (key, address) => this.#resident.has(key) || this.tiles.has(address) === false,
+  );
+  readonly #redraws: Redraws;
   readonly #subscriptions: (() => void)[];
   /** By the latest plan. */
   #wanted: Addresses = new Map();
@@ -90,6 +81,7 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
     this.#detail = new Detail(tiles, isResident);
     this.#requests = new Requests(tiles, isResident, this.#onRequestEnd.bind(this));
     this.#maps = maps;
+    this.#redraws = new Redraws(tiles, planner);
     query.room = () => budget.copyBytes;
     for (const address of tiles.resident) this.#onLoad(address);
     this.#subscriptions = [
@@ -144,47 +136,21 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
   async load(rect: WorldRect, keep: boolean, signal: AbortSignal): Promise<void> {
     if (signal.aborted) throw aborted(signal);
     const load = this.#detail.add(rect, keep, this.#budget.detailTiles);
-    if (!load) throw this.#overBudget();
-    const done = new Promise<void>((resolve, reject) => {
-      const stopListening = whenAborted(signal, () => {
-        this.#giveUp(load, aborted(signal));
-      });
-      const end = (error?: TerraneError): void => {
-        stopListening();
-        this.#waiters.delete(load);
-        load.isDone = true;
-        if (error) reject(error);
-        else resolve();
-      };
-      this.#waiters.set(load, { missing: [...load.tiles], end });
+    if (!load) throw this.#budget.noRoomForLoad();
+    const done = this.#waiters.wait(load, signal, () => {
+      this.#giveUp(load, aborted(signal));
     });
     this.#choose();
     this.#requests.retry(load.tiles.keys());
-    this.#endLoads();
+    this.#waiters.endArrived();
     this.replan();
     return done;
-  }
-
-  #overBudget(): TerraneError {
-    const { total, detailTiles, tileBytes } = this.#budget;
-    const room = `${Math.max(detailTiles, 0)} tiles of ${tileBytes} bytes`;
-    const unsaved =
-      this.tiles.unsavedBytes > total / 8
-        ? " Unsaved changes take some of it, until the world is saved."
-        : "";
-    return new TerraneError(
-      "limit_exceeded",
-      `That rect cannot be loaded: ${total} bytes have room for ${room}, with those above them, those round the viewers, and loads that are kept or under way.${unsaved}`,
-      { advice: "Load a smaller rect, unload another, or raise {maxResidentBytes}." },
-    );
   }
 
   unload(rect?: WorldRect): void {
     for (const load of this.#detail.within(rect)) {
       this.#detail.remove(load);
-      this.#waiters
-        .get(load)
-        ?.end(new TerraneError("aborted", "The rect was unloaded before it had loaded."));
+      this.#waiters.end(load, new TerraneError("aborted", "The rect was unloaded before it had loaded."));
     }
     this.#choose();
     this.replan();
@@ -192,19 +158,9 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
 
   #giveUp(load: Load, error: TerraneError): void {
     this.#detail.remove(load);
-    this.#waiters.get(load)?.end(error);
+    this.#waiters.end(load, error);
     this.#choose();
     this.replan();
-  }
-
-  #endLoads(): void {
-    const hasCome = ([key, address]: Waiter["missing"][number]): boolean =>
-      this.#resident.has(key) || this.tiles.has(address) === false;
-    for (const waiter of this.#waiters.values()) {
-      const { missing } = waiter;
-      for (let last; (last = missing.at(-1)) && hasCome(last);) missing.pop();
-      if (missing.length === 0) waiter.end();
-    }
   }
 
   #choose(): void {
@@ -223,10 +179,9 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
   #onRequestEnd(key: string, failure?: WorldFailure): void {
     if (failure) {
       this.events.queue("error", failure);
-      for (const load of [...this.#waiters.keys()])
-        if (load.tiles.has(key)) this.#giveUp(load, failure.error);
+      for (const load of this.#waiters.loads) if (load.tiles.has(key)) this.#giveUp(load, failure.error);
     }
-    this.#endLoads();
+    this.#waiters.endArrived();
     // A plan that has failed asks for no tiles.
     if (this.patchFailures.length > 0) this.#requests.start();
     if (this.#wanted.has(key) || this.#room !== this.#budget.detailTiles) this.replan();
@@ -266,45 +221,15 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
     this.leaves.remove(key);
   }
 
-  #onChange({ address, rect, maps, instances }: WorldTileEvents["change"]): void {
+  #onChange(change: WorldTileEvents["change"]): void {
+    const { address, rect, maps, instances } = change;
     const isGround = maps.includes("heights") || maps.includes("holes");
     this.store.change(address, isGround ? rect : undefined);
     if (address.level === 0 && (isGround || instances))
       this.leaves.change(address, rect, isGround, instances);
-    const isRepainted = maps.some((name) => name === "colors" || name === "weights" || name === "water");
-    if (isGround || isRepainted) this.planner.touch(address, rect, isRepainted);
-    if (instances) this.#touchInstances(address, rect);
+    this.#redraws.note(change);
     if (address.level === 0) this.#noteTile(this.tiles.get(address));
     this.#settleSoon();
-  }
-
-  /** When an instance leaves a parent's sample of a child's, another may come into it anywhere in that quarter. */
-  #touchInstances(address: TileAddress, rect: Rect): void {
-    const half = this.tiles.grid.tileCells / 2;
-    const [down, up] = [
-      (at: number) => Math.floor(at / half) * half,
-      (at: number) => Math.ceil(at / half) * half,
-    ];
-    const quarters = {
-      x0: down(rect.x0 - 1),
-      z0: down(rect.z0 - 1),
-      x1: up(rect.x1 + 1),
-      z1: up(rect.z1 + 1),
-    };
-    if (address.level === 0) this.planner.touch(address, rect, false);
-    else this.#resampled.push({ address, quarters });
-  }
-
-  /** The higher a parent is, the less often its sample has any of the instances that changed. */
-  #touchResampled(): void {
-    const changes = this.#resampled.splice(0);
-    if (!this.#budget.draws) return;
-    const tiles = changes.map(({ address, quarters }) => {
-      const tile = this.tiles.get(address);
-      if (!tile || this.#knownLayers.get(tile) !== tile.layers) this.planner.touch(address, quarters, false);
-      return tile;
-    });
-    for (const tile of tiles) if (tile) this.#knownLayers.set(tile, tile.layers);
   }
 
   #onShared(): void {
@@ -365,7 +290,7 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
 
   protected planJob(): LocalJob<QuadtreePlan> {
     if (this.#hasNewTree) this.#followTree();
-    this.#touchResampled();
+    this.#redraws.beforePlan(this.#budget.draws);
     const [budget, { planner, tiles }] = [this.#budget, this];
     budget.noteResident(this.#resident.size);
     if (this.#room !== budget.detailTiles) this.#choose();
@@ -400,7 +325,7 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
   /** Nothing is fetched until the roots are drawn, which are always in memory. */
   protected request(): number {
     if (this.#hasHorizon || !this.#budget.draws) this.#requests.start();
-    this.#endLoads();
+    this.#waiters.endArrived();
     return this.#requests.loading;
   }
 
@@ -427,16 +352,11 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
 
   protected place(square: MapTile, { water }: Omit<WorldPatch, "mesh">): void {
     this.#hasHorizon = true;
-    this.displace(square);
-    const arrays = water ? [water.positions, water.normals, water.uvs, water.indices] : [];
-    const bytes = arrays.reduce((sum, array) => sum + (array?.byteLength ?? 0), 0);
-    this.#waterBytes.set(labelOf(square), bytes);
-    if (this.#budget.noteWater(bytes)) this.needPlan();
+    if (this.#budget.noteWater(labelOf(square), water)) this.needPlan();
   }
 
   protected displace(square: MapTile): void {
-    this.#budget.noteWater(-(this.#waterBytes.get(labelOf(square)) ?? 0));
-    this.#waterBytes.delete(labelOf(square));
+    this.#budget.noteWater(labelOf(square), null);
   }
 
   protected failureOf(tile: MapTile, error: TerraneError): WorldFailure {
@@ -463,8 +383,11 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
     this.#isSettling = false;
     this.releasePatches();
     this.leaves.follow(new Map());
-    for (const waiter of this.#waiters.values())
-      waiter.end(new TerraneError("disposed", "The World was disposed of while it was loading."));
+    for (const load of this.#waiters.loads)
+      this.#waiters.end(
+        load,
+        new TerraneError("disposed", "The World was disposed of while it was loading."),
+      );
     const requests = this.#requests.clear();
     this.tiles.dispose();
     return requests;

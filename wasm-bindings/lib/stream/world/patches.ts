@@ -1,6 +1,7 @@
 /** What the planner is told of the ground under a world's patch, and all that is drawn of one. */
 import { chunkWaterMesh } from "../../../glue/asset/water.js";
 import type { BuiltMesh, Grid, Heightfield, Rect } from "../../../glue/runtime/types.js";
+import { blankMap } from "../../../glue/world/maps.js";
 import {
   cutMap,
   instancesIn,
@@ -14,8 +15,6 @@ import type { WorldTiles } from "../../world/tiles.js";
 import type { PatchRecipe } from "../quadtree.js";
 import { childrenOf, layersOn, metresOf, overlap, samplesOf, type KnownMaps } from "./places.js";
 import type { PatchInstances, WorldPatch } from "./types.js";
-
-const BLANK_COLOR = 128;
 
 /** What a patch takes besides its water and instances: its mesh with skirts, and what that is made from. */
 export function patchBytesOf({ grid, shared }: WorldTiles, maps: KnownMaps): number {
@@ -122,7 +121,12 @@ export function recipeOf(
   window.colors = cutMap(grid, part, "colors");
   // All meshes of a world have the same attributes, so that one material draws them.
   if (tiles.maps.has("colors") || (maps.has("colors") && !shared.surface))
-    window.colors ??= new Uint8Array(3 * window.grid.resolution ** 2).fill(BLANK_COLOR);
+    window.colors ??= blankMap("colors", {
+      x0: 0,
+      z0: 0,
+      x1: window.grid.resolution - 1,
+      z1: window.grid.resolution - 1,
+    });
   const surface = shared.surface && {
     layers: shared.surface.layers,
     weights: cutMap(grid, part, "weights") ?? undefined,
