@@ -163,6 +163,32 @@ test("a source keeps its metres and its place, its voids become holes, and tiles
   assert.equal([...store.files.keys()].filter((key) => /\/0_\d_\d_/.test(key)).length, 6);
 });
 
+test("a source in strips is read a row of leaves at a time, and gives the files that any other order would", async () => {
+  const heightOf = (x, z) => ((x >> 7) % 3 === z >> 7 ? -9999 : x / 8 + Math.sin(z));
+  const heights = gridOf(Float32Array, 1100, 260, heightOf);
+  const place = {
+    pixelScale: [1, 1, 0],
+    tiepoint: [0, 0, 0, 5e5, 5e6, 0],
+    keys: { model: 1, projected: 32632 },
+  };
+  const written = [];
+  // One compressed block of 1100 x 260 is read as a strip is, and one of 1100 x 280 is not.
+  for (const rows of [260, 280]) {
+    const samples = new Float32Array(1100 * rows).fill(-9999);
+    samples.set(heights.subarray(0, 1100 * 250));
+    const source = await openSource(
+      writeTiff(samples, { width: 1100, nodata: "-9999", deflate: true, ...place }),
+    );
+    const { files } = await worldInMemory(source);
+    source.dispose();
+    written.push([...files.keys()].filter((key) => key.startsWith("tiles/")));
+  }
+  const rowsOf = (keys) => keys.flatMap((key) => /\/0_\d+_(\d+)_/.exec(key)?.[1] ?? []);
+  assert.deepEqual(rowsOf(written[0]), rowsOf(written[0]).sort());
+  assert.notDeepEqual(rowsOf(written[1]), rowsOf(written[1]).sort());
+  assert.deepEqual(written[0].sort(), written[1].sort());
+});
+
 test("folders, archives, stores and copies of them all hold the same world", async (context) => {
   const [asset, folder] = [storedAsset(140, 70), temporaryFolder(context)];
   const [store, path, archive] = [

@@ -1,14 +1,22 @@
-/** Makes a world's tiles depth first, so that only a few of each level are in memory at a time. */
+/** Makes a world's leaves, and each parent as soon as it has its children, so that few tiles are in memory at a time. */
 import { TerraneError } from "../../glue/runtime/error.js";
 import { overlapOf, shifted } from "../../glue/runtime/rects.js";
 import { makeLeafJob, type MadeTile } from "../../glue/world/assets.js";
 import { encodeManifest, encodeShared, encodeTileJob, hashOf, NO_HASH } from "../../glue/world/files.js";
-import { childOf, homeRect, topOver, wholeTile } from "../../glue/world/grid.js";
+import {
+  addressKey,
+  ancestorOf,
+  childOf,
+  homeRect,
+  quarterOf,
+  topOver,
+  wholeTile,
+} from "../../glue/world/grid.js";
 import { blankTile } from "../../glue/world/maps.js";
 import { mend, summarize, wholeChange } from "../../glue/world/parents.js";
-import type { Quarters, TileAddress, TileEntry, WorldGrid } from "../../glue/world/types.js";
+import type { Quarters, TileAddress, TileEntry, WorldGrid, WorldTile } from "../../glue/world/types.js";
 import { sharedKey, tileKey } from "../open/world/keys.js";
-import { Lanes, type Begun } from "../workers/lanes.js";
+import { Lanes } from "../workers/lanes.js";
 import type { Pool } from "../workers/pool.js";
 import type { PutFile } from "./commit.js";
 import type { Plan } from "./plans.js";
@@ -16,6 +24,17 @@ import type { SaveWorldOptions } from "./types.js";
 
 /** Enough to keep one thread busy while files are made durable. */
 const TILES_A_THREAD = 8;
+
+/** The most samples in a row of leaves. The parents above one take about 100 MB, and its strips half of a source's cache. */
+const LONGEST_ROW = 2 ** 16;
+
+/** A parent whose children are being made. */
+interface Brood {
+  /** Once it has a child. */
+  tile?: WorldTile;
+  entries: Quarters<TileEntry>;
+  begun: Promise<unknown>[];
+}
 
 const tilesAlong = ({ cells, tileCells }: WorldGrid, level: number): number[] =>
   cells.map((count) => Math.ceil(count / (tileCells * 2 ** level)));
@@ -25,6 +44,28 @@ export function tileCount(grid: WorldGrid): number {
   for (let level = topOver(grid, homeRect(grid)); level >= 0; level--)
     count += tilesAlong(grid, level).reduce((x, z) => x * z);
   return count;
+}
+
+function isInHome(grid: WorldGrid, { level, x, z }: TileAddress): boolean {
+  const [across = 0, down = 0] = tilesAlong(grid, level);
+  return x < across && z < down;
+}
+
+const childrenOf = (grid: WorldGrid, parent: TileAddress): TileAddress[] =>
+  [0, 1, 2, 3].map((quarter) => childOf(parent, quarter)).filter((child) => isInHome(grid, child));
+
+/** Depth first, but row by row under a tile that is no wider than the source's strips, so that each is decoded once. */
+function* leavesUnder(plan: Plan, address: TileAddress): Generator<TileAddress> {
+  const { grid, stripWidth = 0 } = plan;
+  const side = 2 ** address.level;
+  if (side > 1 && (side / 2) * grid.tileCells >= Math.min(stripWidth - 1, LONGEST_ROW)) {
+    for (const child of childrenOf(grid, address)) yield* leavesUnder(plan, child);
+    return;
+  }
+  const [across = 0, down = 0] = tilesAlong(grid, 0);
+  for (let z = address.z * side; z < Math.min((address.z + 1) * side, down); z++)
+    for (let x = address.x * side; x < Math.min((address.x + 1) * side, across); x++)
+      yield { level: 0, x, z };
 }
 
 /** A source's leaf that has no data is left out. */
@@ -50,15 +91,13 @@ async function makeLeaf(
 
 async function makeParent(
   { grid }: Plan,
-  address: TileAddress,
-  children: Quarters<MadeTile>,
+  brood: Brood,
   pool: Pool,
   signal: AbortSignal,
 ): Promise<MadeTile | null> {
-  if (!children.some(Boolean)) return null;
-  const tile = blankTile(grid, address);
-  for (const child of children) if (child) mend(grid, tile, child.tile, child.entry.rect, wholeChange(grid));
-  const entries = children.map((child) => child?.entry ?? null);
+  await Promise.all(brood.begun);
+  const { tile, entries } = brood;
+  if (!tile) return null;
   const { bytes, hash } = await pool.perform(encodeTileJob(grid, tile, entries), signal);
   return { tile, bytes, entry: { ...summarize(grid, tile, entries), hash } };
 }
@@ -74,25 +113,39 @@ export async function buildWorld(
   let shared = encodeShared(plan.shared);
   let done = 0;
 
-  async function begin(lanes: Lanes, address: TileAddress): Promise<Begun<MadeTile | null>> {
-    const [across = 0, down = 0] = tilesAlong(plan.grid, address.level);
-    if (address.x >= across || address.z >= down) return { result: Promise.resolve(null) };
-    const children: Promise<MadeTile | null>[] = [];
-    for (let i = 0; i < 4 && address.level > 0; i++)
-      children.push((await begin(lanes, childOf(address, i))).result);
-    return lanes.begin(async (own) => {
-      const made = await (address.level > 0
-        ? makeParent(plan, address, await Promise.all(children), pool, own)
-        : makeLeaf(plan, address, pool, own));
-      if (made) await put(tileKey(address, made.entry.hash), made.entry.hash, () => made.bytes);
+  let root = undefined as TileEntry | undefined;
+  const broods = new Map<string, Brood>();
+
+  async function begin(
+    lanes: Lanes,
+    address: TileAddress,
+    make: (signal: AbortSignal) => Promise<MadeTile | null>,
+  ): Promise<void> {
+    const { grid } = plan;
+    const parent = ancestorOf(address, address.level + 1);
+    const key = addressKey(parent);
+    const brood = broods.get(key) ?? { entries: [null, null, null, null], begun: [] };
+    const { result } = await lanes.begin(async (own) => {
+      const made = await make(own);
+      if (made) {
+        const { tile, entry, bytes } = made;
+        if (address.level === top) root = entry;
+        else mend(grid, (brood.tile ??= blankTile(grid, parent)), tile, entry.rect, wholeChange(grid));
+        brood.entries[quarterOf(address)] = entry;
+        await put(tileKey(address, entry.hash), entry.hash, () => bytes);
+      }
       onProgress?.(++done, total);
-      return made;
     });
+    if (address.level === top) return;
+    broods.set(key, brood);
+    if (brood.begun.push(result) < childrenOf(grid, parent).length) return;
+    broods.delete(key);
+    await begin(lanes, parent, (own) => makeParent(plan, brood, pool, own));
   }
 
-  let root: TileEntry | undefined;
   await Lanes.run(TILES_A_THREAD * (pool.workers + 1), [signal], async (lanes) => {
-    root = (await (await begin(lanes, { level: top, x: 0, z: 0 })).result)?.entry;
+    for (const leaf of leavesUnder(plan, { level: top, x: 0, z: 0 }))
+      await begin(lanes, leaf, (own) => makeLeaf(plan, leaf, pool, own));
   });
   if (!root)
     throw new TerraneError("invalid_argument", "The source has no heights, so there is no world to write.");

@@ -34,6 +34,8 @@ export interface Plan extends LeafRules {
   grid: WorldGrid;
   maps: WorldMapName[];
   shared: WorldShared;
+  /** The samples along the widest strip of a source, if it has strips. */
+  stripWidth?: number;
   /** Fills a blank leaf. */
   fill(leaf: WorldTile, signal: AbortSignal): Promise<void> | void;
   /** For heights whose range is known only once all have been seen: the final grid and sea level. */
@@ -233,6 +235,7 @@ export function sourcePlan(source: TerrainSource, options: WriteWorldOptions): P
     grid,
     maps: ["heights"],
     ...dressed({}, grid, options, true),
+    stripWidth: source.lentSheets.list.reduce((most, { stripWidth = 0 }) => Math.max(most, stripWidth), 0),
     async fill(leaf, signal) {
       const rect = groundOf(grid, leaf);
       fillHeights(grid, leaf, rect, await TerrainSource.metresOf(source, rect, signal));

@@ -71,6 +71,7 @@ export class CachedSheet implements Sheet {
   readonly origin: [x: number, z: number] | undefined;
   readonly range: [min: number, max: number] | undefined;
   readonly levels: readonly Level[];
+  readonly stripWidth: number | undefined;
   readonly #cells: Cells[];
   readonly #flips: Contents["flips"];
   readonly #cache: Cache;
@@ -92,6 +93,8 @@ export class CachedSheet implements Sheet {
     ];
     [this.resolution, this.resolutionZ, this.size, this.sizeZ] = [resolution, resolutionZ, size, sizeZ];
     this.levels = levels.map(({ tiling }) => ({ resolution: tiling.width, resolutionZ: tiling.rows }));
+    const { cellWidth = 0, cellRows = 0 } = levels[0]?.tiling ?? {};
+    this.stripWidth = cellWidth >= 4 * cellRows ? cellWidth : undefined;
     [this.#cells, this.#flips, this.#cache, this.#key] = [levels, flips, cache, cache.prefix()];
     if (metres) cache.keep(this.#keyOf(0, { x0: 0, z0: 0 }), metres, metres.byteLength);
   }

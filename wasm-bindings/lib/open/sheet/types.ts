@@ -33,6 +33,8 @@ export interface Sheet extends Readonly<Level> {
   readonly range?: [min: number, max: number];
   /** Level 0 is the sheet itself, and the rest are ever smaller overviews. The pixels of each have the same outer edges. */
   readonly levels: readonly Level[];
+  /** If it is stored by rows: the samples along one that are read together, however few are asked for. */
+  readonly stripWidth?: number;
   /**
    * Metres, with NaN for no data, row by row from the north. The array is the caller's.
    * @param rect Within the level.
