@@ -300,3 +300,19 @@ test("the command exits 1 beyond the tolerance, prints the library's result, and
   );
   assert.equal(folder.run("diff", "a.png", "b.terrane", "a.png").status, 2);
 });
+
+test("instances that two terrains have rounded into different ranges have not changed", async () => {
+  const proto = {
+    positions: Float32Array.of(0, 0, 0, 1, 0, 0, 0, 2, 0),
+    normals: Float32Array.of(0, 0, 1, 0, 0, 1, 0, 0, 1),
+    indices: Uint16Array.of(0, 1, 2),
+  };
+  const within = (height, lift) => {
+    const record = (i) => [(i % 20) - 10, 7 + i / 7 + (i < 3 ? lift : 0), i / 20 - 5, 1, 0, 1, 1, 1, 0, 0];
+    const instances = Array.from({ length: 200 }, (_, i) => record(i)).flat();
+    const ground = { resolution: 2, size: 30, height, heights: new Float32Array(4) };
+    return makeTerrainAsset({ ...ground, layers: [{ name: "posts", proto, instances }] });
+  };
+  const { layers } = await diffTerrains(within(370, 0), within(410, 0.03));
+  assert.deepEqual(layers, [{ name: "posts", added: 0, removed: 0, changed: 3 }]);
+});

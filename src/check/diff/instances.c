@@ -79,17 +79,21 @@ static void enter(const trn_ledger *ledger, const standing *item, int32_t presen
   ++*(presence > 0 ? &pair->added : presence < 0 ? &pair->removed : &pair->changed);
 }
 
+/* The metres by which packing into two spans can part one position. Unless they are the same, both round it.
+ */
+static double slack(double span, double other_span, bool start_together) {
+  return ROUNDING * (span == other_span && start_together ? span : span + other_span) / TRN_TOP_CODE;
+}
+
 trn_status trn_diff_instances(trn_context *context, const trn_comparison *comparison,
                               const trn_mapping *to_base, const trn_ledger *ledger, trn_layer_pair *pair) {
   const trn_grid *base = &comparison->base->field.grid, *other = &comparison->other->field.grid;
   standing *others;
-  pool own = {.rise =
-                  comparison->tolerance + ROUNDING * trn_greater(base->height, other->height) / TRN_TOP_CODE};
+  pool own = {.rise = comparison->tolerance + slack(base->height, other->height, base->base == other->base)};
   TRN_TRY(load(context, &pair->base, base, NULL, &own.items));
   TRN_TRY(load(context, &pair->other, other, to_base, &others));
   for (trn_axis axis = TRN_X; axis <= TRN_Z; axis++)
-    own.reach[axis] = ROUNDING * trn_greater(base->size[axis], other->size[axis]) / TRN_TOP_CODE /
-                      trn_grid_step(base, axis);
+    own.reach[axis] = slack(base->size[axis], other->size[axis], true) / trn_grid_step(base, axis);
   own.mask = (4U << trn_floor_log2((uint32_t)pair->base.count | 1)) - 1;
   TRN_TRY(TRN_SCRATCH(context, own.heads, (size_t)own.mask + 1));
   TRN_TRY(TRN_SCRATCH(context, own.nexts, pair->base.count));
