@@ -110,6 +110,7 @@ test("generate and a recipe write the landscape that the library makes", async (
   const { ok, run, path } = await folderWithWorld(context, {
     "recipe.json": JSON.stringify(recipe),
     "wrong.json": '{ "seed": 1, "resolutoin": 65 }',
+    "unknown.json": '{ "landscape": "Island" }',
   });
   ok("generate", "b.world", "--landscape", "island", "--seed", "4", "--resolution", "300");
   assert.deepEqual(
@@ -121,6 +122,7 @@ test("generate and a recipe write the landscape that the library makes", async (
   const wrong = run("convert", "wrong.json", "d.world");
   assert.equal(wrong.status, 1);
   assert.match(wrong.stderr, /wrong\.json.*resolutoin/);
+  assert.match(run("convert", "unknown.json", "d.world").stderr, /landscape must be one of island.*"Island"/);
 });
 
 test("an input, another world, edits and a folder of other files are not written over", async (context) => {

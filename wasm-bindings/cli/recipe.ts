@@ -7,7 +7,7 @@ import {
   type WorldRecipe,
   type WriteWorldOptions,
 } from "terrane";
-import { landscapeOf, type LandscapeName } from "terrane/presets";
+import { LANDSCAPE_NAMES, landscapeOf, type LandscapeName } from "terrane/presets";
 import { isFile, readFile } from "./files.js";
 
 /** One of these is in every recipe. */
@@ -62,5 +62,9 @@ export function readRecipe(path: string): Recipe {
   const content = contentOf(path);
   const { landscape, precision, tileCells, surface, sea, scatter, ...shape } = content as GenerateOptions &
     WriteWorldOptions & { landscape?: LandscapeName };
+  if (landscape !== undefined && !LANDSCAPE_NAMES.includes(landscape)) {
+    const reason = `landscape must be one of ${LANDSCAPE_NAMES.join(", ")}, but is ${JSON.stringify(landscape)}.`;
+    throw new TerraneError("invalid_argument", reason);
+  }
   return { terrain: recipeOf(landscape, shape), options: { precision, tileCells, surface, sea, scatter } };
 }
