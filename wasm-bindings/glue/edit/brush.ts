@@ -120,6 +120,7 @@ export interface Prepared {
   tool: ToolName;
   args: Argument[];
   needs: Needs;
+  hasImage: boolean;
   /** To be called at once. What it returns prepares the tool anew, after a patch may have moved its layer or biome. */
   keep(): () => Prepared;
 }
@@ -209,5 +210,5 @@ export function prepare(
     const named = byName(asset, settings, rules);
     return () => prepare(ground, named, shaped);
   };
-  return { tool, args, needs, keep };
+  return { tool, args, needs, hasImage: image !== undefined, keep };
 }

@@ -198,6 +198,13 @@ export class Window {
       copyMaps(this, { rect, maps: { heights } }, part, ["heights"]);
   }
 
+  /** Puts the heights outside a part of it back as they were. */
+  keepOnly(part: Rect): void {
+    const heights = this.#before.heights?.slice() as Float32Array;
+    copyMaps(this, { rect: this.rect, maps: { heights } }, part, ["heights"]);
+    this.maps.heights = heights;
+  }
+
   /** A copy of a map, with its levels on the lattice. */
   rounded(name: MapName): WorldMaps[MapName] {
     const map = this.maps[name];
