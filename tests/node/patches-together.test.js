@@ -49,13 +49,13 @@ test("editors with strokes, undos, delays and a late joiner end with the bytes o
   for (let seed = 1; seed <= SEEDS; seed++) {
     const [random, host, listener] = [seeded(seed), new Host(), createEditor(wooded())];
     for (let i = 0; i < 3; i++) host.join(createEditor(wooded()));
-    // A joiner cannot know the terrain in a patch from before a change of grid, and refuses it.
-    const joins = seed % 2 === 0;
-    await work(host, random, 150, (editor) => editsOf(editor, random, !joins));
+    // Only by the id can a joiner know the terrain in a patch from before a change of grid.
+    const options = seed % 2 ? { terrainId: listener.terrainId } : {};
+    await work(host, random, 150, (editor) => editsOf(editor, random, seed % 2));
     const early = host.ordered.length;
     for (const patch of host.ordered) listener.applyPatch(patch);
-    if (joins) host.join(createEditor(unpackTerrain(exact(listener.asset))));
-    await work(host, random, 250, (editor) => editsOf(editor, random, !joins));
+    host.join(createEditor(unpackTerrain(exact(listener.asset)), options));
+    await work(host, random, 250, (editor) => editsOf(editor, random, seed % 2));
     host.settle();
     for (const patch of host.ordered.slice(early)) listener.applyPatch(patch);
     assert.ok(host.ordered.length > 10);

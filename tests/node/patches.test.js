@@ -129,6 +129,35 @@ test("where another's patch was ordered first, undo gives back its values", () =
   assert.deepEqual(own.asset, made(flat(65), dab(3, 9)));
 });
 
+test("an undo that was sent before an earlier patch was heard is followed by that patch's values", () => {
+  const paint = (color, x) => ({ tool: "color", color, x, z: 0, radius: x ? 3 : 9 });
+  for (const [mine, theirs] of [
+    [dab(0), dab(3, 9)],
+    [paint([2, 0, 0], 0), paint([0, 2, 0], 1)],
+    [
+      { ...dab(0), tool: "hole" },
+      { ...dab(3), tool: "hole" },
+    ],
+  ]) {
+    for (const ways of [["undo"], ["undo", "redo", "undo"]]) {
+      const all = editors(() => flat(65));
+      const [own, other] = all;
+      other.apply(theirs);
+      own.apply(mine);
+      const patches = [
+        other.takePatch(),
+        own.takePatch(),
+        ...ways.map((way) => (own[way](), own.takePatch())),
+      ];
+      for (const patch of patches) for (const editor of all) editor.applyPatch(patch);
+      assert.deepEqual(exact(own.asset), exact(other.asset));
+      broadcast([own], all);
+      for (const { asset } of all) assert.deepEqual(exact(asset), exact(made(flat(65), theirs)), mine.tool);
+      assert.equal(own.takePatch(), null);
+    }
+  }
+});
+
 test("a step that was undone before any patch had it harms no one's work", () => {
   const [own, other] = editors(() => flat(65));
   own.apply(dab(20));
@@ -349,6 +378,27 @@ test("a joiner accepts a patch from before a tool went over all of the ground", 
   broadcast([own], [own, other]);
   broadcast([other], [own, other, late]);
   assert.deepEqual(exact(late.asset), exact(other.asset));
+});
+
+test("a joiner that has the terrain's id accepts a patch from before all of the ground was replaced", async () => {
+  for (const replace of [
+    (own) => own.applyAll({ tool: "flatten" }),
+    (own) => own.regrid({ resolution: 33 }),
+  ]) {
+    const [own, other] = editors(() => hills(65));
+    other.apply(dab(0));
+    await replace(own);
+    broadcast([own], [own, other]);
+    const late = createEditor(unpackTerrain(exact(own.asset)), { terrainId: own.terrainId });
+    broadcast([other], [own, other, late]);
+    late.apply(dab(9));
+    broadcast([late], [own, other, late]);
+    assert.deepEqual(exact(late.asset), exact(other.asset));
+    const stranger = createEditor(hills(129));
+    stranger.apply(dab(0));
+    throwsCode(() => late.applyPatch(stranger.takePatch()), "patch_mismatch");
+  }
+  throwsCode(() => createEditor(hills(65), { terrainId: "island" }), "invalid_argument");
 });
 
 test("a damaged patch is refused and changes nothing, and one with a mended checksum leaves a valid terrain", () => {

@@ -22,10 +22,10 @@ export class AssetEditor<Asset extends EditableTerrain>
         if (!isEmptyRect(change.rect)) publish(asset, change);
       },
     };
-    super(options, followers, () => {
+    super(options, followers, (terrainId) => {
       checkTerrain(asset);
       if (!Object.isExtensible(asset)) refuse(asset, "asset", "an object that is neither frozen nor sealed");
-      return [new AssetDraft(new AssetGround(asset)), assetKinship(asset)];
+      return [new AssetDraft(new AssetGround(asset)), assetKinship(asset, terrainId)];
     });
     this.asset = asset;
   }

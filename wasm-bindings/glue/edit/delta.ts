@@ -37,6 +37,8 @@ export interface Delta extends Contents {
   maps: MapName[];
   /** Both sides of its blocks and items as bytes, in their stead. A world's sweeps are kept so. */
   packed?: Uint8Array;
+  /** Whether `packed` has only the new side, as it came in a patch. */
+  isOneSided?: boolean;
 }
 
 export type Maps = Partial<Record<MapName, CoreArray | null>>;
@@ -139,11 +141,13 @@ export function decoded(bytes: Uint8Array, guarded: boolean, frame: Argument[]):
 
 export function packed(delta: Delta, frame: Argument[]): Delta {
   const bytes = encoded({ ...delta, backward: false, guarded: true }, frame);
-  return { ...delta, blocks: [], items: null, packed: bytes };
+  return { ...delta, blocks: [], items: null, packed: bytes, isOneSided: false };
 }
 
 export function unpacked(delta: Delta, frame: Argument[]): Delta {
-  return delta.packed ? { ...delta, ...decoded(delta.packed, true, frame), packed: undefined } : delta;
+  return delta.packed
+    ? { ...delta, ...decoded(delta.packed, !delta.isOneSided, frame), packed: undefined }
+    : delta;
 }
 
 export const crcOf = (bytes: Uint8Array): number => call("bytes_checksum", [bytes, true]).number();

@@ -68,6 +68,7 @@ interface Followers {
 
 /** All that editors of assets and of worlds have in common. */
 export abstract class BaseEditor<Own extends Draft> extends Disposable {
+  readonly terrainId: string;
   readonly #draft: Lifetime<Own>;
   readonly #exchange: Exchange;
   readonly #followers: Followers;
@@ -79,12 +80,18 @@ export abstract class BaseEditor<Own extends Draft> extends Disposable {
   /** Counts the patches that were applied. */
   #patches = 0;
 
-  constructor(options: EditorOptions, followers: Followers, start: () => [Own, Kinship]) {
+  constructor(options: EditorOptions, followers: Followers, start: (terrainId?: string) => [Own, Kinship]) {
     super();
-    const { maxHistoryBytes = 256 * 2 ** 20 } = knownOptions(options, ["maxHistoryBytes"]);
+    const { maxHistoryBytes = 256 * 2 ** 20, terrainId } = knownOptions(options, [
+      "maxHistoryBytes",
+      "terrainId",
+    ]);
     if (typeof maxHistoryBytes !== "number" || !(maxHistoryBytes >= 0))
       refuse(maxHistoryBytes, "maxHistoryBytes", "0 or more");
-    const [draft, kinship] = start();
+    if (terrainId !== undefined && !/^[0-9a-f]{16}$/.test(text(terrainId, "terrainId")))
+      refuse(terrainId, "terrainId", "another editor's terrainId");
+    const [draft, kinship] = start(terrainId);
+    this.terrainId = kinship.id;
     this.#draft = new Lifetime("editor", draft);
     this.#shape = draft.shape;
     this.#followers = followers;

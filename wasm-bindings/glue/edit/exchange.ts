@@ -8,8 +8,9 @@
  * Until the first patch is taken or applied, the steps stay in the cheaper form that only undo needs.
  */
 import { TerraneError } from "../runtime/error.js";
+import { Amends, travelsIn, type Travels } from "./amends.js";
 import { Applied, appliedAmong } from "./applied.js";
-import { unpacked } from "./delta.js";
+import { isVoid, unpacked } from "./delta.js";
 import { snapshotOf } from "./difference.js";
 import type { Draft } from "./draft.js";
 import { flipAll, flipBack, type Entry } from "./entries.js";
@@ -19,7 +20,7 @@ import type { Kinship } from "./kinship.js";
 import { condensed, type Operation } from "./operations.js";
 import { readPatch, writePatch } from "./patch.js";
 
-/** Of the steps that wait for `takePatch`, and likewise of the patches that wait for their echo. */
+/** Of an asset's steps that wait for `takePatch`, and likewise of the patches that wait behind an echo. */
 const MOST_BYTES = 64 * 2 ** 20;
 const MOST_LOGGED = 4096;
 /** Beyond this many, waiting steps that a patch has to be slipped under are made one. */
@@ -38,6 +39,7 @@ interface OwnPatch {
   number: number;
   /** What it was made of. */
   steps: Applied[];
+  travels: Travels;
   /** As other copies apply it. On other ground than theirs, the steps may come to something slightly else. */
   whole: Applied;
 }
@@ -50,6 +52,7 @@ export class Exchange {
   readonly #draft: Draft;
   readonly #kinship: Kinship;
   readonly #isWorld: boolean;
+  readonly #amends = new Amends();
   #author: string | undefined;
   #taken = 0;
   /** The finished work that no patch has. Before the first patch, only that which the history has dropped. */
@@ -81,8 +84,8 @@ export class Exchange {
     return this.#author !== undefined;
   }
 
-  /** One step is kept whatever its size. */
-  #wait(entries: readonly Entry[], most = MOST_BYTES): void {
+  /** One step is kept whatever its size. A world has no snapshot to send instead, so once it is shared all are kept. */
+  #wait(entries: readonly Entry[], most = this.#isWorld ? Infinity : MOST_BYTES): void {
     if (this.#waitingBytes > most) this.#overflow();
     if (this.#overflowed) return;
     for (const entry of entries) this.#waiting.push(entry);
@@ -114,6 +117,9 @@ export class Exchange {
     const entries = draft.finish();
     if (!step || entries.length === 0) return true;
     this.#hasNews = true;
+    // A short history drops a step before it is old enough to be packed.
+    if (this.#isWorld && this.isShared && this.#waitingBytes > MOST_BYTES / 8)
+      for (const entry of appliedAmong(entries)) entry.pack();
     if (this.isShared) this.#wait(entries);
     return this.history.push({ ...step, entries });
   }
@@ -150,6 +156,7 @@ export class Exchange {
     return this.history.travel(way, (step) => {
       if (this.isShared) {
         const entry = this.#undoing(step.entries);
+        this.#amends.travelled(way, entry);
         this.#wait((step.entries = [entry]));
         if (this.#overflowed) entry.undoes = undefined;
       } else {
@@ -202,7 +209,7 @@ export class Exchange {
     const bytes = bytesOf(logged.entries);
     this.#log.push({ ...logged, bytes });
     this.#logBytes += bytes;
-    while (this.#log.length > MOST_LOGGED || (this.#logBytes > MOST_BYTES && this.#log.length > 1))
+    while (this.#log.length > MOST_LOGGED || this.#logBytes - (this.#log[0]?.bytes ?? 0) > MOST_BYTES)
       this.#settle(1);
     this.#settle(0);
   }
@@ -224,15 +231,31 @@ export class Exchange {
     }
   }
 
+  /** They are made only when they are sent, so that copies which have heard the same patches are equal meanwhile. */
+  #makeAmends(): void {
+    this.#portray();
+    const { ground, entries: open } = this.#draft;
+    for (const entry of this.#amends.take(ground)) {
+      flipAll([...[...open].reverse(), entry], ground.terrain);
+      const isIdle = entry.inverse().every((each) => each.kind !== "delta" || isVoid(each));
+      flipAll(isIdle ? [entry, ...open] : open, ground.terrain);
+      if (isIdle) continue;
+      this.#wait([entry]);
+      this.#hasNews = true;
+    }
+  }
+
   take(): Uint8Array<ArrayBuffer> | null {
+    if (this.#amends.areOwed) this.#makeAmends();
+    // Asking for a world's patch, even where there is none, shows that its work is wanted.
+    if (this.#hasNews || this.#isWorld) this.#share();
     if (!this.#hasNews) return null;
-    this.#share();
     const { ground } = this.#draft;
     if (this.#overflowed && this.#isWorld) {
       this.#overflowed = this.#hasNews = false;
       throw new TerraneError(
         "limit_exceeded",
-        "More was edited since the last takePatch than an editor keeps for a patch.",
+        "More was edited before the first takePatch than an editor keeps while it works alone.",
         {
           advice: "Save the world, and have the others open it again. Later patches work as usual.",
         },
@@ -261,7 +284,7 @@ export class Exchange {
     // A snapshot has no entries to take back. It is made where its echo says, if other patches came first.
     this.#enter({
       entries: differs ? [whole] : entries,
-      own: { number: this.#taken++, steps: entries, whole },
+      own: { number: this.#taken++, steps: entries, travels: travelsIn(entries), whole },
     });
     this.#forgetWaiting();
     this.#overflowed = this.#hasNews = this.#wasMoved = false;
@@ -319,7 +342,7 @@ export class Exchange {
     const waiting = appliedAmong(this.#waiting);
     if (waiting.length <= MOST_REPLAYED / 2) return;
     const entry = new Applied(ground, this.#condensed(waiting));
-    if (entry.operations.length > 8 * MOST_REPLAYED) {
+    if (!this.#isWorld && entry.operations.length > 8 * MOST_REPLAYED) {
       this.#overflow();
       return;
     }
@@ -345,6 +368,7 @@ export class Exchange {
     const back = [...entriesOf([first, ...later]), ...pending].reverse();
     flipAll([...back, ...foreign, ...[own, ...ours].flatMap(remade), ...pending], ground.terrain);
     this.#wasMoved ||= pending.length > 0;
+    this.#amends.remade([own, ...ours]);
     this.#settle(this.#log.length);
     for (const each of ours) this.#enter({ entries: [each.whole], own: each });
   }

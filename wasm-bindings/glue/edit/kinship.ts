@@ -18,13 +18,15 @@ export interface Likeness {
 
 /** Whom a patch is from. */
 export interface Lineage {
-  /** A world's id; or a hash of what an asset was like when its editor was made. 16 hexadecimal digits. */
+  /** A world's id; or a hash of what an asset was like when its session began. 16 hexadecimal digits. */
   id: string;
   /** Of an asset: before the patch, and after it if that is much unlike. */
   likenesses: Likeness[];
 }
 
 export interface Kinship {
+  /** That of its lineage. */
+  readonly id: string;
   /** Takes note of a state that other copies have too, or will have. */
   note(): void;
   /** For a patch that ends in the present state. */
@@ -34,6 +36,7 @@ export interface Kinship {
 
 export function worldKinship(id: string): Kinship {
   return {
+    id,
     note: () => undefined,
     lineage: () => ({ id, likenesses: [] }),
     accepts: (other) => other.id === id,
@@ -90,18 +93,21 @@ function areAlike(own: Likeness, other: Likeness): boolean {
   return own.base === other.base && own.height === other.height && spread(differences) < spread(codes) / 25;
 }
 
-export function assetKinship(asset: EditableTerrain): Kinship {
+/** @param inherited The id of the editor that the asset is a snapshot from. */
+export function assetKinship(asset: EditableTerrain, inherited?: string): Kinship {
   const seen = [likenessOf(asset)];
   const textOf = ({ shape, base, height, probes }: Likeness): string => [shape, base, height, probes].join();
-  const id = ["", "+"]
+  const first = ["", "+"]
     .map((salt) =>
       hashOf(salt + textOf(seen[0] as Likeness))
         .toString(16)
         .padStart(8, "0"),
     )
     .join("");
-  const known = new Set([id]);
+  const id = inherited ?? first;
+  const known = new Set([id, first]);
   return {
+    id,
     note() {
       const now = likenessOf(asset);
       if (textOf(now) !== textOf(seen.at(-1) as Likeness) && seen.push(now) > REMEMBERED) seen.splice(1, 1);

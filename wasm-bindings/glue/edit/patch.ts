@@ -7,6 +7,7 @@ import { corrupt } from "./ground.js";
 import { PROBES, type Likeness, type Lineage } from "./kinship.js";
 import { MAP_NAMES } from "./maps.js";
 import { FIELD_KEYS, type Operation } from "./operations.js";
+import { areaOf } from "./window.js";
 
 const SIGNATURE = [0x89, 0x54, 0x52, 0x50];
 const VERSION = 1;
@@ -24,6 +25,8 @@ const KINDS = [
 ] as const;
 /** The flags of an operation. */
 const [GUARDED, FILLED, ADDS] = [1, 2, 4];
+
+const [LONG_BYTES, MOST_PACKED_SAMPLES] = [2 ** 20, 2 ** 17];
 
 export interface Heading extends Lineage {
   isWorld: boolean;
@@ -63,10 +66,12 @@ class Writer {
 }
 
 class Reader {
+  readonly isLong: boolean;
   #left: Uint8Array;
 
   constructor(bytes: Uint8Array) {
     this.#left = bytes;
+    this.isLong = bytes.length > LONG_BYTES;
   }
 
   get isDone(): boolean {
@@ -139,7 +144,12 @@ function getDelta(from: Reader, guarded: boolean, frame: Argument[], world: Basi
     ]),
   };
   const basis = { ...grid, biomeNames: from.names() };
-  return { ...deltaOf(decoded(from.sized(), guarded, frame), basis, frame), guarded };
+  const bytes = from.sized();
+  const delta = { ...deltaOf(decoded(bytes, guarded, frame), basis, frame), guarded };
+  // A world's sweep waits on leaves that are not loaded, and as bytes it takes a tenth of the room. Each leaf under a
+  // delta unpacks all of it, so a wide one stays as it is.
+  const staysPacked = world && from.isLong && !delta.items && areaOf(delta.rect) <= MOST_PACKED_SAMPLES;
+  return staysPacked ? { ...delta, blocks: [], packed: bytes, isOneSided: !guarded } : delta;
 }
 
 function putOperation(out: Writer, operation: Operation, frame: Argument[]): void {

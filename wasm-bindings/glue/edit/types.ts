@@ -265,6 +265,8 @@ export type AssetFields = { [Key in keyof TerrainAsset]?: TerrainAsset[Key] | nu
 export interface EditorOptions {
   /** The oldest steps are forgotten to keep within it. A step that alone is larger has `undoable: false`. Default: 256 MiB. */
   maxHistoryBytes?: number;
+  /** For a late joiner: that of the editor whose asset this is a snapshot of. */
+  terrainId?: string;
 }
 
 /**
@@ -284,6 +286,8 @@ export interface Editor<Asset extends EditableTerrain = TerrainAsset> extends Di
   readonly redoLabel: string | null;
   /** What the finished steps hold, undone ones included. */
   readonly historyBytes: number;
+  /** What its patches name their terrain by. Send it to a late joiner with the snapshot. */
+  readonly terrainId: string;
   /** Whether `applyAll` is running. Until it ends, edits, `undo` and `redo` fail with `editor_busy`. */
   readonly busy: boolean;
 

@@ -26,9 +26,15 @@ export class TileEditor<World extends EditableWorld>
   readonly world: World;
 
   constructor(world: World, link: WorldLink, options: EditorOptions) {
-    super(options, link, () => {
+    super(options, link, (terrainId) => {
       const ground = new WorldGround(link);
       const kinship = worldKinship(ground.leaves.id);
+      if (terrainId !== undefined && terrainId !== kinship.id)
+        throw refusal(
+          "invalid_argument",
+          "terrainId",
+          `is another terrain's: this world's is ${kinship.id}.`,
+        );
       return [new WorldDraft(ground), kinship];
     });
     this.world = world;
