@@ -16,10 +16,10 @@ import {
 import { TerraneError } from "../runtime/error.js";
 import { Events } from "../runtime/events.js";
 import { Disposable, Lifetime } from "../runtime/handle.js";
+import { overlapOf } from "../runtime/rects.js";
 import { nextTask } from "../runtime/tasks.js";
 import type { Bytes } from "../runtime/types.js";
 import { rectArgs } from "../runtime/values.js";
-import { overlapOf } from "../world/grid.js";
 import { biomeNamesOf, prepare, type Prepared } from "./brush.js";
 import { replayed, sum } from "./changes.js";
 import type { Draft, Sweep } from "./draft.js";

@@ -1,13 +1,13 @@
 /** A patch as bytes. docs/reference/patch-format.md defines them. */
 import { TerraneError } from "../runtime/error.js";
 import type { Argument } from "../runtime/host.js";
+import { areaOf } from "../runtime/rects.js";
 import { rectArgs } from "../runtime/values.js";
 import { crcOf, concatenated, decoded, deltaOf, encoded, type Basis, type Delta } from "./delta.js";
 import { corrupt } from "./ground.js";
 import { PROBES, type Likeness, type Lineage } from "./kinship.js";
 import { MAP_NAMES } from "./maps.js";
 import { FIELD_KEYS, type Operation } from "./operations.js";
-import { areaOf } from "./window.js";
 
 const SIGNATURE = [0x89, 0x54, 0x52, 0x50];
 const VERSION = 1;

@@ -2,8 +2,9 @@
 import { call, type Results } from "../runtime/call.js";
 import { TerraneError } from "../runtime/error.js";
 import type { Argument } from "../runtime/host.js";
+import { areaOf, overlapOf } from "../runtime/rects.js";
 import type { Rect } from "../runtime/types.js";
-import { addressKey, hasSamples, leavesOver, overlapOf, spacing, tileOrigin } from "../world/grid.js";
+import { addressKey, leavesOver, spacing, tileOrigin } from "../world/grid.js";
 import { blankMap, blankMaps, copyMaps, groundOf, windowOf } from "../world/maps.js";
 import type { TileAddress, WorldMaps, WorldTile } from "../world/types.js";
 import type { Prepared } from "./brush.js";
@@ -26,9 +27,6 @@ export function reachOf({ tool, needs }: Prepared): Reach {
   if (tool === "fill") return { maps: ["heights", "holes"] };
   return { ...needs, maps: needs.maps.length > 0 ? needs.maps : [tool === "dry" ? "water" : "heights"] };
 }
-
-export const areaOf = (rect: Rect): number =>
-  hasSamples(rect) ? (rect.x1 - rect.x0 + 1) * (rect.z1 - rect.z0 + 1) : 0;
 
 /** The most that a window may have. */
 export const MOST_SAMPLES = 2 ** 26;

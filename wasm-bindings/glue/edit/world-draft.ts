@@ -6,9 +6,9 @@ import type { CoreArray } from "../runtime/arrays.js";
 import { call } from "../runtime/call.js";
 import { knownOptions, object } from "../runtime/checks.js";
 import type { Argument } from "../runtime/host.js";
+import { areaOf, hasSamples, shifted, unionOf } from "../runtime/rects.js";
 import type { Rect } from "../runtime/types.js";
 import { readRect, rectArgs } from "../runtime/values.js";
-import { hasSamples, shifted, unionOf } from "../world/grid.js";
 import { Applied, appliedAmong } from "./applied.js";
 import type { Needs, Prepared } from "./brush.js";
 import { deltaOf, isVoid, joined, type Delta } from "./delta.js";
@@ -19,7 +19,6 @@ import { LAYER_KEYS, layerAdded, makeLayer } from "./fields.js";
 import { canJoin, isPlain, type Operation } from "./operations.js";
 import type { Editor } from "./types.js";
 import {
-  areaOf,
   expectInside,
   expectLoaded,
   expectWithin,

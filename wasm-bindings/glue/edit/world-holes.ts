@@ -1,9 +1,9 @@
 /** Where a world has holes, as rects that can be filled apart from each other. */
+import { hasSamples, overlapOf, unionOf, widened } from "../runtime/rects.js";
 import type { Rect } from "../runtime/types.js";
-import { hasSamples, overlapOf, tileRect, unionOf } from "../world/grid.js";
+import { tileRect } from "../world/grid.js";
 import { blankMap, groundOf } from "../world/maps.js";
 import type { TileAddress } from "../world/types.js";
-import { widened } from "./changes.js";
 import { blocksBetween, headOf } from "./delta.js";
 import type { Sweep } from "./draft.js";
 import type { WorldGround } from "./world-ground.js";

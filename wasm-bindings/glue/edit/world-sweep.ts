@@ -1,16 +1,16 @@
 /** `applyAll` on a world: the parts that an asset's sweep has, a few to a window. */
 import type { Argument } from "../runtime/host.js";
+import { areaOf, overlapOf, unionOf, widened } from "../runtime/rects.js";
 import { nextTask } from "../runtime/tasks.js";
 import type { Rect } from "../runtime/types.js";
 import { rectArgs } from "../runtime/values.js";
-import { addressKey, leavesOver, overlapOf, tileRect, unionOf } from "../world/grid.js";
+import { addressKey, leavesOver, tileRect } from "../world/grid.js";
 import { Applied } from "./applied.js";
 import type { Prepared } from "./brush.js";
-import { widened } from "./changes.js";
 import { isVoid, packed, unpacked, type Delta } from "./delta.js";
 import { SLICE_MILLISECONDS, type Sweep } from "./draft.js";
 import type { Entry } from "./entries.js";
-import { areaOf, expectInside, expectWithin, MOST_SAMPLES, reachOf, Window } from "./window.js";
+import { expectInside, expectWithin, MOST_SAMPLES, reachOf, Window } from "./window.js";
 import type { WorldGround } from "./world-ground.js";
 import { findHoles, grouped } from "./world-holes.js";
 
