@@ -25,6 +25,13 @@ int trn_item_order(const void *a, const void *b) {
   return order ? order : order_of(one->twin, other->twin);
 }
 
+/* Each one's `twin` comes as its index, which puts twins in their order. */
+static void sort_and_count_twins(trn_item *items, size_t count) {
+  qsort(items, count, sizeof *items, trn_item_order);
+  for (trn_item *item = items; item < items + count; item++)
+    item->twin = item > items && trn_item_place_order(item - 1, item) == 0 ? item[-1].twin + 1 : 0;
+}
+
 bool trn_item_within(const trn_frame *frame, const trn_item *item, trn_rect rect, double at[2]) {
   const double codes[2] = {item->x / frame->fineness[TRN_X], item->z / frame->fineness[TRN_Z]};
   return trn_instance_within(frame, codes, rect, at);
@@ -138,10 +145,7 @@ trn_status trn_survey(trn_context *context, trn_site *site, trn_rect rect, trn_i
       found->at[found->count++] = *item;
     }
   }
-  /* So far `twin` is the index, which puts twins in their order. */
-  qsort(found->at, total, sizeof *found->at, trn_item_order);
-  for (trn_item *item = found->at; item < found->at + total; item++)
-    item->twin = item > found->at && trn_item_place_order(item - 1, item) == 0 ? item[-1].twin + 1 : 0;
+  sort_and_count_twins(found->at, total);
   return TRN_OK;
 }
 
@@ -272,9 +276,7 @@ trn_status trn_items_place(trn_context *context, const trn_edit_target *target, 
     all[i].states[TRN_TO] = (trn_item_state){(double)i, (int32_t)y, TRN_PRESENT | TRN_ABSOLUTE};
     trn_array_read(context, attr, i * TRN_ATTR_STRIDE, TRN_ATTR_STRIDE, all[i].attr);
   }
-  qsort(all, count, sizeof *all, trn_item_order);
-  for (trn_item *item = all; item < all + count; item++)
-    item->twin = item > all && trn_item_place_order(item - 1, item) == 0 ? item[-1].twin + 1 : 0;
+  sort_and_count_twins(all, count);
   *items = (trn_array){0};
   return trn_array_store(context, TRN_U8, all, count * sizeof *all, items);
 }

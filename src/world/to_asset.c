@@ -111,9 +111,11 @@ trn_status trn_world_window_finish(trn_context *context, const trn_world_grid *g
     TRN_TRY(trn_placed_load(context, &grid->lattice, &window->instances[i], 0, &lists[i]));
     keep_inside(grid, window, &lists[i]);
   }
-  for (int pass = 0; pass < 4; pass++) {
-    bool is_home = window->range[0] == 0 && window->range[1] == steps;
-    if (pass < 2 || !is_home) TRN_TRY(visit_map(context, window, steps, pass % 2, pass >= 2));
+  TRN_TRY(visit_map(context, window, steps, false, false));
+  TRN_TRY(visit_map(context, window, steps, true, false));
+  if (window->range[0] != 0 || window->range[1] != steps) {
+    TRN_TRY(visit_map(context, window, steps, false, true));
+    TRN_TRY(visit_map(context, window, steps, true, true));
   }
   for (size_t i = 0; i < window->layer_count; i++)
     TRN_TRY(make_layer(context, grid, window, lists[i], &window->layers[i]));
