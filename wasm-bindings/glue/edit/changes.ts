@@ -1,8 +1,6 @@
 import { unionOf } from "../runtime/rects.js";
 import type { EditChange } from "./types.js";
 
-export { unionOf as unite, widened } from "../runtime/rects.js";
-
 /** Both changes as one that shares nothing with them.  */
 export function sum(a: EditChange | null, b: EditChange | null): EditChange | null {
   const [first, second] = [a ?? b, b ?? a];

@@ -1,11 +1,10 @@
 /** Deltas of samples and instances. See terrane/delta.h. */
-import { EMPTY_RECT } from "../field.js";
-import type { CoreArray } from "../runtime/arrays.js";
+import { concatenated, type CoreArray } from "../runtime/arrays.js";
 import { call, type Results } from "../runtime/call.js";
 import type { Argument } from "../runtime/host.js";
+import { EMPTY_RECT, unionOf } from "../runtime/rects.js";
 import type { Rect } from "../runtime/types.js";
 import { readRect, rectArgs } from "../runtime/values.js";
-import { unite } from "./changes.js";
 import { holderOf, MAP_NAMES, type MapName } from "./maps.js";
 import type { EditableTerrain } from "./types.js";
 
@@ -66,7 +65,7 @@ export function deltaOf({ blocks, items }: Contents, basis: Basis, frame: Argume
   const maps = new Set<MapName>();
   for (const block of blocks) {
     const head = headOf(block);
-    rect = unite(rect, head.rect);
+    rect = unionOf(rect, head.rect);
     maps.add(head.map);
   }
   const sorted = MAP_NAMES.filter((name) => maps.has(name));
@@ -105,12 +104,6 @@ export function itemsBetween(from: Uint8Array | null, to: Uint8Array | null): Ui
   return from === to ? null : call("items_between", [from, to]).array();
 }
 
-export function concatenated(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
-  const whole = new Uint8Array(parts.reduce((total, part) => total + part.length, 0));
-  parts.reduce((at, part) => (whole.set(part, at), at + part.length), 0);
-  return whole;
-}
-
 /** Deltas of one basis and direction as one. No instance may be in two of them. */
 export function joined(deltas: readonly [Delta, ...Delta[]]): Delta {
   if (deltas.length === 1) return deltas[0];
@@ -126,7 +119,7 @@ export function joined(deltas: readonly [Delta, ...Delta[]]): Delta {
     ...deltas[0],
     blocks: [...blocks.values()],
     items: items.length > 0 ? concatenated(items) : null,
-    rect: deltas.map(({ rect }) => rect).reduce(unite),
+    rect: deltas.map(({ rect }) => rect).reduce(unionOf),
     maps: MAP_NAMES.filter((name) => deltas.some(({ maps }) => maps.includes(name))),
   };
 }

@@ -1,14 +1,14 @@
 /** The editor: strokes, steps and listeners. */
-import { EMPTY_RECT, isEmptyRect } from "../field.js";
+import { isEmptyRect } from "../field.js";
 import { aborted } from "../runtime/abort.js";
 import {
   callback,
   finite,
   flag,
   integer,
+  knownOptions,
   object,
   optionalArray,
-  knownOptions,
   refuse,
   text,
   toBytes,
@@ -16,17 +16,18 @@ import {
 import { TerraneError } from "../runtime/error.js";
 import { Events } from "../runtime/events.js";
 import { Disposable, Lifetime } from "../runtime/handle.js";
-import { overlapOf } from "../runtime/rects.js";
+import { EMPTY_RECT, overlapOf } from "../runtime/rects.js";
 import { nextTask } from "../runtime/tasks.js";
 import type { Bytes } from "../runtime/types.js";
 import { rectArgs } from "../runtime/values.js";
+import { MAP_SHAPES } from "../world/maps.js";
 import { biomeNamesOf, prepare, type Prepared } from "./brush.js";
 import { replayed, sum } from "./changes.js";
 import type { Draft, Sweep } from "./draft.js";
 import { Exchange } from "./exchange.js";
 import { layerChanged } from "./fields.js";
 import type { Kinship } from "./kinship.js";
-import { MAP_NAMES, MAPS } from "./maps.js";
+import { MAP_NAMES } from "./maps.js";
 import type {
   ApplyAllOptions,
   Brush,
@@ -416,7 +417,7 @@ export abstract class BaseEditor<Own extends Draft> extends Disposable {
     return this.#edit("write", (draft, stroke) => {
       const { terrain: asset, extent } = draft.ground;
       const { rect = extent, soil } = knownOptions(object(patch, "patch"), ["rect", "soil", ...MAP_NAMES]);
-      const values = MAP_NAMES.map((name) => optionalArray(patch[name], name, MAPS[name][0]));
+      const values = MAP_NAMES.map((name) => optionalArray(patch[name], name, MAP_SHAPES[name][0]));
       const bytes = optionalArray(soil, "soil", Uint8Array);
       if (patch.weights && !asset.surface)
         refuse(asset.surface, "To write weights, the terrain's surface", "set");

@@ -7,8 +7,6 @@ import type { Grid, Rect } from "../runtime/types.js";
 import { blankMap } from "../world/maps.js";
 import type { EditableTerrain } from "./types.js";
 
-export { MAP_SHAPES as MAPS } from "../world/maps.js";
-
 export type MapName = (typeof TRN_EDITED_MAPS)[number];
 export const MAP_NAMES: readonly MapName[] = TRN_EDITED_MAPS;
 

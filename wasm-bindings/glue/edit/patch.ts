@@ -1,9 +1,10 @@
 /** A patch as bytes. docs/reference/patch-format.md defines them. */
+import { concatenated } from "../runtime/arrays.js";
 import { TerraneError } from "../runtime/error.js";
 import type { Argument } from "../runtime/host.js";
 import { areaOf } from "../runtime/rects.js";
 import { rectArgs } from "../runtime/values.js";
-import { crcOf, concatenated, decoded, deltaOf, encoded, type Basis, type Delta } from "./delta.js";
+import { crcOf, decoded, deltaOf, encoded, type Basis, type Delta } from "./delta.js";
 import { corrupt } from "./ground.js";
 import { PROBES, type Likeness, type Lineage } from "./kinship.js";
 import { MAP_NAMES } from "./maps.js";

@@ -1,4 +1,5 @@
 /** A copy of some of a world's ground, on which the core's tools work as they do on an asset. */
+import { concatenated } from "../runtime/arrays.js";
 import { call, type Results } from "../runtime/call.js";
 import { TerraneError } from "../runtime/error.js";
 import type { Argument } from "../runtime/host.js";
@@ -8,7 +9,7 @@ import { addressKey, leavesOver, spacing, tileOrigin } from "../world/grid.js";
 import { blankMap, blankMaps, copyMaps, groundOf, windowOf } from "../world/maps.js";
 import type { TileAddress, WorldMaps, WorldTile } from "../world/types.js";
 import type { Prepared } from "./brush.js";
-import { blocksBetween, concatenated, deltaOf, itemsBetween, type Delta } from "./delta.js";
+import { blocksBetween, deltaOf, itemsBetween, type Delta } from "./delta.js";
 import type { Sweep } from "./draft.js";
 import { frameArgs, surveyLeaf } from "./leaves.js";
 import { terrainArgs, type MapName } from "./maps.js";

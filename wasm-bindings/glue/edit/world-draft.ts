@@ -1,12 +1,11 @@
 /** A step on a world. Tools work on windows, and what they change there goes to the leaves as a patch would. */
 import type { TerrainAsset } from "../asset/types.js";
 import { floatsArg } from "../asset/values.js";
-import { EMPTY_RECT } from "../field.js";
 import type { CoreArray } from "../runtime/arrays.js";
 import { call } from "../runtime/call.js";
 import { knownOptions, object } from "../runtime/checks.js";
 import type { Argument } from "../runtime/host.js";
-import { areaOf, hasSamples, shifted, unionOf } from "../runtime/rects.js";
+import { areaOf, EMPTY_RECT, hasSamples, shifted, unionOf } from "../runtime/rects.js";
 import type { Rect } from "../runtime/types.js";
 import { readRect, rectArgs } from "../runtime/values.js";
 import { Applied, appliedAmong } from "./applied.js";

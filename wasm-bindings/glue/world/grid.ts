@@ -3,8 +3,6 @@ import { shifted, unionOf } from "../runtime/rects.js";
 import type { Rect } from "../runtime/types.js";
 import type { TileAddress, WorldGrid } from "./types.js";
 
-export { hasSamples, overlapOf, shifted, unionOf } from "../runtime/rects.js";
-
 type Pair = [x: number, z: number];
 
 /** No sample is farther from (0, 0) along an axis. */
