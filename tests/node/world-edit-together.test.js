@@ -92,3 +92,24 @@ test("random edits with evictions and reloads equal the same edits in memory", a
     close([fresh, ...editors]);
   }
 });
+
+test("an undo that was sent before an earlier patch was heard is mended, once its leaves have been in memory", async () => {
+  const editors = [await editorOn(base), await editorOn(base), await editorOn(base)];
+  const [own, other, alone] = editors;
+  for (const editor of editors) {
+    await visit(editor.world, 64, 64);
+    editor.apply({ tool: editor === own ? "raise" : "lower", x: 64, z: 64, radius: 9 });
+  }
+  const patches = [other.takePatch(), own.takePatch()];
+  own.undo();
+  patches.push(own.takePatch());
+  await evictAll(own.world);
+  for (const patch of patches) for (const editor of [own, other]) editor.applyPatch(patch);
+  await assertSame(own, other);
+  const amend = own.takePatch();
+  for (const editor of [own, other]) {
+    editor.applyPatch(amend);
+    await assertSame(editor, alone);
+  }
+  close(editors);
+});
