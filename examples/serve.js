@@ -1,4 +1,4 @@
-/** A static server for the examples. Only this machine can reach it. */
+/** A static server for the examples, with the relay that one of them needs. Only this machine can reach it. */
 import { once } from "node:events";
 import { readFile, realpath } from "node:fs/promises";
 import { createServer } from "node:http";
@@ -6,6 +6,7 @@ import { extname, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const HOME = "/examples/webgl/";
+const RELAY = "/examples/together/relay";
 const MOUNTS = {
   "/examples/": fileURLToPath(new URL(".", import.meta.url)),
   "/dist/": fileURLToPath(new URL(".", import.meta.resolve("terrane/terrane.wasm"))),
@@ -13,6 +14,8 @@ const MOUNTS = {
   "/node_modules/@babylonjs/core/": fileURLToPath(
     new URL("../node_modules/@babylonjs/core/", import.meta.url),
   ),
+  "/node_modules/pmtiles/": fileURLToPath(new URL("../node_modules/pmtiles/", import.meta.url)),
+  "/node_modules/fflate/": fileURLToPath(new URL("../node_modules/fflate/", import.meta.url)),
   "/node_modules/maplibre-gl/": fileURLToPath(new URL("../node_modules/maplibre-gl/", import.meta.url)),
   "/node_modules/@dimforge/rapier3d-compat/": fileURLToPath(
     new URL("../node_modules/@dimforge/rapier3d-compat/", import.meta.url),
@@ -47,6 +50,12 @@ const file = (name, body) => ({
 });
 
 /**
+ * Guards against DNS rebinding: a site can point its own name at 127.0.0.1, but Host then carries that name.
+ * @param {import("node:http").IncomingMessage} request
+ */
+const isLocal = ({ headers }) => /^(127\.0\.0\.1|localhost)(:\d+)?$/i.test(headers.host ?? "");
+
+/**
  * Refuses hidden files, and whatever lies outside the folder once links are followed.
  * @param {string} folder @param {string} path
  */
@@ -61,9 +70,7 @@ async function readInside(folder, path) {
  * @returns {Promise<Answer>}
  */
 async function answer(request, { terrain, mounts }) {
-  // Guards against DNS rebinding: a site can point its own name at 127.0.0.1, but Host then carries that name.
-  if (!/^(127\.0\.0\.1|localhost)(:\d+)?$/i.test(request.headers.host ?? ""))
-    return refusal(403, "Unknown host");
+  if (!isLocal(request)) return refusal(403, "Unknown host");
   if (request.method !== "GET" && request.method !== "HEAD") return refusal(405, "Only GET and HEAD");
   const url = new URL(request.url ?? "/", "http://localhost");
   const path = decodeURIComponent(url.pathname);
@@ -92,13 +99,23 @@ export async function serve({ port = 0, ...site } = {}) {
     });
     response.end(body);
   });
+  /** @type {ReturnType<typeof import("./together/relay.js").createRelay> | undefined} */
+  let relay;
+  server.on("upgrade", async (request, socket, head) => {
+    socket.on("error", () => socket.destroy());
+    // Any site may open a WebSocket to this machine, but its browser says which site that is.
+    const isOwnPage = isLocal(request) && request.headers.origin === `http://${request.headers.host}`;
+    if (!isOwnPage || request.url !== RELAY) return void socket.end("HTTP/1.1 403 Forbidden\r\n\r\n");
+    relay ??= import("./together/relay.js").then(({ createRelay }) => createRelay());
+    (await relay).accept(request, socket, head);
+  });
   await once(server.listen(port, "127.0.0.1"), "listening");
   const address = /** @type {import("node:net").AddressInfo} */ (server.address());
   return {
     url: `http://127.0.0.1:${address.port}/`,
     async close() {
       server.close().closeAllConnections();
-      await once(server, "close");
+      await Promise.all([once(server, "close"), relay?.then(({ close }) => close())]);
     },
   };
 }
