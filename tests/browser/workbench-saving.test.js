@@ -37,7 +37,7 @@ function workByHand() {
     heights.toString("base64", 12 * index, 12 * index + 12),
   ];
   return {
-    works: ids.map((id) => ({ ...record, id, name: id, version: id === "later" ? 2 : 1 })),
+    works: ids.map((id) => ({ ...record, id, name: id, version: id === "later" ? 3 : 1 })),
     pieces: ids.flatMap((id) => (id === "damaged" ? [piece(id, 0)] : [piece(id, 0), piece(id, 1)])),
   };
 }
@@ -151,7 +151,7 @@ describe("work in the workbench is never lost", needsBrowser, () => {
     for (const [name, problem] of [
       ["whole", /^$/],
       ["damaged", /piece 1 of its heights is missing/],
-      ["later", /version 2.*later release/],
+      ["later", /version 3.*later release/],
     ]) {
       await bench.showOpen();
       await press(name);

@@ -19,6 +19,7 @@ import { terrainPanel } from "./panels/terrain.js";
 import { tilesPanel } from "./panels/tiles.js";
 import { toolPanel } from "./panels/tool-options.js";
 import { viewTools } from "./panels/view-tools.js";
+import { worldPanel } from "./panels/world.js";
 import { startProject } from "./project/index.js";
 import { start } from "../ui/start.js";
 import { TOOLS } from "./tools.js";
@@ -35,7 +36,16 @@ await start(async (canvas) => {
     overlays: [caveat, legend],
     instruments: [instruments],
     notices: [busyNotice, taskNotice, irreversibleNotice, problemNotice, remarkNotice],
-    panels: [toolPanel, terrainPanel, importPanel, tilesPanel, findingsPanel, environmentPanel, detailPanel],
+    panels: [
+      toolPanel,
+      terrainPanel,
+      worldPanel,
+      importPanel,
+      tilesPanel,
+      findingsPanel,
+      environmentPanel,
+      detailPanel,
+    ],
     status: [readout, statistics],
   };
   for (const [id, parts] of Object.entries(places)) byId(id).append(...parts.map((part) => part(workbench)));

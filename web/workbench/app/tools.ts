@@ -1,5 +1,6 @@
 import { EARTHWORKS } from "../earthworks/index.js";
 import { grid } from "../tools/grid.js";
+import { grow } from "../tools/grow.js";
 import { navigate } from "../tools/navigate.js";
 import { biome } from "../tools/paint/biome.js";
 import { color } from "../tools/paint/color.js";
@@ -21,7 +22,7 @@ import type { ToolMaker } from "../tools/tool.js";
 
 /** The tools, in the palette's order. The first is chosen until another is. */
 export const TOOLS: ToolMaker[] = [
-  ...[navigate, grid],
+  ...[navigate, grid, grow],
   ...[raise, lower, smooth, terrace, flatten, ramp, noise, stamp, erode, thermal],
   ...[layers, color, biome, water, holes],
   ...[scatter, erase],

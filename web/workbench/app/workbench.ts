@@ -1,5 +1,5 @@
 /** Joins the open terrain, the camera and the scene. Panels are given this, and tools the part of it that is a `ToolHost`. */
-import { TerraneError, type Editor } from "terrane";
+import { TerraneError } from "terrane";
 import { Navigation } from "../scene/cameras/navigation.js";
 import { BrushSize } from "../tools/brush-size.js";
 import { Editing, LAYOUT, touches } from "../tools/editing.js";
@@ -13,7 +13,7 @@ import { TerrainScene } from "../scene/terrain-scene.js";
 import { Viewport } from "../scene/viewport.js";
 import { Signal, watchAll } from "../ui/signal.js";
 import { Tasks } from "../jobs/tasks.js";
-import type { Change, Terrain } from "../scene/terrain/terrain.js";
+import type { Change, Terrain, TerrainEditor } from "../scene/terrain/terrain.js";
 import { Shortcuts } from "../ui/shortcuts.js";
 import { outdateBiomes } from "../scene/views/biomes.js";
 import type { ToolHost } from "../tools/tool.js";
@@ -98,7 +98,7 @@ export class Workbench implements ToolHost {
     this.canvas.ariaBusy = "true";
   };
 
-  change(label: string, work: (editor: Editor) => void): void {
+  change(label: string, work: (editor: TerrainEditor) => void): void {
     this.tasks.queue(label, () => {
       if (!this.editing.step(label, work)) this.sayUnchanged(label);
     });
@@ -128,6 +128,11 @@ export class Workbench implements ToolHost {
       const { terrain } = editing;
       if (!edit || !terrain) return;
       if (touches(edit, ["seaLevel", "base", "height"])) this.display.suitSea(terrain);
+      // A world tells of its own meshes and heights.
+      if (!editing.asset) {
+        this.redraw();
+        return;
+      }
       if (touches(edit, LAYOUT)) {
         const before = terrain.bounds.clone();
         terrain.measure();
@@ -142,7 +147,7 @@ export class Workbench implements ToolHost {
       this.redraw();
     });
     editing.revision.watch((revision) => {
-      if (revision > 0) scene.fitRange();
+      if (revision > 0 && editing.asset) scene.fitRange();
       this.redraw();
     });
     this.tasks.busy.watch((isBusy) => {
@@ -166,7 +171,9 @@ export class Workbench implements ToolHost {
 
   #follow(change: Change): void {
     this.#heightsChanged ||= change === "heights";
-    if (change !== "settled") this.#batchTimer ??= window.setTimeout(this.#showBatch, BATCH_DELAY);
+    if (change === "heights" && this.editing.world && this.terrain) this.navigation.rig.follow(this.terrain);
+    if (change === "edit") this.redraw();
+    else if (change !== "settled") this.#batchTimer ??= window.setTimeout(this.#showBatch, BATCH_DELAY);
     else if (this.#batchTimer !== undefined) this.#showBatch();
     this.#sayIfBusy();
   }

@@ -99,7 +99,7 @@ export class Earthworks {
   async #run(label: string, start: Contact, orders: StrokeOrders, backlog: Backlog<Order>): Promise<void> {
     const { editing, redraw } = this.#host;
     const { editor } = editing;
-    if (!editor || !(await backlog.hasMore())) return;
+    if (!editor || !("asset" in editor) || !(await backlog.hasMore())) return;
     orders.check?.(editor.asset);
     const onTally = (tally: Tally): void => {
       this.tally.value = tally;

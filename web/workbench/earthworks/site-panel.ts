@@ -48,13 +48,16 @@ export function sitePanel(host: ToolHost, works: Earthworks): HTMLElement {
   );
   const square = button("Make cells square", () => {
     const resolution = editing.asset && squareResolution(editing.asset);
-    if (resolution) host.change("Make cells square", (editor) => editor.regrid({ resolution }));
+    if (resolution)
+      host.change("Make cells square", (editor) => "asset" in editor && editor.regrid({ resolution }));
   });
   const close = button(
     "Close the site",
     () => {
-      host.change("Close the site", (editor) =>
-        editor.set({ soil: null, extraSections: sectionsWith(editor.asset) }),
+      host.change(
+        "Close the site",
+        (editor) =>
+          "asset" in editor && editor.set({ soil: null, extraSections: sectionsWith(editor.asset) }),
       );
     },
     "Keeps the heights, and forgets the strata and tunnels",

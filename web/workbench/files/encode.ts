@@ -17,7 +17,7 @@ export interface ExportRequest {
 
 export interface Exported extends Pick<WrittenTerrain, "importer"> {
   name: string;
-  file: Uint8Array<ArrayBuffer>;
+  file: Blob;
   /** The names of the files that were zipped, if there were several. */
   zipped: string[];
   notes: Note[];
@@ -30,10 +30,11 @@ export async function encode({ asset, name, options }: ExportRequest): Promise<E
     onNote: (note) => notes.push(note),
   });
   const [first] = files;
-  if (first && files.length === 1) return { name, file: first.bytes, zipped: [], notes, importer };
+  if (first && files.length === 1)
+    return { name, file: new Blob([first.bytes]), zipped: [], notes, importer };
   // A browser asks before it saves a second file. Most of these are compressed already.
   const entries = files.map((file) => [file.name.replace(/[/\\]/g, "_"), file.bytes] as const);
-  const file = zipSync(Object.fromEntries(entries), { level: 0 });
+  const file = new Blob([zipSync(Object.fromEntries(entries), { level: 0 })]);
   return {
     name: name.replace(/\.\w+$/, ".zip"),
     file,

@@ -6,11 +6,13 @@ import { decode, type Made } from "./decode.js";
 import type { Recipe } from "./recipe.js";
 import { serve } from "../jobs/remote.js";
 import { unzip } from "./source.js";
+import { makeWorld } from "./world/make.js";
+import { packWorld } from "./world/pack.js";
 
 function generate({ recipe: { landscape, seed, changes } }: { recipe: Recipe }): Made {
   return { asset: makeLandscape(landscape, { ...changes, seed }), notes: [], isHeightmap: false };
 }
 
-export const JOBS = { decode, generate, encode, unzip, reshape, check };
+export const JOBS = { decode, generate, encode, unzip, reshape, check, makeWorld, packWorld };
 
 serve(JOBS);

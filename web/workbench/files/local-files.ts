@@ -40,3 +40,11 @@ export function wantedFiles(files: LocalFiles): Wanted {
   const [top = "", ...others] = new Set([...files.keys()].map((path) => path.split("/")[0]));
   return { name: others.length === 0 ? top : "the files", location: files };
 }
+
+/** A location that can be sent to a worker. */
+export async function portable(location: Wanted["location"]): Promise<string | Map<string, Blob>> {
+  if (typeof location === "string") return location;
+  const files = new Map<string, Blob>();
+  for (const [path, file] of location) files.set(path, typeof file === "function" ? await file() : file);
+  return files;
+}

@@ -1,5 +1,12 @@
 /** Finds the terrain that is wanted, and decodes it unless it streams. */
-import type { FetchLike, FileMap, FindTerrainOptions, FoundTerrain, ReadHeightmapOptions } from "terrane";
+import {
+  describeWorld,
+  type FetchLike,
+  type FileMap,
+  type FindTerrainOptions,
+  type FoundTerrain,
+  type ReadHeightmapOptions,
+} from "terrane";
 import type { Made } from "./decode.js";
 import { runJob } from "./jobs.js";
 import { find, fingerprintOf, sourceOf, unescaped, type Source, type Wanted } from "./source.js";
@@ -66,7 +73,7 @@ async function findUntilZip(
   }
 }
 
-/** With the fingerprint of a file that has an address, and does not stream. */
+/** With the fingerprint of a file or a world that has an address. */
 export async function findWanted(
   wanted: Wanted,
   { format, width }: ReadHeightmapOptions,
@@ -81,6 +88,8 @@ export async function findWanted(
   const source = sourceOf(found, wanted);
   if (wanted.address === undefined || found.kind === "pyramid" || found.kind === "descriptor")
     return { found, source };
+  if (found.kind === "world")
+    return { found, source, fingerprint: (await describeWorld(found, { signal })).id };
   return { found, source, fingerprint: unzipped?.fingerprint ?? (await fingerprintOf(found)) };
 }
 

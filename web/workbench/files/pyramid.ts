@@ -8,3 +8,9 @@ export function pyramidOptions(given: ReadHeightmapOptions & PyramidOptions): Py
   const encoding = given.encoding ?? (format === "png" ? "png16" : named);
   return { encoding, rgbBase, rgbInterval, scheme, min, max, nodata, minZoom, maxZoom, bounds };
 }
+
+/** The import options, less those that only a pyramid has. */
+export function heightmapOptions(given: ReadHeightmapOptions): ReadHeightmapOptions {
+  const others = ["encoding", "scheme", "bounds", "minZoom", "maxZoom"];
+  return Object.fromEntries(Object.entries(given).filter(([name]) => !others.includes(name)));
+}

@@ -29,6 +29,8 @@ export interface Recipe {
   seed: string;
   /** Options that take the place of the landscape's own. */
   changes: Partial<Record<ShapeOption, number>>;
+  /** Makes a world, with or without trees, and not one grid. */
+  world?: "bare" | "wooded";
 }
 
 const FIRST_SEED = "8";
@@ -39,13 +41,14 @@ export function nameOf({ landscape, seed }: Recipe): string {
 }
 
 /** The recipe as the query of an address. Defaults are left out. */
-export function recipeQuery({ landscape, seed, changes }: Recipe): string {
+export function recipeQuery({ landscape, seed, changes, world }: Recipe): string {
   const query = new URLSearchParams(landscape === "island" ? { seed } : { landscape, seed });
   for (const option of SHAPE_OPTIONS) {
     const value = changes[option];
     if (value !== undefined && value !== landscapeOf(landscape).shape[option])
       query.set(option, String(value));
   }
+  if (world) query.set("world", world);
   return query.toString();
 }
 
@@ -56,5 +59,6 @@ export function readRecipe(query: URLSearchParams): Recipe {
     landscape: LANDSCAPE_NAMES.find((name) => name === query.get("landscape")) ?? "island",
     seed: query.get("seed") || FIRST_SEED,
     changes: Object.fromEntries(given.map((option) => [option, Number(query.get(option))])),
+    world: (["bare", "wooded"] as const).find((each) => each === query.get("world")),
   };
 }

@@ -73,7 +73,11 @@ export function wantedAddress(address: string): Wanted {
 
 export function sourceOf(found: FoundTerrain, wanted: Wanted): Source {
   const { url, fetch, tileCount } = found;
-  const name = nameAt(url as URL);
+  const name = nameAt(
+    found.kind === "world"
+      ? new URL((url as URL).href.replace(/\/manifest\.bin(?=$|[?#])/, "/"))
+      : (url as URL),
+  );
   // A tiled build has the URL of its first tile.
   return {
     name: (tileCount > 0 ? name.replace(/[_ -]?[xy]-?\d+[_ -]?[xy]-?\d+/i, "") : name) || wanted.name,

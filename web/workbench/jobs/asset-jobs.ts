@@ -2,10 +2,7 @@
 import { createEditor, packTerrain, type TerrainAsset, type Tool } from "terrane";
 import type { Validation } from "terrane/validate";
 import { rangeFor, type Range } from "./room.js";
-import type { Progress } from "./tasks.js";
-
-/** The least step of progress that the page is told of. */
-const PROGRESS_STEP = 0.01;
+import { inSteps, type Progress } from "./tasks.js";
 
 /** Gives the new heights with their range, which is wider if the old one would have cut them off. */
 export async function reshape(
@@ -14,11 +11,7 @@ export async function reshape(
 ): Promise<{ heights: Float32Array; range: Range }> {
   const editor = createEditor(asset);
   for (let range = { base: asset.base ?? 0, height: asset.height }; ;) {
-    let told = 0;
-    const onProgress = (done: number, total: number): void => {
-      const share = done / total;
-      if (share >= told + PROGRESS_STEP) progress((told = share));
-    };
+    const onProgress = inSteps(progress);
     editor.begin();
     editor.setRange(range);
     const wider = rangeFor(asset, (await editor.applyAll(tool, { onProgress }))?.clipped);

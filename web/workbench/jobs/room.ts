@@ -1,5 +1,5 @@
 /** The height range gives way to whatever would leave it, within the same step. */
-import type { EditChange, Editor, Grid } from "terrane";
+import type { EditChange, Editor, Grid, WorldEditor } from "terrane";
 
 export interface Range {
   base: number;
@@ -19,8 +19,9 @@ export function rangeFor({ base = 0, height }: Grid, clipped: EditChange["clippe
   return below + above > 0 ? { base: base - below, height: height + below + above } : undefined;
 }
 
-/** Has the range hold heights in metres. Says whether it had to be widened. */
-export function makeRoom(editor: Editor, least: number, most = least): boolean {
+/** Has the range hold heights in metres. Says whether it had to be widened. A world's range is fixed, with room to spare. */
+export function makeRoom(editor: Editor | WorldEditor, least: number, most = least): boolean {
+  if (!("asset" in editor)) return false;
   const { base = 0, height } = editor.asset;
   const range = rangeFor(editor.asset, { below: base - least, above: most - base - height });
   if (range) editor.setRange(range);

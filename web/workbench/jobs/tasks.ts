@@ -3,6 +3,20 @@ import { Signal } from "../ui/signal.js";
 
 export type Progress = (share: number) => void;
 
+/** The least step of progress that is told. */
+const PROGRESS_STEP = 0.01;
+/** Milliseconds. A shorter wait is not shown. */
+const BRIEF = 300;
+
+/** Makes the library's `onProgress` of one that is dear to call. */
+export function inSteps(progress: Progress): (done: number, total: number) => void {
+  let told = 0;
+  return (done, total) => {
+    const share = done / total;
+    if (share >= told + PROGRESS_STEP) progress((told = share));
+  };
+}
+
 export class Tasks {
   /** The long work whose progress is shown. `share` is from 0 to 1, once the work has told it. */
   readonly current = new Signal<{ title: string; share?: number } | undefined>(undefined);
@@ -53,6 +67,21 @@ export class Tasks {
         this.current.value = this.#attempt = undefined;
       }
     });
+  }
+
+  /** For work that has its turn, and must wait for something: that is shown if it lasts. Says whether it was not cancelled. */
+  async wait(title: string, work: (signal: AbortSignal) => Promise<void>): Promise<boolean> {
+    const { signal } = (this.#attempt = new AbortController());
+    const timer = setTimeout(() => (this.current.value = { title }), BRIEF);
+    try {
+      await work(signal);
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    } finally {
+      clearTimeout(timer);
+      this.current.value = this.#attempt = undefined;
+    }
+    return !signal.aborted;
   }
 
   /** Stops the long work. What waits for it goes on. */

@@ -1,7 +1,7 @@
 /** How the terrain is shown. None of it changes the terrain. */
 import { guessSea } from "../files/sea.js";
 import { Signal } from "../ui/signal.js";
-import type { Terrain } from "./terrain/terrain.js";
+import { isEditable, type Terrain } from "./terrain/terrain.js";
 import { landscape } from "./views/landscape.js";
 import { layers } from "./views/layers.js";
 import type { View } from "./views/view.js";
@@ -16,7 +16,7 @@ export class Display {
   readonly sunElevation = new Signal(22);
   /** The strength of the haze, from 0 to 100. */
   readonly haze = new Signal(25);
-  /** Metres: an asset's own sea, or the one that a stream is shown in. */
+  /** Metres: an asset's or a world's own sea, or the one that a stream is shown in. */
   readonly seaLevel = new Signal<number | undefined>(undefined);
 
   /** The y of the sea that is drawn, if one is. */
@@ -35,7 +35,8 @@ export class Display {
     if (!this.view.value.outdoors) this.view.value = layers;
   }
 
-  suitSea({ streamed, home, seaLevel }: Terrain): void {
-    this.seaLevel.value = streamed ? guessSea(home.min.y, home.max.y) : (seaLevel ?? undefined);
+  suitSea(terrain: Terrain): void {
+    const { home, seaLevel } = terrain;
+    this.seaLevel.value = isEditable(terrain) ? (seaLevel ?? undefined) : guessSea(home.min.y, home.max.y);
   }
 }

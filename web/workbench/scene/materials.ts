@@ -85,7 +85,7 @@ void main() {
       ? "finish(color * daylight(ground.normal, sunlight.x * pastInstances(vOffset), ground.openness), vOffset, vHeight)"
       : "encode(color)"
   };
-  gl_FragColor = withRing(gl_FragColor, vOffset);
+  gl_FragColor = withRing(withTiles(gl_FragColor, vOffset), vOffset);
 }`;
 
 const grounds = new Map<string, ShaderMaterial>();
@@ -107,12 +107,13 @@ export function groundMaterial(view: View, colored: boolean): ShaderMaterial {
 
 const lake = meshMaterial(/* glsl */ `
 void main() {
-  if (hasSea && vHeight <= datum) discard;
+  // A world's patches have the sea in their meshes, to within the rounding of float32.
+  if (hasSea && vHeight <= datum + 1e-5 * (abs(datum) + heightRange.y - heightRange.x)) discard;
   float range = length(vOffset);
   float depth = (vHeight - surveyed(inSurvey(vOffset), heightRange.x)) / (0.06 * (heightRange.y - heightRange.x));
   vec3 bed = vec3(0.2, 0.18, 0.11) * daylight(vec3(0.0, 1.0, 0.0), sunlightAt(vOffset).x, 1.0);
   gl_FragColor = finish(waterColor(bed, clamp(depth + 0.045, 0.045, 1.0), vOffset / range, range), vOffset, vHeight);
-  gl_FragColor = withRing(gl_FragColor, vOffset);
+  gl_FragColor = withRing(withTiles(gl_FragColor, vOffset), vOffset);
 }`);
 
 const INSTANCE = /* glsl */ `

@@ -16,6 +16,7 @@ import type { Terrain } from "./terrain/terrain.js";
 import type { HeightRange } from "./views/view.js";
 import { setAtmosphere } from "./atmosphere.js";
 import { castInstanceShadows } from "./instance-shadows.js";
+import { placeTiles } from "./tile-marks.js";
 import { groundMaterial, showScenery } from "./materials.js";
 import { bakeNoise, PATTERN_PERIOD } from "./noise.js";
 import { Plinth } from "./plinth.js";
@@ -99,7 +100,11 @@ export class TerrainScene {
   }
 
   #survey(renderer: WebGLRenderer, terrain: Terrain): void {
-    const result = (this.#lastSurvey = survey(terrain.fields(), terrain.mixedSpacing));
+    const result = (this.#lastSurvey = survey(
+      terrain.fields(),
+      terrain.mixedSpacing ?? terrain.isOverviewed,
+    ));
+    if (terrain.isOverviewed) this.#seen.makeEmpty();
     if (result) this.#seen.union(result.box);
     if (result) this.#surveyCorner.copy(result.box.min);
     this.#setRange(terrain);
@@ -153,8 +158,9 @@ export class TerrainScene {
     const size = terrain.home.getSize(new Vector3());
     this.#setUniforms(camera, Math.max(size.x, size.z), height);
     if (change && this.#lastSurvey) this.#maps.update(renderer, this.#lastSurvey, change);
+    placeTiles(camera.position);
     this.#maps.light(renderer, display.sunBearing.value);
-    view.beforeFrame?.(this.range.value, terrain);
+    view.beforeFrame?.(this.range.value, terrain, camera.position);
     showScenery((sky.visible = this.#plinth.outdoors = view.outdoors));
     backdrop.visible = !view.outdoors;
 

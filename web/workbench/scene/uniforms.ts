@@ -4,6 +4,7 @@
  */
 import { Color, ShaderMaterial, Vector2, Vector3, type ShaderMaterialParameters, type Texture } from "three";
 import { MARKS, markUniforms } from "./marks.js";
+import { TILE_MARKS, tileUniforms } from "./tile-marks.js";
 
 const uniform = <T>(value: T): { value: T } => ({ value });
 
@@ -55,7 +56,7 @@ export function sharedMaterial(
 ): ShaderMaterial {
   return new ShaderMaterial({
     ...parameters,
-    uniforms: { ...uniforms, ...markUniforms, ...parameters.uniforms },
-    fragmentShader: DECLARATIONS + MARKS + parameters.fragmentShader,
+    uniforms: { ...uniforms, ...markUniforms, ...tileUniforms, ...parameters.uniforms },
+    fragmentShader: DECLARATIONS + MARKS + TILE_MARKS + parameters.fragmentShader,
   });
 }

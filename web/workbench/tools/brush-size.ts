@@ -1,5 +1,4 @@
 /** The radius that all brushes share, and what suits the open terrain. */
-import { gridStep } from "terrane";
 import { MathUtils } from "three";
 import { Signal } from "../ui/signal.js";
 import type { Span } from "../ui/controls.js";
@@ -7,6 +6,8 @@ import type { Editing } from "./editing.js";
 
 /** The first radius, as a share of the terrain's longer side. */
 const FIRST_SHARE = 1 / 25;
+/** A side of more samples counts as this many. */
+const WIDEST = 4096;
 /** The greatest radius, in samples. A larger brush would not keep up with the pointer. */
 const LARGEST = 512;
 const KEY_STEP = 1.15;
@@ -19,11 +20,11 @@ export class BrushSize {
   constructor(editing: Editing) {
     editing.settled.watch((settled) => {
       if (!settled) return;
-      const { asset, isNew } = settled;
-      const step = Math.max(gridStep(asset, "x"), gridStep(asset, "z"));
-      const side = Math.max(asset.size, asset.sizeZ ?? 0);
+      const [{ isNew }, { spacing, resolution }] = [settled, settled.outline];
+      const step = Math.max(...spacing);
+      const side = Math.max((resolution[0] - 1) * spacing[0], (resolution[1] - 1) * spacing[1]);
       this.span.value = [step, MathUtils.clamp(side / 2, 2 * step, LARGEST * step)];
-      this.#set(isNew ? FIRST_SHARE * side : this.radius.value);
+      this.#set(isNew ? FIRST_SHARE * Math.min(side, WIDEST * step) : this.radius.value);
     });
   }
 

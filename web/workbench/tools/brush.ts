@@ -1,6 +1,6 @@
 /** What the editor's tools have in common: the ring, the sliders and the stroke. */
-import type { TerrainAsset } from "terrane";
 import { MathUtils } from "three";
+import type { Outline } from "../scene/terrain/terrain.js";
 import { Signal, watchAll } from "../ui/signal.js";
 import { choices, logSlider, slider } from "../ui/controls.js";
 import { element, type Child } from "../ui/dom.js";
@@ -16,7 +16,7 @@ const STRENGTH_STEP = 0.05;
 
 /** How a tool is used. */
 export interface Use {
-  asset: TerrainAsset;
+  outline: Outline;
   /** From 0 to 1. */
   strength: number;
   radius: number;
@@ -47,8 +47,8 @@ export interface BrushSpec extends Pick<
 export const SCULPT = "Sculpt";
 
 /** Metres that one dab adds. A hill has the same shape at any size, until its radius dwarfs the terrain's heights. */
-export function dabHeight({ strength, radius, asset }: Use): number {
-  return 0.05 * strength * Math.min(radius, asset.height);
+export function dabHeight({ strength, radius, outline }: Use): number {
+  return 0.05 * strength * Math.min(radius, outline.height);
 }
 
 export function brushTool(host: ToolHost, spec: BrushSpec): Tool & Required<Pick<Tool, "ring" | "adjust">> {
@@ -59,7 +59,7 @@ export function brushTool(host: ToolHost, spec: BrushSpec): Tool & Required<Pick
   watchAll([brushSize.radius, falloff], redraw);
   const use = (changes: Partial<Use>): Work =>
     spec.use({
-      asset: editing.asset as TerrainAsset,
+      outline: editing.outline as Outline,
       strength: strength.value,
       radius: brushSize.radius.value,
       inverted: way.value === ways[1],

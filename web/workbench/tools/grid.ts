@@ -42,6 +42,13 @@ interface Section<Name extends string> {
   others?: Child[];
 }
 
+/** This tool is only offered for assets. */
+function change(host: ToolHost, label: string, work: (editor: Editor) => void): void {
+  host.change(label, (editor) => {
+    if ("asset" in editor) work(editor);
+  });
+}
+
 function section<Name extends string>(host: ToolHost, spec: Section<Name>): HTMLElement {
   const rows = (Object.keys(spec.fields) as Name[]).map((name) => {
     const [label, read] = spec.fields[name];
@@ -55,7 +62,8 @@ function section<Name extends string>(host: ToolHost, spec: Section<Name>): HTML
   // What is typed stays through the steps that do not concern it.
   for (const { typed, own } of rows) own.watch((value) => (typed.value = value));
   host.editing.settled.watch((settled) => {
-    if (settled) for (const { own, read } of rows) own.value = read(settled.asset);
+    const { asset } = host.editing;
+    if (asset) for (const { own, read } of rows) own.value = read(asset);
     if (settled?.isNew) reset();
   });
   const buttons = Object.keys(spec.actions).map((label) => element("button", { value: label }, label));
@@ -69,7 +77,7 @@ function section<Name extends string>(host: ToolHost, spec: Section<Name>): HTML
   made.onsubmit = (event) => {
     event.preventDefault();
     const { value: label } = event.submitter as HTMLButtonElement;
-    host.change(label, (editor) => {
+    change(host, label, (editor) => {
       checkFields(made);
       if (rows.every(({ typed, own }) => typed.value === own.value)) return;
       spec.actions[label]?.(editor, values());
@@ -81,7 +89,7 @@ function section<Name extends string>(host: ToolHost, spec: Section<Name>): HTML
 
 function stepButton(host: ToolHost, label: string, work: (editor: Editor) => void): HTMLElement {
   return button(label, () => {
-    host.change(label, work);
+    change(host, label, work);
   });
 }
 
@@ -226,6 +234,8 @@ export const grid: ToolMaker = (host) => {
     icon: "M4 4h16v16H4zM4 9.300h16M4 14.700h16M9.3 4v16M14.7 4v16",
     hint: "The height range widens as you sculpt. Set range keeps the heights; Stretch scales them.",
     labels: LABELS,
+    isHidden: () => host.editing.world !== undefined,
+    suits: () => host.editing.asset !== undefined,
     options: element("div", {}, range, size, samples, edges, mirrors),
   };
 };

@@ -1,6 +1,6 @@
 /** A slider of metres, whose range follows the open terrain. */
-import type { TerrainAsset } from "terrane";
 import { MathUtils } from "three";
+import type { Outline } from "../scene/terrain/terrain.js";
 import { Signal } from "../ui/signal.js";
 import { logSlider, type Span } from "../ui/controls.js";
 import { length } from "../ui/format.js";
@@ -9,12 +9,12 @@ import type { ToolHost } from "./tool.js";
 export function lengthSlider(
   { editing }: ToolHost,
   label: string,
-  suit: (asset: TerrainAsset) => [least: number, first: number, most: number],
+  suit: (outline: Outline) => [least: number, first: number, most: number],
 ): { metres: Signal<number>; control: HTMLElement } {
   const [metres, span] = [new Signal(1), new Signal<Span>([1, 2])];
   editing.settled.watch((settled) => {
     if (!settled) return;
-    const [least, first, most] = suit(settled.asset);
+    const [least, first, most] = suit(settled.outline);
     span.value = [least, most];
     metres.value = MathUtils.clamp(settled.isNew ? Number(first.toPrecision(2)) : metres.value, least, most);
   });

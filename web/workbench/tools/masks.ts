@@ -10,6 +10,8 @@ import type { ToolHost } from "./tool.js";
 import { cover } from "./whole.js";
 
 const IMAGES = ".png,.tga,.bmp,.jpg,.jpeg,.exr,.tif,.tiff,.pgm";
+/** Samples along a side at which a mask is read for a larger world. The tool stretches it from there. */
+const WORLD_MASK = 4097;
 const LABELS = { channel: "Channel" };
 
 /** Has an error name this fold's control. */
@@ -31,10 +33,14 @@ export function maskControls(
       checkFields(made.parentElement as Element);
       const [work, options] = [settings(), { channel: channel.value, invert: invert.value }];
       host.tasks.run(label, async (signal, progress) => {
-        const { editor } = host.editing;
-        if (!editor) return;
-        const image = await readMask(file, editor.asset, { ...options, signal }).catch(reworded);
-        if (!(await cover(editor, label, { ...work, tool: { ...work.tool, image } }, signal, progress)))
+        const { editor, asset, outline } = host.editing;
+        if (!editor || !outline) return;
+        const [resolution = 0, resolutionZ] = outline.resolution.map((side) => Math.min(side, WORLD_MASK));
+        const image = await readMask(file, asset ?? { resolution, resolutionZ }, {
+          ...options,
+          signal,
+        }).catch(reworded);
+        if (!(await cover(host, editor, label, { ...work, tool: { ...work.tool, image } }, signal, progress)))
           host.sayUnchanged(label, work.obstacle);
       });
     } catch (error) {
@@ -82,6 +88,10 @@ export function splatControls(
       onDone();
     });
   };
-  host.opened.watch(() => (notes.textContent = ""));
-  return [fileButton(`${label}…`, IMAGES, take, { multiple: true }), notes];
+  const pick = fileButton(`${label}…`, IMAGES, take, { multiple: true });
+  host.opened.watch(() => {
+    notes.textContent = "";
+    pick.hidden = !host.editing.asset;
+  });
+  return [pick, notes];
 }

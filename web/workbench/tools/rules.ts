@@ -78,7 +78,7 @@ export class Rules {
     this.#biome.onchange = count;
     watchAll([band.lowest, band.highest, band.gentlest, band.steepest], count);
     editing.settled.watch((settled) => {
-      const [names, chosen] = [settled?.asset.biomeNames ?? [], this.#biome.value];
+      const [names, chosen] = [settled?.outline.biomeNames ?? [], this.#biome.value];
       const options = names.map((name) =>
         element("option", { value: name, selected: name === chosen }, name),
       );

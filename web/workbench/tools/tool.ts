@@ -1,10 +1,10 @@
 /** What the palette lists, and what a pointer on the ground is handed to. */
-import type { Editor } from "terrane";
+import type { Object3D } from "three";
 import type { Labels } from "../files/wording.js";
 import type { Tasks } from "../jobs/tasks.js";
 import type { Display } from "../scene/display.js";
 import type { Ring } from "../scene/marks.js";
-import type { Terrain } from "../scene/terrain/terrain.js";
+import type { Terrain, TerrainEditor } from "../scene/terrain/terrain.js";
 import type { ReadonlySignal } from "../ui/signal.js";
 import type { BrushSize } from "./brush-size.js";
 import type { Editing } from "./editing.js";
@@ -49,8 +49,10 @@ export interface Tool {
   options: HTMLElement;
   /** The names that errors give to its controls. */
   labels?: Labels;
-  /** Default: any terrain that is in memory as an asset. */
+  /** Default: any asset or world. */
   suits?(terrain: Terrain): boolean;
+  /** Whether the palette leaves it out just now, as another has its place. */
+  isHidden?(): boolean;
   enter?(): void;
   leave?(): void;
   ring?(): Ring;
@@ -67,15 +69,19 @@ export interface ToolHost {
   readonly brushSize: BrushSize;
   readonly tasks: Tasks;
   readonly display: Display;
+  readonly scene: { add(object: Object3D): void };
   readonly terrain: Terrain | undefined;
   /** It changes when another terrain is opened. */
   readonly opened: ReadonlySignal<unknown>;
   readonly toolbox: { readonly chosen: ReadonlySignal<Tool | undefined> };
-  /** `active` is whether a pointer is down for a stroke. */
-  readonly strokes: { readonly active: ReadonlySignal<boolean> };
+  /** `active` is whether a pointer is down for a stroke, and `contact` is where its ring is. */
+  readonly strokes: {
+    readonly active: ReadonlySignal<boolean>;
+    readonly contact: ReadonlySignal<Contact | undefined>;
+  };
   readonly redraw: () => void;
   /** In its turn, makes one step of the history, or else says why not and changes nothing. */
-  change(label: string, work: (editor: Editor) => void): void;
+  change(label: string, work: (editor: TerrainEditor) => void): void;
   /** Shows why something could not be done. */
   report(title: string, error: unknown): void;
   /**

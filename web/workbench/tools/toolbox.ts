@@ -48,7 +48,7 @@ export class Toolbox {
   offers(tool: Tool): boolean {
     const { terrain, editing } = this.#host;
     if (tool === this.#all[0]) return true;
-    return terrain !== undefined && (tool.suits?.(terrain) ?? editing.asset !== undefined);
+    return terrain !== undefined && (tool.suits?.(terrain) ?? editing.terrain !== undefined);
   }
 
   choose(tool: Tool | undefined): void {

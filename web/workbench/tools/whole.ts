@@ -1,7 +1,8 @@
 /** Buttons that use a tool on the whole terrain, as a task with progress that can be cancelled. Each names its step. */
-import type { Editor, Tool } from "terrane";
+import type { Tool } from "terrane";
 import { runJob } from "../files/jobs.js";
-import type { Progress } from "../jobs/tasks.js";
+import { inSteps, type Progress } from "../jobs/tasks.js";
+import type { TerrainEditor } from "../scene/terrain/terrain.js";
 import { button } from "../ui/controls.js";
 import { checkFields } from "../ui/fields.js";
 import type { Work } from "./brush-stroke.js";
@@ -9,7 +10,8 @@ import type { ToolHost } from "./tool.js";
 
 /** Says whether it made a step. */
 type Sweep = (
-  editor: Editor,
+  host: ToolHost,
+  editor: TerrainEditor,
   label: string,
   work: Work,
   signal: AbortSignal,
@@ -24,7 +26,7 @@ function wholeButton(host: ToolHost, text: string, settings: () => Work, sweep: 
       const work = settings();
       host.tasks.run(label, async (signal, progress) => {
         const { editor } = host.editing;
-        if (editor && !(await sweep(editor, label, work, signal, progress)))
+        if (editor && !(await sweep(host, editor, label, work, signal, progress)))
           host.sayUnchanged(label, work.obstacle);
       });
     } catch (error) {
@@ -34,12 +36,13 @@ function wholeButton(host: ToolHost, text: string, settings: () => Work, sweep: 
   return made;
 }
 
-/** The heights are worked out in a worker, and come back as one step. */
+/** An asset's heights are worked out in a worker, and come back as one step. A world is too large to send there. */
 export function reshapeButton(host: ToolHost, text: string, settings: () => Tool): HTMLButtonElement {
-  const sweep: Sweep = async ({ asset: whole }, label, { tool }, signal, progress) => {
-    const asset = { ...whole, layers: [], colors: null, surface: undefined, soil: undefined };
+  const sweep: Sweep = async (_, editor, label, { tool }, signal, progress) => {
+    if (!("asset" in editor)) return cover(host, editor, label, { tool }, signal, progress);
+    const asset = { ...editor.asset, layers: [], colors: null, surface: undefined, soil: undefined };
     const { heights, range } = await runJob({ kind: "reshape", asset, tool }, signal, progress);
-    return host.editing.step(label, (editor) => {
+    return host.editing.step(label, () => {
       editor.setRange(range);
       editor.write({ heights });
     });
@@ -48,18 +51,19 @@ export function reshapeButton(host: ToolHost, text: string, settings: () => Tool
 }
 
 /** Paint and instances are quick, so they are laid on in slices between frames. */
-export const cover: Sweep = async (editor, label, { tool, prepare }, signal, progress) => {
-  const onProgress = (done: number, total: number): void => {
-    progress(done / total);
-  };
-  editor.begin(label);
-  try {
-    prepare?.(editor);
-    return (await editor.applyAll(tool, { signal, onProgress })) !== null && editor.end() !== null;
-  } finally {
-    editor.cancel();
-  }
-};
+export const cover: Sweep = ({ editing }, editor, label, { tool, prepare }, signal, progress) =>
+  editing.sweep(async () => {
+    editor.begin(label);
+    try {
+      prepare?.(editor);
+      return (
+        (await editor.applyAll(tool, { signal, onProgress: inSteps(progress) })) !== null &&
+        editor.end() !== null
+      );
+    } finally {
+      editor.cancel();
+    }
+  });
 
 export function coverButton(host: ToolHost, text: string, settings: () => Work): HTMLButtonElement {
   return wholeButton(host, text, settings, cover);

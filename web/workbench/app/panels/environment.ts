@@ -1,5 +1,6 @@
 /** Sea, sun and haze. */
 import { makeRoom } from "../../jobs/room.js";
+import type { Outline } from "../../scene/terrain/terrain.js";
 import { panel, slider } from "../../ui/controls.js";
 import { element } from "../../ui/dom.js";
 import { checkFields, optionalNumber } from "../../ui/fields.js";
@@ -7,7 +8,7 @@ import { degrees } from "../../ui/format.js";
 import { Signal, watchAll } from "../../ui/signal.js";
 import type { Workbench } from "../workbench.js";
 
-/** An asset's sea is part of it, and is saved and undone as that. A stream's is only shown. */
+/** An asset's or a world's sea is part of it, and is saved and undone as that. A stream's is only shown. */
 function seaField(workbench: Workbench): HTMLElement {
   const { display, editing, tasks, opened } = workbench;
   const typed = new Signal<number | undefined>(undefined);
@@ -23,11 +24,13 @@ function seaField(workbench: Workbench): HTMLElement {
     tasks.queue("Setting the sea", () => {
       try {
         checkFields(made);
-        if (!editing.asset) display.seaLevel.value = sea;
+        if (!editing.terrain) display.seaLevel.value = sea;
         editing.step("Setting the sea", (editor) => {
           if (sea !== undefined) makeRoom(editor, sea);
-          const { base = 0, height } = editor.asset;
-          editor.set({ seaLevel: sea === undefined ? -1 : Math.max(sea - base, 0) / height });
+          const { base, height } = editing.outline as Outline;
+          // Only a world's may lie below its range.
+          const least = "world" in editor ? -Infinity : 0;
+          editor.set({ seaLevel: sea === undefined ? -1 : Math.max(sea - base, least) / height });
         });
         if (sea !== undefined) display.goOutdoors();
       } finally {

@@ -6,6 +6,7 @@ import { IMPORT_LABELS, parseImportTexts } from "../../files/import-options.js";
 import { runJob } from "../../files/jobs.js";
 import { pyramidOptions } from "../../files/pyramid.js";
 import { wording } from "../../files/wording.js";
+import { packWorld } from "../../files/world/pack.js";
 import { tileWorkers } from "../../jobs/tile-workers.js";
 import { PyramidTerrain } from "../../scene/terrain/pyramid-terrain.js";
 import { button, panel } from "../../ui/controls.js";
@@ -59,10 +60,21 @@ function verdictOf({ valid, counts }: Validation): string {
   return `${valid ? "Valid" : "Not valid"}. ${tally}`;
 }
 
-/** Of the file while the terrain is still that, and otherwise of the .terrane file that it would be exported as. */
+/** Of the file while the terrain is still that, and otherwise of the .terrane file or the archive that it would be exported as. */
 async function judge({ opener, editing }: Workbench, signal: AbortSignal): Promise<Validation | undefined> {
-  const [opened, { asset }] = [opener.opened.value, editing];
+  const [opened, { asset, world }] = [opener.opened.value, editing];
   const source = editing.revision.value === 0 && opened?.terrain.source;
+  if (world) {
+    const options = { signal, maxIssues: LISTED_FINDINGS, ...tileWorkers() };
+    const { validate } = await import("terrane/validate");
+    if (source) return validate(source.url, { ...options, fetch: source.fetch });
+    const { name, file } = await packWorld(
+      { terrain: world, stem: "edited", container: "archive" },
+      () => undefined,
+      signal,
+    );
+    return validate(await findTerrain([new File([file], name)]), options);
+  }
   if (!source) return asset && runJob({ kind: "check", asset, maxIssues: LISTED_FINDINGS }, signal);
   const given = parseImportTexts(opened.import?.texts ?? {});
   const { encoding, rgbBase, rgbInterval, scheme, min, max, minZoom, maxZoom, bounds } =

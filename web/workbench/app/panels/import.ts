@@ -29,23 +29,19 @@ function currentValues(terrain: Terrain): ImportTexts {
 }
 
 /** Reading the open terrain's file again takes its edits off the screen, so that is asked about. */
-async function readAgain(
-  { opener, editing }: Workbench,
-  wanted: Import["wanted"],
-  texts: ImportTexts,
-): Promise<void> {
+async function readAgain({ opener, editing }: Workbench, { wanted, texts, asWorld }: Import): Promise<void> {
   const isEdited = opener.opened.value?.import?.wanted === wanted && editing.revision.value > 0;
   const text =
-    "This starts again from the file, without your edits. The edited terrain is kept under Open. " +
-    "To change its range or size and keep the edits, use the Grid tool.";
+    "This starts again from the file, without your edits. The edited terrain is kept under Open." +
+    (asWorld ? "" : " To change its range or size and keep the edits, use the Grid tool.");
   if (isEdited && !(await ask("Read the file again?", "Read it again", element("p", {}, text)))) return;
-  await opener.open(() => wanted, texts);
+  await opener[asWorld ? "convert" : "open"](() => wanted, texts);
 }
 
 /** @param names The fields to show, besides those that have been filled in. */
 export function importForm(
   workbench: Workbench,
-  { wanted, texts }: Import,
+  { wanted, texts, asWorld }: Import,
   names: readonly ImportName[],
   current: ImportTexts = {},
 ): HTMLElement {
@@ -60,7 +56,8 @@ export function importForm(
     control.value = texts[name] ?? "";
     return field(label, control);
   });
-  const apply = (values: FormData): void => void readAgain(workbench, wanted, importTexts(values));
+  const apply = (values: FormData): void =>
+    void readAgain(workbench, { wanted, texts: importTexts(values), asWorld });
   return Object.assign(form(apply, ...fields, element("button", {}, "Apply")), { className: "import" });
 }
 
@@ -72,7 +69,7 @@ export function importPanel(workbench: Workbench): HTMLElement {
     made.hidden = !opened?.import;
     if (!opened?.import) return;
     const { terrain } = opened;
-    const usual: ImportName[] = terrain.streamed
+    const usual: ImportName[] = terrain.mixedSpacing
       ? ["encoding", "nodata", "bounds", "minZoom", "maxZoom"]
       : ["min", "max", "size"];
     const guessed = terrain.notes.flatMap(fieldsFor);

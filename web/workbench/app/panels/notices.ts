@@ -11,11 +11,13 @@ const REMARK_TIME = 20_000;
 export function busyNotice({ opener }: Workbench): HTMLElement {
   const place = element("div", { id: "busy", role: "status" });
   const cancel = button("Cancel", opener.cancel.bind(opener));
+  const bar = element("progress", { ariaLabel: "Progress" });
+  opener.progress.watch((share) => Object.assign(bar, { hidden: share === undefined, value: share ?? 0 }));
   opener.busy.watch((name) => {
     fill(
       place,
       name !== undefined &&
-        element("div", { className: "card" }, element("span", {}, `Opening ${name}…`), cancel),
+        element("div", { className: "card" }, element("span", {}, `Opening ${name}…`), bar, cancel),
     );
   });
   return place;
@@ -30,7 +32,18 @@ export function problemNotice(workbench: Workbench): HTMLElement {
   });
   opener.problem.watch((problem) => {
     const remedy = problem?.retry && importForm(workbench, problem.retry, problem.retry.fields);
-    fill(place, problem && problemCard(problem, remedy, button("Dismiss", dismiss)));
+    const large = problem?.tooLarge;
+    const convert =
+      large && button("Make a world of it", () => void opener.convert(() => large.wanted, large.texts));
+    fill(
+      place,
+      problem &&
+        problemCard(
+          problem,
+          convert ? element("div", { className: "stack" }, remedy, convert) : remedy,
+          button("Dismiss", dismiss),
+        ),
+    );
   });
   return place;
 }

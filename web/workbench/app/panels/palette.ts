@@ -10,9 +10,13 @@ function entry({ toolbox, opener }: Workbench, tool: Tool): HTMLElement {
     toolbox.choose(tool);
   };
   toolbox.chosen.watch((chosen) => (input.checked = chosen === tool));
-  opener.opened.watch(() => (input.disabled = !toolbox.offers(tool)));
   const title = `${tool.name}${tool.key ? ` (${tool.key})` : ""}: ${tool.hint}`;
-  return element("label", { title }, input, icon(tool.icon), tool.name);
+  const made = element("label", { title }, input, icon(tool.icon), tool.name);
+  opener.opened.watch(() => {
+    input.disabled = !toolbox.offers(tool);
+    made.hidden = tool.isHidden?.() ?? false;
+  });
+  return made;
 }
 
 export function palette(workbench: Workbench): HTMLElement {

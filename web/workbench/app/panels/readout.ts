@@ -4,6 +4,7 @@ import { MathUtils, Vector2 } from "three";
 import { watchAll } from "../../ui/signal.js";
 import { PyramidTerrain } from "../../scene/terrain/pyramid-terrain.js";
 import type { Terrain } from "../../scene/terrain/terrain.js";
+import { WorldTerrain } from "../../scene/terrain/world-terrain.js";
 import { terms } from "../../ui/controls.js";
 import { element, fill } from "../../ui/dom.js";
 import { fixed, metres } from "../../ui/format.js";
@@ -39,6 +40,10 @@ function describe(
   const show = (measured: Terms): void => {
     fill(list, ...terms([[label, place], ...measured, ...(map ? [["Map", map] as const] : [])]));
   };
+  if (terrain instanceof WorldTerrain && terrain.ground.levelAt(x, z) !== 0) {
+    show([["Height", `about ${metres(y, 0)}`]]);
+    return;
+  }
   if (!(terrain instanceof PyramidTerrain)) {
     show(measures({ height: y, slope: Math.acos(Math.min(Math.abs(hit.normal[1]), 1)) }));
     return;

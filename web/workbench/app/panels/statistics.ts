@@ -28,7 +28,7 @@ export function statistics(workbench: Workbench): HTMLElement {
     fill(
       list,
       ...terms([
-        [terrain.streamed ? "Tiles" : "Chunks", tiles],
+        [workbench.editing.world ? "Patches" : terrain.streamed ? "Tiles" : "Chunks", tiles],
         ["Triangles", count(meshes.triangles)],
         ["Memory", element("span", { title }, total)],
       ]),

@@ -1,4 +1,5 @@
 /** What is open, and the notes that came with it. */
+import { WorldTerrain } from "../../scene/terrain/world-terrain.js";
 import { watchAll } from "../../ui/signal.js";
 import { panel, shortList, terms } from "../../ui/controls.js";
 import { element, fill } from "../../ui/dom.js";
@@ -28,8 +29,12 @@ export function terrainPanel({ opener, frames, editing }: Workbench): HTMLElemen
     name.textContent = text;
     document.title = `${text} · Terrane`;
   });
-  watchAll([opener.opened, editing.revision], () => {
+  const listFacts = (): void => {
     fill(facts, ...terms(opener.opened.value?.terrain.facts ?? []));
+  };
+  watchAll([opener.opened, editing.revision], listFacts);
+  opener.opened.watch((opened) => {
+    if (opened?.terrain instanceof WorldTerrain) opened.terrain.overview.watch(listFacts);
   });
   // A stream's notes come with its tiles.
   frames.watch(() => {

@@ -1,17 +1,42 @@
 /** Stores the edits to whatever terrain is open, and opens stored work again. */
-import type { TerrainAsset } from "terrane";
+import { TerraneError, redactUrl } from "terrane";
+import { HeldWorld } from "../../files/world/held-world.js";
+import { WorldTerrain } from "../../scene/terrain/world-terrain.js";
+import { AssetSaver } from "./asset-saver.js";
+import { WorldSaver } from "./world-saver.js";
+import type { WorldRecord } from "./record.js";
+import { wording } from "../../files/wording.js";
 import { addGuessedSea } from "../../files/sea.js";
 import type { Opened, Opener } from "../opener.js";
 import { Signal } from "../../ui/signal.js";
 import { AssetTerrain } from "../../scene/terrain/asset-terrain.js";
 import type { Workbench } from "../workbench.js";
 import { claim } from "./claim.js";
-import { Saver, type Claimed, type SaveState } from "./saver.js";
-import { amendWork, deleteWork, readWork } from "./store.js";
+import type { Claimed, Saver, SaveState } from "./saver.js";
+import { amendWork, deleteWork, readWork, removeUnusedWorlds } from "./store.js";
+
+/** Milliseconds, in which work that was stopped lets go of its database. */
+const TIDYING_DELAY = 1000;
 
 export interface Named {
   id: string;
   name: string;
+}
+
+async function openStored(
+  { world: { base, edits } }: WorldRecord,
+  asCopy: boolean,
+  signal: AbortSignal,
+): Promise<HeldWorld> {
+  try {
+    return await HeldWorld.open(base, signal, { edits, asCopy });
+  } catch (cause) {
+    if (!("url" in base && cause instanceof TerraneError)) throw cause;
+    const why =
+      cause.code === "world_changed" ? "That has been replaced by another version." : wording(cause);
+    const message = `This work is changes to the world at ${redactUrl(base.url)}. ${why} The changes are kept, and will open once that world is there again.`;
+    throw new TerraneError(cause.code, message, { cause });
+  }
 }
 
 export class Autosave {
@@ -27,7 +52,7 @@ export class Autosave {
   readonly #remark: Workbench["remark"];
   #opened: Opened | undefined;
   /** Stored work on its way to being shown. */
-  #arriving: { asset: TerrainAsset; claimed?: Claimed } | undefined;
+  #arriving: { content: Saver["content"]; claimed?: Claimed } | undefined;
 
   constructor({ opener, editing, remark }: Workbench) {
     this.#remark = remark;
@@ -37,6 +62,11 @@ export class Autosave {
     });
     editing.edit.watch((edit) => {
       if (edit) this.saver.value?.touch(edit);
+    });
+    // A world that was only begun, or only looked at, leaves a database behind.
+    opener.busy.watch((name) => {
+      if (name === undefined)
+        setTimeout(() => void removeUnusedWorlds().catch(() => undefined), TIDYING_DELAY);
     });
     // A hidden tab may be ended without any further word.
     document.addEventListener("visibilitychange", this.saveAll);
@@ -54,22 +84,23 @@ export class Autosave {
   async reopen({ id, name }: Named): Promise<boolean> {
     const held = this.#held(id);
     if (held) {
-      await this.#opener.adopt(name, () =>
-        Promise.resolve({ asset: held.asset, notes: [], origin: held.origin }),
-      );
+      const { content, origin } = held;
+      await this.#opener.adopt(name, () => Promise.resolve({ content, notes: [], origin }));
       return this.saver.value === held;
     }
     let release: (() => void) | undefined;
-    let asset: TerrainAsset | undefined;
+    let content: Saver["content"] | undefined;
     await this.#opener.adopt(name, async (signal) => {
       release = await claim(id);
-      const { record, asset: stored } = await readWork(id, signal);
-      this.#arriving = { asset: (asset = stored), claimed: release && { record, release } };
-      const notes = record.isSeaStated ? [] : addGuessedSea(asset);
-      return { asset, notes, origin: record.origin, name: release ? name : `${name} (copy)` };
+      const work = await readWork(id, signal);
+      const { record } = work;
+      content = work.asset ? work.asset : await openStored(work.record, !release, signal);
+      this.#arriving = { content, claimed: release && { record, release } };
+      const notes = !work.asset || work.record.isSeaStated ? [] : addGuessedSea(work.asset);
+      return { content, notes, origin: record.origin, name: release ? name : `${name} (copy)` };
     });
     this.#arriving = undefined;
-    const isOpen = asset !== undefined && this.saver.value?.asset === asset;
+    const isOpen = content !== undefined && this.saver.value?.content === content;
     if (!isOpen) release?.();
     else if (!release)
       this.#remark.value = { text: `${name} is open in another tab. Edits made here are saved as a copy.` };
@@ -113,7 +144,7 @@ export class Autosave {
 
   #follow(opened: Opened | undefined): void {
     const before = this.saver.value;
-    const saver = opened?.terrain instanceof AssetTerrain ? this.#saverOf(opened.terrain, opened) : undefined;
+    const saver = opened && this.#saverOf(opened);
     const isLeft = before !== undefined && before !== saver && before.state.value !== "unedited";
     // An import that is only corrected leaves no earlier try behind.
     const isSameFile = opened?.import !== undefined && opened.import.wanted === this.#opened?.import?.wanted;
@@ -140,9 +171,21 @@ export class Autosave {
     this.#review();
   }
 
-  #saverOf({ asset, name }: AssetTerrain, { origin }: Opened): Saver {
-    const claimed = this.#arriving?.asset === asset ? this.#arriving.claimed : undefined;
-    return [...this.savers].find((saver) => saver.asset === asset) ?? new Saver(asset, name, origin, claimed);
+  #saverOf({ terrain, origin }: Opened): Saver | undefined {
+    if (!(terrain instanceof AssetTerrain || terrain instanceof WorldTerrain)) return undefined;
+    const content = terrain instanceof AssetTerrain ? terrain.asset : terrain.held;
+    const details = [
+      terrain.name,
+      origin,
+      this.#arriving?.content === content ? this.#arriving.claimed : undefined,
+    ] as const;
+    const held = [...this.savers].find((saver) => saver.content === content);
+    return (
+      held ??
+      (content instanceof HeldWorld
+        ? new WorldSaver(content, ...details)
+        : new AssetSaver(content, ...details))
+    );
   }
 
   readonly #review = (): void => {

@@ -82,7 +82,7 @@ async function openCopy(workbench: Workbench): Promise<void> {
       ? copyGrid(workbench, terrain, stitching)
       : copyPyramid(workbench, terrain, stitching));
     const seaLevel = seaLevelOf(field, display.seaLevel.value);
-    return { asset: makeTerrainAsset({ ...field, seaLevel }), notes, isOwn: true };
+    return { content: makeTerrainAsset({ ...field, seaLevel }), notes, isOwn: true };
   });
 }
 
@@ -92,6 +92,6 @@ export function copyButton(workbench: Workbench): HTMLElement {
     () => void openCopy(workbench),
     "A tile set is only viewed. This joins its tiles into one terrain, which can be edited and exported.",
   );
-  workbench.opener.opened.watch((opened) => (made.hidden = !opened?.terrain.streamed));
+  workbench.opener.opened.watch((opened) => (made.hidden = !opened?.streams));
   return made;
 }

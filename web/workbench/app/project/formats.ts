@@ -10,7 +10,7 @@ import {
 import { ENGINES, type EngineName } from "terrane/presets";
 import { BOOKS_TAG } from "../../earthworks/books.js";
 import type { ExportRequest } from "../../files/encode.js";
-import type { AssetTerrain } from "../../scene/terrain/asset-terrain.js";
+import type { Outline, Terrain } from "../../scene/terrain/terrain.js";
 import { coverOf } from "../../tools/paint/cover.js";
 import { Signal } from "../../ui/signal.js";
 import { select } from "../../ui/controls.js";
@@ -29,19 +29,24 @@ export const EXPORT_LABELS = {
   maps: "Layers and holes",
 };
 
+/** An asset, or a region of a world, with the terrain that it is of. */
+export type Exportable = Pick<Terrain, "colored" | "layers" | "bounds" | "seaLevel"> & {
+  asset: TerrainAsset;
+};
+
 type Facts = [label: string, value: string][];
 
 /** The controls of some options. */
 interface Section {
   /** Those that have a use for this terrain, with the others as they are set. */
-  controls(terrain: AssetTerrain): Child[];
-  options(terrain: AssetTerrain): WriteTerrainOptions;
+  controls(terrain: Exportable): Child[];
+  options(terrain: Exportable): WriteTerrainOptions;
   /** What is written in place of the terrain's own asset. */
-  asset?(terrain: AssetTerrain): TerrainAsset;
+  asset?(terrain: Exportable): TerrainAsset;
   /** What it would do to this terrain, to be said before it is written. */
   foresee?(asset: TerrainAsset): Note[];
   /** Sets its options for a terrain that has been opened. */
-  suit?(asset: TerrainAsset): void;
+  suit?(outline: Outline): void;
 }
 
 /** For a format that has no holes: the height that takes their place, if the terrain has any. */
@@ -195,12 +200,12 @@ export class ExportFormat {
     this.#sections = [...own, fill];
   }
 
-  controls(terrain: AssetTerrain): Child[] {
+  controls(terrain: Exportable): Child[] {
     return this.#sections.flatMap((section) => section.controls(terrain));
   }
 
   /** What is to be written, with the controls as they are. */
-  request(terrain: AssetTerrain, stem: string): ExportRequest {
+  request(terrain: Exportable, stem: string): ExportRequest {
     const options = this.#sections.reduce<WriteTerrainOptions>(
       (all, each) => ({ ...all, ...each.options(terrain) }),
       {},
@@ -214,14 +219,14 @@ export class ExportFormat {
   }
 
   /** What this terrain has and the export would not. The books of a building site are the workbench's own. */
-  partsLost(terrain: AssetTerrain): string[] {
+  partsLost(terrain: Exportable): string[] {
     const { asset, options } = this.request(terrain, "");
     const extraSections = asset.extraSections?.filter(({ tag }) => tag !== BOOKS_TAG);
     return this.#format.leavesOut({ ...asset, extraSections }, options);
   }
 
   /** For an engine, the numbers come with the file. */
-  facts(terrain: AssetTerrain): Facts {
+  facts(terrain: Exportable): Facts {
     const { name, options } = this.request(terrain, "");
     return options.preset ? [] : factsOf(terrain.asset, name);
   }
@@ -230,8 +235,8 @@ export class ExportFormat {
     return this.#sections.flatMap((section) => section.foresee?.(asset) ?? []);
   }
 
-  suit(asset: TerrainAsset): void {
-    for (const section of this.#sections) section.suit?.(asset);
+  suit(outline: Outline): void {
+    for (const section of this.#sections) section.suit?.(outline);
   }
 }
 

@@ -11,6 +11,7 @@ import { failureNotice, graphicsNotice, saveState } from "./notices.js";
 import { openDialog } from "./open-dialog.js";
 import { askForName } from "./recent.js";
 import type { Saver } from "./saver.js";
+import { baseNotice, makeWorldButton } from "./world-buttons.js";
 
 /** Puts its parts in their places, and opens what the page's address names. */
 export function startProject(workbench: Workbench): Promise<void> {
@@ -20,7 +21,7 @@ export function startProject(workbench: Workbench): Promise<void> {
   shortcuts.add("Ctrl+O", "Open", showOpen, "Editing");
   shortcuts.add("Ctrl+S", "Export", showExport, "Editing");
   const exportButton = button("Export", showExport);
-  opener.opened.watch(() => (exportButton.disabled = !editing.asset));
+  opener.opened.watch(() => (exportButton.disabled = !editing.terrain));
   byId("project").append(
     newButton(workbench),
     button("Open", showOpen),
@@ -34,6 +35,8 @@ export function startProject(workbench: Workbench): Promise<void> {
   });
   autosave.saver.watch((saver) => (rename.hidden = !saver));
   byId("naming").append(rename);
+  document.querySelector("#terrain .body")?.append(makeWorldButton(workbench));
+  document.querySelector("#world .body")?.append(baseNotice(autosave));
   byId("notices").append(failureNotice(autosave, showOpen, showExport), graphicsNotice(workbench));
   return followAddress(workbench, autosave);
 }

@@ -11,7 +11,14 @@ import { count, length, percent } from "../../ui/format.js";
 import type { Workbench } from "../workbench.js";
 import { drawMap } from "./preview.js";
 
-const RESOLUTIONS = [129, 257, 513, 1025, 2049, 4097];
+const RESOLUTIONS = [129, 257, 513, 1025, 2049, 4097, 8193, 16385, 32769];
+/** More samples along a side make a world. */
+const LARGEST_GRID = 4097;
+const KINDS = [
+  [undefined, "One grid"],
+  ["bare", "A world"],
+  ["wooded", "A world with trees"],
+] as const;
 const PRESETS = LANDSCAPE_NAMES.map((landscape) => ({ landscape, name: landscapeOf(landscape).title }));
 
 const randomSeed = (): string => String(Math.ceil(Math.random() * 9999));
@@ -30,9 +37,11 @@ function newDialog({ opener }: Workbench): HTMLDialogElement {
   };
   /** A share of the size, so that a larger terrain is the same landscape. */
   const features = number();
+  const world = new Signal<Recipe["world"]>(undefined);
   const recipe = (): Recipe => ({
     landscape: preset.value.landscape,
     seed: seed.value,
+    world: world.value,
     changes: {
       ...Object.fromEntries(Object.entries(shape).map(([name, { value }]) => [name, value])),
       featureSize: Number((features.value * shape.size.value).toPrecision(9)),
@@ -49,7 +58,7 @@ function newDialog({ opener }: Workbench): HTMLDialogElement {
       try {
         checkFields(grid);
         drawMap(map, recipe());
-        caption.textContent = `Samples are ${length(shape.size.value / (shape.resolution.value - 1))} apart.`;
+        caption.textContent = `Samples are ${length(shape.size.value / (shape.resolution.value - 1))} apart.${world.value ? " A world streams in tiles, and can grow." : ""}`;
         create.disabled = false;
       } catch (error) {
         caption.textContent = wording(error, SHAPE_LABELS);
@@ -82,7 +91,18 @@ function newDialog({ opener }: Workbench): HTMLDialogElement {
     size: numberField(SHAPE_LABELS.size, shape.size, LENGTH),
     height: numberField(SHAPE_LABELS.height, shape.height, LENGTH),
   };
-  const grid = element("fieldset", {}, ...Object.values(gridFields));
+  const grid = element(
+    "fieldset",
+    {},
+    select<Recipe["world"]>("Kind", world, KINDS),
+    ...Object.values(gridFields),
+  );
+  shape.resolution.watch((side) => {
+    if (side > LARGEST_GRID) world.value ??= "wooded";
+  });
+  world.watch((kind) => {
+    if (!kind) shape.resolution.value = Math.min(shape.resolution.value, LARGEST_GRID);
+  });
   /** What the user has chosen of the grid stays when the landscape changes, until the dialog is closed. */
   const chosen = new Set<string>();
   for (const [name, control] of Object.entries(gridFields)) control.oninput = () => chosen.add(name);
@@ -93,7 +113,7 @@ function newDialog({ opener }: Workbench): HTMLDialogElement {
     features.value = own.featureSize / own.size;
     relief.disabled = flat;
   });
-  watchAll([preset, features, ...Object.values(shape)], preview);
+  watchAll([preset, world, features, ...Object.values(shape)], preview);
 
   const submit = (): void => {
     made.close();

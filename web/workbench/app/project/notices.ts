@@ -1,4 +1,6 @@
 /** Says where the work is, and what threatens it. */
+import { TerraneError } from "terrane";
+import { wording } from "../../files/wording.js";
 import { watchAll } from "../../ui/signal.js";
 import { button } from "../../ui/controls.js";
 import { element, fill } from "../../ui/dom.js";
@@ -34,7 +36,9 @@ export function failureNotice(autosave: Autosave, showOpen: () => void, showExpo
     const isFull = saver.failure.name === "QuotaExceededError";
     const cause = isFull
       ? "The disk, or this site's share of it, is full."
-      : `The browser's storage failed: ${saver.failure.message}`;
+      : saver.failure instanceof TerraneError
+        ? wording(saver.failure)
+        : `The browser's storage failed: ${saver.failure.message}`;
     const isOpen = saver === autosave.saver.value;
     const remedy = `The latest edits are only in this tab. ${isOpen ? "Export the terrain" : "Open it again from Recent work and export it"}${isFull ? ", or make room by deleting other work" : ""}.`;
     const actions = [

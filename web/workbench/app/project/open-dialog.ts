@@ -9,16 +9,18 @@ import type { Autosave } from "./autosave.js";
 import { recentWork } from "./recent.js";
 
 const FORMATS =
-  "Heightmaps in PNG, WebP, EXR, JPEG, BMP, TGA, PGM, GeoTIFF, RAW, HGT, ASC, XYZ, BIL, FLT, DTED or Terragen, with their sidecars; the tiles of a tiled build; .terrane files and their JSON form; a descriptor with its tiles; or web map tiles as a z/x/y folder, a URL template, TileJSON, PMTiles or MBTiles. Any of these may be in a zip, and one file in gzip.";
+  "Heightmaps in PNG, WebP, EXR, JPEG, BMP, TGA, PGM, GeoTIFF, RAW, HGT, ASC, XYZ, BIL, FLT, DTED or Terragen, with their sidecars; the tiles of a tiled build; .terrane files and their JSON form; a world, as a folder or an archive; a descriptor with its tiles; or web map tiles as a z/x/y folder, a URL template, TileJSON, PMTiles or MBTiles. Any of these may be in a zip, and one file in gzip.";
 
 /** Gives the function that shows it. */
 export function openDialog({ opener }: Workbench, autosave: Autosave): () => void {
+  const tick = element("input", { type: "checkbox" });
   const close = (): void => {
     made.close();
   };
   const open = (find: () => Wanted | Promise<Wanted>): void => {
     close();
-    void opener.open(find);
+    void opener[tick.checked ? "convert" : "open"](find);
+    tick.checked = false;
   };
   const picker = (id: string, label: string, webkitdirectory: boolean): HTMLElement[] => {
     const input = element("input", { id, type: "file", multiple: true, hidden: true, webkitdirectory });
@@ -51,6 +53,12 @@ export function openDialog({ opener }: Workbench, autosave: Autosave): () => voi
       ...picker("pick-files", "Open files", false),
       ...picker("pick-folder", "Open folder", true),
       form(openAddress, address, element("button", {}, "Load")),
+    ),
+    element(
+      "label",
+      { className: "tick" },
+      tick,
+      "Make a world of it, as for very large heightmaps or many sheets",
     ),
     element("p", {}, `${FORMATS} Files can be dropped on the page too. Nothing is uploaded.`),
     recent.list,

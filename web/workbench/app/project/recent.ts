@@ -1,6 +1,7 @@
 /** The list of stored work. */
 import { surfaceMap, type ReliefImage } from "terrane";
 import { wording } from "../../files/wording.js";
+import { glimpse } from "../../files/world/held-world.js";
 import { button, field } from "../../ui/controls.js";
 import { ask } from "../../ui/dialog.js";
 import { element, fill, type Child } from "../../ui/dom.js";
@@ -36,7 +37,12 @@ async function entriesOf({ savers }: Autosave): Promise<Entry[]> {
     ...stored.map((record) => {
       const { id, name, savedAt, deletedAt, bytes } = record;
       const time = deletedAt === undefined ? ago(savedAt) : `Deleted ${ago(deletedAt)}`;
-      return { id, name, record, detail: `${time}, ${megabytes(bytes)}` };
+      return {
+        id,
+        name,
+        record,
+        detail: `${time}, ${megabytes(bytes)}${"world" in record && "url" in record.world.base ? " of changes" : ""}`,
+      };
     }),
   ];
 }
@@ -44,9 +50,11 @@ async function entriesOf({ savers }: Autosave): Promise<Entry[]> {
 /** It is drawn once for each revision that is listed, so that saving does not pay for it. */
 async function pictureOf({ id, picture }: WorkRecord, signal: AbortSignal): Promise<ReliefImage> {
   if (picture) return picture;
-  const { record, asset } = await readWork(id, signal);
-  const made = surfaceMap(asset, { maxSize: PICTURE_SIZE });
-  amendWork(id, ({ revision }) => (revision === record.revision ? { picture: made } : {})).catch(
+  const work = await readWork(id, signal);
+  const made = surfaceMap(work.asset ? work.asset : await glimpse(work.record.world, signal), {
+    maxSize: PICTURE_SIZE,
+  });
+  amendWork(id, ({ revision }) => (revision === work.record.revision ? { picture: made } : {})).catch(
     () => undefined,
   );
   return made;

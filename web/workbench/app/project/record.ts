@@ -1,21 +1,23 @@
 /** The form in which work is stored. Every later release must read it; docs/workbench/saving.md is its specification. */
 import type { ReliefImage, TerrainAsset } from "terrane";
+import type { WorldPlace } from "../../files/world/held-world.js";
 import type { Origin } from "../opener.js";
 
-export const RECORD_VERSION = 1;
+/** Of an asset's record, and of a world's. */
+export const [RECORD_VERSION, WORLD_VERSION] = [1, 2];
 /** An array is stored in pieces of this many bytes, so that an edit rewrites only those that it touched. */
 export const PIECE_BYTES = 1 << 18;
 
 const ARRAY_TYPES = { Uint8Array, Uint16Array, Uint32Array, Float32Array, Float64Array };
 
 /** What every version of a record begins with, so that any release can list it. */
-export interface WorkRecord {
+interface RecordHead {
   id: string;
   version: number;
   name: string;
   /** Milliseconds since 1970. */
   savedAt: number;
-  /** The size of all the asset's arrays. */
+  /** The size of all the asset's arrays, or of the world's files that are in this browser. */
   bytes: number;
   /** Counts the saves. */
   revision: number;
@@ -24,11 +26,27 @@ export interface WorkRecord {
   picture?: ReliefImage;
   /** When it was deleted, if it has been. It can be restored for a while. */
   deletedAt?: number;
+}
+
+export interface AssetRecord extends RecordHead {
   /** Without it, an asset that has no sea is given one as a heightmap is, since that is how its author saw it. */
   isSeaStated?: true;
   pieceBytes: number;
   /** The asset, with an `ArrayStub` in place of each typed array. */
   asset: unknown;
+}
+
+export interface WorldRecord extends RecordHead {
+  world: WorldPlace;
+}
+
+export type WorkRecord = AssetRecord | WorldRecord;
+
+export function checkVersion({ version }: WorkRecord): void {
+  if (version <= WORLD_VERSION) return;
+  throw new Error(
+    `It was saved in version ${version} of the format, and this workbench reads up to ${WORLD_VERSION}. Open it with a later release.`,
+  );
 }
 
 interface ArrayStub {
@@ -73,12 +91,7 @@ export function takeApart(asset: TerrainAsset): { stubbed: unknown; arrays: Arra
 }
 
 /** The record's asset, with arrays of zeros for its pieces to be read into. */
-export function putTogether(record: WorkRecord): { asset: TerrainAsset; arrays: Arrays } {
-  if (record.version > RECORD_VERSION) {
-    throw new Error(
-      `It was saved in version ${record.version} of the format, and this workbench reads up to ${RECORD_VERSION}. Open it with a later release.`,
-    );
-  }
+export function putTogether(record: AssetRecord): { asset: TerrainAsset; arrays: Arrays } {
   const arrays: Arrays = new Map();
   const asset = mapped(record.asset, (value, path) => {
     if (!("arrayType" in value)) return undefined;

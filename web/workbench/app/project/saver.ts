@@ -1,25 +1,15 @@
 /** Keeps one terrain's edits stored. */
 import type { TerrainAsset } from "terrane";
+import type { HeldWorld } from "../../files/world/held-world.js";
 import type { Edit } from "../../tools/editing.js";
 import type { Origin } from "../opener.js";
 import { Signal } from "../../ui/signal.js";
 import { claim } from "./claim.js";
-import {
-  bytesOf,
-  PIECE_BYTES,
-  pieceCount,
-  RECORD_VERSION,
-  takeApart,
-  type Arrays,
-  type WorkRecord,
-} from "./record.js";
-import { answerOf, askToPersist, piecesOf, recordIn, recordsIn, transact, type Stores } from "./store.js";
-import { UnsavedPieces, type Piece } from "./unsaved.js";
+import type { WorkRecord } from "./record.js";
+import { askToPersist, recordIn, recordsIn, type Stores } from "./store.js";
 
 /** Milliseconds without an edit before a save begins, and the most for which edits can put it off. */
 const [PAUSE, LONGEST_WAIT] = [250, 3000];
-/** Written in one task of the page, so that strokes and frames get their turns in between. */
-const PIECES_A_TASK = 2;
 
 export type SaveState = "unedited" | "saving" | "saved" | "failed";
 
@@ -42,8 +32,8 @@ function freeName(name: string, works: WorkRecord[]): string {
   return free;
 }
 
-export class Saver {
-  readonly asset: TerrainAsset;
+export abstract class Saver {
+  abstract readonly content: TerrainAsset | HeldWorld;
   readonly origin: Origin | undefined;
   readonly state: Signal<SaveState>;
   /** Whether another tab changed or deleted the stored work, so that this went on as a copy. */
@@ -57,23 +47,19 @@ export class Saver {
   /** The revision of the stored record, or 0 while there is none. */
   #revision: number;
   #release: Promise<(() => void) | undefined> | undefined;
-  #unsaved: UnsavedPieces;
   /** When the first edit was made that no save has yet taken in. */
   #editedAt: number | undefined;
   #timer: number | undefined;
   #writing = false;
   #abandoned = false;
 
-  constructor(asset: TerrainAsset, name: string, origin: Origin | undefined, claimed?: Claimed) {
-    this.asset = asset;
+  constructor(name: string, origin: Origin | undefined, claimed?: Claimed) {
     this.name = new Signal(name);
     this.isWorkedOn = claimed !== undefined;
     this.origin = origin;
     this.id = claimed?.record.id ?? newId();
     this.#revision = claimed?.record.revision ?? 0;
     this.#release = claimed && Promise.resolve(claimed.release);
-    const { version, pieceBytes } = claimed?.record ?? {};
-    this.#unsaved = new UnsavedPieces(asset, version === RECORD_VERSION && pieceBytes === PIECE_BYTES);
     this.state = new Signal<SaveState>(claimed ? "saved" : "unedited");
   }
 
@@ -87,7 +73,7 @@ export class Saver {
   }
 
   touch(edit: Edit): void {
-    this.#unsaved.touch(edit);
+    this.note?.(edit);
     this.isWorkedOn = true;
     this.keep();
   }
@@ -140,66 +126,48 @@ export class Saver {
   }
 
   async #store(): Promise<void> {
-    const taken: Piece[] = [];
     await (this.#release ??= claim(this.id));
     try {
-      await transact("readwrite", (stores) => this.#write(stores, taken));
+      await this.write();
       this.#revision++;
       askToPersist();
     } catch (error) {
-      for (const piece of taken) this.#unsaved.add(piece);
       if (!(error instanceof Overtaken)) throw error;
-      this.release();
+      void this.#release.then((release) => release?.());
       this.#release = undefined;
       [this.id, this.name.value, this.#revision] = [newId(), `${this.name.value} (copy)`, 0];
-      this.#unsaved = new UnsavedPieces(this.asset, false);
+      this.startAfresh?.();
       this.overtaken.value = true;
       await this.#store();
     }
   }
 
-  /** A piece that is edited meanwhile is written again, so what is committed is the asset as it was at one moment. */
-  async #write(stores: Stores, taken: Piece[]): Promise<void> {
-    const { id, origin } = this;
-    const before = await recordIn(stores, id);
+  /** Stores the terrain and its record. It calls `checkRecord` before it puts that, and `takeEdits` once it has them all. */
+  protected abstract write(): Promise<void>;
+
+  protected note?(edit: Edit): void;
+
+  /** Nothing of the terrain is stored under its new id. */
+  protected startAfresh?(): void;
+
+  /** Fails if the record is no longer this tab's. */
+  protected async checkRecord(stores: Stores): Promise<void> {
+    const before = await recordIn(stores, this.id);
     if ((before?.revision ?? 0) !== this.#revision) throw new Overtaken();
     if (!before) {
       const others = await recordsIn(stores);
       this.name.value = freeName(this.name.value, others);
     }
-    for (let pieces; (pieces = this.#unsaved.take(PIECES_A_TASK)).length > 0;) {
-      taken.push(...pieces);
-      const requests = pieces.map(({ path, index, array }) => {
-        const { buffer } = bytesOf(array).slice(index * PIECE_BYTES, (index + 1) * PIECE_BYTES);
-        return answerOf(stores.pieces.put(buffer, [id, path, index]));
-      });
-      await Promise.all(requests);
-    }
-    const { stubbed, arrays } = takeApart(this.asset);
-    this.#editedAt = undefined;
-    stores.works.put({
-      ...{
-        id,
-        name: this.name.value,
-        origin,
-        version: RECORD_VERSION,
-        revision: this.#revision + 1,
-        savedAt: Date.now(),
-      },
-      bytes: [...arrays.values()].reduce((sum, { byteLength }) => sum + byteLength, 0),
-      isSeaStated: true,
-      pieceBytes: PIECE_BYTES,
-      asset: stubbed,
-    } satisfies WorkRecord);
-    await dropLeftovers(stores.pieces, id, arrays);
   }
-}
 
-/** Deletes the pieces of arrays that have shrunk or gone. */
-async function dropLeftovers(pieces: IDBObjectStore, id: string, arrays: Arrays): Promise<void> {
-  for (const key of await answerOf(pieces.getAllKeys(piecesOf(id)))) {
-    const [, path, index] = key as [string, string, number];
-    const array = arrays.get(path);
-    if (!array || index >= pieceCount(array)) pieces.delete(key);
+  /** Later edits need another save. */
+  protected takeEdits(): void {
+    this.#editedAt = undefined;
+  }
+
+  /** What every record has. */
+  protected get head(): Pick<WorkRecord, "id" | "name" | "origin" | "revision" | "savedAt"> {
+    const { id, name, origin } = this;
+    return { id, name: name.value, origin, revision: this.#revision + 1, savedAt: Date.now() };
   }
 }

@@ -1,6 +1,16 @@
 /** The IndexedDB database that holds work. */
 import type { TerrainAsset } from "terrane";
-import { bytesOf, pieceCount, putTogether, type WorkRecord } from "./record.js";
+import { removeUnused } from "../../files/world/databases.js";
+import {
+  bytesOf,
+  checkVersion,
+  pieceCount,
+  putTogether,
+  WORLD_VERSION,
+  type AssetRecord,
+  type WorkRecord,
+  type WorldRecord,
+} from "./record.js";
 
 const DATABASE = "terrane-workbench";
 
@@ -106,10 +116,12 @@ export async function amendWork(
 export function readWork(
   id: string,
   signal: AbortSignal,
-): Promise<{ record: WorkRecord; asset: TerrainAsset }> {
+): Promise<{ record: AssetRecord; asset: TerrainAsset } | { record: WorldRecord; asset?: undefined }> {
   return transact("readonly", async (stores) => {
     const record = await recordIn(stores, id);
     if (!record) throw new Error("It is no longer stored in this browser.");
+    checkVersion(record);
+    if ("world" in record) return { record };
     const { asset, arrays } = putTogether(record);
     for (const [path, array] of arrays) {
       for (let index = 0; index < pieceCount(array, record.pieceBytes); index++) {
@@ -128,8 +140,25 @@ export function readWork(
 }
 
 export async function deleteWork(id: string): Promise<void> {
-  await transact("readwrite", ({ works, pieces }) => {
-    pieces.delete(piecesOf(id));
-    return answerOf(works.delete(id));
+  const record = await transact("readwrite", async (stores) => {
+    const deleted = await recordIn(stores, id);
+    stores.pieces.delete(piecesOf(id));
+    await answerOf(stores.works.delete(id));
+    return deleted;
   });
+  if (record && "world" in record) await removeUnusedWorlds(databasesOf(record));
+}
+
+function databasesOf(record: WorkRecord): string[] {
+  const { base, edits } = "world" in record ? record.world : {};
+  return [base, edits].flatMap((each) => (each && "database" in each ? [each.database] : []));
+}
+
+/** A later release's work may name databases in a way that this one cannot see, so then none is removed. */
+export function removeUnusedWorlds(givenUp: string[] = []): Promise<void> {
+  const isNamed = async (database: string): Promise<boolean> =>
+    (await listWork()).some(
+      (record) => record.version > WORLD_VERSION || databasesOf(record).includes(database),
+    );
+  return removeUnused(isNamed, givenUp);
 }

@@ -40,6 +40,7 @@ export function earthwork(make: (works: Earthworks, host: ToolHost) => Earthwork
       ...own,
       group: GROUP,
       key: "G",
+      suits: () => host.editing.asset !== undefined,
       options,
       labels: LABELS,
       enter: () => {

@@ -1,9 +1,11 @@
 /** A terrain that is in memory as a whole. */
 import {
   chunkCount,
+  createEditor,
   gridStep,
   terrainAssetBytes,
   TerrainQuery,
+  type Editor,
   type Heightfield,
   type Note,
   type TerrainAsset,
@@ -13,7 +15,7 @@ import { Box3 } from "three";
 import type { Source } from "../../files/source.js";
 import { count, length, metres } from "../../ui/format.js";
 import { Geography } from "./geography.js";
-import type { DrawRequest, Place, Residency, Terrain } from "./terrain.js";
+import type { DrawRequest, EditableTerrain, Outline, Place, Residency, Terrain } from "./terrain.js";
 
 export interface AssetDetails {
   name: string;
@@ -21,7 +23,7 @@ export interface AssetDetails {
   notes: readonly Note[];
 }
 
-export class AssetTerrain implements Terrain {
+export class AssetTerrain implements EditableTerrain {
   readonly asset: TerrainAsset;
   readonly name: string;
   readonly source: Source | undefined;
@@ -91,6 +93,28 @@ export class AssetTerrain implements Terrain {
     return seaLevel < 0 ? null : base + seaLevel * height;
   }
 
+  get outline(): Outline {
+    const { base = 0, height, layers, biomeNames, surface } = this.asset;
+    const spacing = [gridStep(this.asset, "x"), gridStep(this.asset, "z")] as const;
+    return { base, height, layers, biomeNames, surface, resolution: this.#resolution, spacing };
+  }
+
+  createEditor(): Editor {
+    return createEditor(this.asset);
+  }
+
+  unbrokenGround(): TerrainQuery | undefined {
+    const { asset } = this;
+    // On its own copy of the heights, as queries of one array share their holes.
+    return asset.holes
+      ? new TerrainQuery({ ...asset, heights: asset.heights.slice(), holes: undefined })
+      : undefined;
+  }
+
+  biomeMaps(): TerrainAsset[] {
+    return [{ ...this.asset, origin: this.#corner }];
+  }
+
   /** Brings `bounds` up to date. */
   measure(): void {
     if (!this.object.getBounds(this.bounds).isEmpty()) return;
@@ -105,13 +129,7 @@ export class AssetTerrain implements Terrain {
   }
 
   placeOf(x: number, z: number): Place {
-    const [west = 0, south = 0, east = 0, north = 0] = this.asset.geo?.bounds ?? [];
-    const [[left, top], [width, depth]] = [this.#corner, this.#size];
-    const [across, down] = [(x - left) / width, (z - top) / depth];
-    const unit = depth / (north - south);
-    return (
-      this.#geography?.placeOf(west + across * (east - west), north - down * (north - south), unit) ?? {}
-    );
+    return this.#geography?.placeOn(this.asset, x, z) ?? {};
   }
 
   get facts(): Terrain["facts"] {

@@ -1,5 +1,5 @@
 /** From an asset's coordinate system to degrees. */
-import { createMapTiler, type Geo, type MapTiler } from "terrane";
+import { createMapTiler, type Geo, type Heightfield, type MapTiler } from "terrane";
 import type { Place } from "./terrain.js";
 
 /** Degrees by which map coordinates may differ from those of WGS 84, as on another datum, and still say nothing more. */
@@ -22,8 +22,20 @@ export class Geography {
     return new Geography([...geo.bounds], tiler);
   }
 
+  /** Of a place in the world, on a field of this system. */
+  placeOn(field: Heightfield, x: number, z: number): Place {
+    const { size: width, sizeZ: depth = width, origin: [left, top] = [-width / 2, -depth / 2] } = field;
+    const [west = 0, south = 0, east = 0, north = 0] = field.geo?.bounds ?? [];
+    const [across, down] = [(x - left) / width, (z - top) / depth];
+    return this.#placeOf(
+      west + across * (east - west),
+      north - down * (north - south),
+      depth / (north - south),
+    );
+  }
+
   /** @param unit Metres in one unit of the system. */
-  placeOf(east: number, north: number, unit: number): Place {
+  #placeOf(east: number, north: number, unit: number): Place {
     const [left, bottom, right, top] = this.#bounds;
     const map = { east, north, decimals: Math.max(Math.round(Math.log10(unit)) + 1, 0) };
     const lonLat = this.#tiler?.toLonLat((east - left) / (right - left), (top - north) / (top - bottom));

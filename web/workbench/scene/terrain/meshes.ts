@@ -20,8 +20,9 @@ function meshesOf({ object }: Terrain): Mesh[] {
 }
 
 /** The level of detail of an asset's or a stream's ground; undefined for any other mesh. */
-export function levelOf({ userData }: Object3D): number | undefined {
-  return (userData.level ?? (userData.tile as { level: number } | undefined)?.level) as number | undefined;
+export function levelOf({ name, userData }: Object3D): number | undefined {
+  const tile = name === "ground" ? (userData.tile as { level: number } | undefined) : undefined;
+  return (userData.level ?? tile?.level) as number | undefined;
 }
 
 export function groundMeshes(terrain: Terrain): Mesh[] {

@@ -1,5 +1,5 @@
 /** What the scene, the cameras and the panels know of the open terrain, whether it is in memory or streamed. */
-import type { Heightfield, Note, Surface, Vec3 } from "terrane";
+import type { Editor, Heightfield, Note, Surface, TerrainAsset, Vec3, World, WorldEditor } from "terrane";
 import type { Box3, Material, Object3D, PerspectiveCamera, Vector3 } from "three";
 import type { Source } from "../../files/source.js";
 
@@ -36,8 +36,8 @@ export interface Residency {
   bytes: number;
 }
 
-/** "heights" outdates what was derived from `fields`, as well as the picture. "settled" ends a run of changes. */
-export type Change = "heights" | "meshes" | "settled";
+/** "heights" outdates what was derived from `fields`, as well as the picture. "edit" is meshes that must be drawn at once. "settled" ends a run of changes. */
+export type Change = "heights" | "meshes" | "edit" | "settled";
 
 export interface Terrain {
   readonly name: string;
@@ -54,6 +54,8 @@ export interface Terrain {
   readonly streamed: boolean;
   /** Whether its `fields` are of many spacings, and only those round the focus. */
   readonly mixedSpacing?: boolean;
+  /** Whether its `fields` are a coarse copy, which follows edits late. */
+  readonly isOverviewed?: boolean;
   readonly levels: number;
   readonly layers: Surface["layers"];
   /** Whether its meshes have colours of the terrain's own. */
@@ -62,6 +64,8 @@ export interface Terrain {
   readonly seaLevel: number | null;
   /** What the view must say of the ground that it leaves out. */
   readonly caveat?: string;
+  /** Its painted biomes: a map of all of it, and perhaps a finer one round the focus. Each has its `origin`. */
+  biomeMaps?(): TerrainAsset[];
   /** Set by whoever draws it. */
   onChange: ((change: Change) => void) | undefined;
   /** All the heights in memory, each with its `origin`. */
@@ -75,3 +79,29 @@ export interface Terrain {
   retry?(): void;
   dispose(): void;
 }
+
+export type TerrainEditor = Editor | WorldEditor<World>;
+
+/** What tools know of a terrain, whatever its size. A world's layers have no instances here, and its surface no weights. */
+export interface Outline extends Pick<TerrainAsset, "height" | "layers" | "biomeNames" | "surface"> {
+  base: number;
+  /** Samples along x and z. */
+  resolution: readonly [x: number, z: number];
+  /** Metres between samples. */
+  spacing: readonly [x: number, z: number];
+}
+
+/** An asset or a world. */
+export interface EditableTerrain extends Terrain {
+  readonly outline: Outline;
+  createEditor(): TerrainEditor;
+  /** A place in the world, as its editor takes it. */
+  toLocal(place: { x: number; z: number }): { x: number; z: number };
+  /** Catches up with a finished step. */
+  measure(): void;
+  /** The ground as if it had no holes; undefined if it is known to have none. */
+  unbrokenGround(): (GroundQuery & { dispose(): void }) | undefined;
+}
+
+export const isEditable = (terrain: Terrain | undefined): terrain is EditableTerrain =>
+  terrain !== undefined && "createEditor" in terrain;

@@ -1,6 +1,6 @@
 import { thinSamples, type Rect, type TerrainAsset } from "terrane";
-import { Color, DataTexture, RedFormat, SRGBColorSpace, type Texture } from "three";
-import { AssetTerrain } from "../terrain/asset-terrain.js";
+import { Color, DataTexture, RedFormat, SRGBColorSpace, Vector4, type Texture, type Vector3 } from "three";
+import type { Terrain } from "../terrain/terrain.js";
 import type { View } from "./view.js";
 
 /** Texels a side. A larger map is thinned. */
@@ -12,11 +12,8 @@ const KNOWN = new Map([
   ["marsh", "#4f9fb0"],
 ]);
 
-const biomeMap = { value: null as Texture | null };
 const biomeColors = { value: new DataTexture(new Uint8Array(4 * 256), 256, 1) };
 biomeColors.value.colorSpace = SRGBColorSpace;
-/** What the map was made of, and the rows of that which have been painted since. */
-let shown: { biome: TerrainAsset["biome"]; first: number; last: number } | undefined;
 
 /** A biome's colour follows from its name, so that it is the same in every terrain. */
 export function biomeColor(name: string): string {
@@ -27,44 +24,82 @@ export function biomeColor(name: string): string {
 const colorsOf = (names: readonly string[]): string[] =>
   names.map((name, i) => (i > 0 ? biomeColor(name) : UNPAINTED));
 
+/** The biomes of an asset, or of a window of a world, on the GPU. */
+class BiomeMap {
+  readonly texture = { value: null as Texture | null };
+  /** The eye's place as a share of the map, and the share that a metre is. */
+  readonly frame = { value: new Vector4() };
+  /** What it was made of, and the rows of that which have been painted since. */
+  shown: { biome: TerrainAsset["biome"]; first: number; last: number } | undefined;
+
+  /** Without an asset, it lies nowhere. */
+  show(asset: Partial<TerrainAsset> | undefined, eye: Vector3): void {
+    const { size = Infinity, sizeZ = size, origin: [west, north] = [0, 0] } = asset ?? {};
+    this.frame.value.set(asset ? (eye.x - west) / size : -1, (eye.z - north) / sizeZ, 1 / size, 1 / sizeZ);
+    this.#update(asset ?? {});
+  }
+
+  #update({ biome = null, resolution = 1, resolutionZ = resolution }: Partial<TerrainAsset>): void {
+    const { texture } = this;
+    const stride = Math.ceil(Math.max(resolution, resolutionZ) / MOST_TEXELS);
+    const [columns, rows] = [Math.ceil(resolution / stride), Math.ceil(resolutionZ / stride)];
+    if (!texture.value || this.shown?.biome !== biome) {
+      texture.value?.dispose();
+      texture.value = new DataTexture(new Uint8Array(columns * rows), columns, rows, RedFormat);
+      texture.value.needsUpdate = true;
+      this.shown = { biome, first: 0, last: resolutionZ - 1 };
+    }
+    const { first, last } = this.shown;
+    if (!biome || last < first) return;
+    const { data } = texture.value.image as { data: Uint8Array };
+    const row = Math.ceil(first / stride);
+    const band = { x0: 0, z0: row * stride, x1: resolution - 1, z1: last };
+    data.set(thinSamples(biome, [resolution, resolutionZ], band, stride), row * columns);
+    texture.value.needsUpdate = true;
+    this.shown = { biome, first: Infinity, last: -1 };
+  }
+}
+
+const [whole, nearby] = [new BiomeMap(), new BiomeMap()];
+
+/** For an asset, whose map is painted in place. */
 export function outdateBiomes({ z0, z1 }: Rect): void {
+  const { shown } = whole;
   if (shown) [shown.first, shown.last] = [Math.min(shown.first, z0), Math.max(shown.last, z1)];
 }
 
-function updateMap({ biome = null, resolution = 1, resolutionZ = resolution }: Partial<TerrainAsset>): void {
-  const stride = Math.ceil(Math.max(resolution, resolutionZ) / MOST_TEXELS);
-  const [columns, rows] = [Math.ceil(resolution / stride), Math.ceil(resolutionZ / stride)];
-  if (!biomeMap.value || shown?.biome !== biome) {
-    biomeMap.value?.dispose();
-    biomeMap.value = new DataTexture(new Uint8Array(columns * rows), columns, rows, RedFormat);
-    biomeMap.value.needsUpdate = true;
-    shown = { biome, first: 0, last: resolutionZ - 1 };
-  }
-  if (!biome || shown.last < shown.first) return;
-  const { data } = biomeMap.value.image as { data: Uint8Array };
-  const row = Math.ceil(shown.first / stride);
-  const band = { x0: 0, z0: row * stride, x1: resolution - 1, z1: shown.last };
-  data.set(thinSamples(biome, [resolution, resolutionZ], band, stride), row * columns);
-  biomeMap.value.needsUpdate = true;
-  shown = { biome, first: Infinity, last: -1 };
-}
+const namesOf = (terrain: Terrain): string[] =>
+  terrain.biomeMaps?.().findLast(({ biome }) => biome)?.biomeNames ?? [];
 
 export const biomes: View = {
   name: "Biomes",
   outdoors: false,
-  parameters: { uniforms: { biomeMap, biomeColors } },
+  parameters: {
+    uniforms: {
+      wholeMap: whole.texture,
+      wholeFrame: whole.frame,
+      nearMap: nearby.texture,
+      nearFrame: nearby.frame,
+      biomeColors,
+    },
+  },
   shader: /* glsl */ `
-    uniform sampler2D biomeMap, biomeColors;
+    uniform sampler2D wholeMap, nearMap, biomeColors;
+    uniform vec4 wholeFrame, nearFrame;
+    float biomeIn(sampler2D map, vec2 share) {
+      return texelFetch(map, ivec2(clamp(share, 0.0, 1.0) * vec2(textureSize(map, 0) - 1) + 0.5), 0).r;
+    }
     vec3 paint(inout GroundPoint ground) {
-      vec2 share = clamp(inSurvey(vOffset) / vec2(textureSize(heightMap, 0) - 1), 0.0, 1.0);
-      float index = texelFetch(biomeMap, ivec2(share * vec2(textureSize(biomeMap, 0) - 1) + 0.5), 0).r;
+      vec2 near = nearFrame.xy + vOffset.xz * nearFrame.zw, far = wholeFrame.xy + vOffset.xz * wholeFrame.zw;
+      float index = near == clamp(near, 0.0, 1.0) ? biomeIn(nearMap, near) : biomeIn(wholeMap, far);
       vec3 color = texelFetch(biomeColors, ivec2(255.0 * index + 0.5, 0), 0).rgb;
       return color * hillshade(ground) * (ground.y < datum ? vec3(0.3, 0.38, 0.5) : vec3(1.0));
     }`,
-  beforeFrame(_, terrain) {
-    const asset = terrain instanceof AssetTerrain ? terrain.asset : undefined;
-    updateMap(asset ?? {});
-    const colors = colorsOf(asset?.biome ? asset.biomeNames : [""]);
+  beforeFrame(_, terrain, eye) {
+    const [all, near] = terrain.biomeMaps?.() ?? [];
+    whole.show(all, eye);
+    nearby.show(near, eye);
+    const colors = colorsOf(["", ...namesOf(terrain).slice(1)]);
     const { data } = biomeColors.value.image as { data: Uint8Array };
     for (const [index, color] of colors.entries())
       data.set(
@@ -74,7 +109,7 @@ export const biomes: View = {
     biomeColors.value.needsUpdate = true;
   },
   legend(_, terrain) {
-    const names = terrain instanceof AssetTerrain && terrain.asset.biome ? terrain.asset.biomeNames : [];
+    const names = namesOf(terrain);
     if (names.length === 0) return { caption: "No biomes are painted." };
     return { swatches: colorsOf(names).map((color, index) => ({ color, label: names[index] ?? "" })) };
   },

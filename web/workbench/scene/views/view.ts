@@ -1,5 +1,5 @@
 /** A way to colour the ground. */
-import { Color, type Material, type Object3D, type ShaderMaterialParameters } from "three";
+import { Color, type Material, type Object3D, type ShaderMaterialParameters, type Vector3 } from "three";
 import type { Terrain } from "../terrain/terrain.js";
 
 /** Metres, with `min` below `max`. */
@@ -27,7 +27,7 @@ export interface View {
   parameters?: ShaderMaterialParameters;
   /** The ground is drawn a second time with this. */
   overlay?: Material;
-  beforeFrame?(range: HeightRange, terrain: Terrain): void;
+  beforeFrame?(range: HeightRange, terrain: Terrain, eye: Vector3): void;
   beforeMesh?(mesh: Object3D): void;
   legend(range: HeightRange, terrain: Terrain): Legend | undefined;
 }

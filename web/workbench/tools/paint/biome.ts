@@ -9,10 +9,10 @@ import type { ToolMaker } from "../tool.js";
 export const biome: ToolMaker = (host) => {
   const { editing, display } = host;
   const [gallery, rules] = [new Gallery<Exhibit>("Biome"), new Rules(host)];
-  /** Biomes that every terrain is offered. Each enters the asset when it is first painted. */
+  /** Biomes that every terrain is offered. Each enters the terrain when it is first painted. */
   const offered = new Set(["forest", "meadow", "marsh"]);
   const list = (chosen?: string): void => {
-    const own = editing.asset?.biomeNames ?? [];
+    const own = editing.outline?.biomeNames ?? [];
     // The first is the unpainted ground's.
     const names = [...new Set([...own.slice(1), ...offered])].filter((name) => name !== own[0]);
     gallery.show(

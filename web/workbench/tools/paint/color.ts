@@ -32,9 +32,9 @@ export const color: ToolMaker = (host) => {
     enter() {
       if (host.terrain?.colored) host.display.view.value = layers;
     },
-    use({ asset, strength, inverted }) {
+    use({ outline, strength, inverted }) {
       host.display.view.value = layers;
-      const { r, g, b } = new Color(hex.value).multiplyScalar(asset.surface ? 1 / NEUTRAL : 1);
+      const { r, g, b } = new Color(hex.value).multiplyScalar(outline.surface ? 1 / NEUTRAL : 1);
       const channel = (value: number): number => (inverted ? 1 : Math.min(value, BRIGHTEST));
       return {
         tool: { tool: "color", strength, color: [channel(r), channel(g), channel(b)], where: rules.where },

@@ -4,7 +4,11 @@ import { landscapeOf } from "terrane/presets";
 import type { Terrain } from "../../scene/terrain/terrain.js";
 
 /** Its own, or else grass, sand, rock and snow by height and slope. */
-export function coverOf({ layers: own, bounds: { min, max }, seaLevel }: Terrain): Surface["layers"] {
+export function coverOf({
+  layers: own,
+  bounds: { min, max },
+  seaLevel,
+}: Pick<Terrain, "layers" | "bounds" | "seaLevel">): Surface["layers"] {
   if (own.length > 0) return own;
   const shore = seaLevel ?? min.y;
   // Level ground is to be neither all sand nor all snow.

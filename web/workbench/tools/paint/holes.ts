@@ -1,4 +1,4 @@
-import { TerrainQuery } from "terrane";
+import type { EditableTerrain } from "../../scene/terrain/terrain.js";
 import { coverButton } from "../whole.js";
 import { brushTool } from "../brush.js";
 import type { Tool, ToolMaker } from "../tool.js";
@@ -7,13 +7,13 @@ export const holes: ToolMaker = (host): Tool => {
   const { editing } = host;
   const fillAll = coverButton(host, "Fill every hole", () => ({ tool: { tool: "fill" } }));
   /** The ground as if it had no holes, or the pointer could not be put on one. */
-  let unbroken: TerrainQuery | undefined;
+  let unbroken: ReturnType<EditableTerrain["unbrokenGround"]>;
   const forget = (): void => {
     unbroken?.dispose();
     unbroken = undefined;
   };
-  editing.settled.watch((settled) => {
-    fillAll.disabled = !settled?.asset.holes;
+  editing.settled.watch(() => {
+    fillAll.disabled = !editing.world && !editing.asset?.holes;
     forget();
   });
   const tool = brushTool(host, {
@@ -30,12 +30,6 @@ export const holes: ToolMaker = (host): Tool => {
   });
   return {
     ...tool,
-    ground() {
-      const { asset } = editing;
-      // On its own copy of the heights, as queries of one array share their holes.
-      if (asset?.holes)
-        unbroken ??= new TerrainQuery({ ...asset, heights: asset.heights.slice(), holes: undefined });
-      return unbroken;
-    },
+    ground: () => (unbroken ??= editing.terrain?.unbrokenGround()),
   };
 };

@@ -49,7 +49,7 @@ function layerEditor(host: ToolHost, chosen: Signal<LayerChoice | undefined>): H
     host.change("Edit this layer", (editor) => {
       checkFields(made);
       if (!fields.name) throw new Error('"Name" must not be empty.');
-      editor.set({ surface: { ...editor.asset.surface, layers } });
+      editor.set({ surface: { ...host.editing.outline?.surface, layers } });
     });
   };
   return made;
@@ -101,7 +101,8 @@ export const layers: ToolMaker = (host) => {
         where: rules.where,
       },
       prepare(editor) {
-        if (!editor.asset.surface?.layers.length) editor.set({ surface: { layers: layersOf(host) } });
+        if (!host.editing.outline?.surface?.layers.length)
+          editor.set({ surface: { layers: layersOf(host) } });
         host.display.view.value = layersView;
       },
       obstacle: rules.obstacle,

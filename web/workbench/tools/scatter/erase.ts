@@ -9,7 +9,10 @@ export const erase: ToolMaker = (host) => {
   const [which, rules] = [element("select"), new Rules(host)];
   host.editing.settled.watch((settled) => {
     const chosen = settled?.isNew ? 0 : which.selectedIndex;
-    const names = settled?.asset.layers.map((layer) => `${layer.name} (${count(layer.count)})`) ?? [];
+    const layers = settled?.outline.layers ?? [];
+    const names = layers.map((layer) =>
+      host.editing.asset ? `${layer.name} (${count(layer.count)})` : layer.name,
+    );
     fill(which, ...["everything", ...names].map((name) => element("option", {}, name)));
     which.selectedIndex = chosen > 0 && chosen <= names.length ? chosen : 0;
   });

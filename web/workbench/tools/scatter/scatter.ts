@@ -1,5 +1,5 @@
 /** Sets instances down, by brush or wherever the rules allow. */
-import { gridStep, type MeshData, type TerrainLayer, type Tool as EditorTool } from "terrane";
+import type { MeshData, TerrainLayer, Tool as EditorTool } from "terrane";
 import { MathUtils } from "three";
 import { Signal } from "../../ui/signal.js";
 import { fileButton, logSlider, slider, type Span } from "../../ui/controls.js";
@@ -41,9 +41,9 @@ class Settings {
       gaps.value = [gap / 4, 30 * this.#gap.value];
     };
     const { editing } = host;
-    if (editing.asset) suit(gridStep(editing.asset));
+    if (editing.outline) suit(editing.outline.spacing[0]);
     editing.settled.watch((settled) => {
-      if (settled?.isNew) suit(gridStep(settled.asset));
+      if (settled?.isNew) suit(settled.outline.spacing[0]);
     });
     this.element = element(
       "div",
@@ -79,12 +79,12 @@ export const scatter: ToolMaker = (host): Tool => {
   const portraits = new WeakMap<MeshData, HTMLElement>();
   const settings = new Map<string, Settings>();
   const layerOf = (name?: string): TerrainLayer | undefined =>
-    editing.asset?.layers.find((layer) => layer.name === name);
+    editing.outline?.layers.find((layer) => layer.name === name);
 
   /** A layer of the terrain's own takes the place of a prototype of its name. */
   const list = (chosen?: string): void => {
     const all = new Map(offered);
-    for (const layer of editing.asset?.layers ?? [])
+    for (const layer of editing.outline?.layers ?? [])
       all.set(layer.name, { ...(offered.get(layer.name) ?? prototypeOf(layer)), layer });
     const choices = [...all].map(([name, prototype]) => {
       const { proto } = prototype.layer;
@@ -99,6 +99,8 @@ export const scatter: ToolMaker = (host): Tool => {
     const own = settings.get(choice.name) ?? new Settings(host, choice);
     settings.set(choice.name, own);
     if (own.element.parentNode !== place) place.replaceChildren(own.element);
+    // A world does not count them by layer.
+    tally.hidden = !editing.asset;
     tally.textContent = `${choice.name}: ${count(layerOf(choice.name)?.count ?? 0)} on the terrain.`;
   });
 

@@ -1,4 +1,4 @@
-import { gridStep, type Tool } from "terrane";
+import type { Tool } from "terrane";
 import { reshapeButton } from "../whole.js";
 import { brushTool, SCULPT } from "../brush.js";
 import { lengthSlider } from "../lengths.js";
@@ -8,13 +8,10 @@ import type { ToolMaker } from "../tool.js";
 const [DAB_RELIEF, WHOLE_RELIEF] = [0.05, 0.07];
 
 export const noise: ToolMaker = (host) => {
-  const bumps = lengthSlider(host, "Bump size", (asset) => {
-    const step = gridStep(asset);
-    return [2 * step, 40 * step, 256 * step];
-  });
+  const bumps = lengthSlider(host, "Bump size", ({ spacing: [step] }) => [2 * step, 40 * step, 256 * step]);
   const tool = (relief: number): Tool => {
     const size = bumps.metres.value;
-    const strength = relief * Math.min(size, host.editing.asset?.height ?? size);
+    const strength = relief * Math.min(size, host.editing.outline?.height ?? size);
     return { tool: "noise", size, strength, octaves: 5 };
   };
   return brushTool(host, {
