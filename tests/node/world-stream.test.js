@@ -110,8 +110,8 @@ test("a spike has its own patch drawn in more detail, and not the others of its 
     // Only the leaves have this sample.
     heights[(256 * z + 101) * 1025 + 256 * x + 101] = 1;
     const world = await worldFor(t, await storeOf({ resolution: 1025, size: 1024, height: 50, heights }, {}));
-    // Two pixels are 3 m: less than a cell of level 2, and more than a quarter of one of level 3.
-    await settle(world, { x: 0, y: 500, z: 0, span: 1500, viewHeight: 1000, radius: 0 });
+    // Three pixels are 3 m: less than a cell of level 2, and more than a quarter of one of level 3.
+    await settle(world, { x: 0, y: 500, z: 0, span: 1000, viewHeight: 1000, radius: 0 });
     const fine = world.resident.filter(({ level }) => level < 2);
     assert.deepEqual(
       fine.map((patch) => [patch.level, patch.x >> 1, patch.z >> 1]),

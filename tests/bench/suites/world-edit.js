@@ -31,13 +31,15 @@ async function digger(kilometres) {
     const height = world.heightAt(x, z);
     await timed("dab", () => editor.apply({ tool: "raise", x, z, radius: 32 }));
     await timed("meshes", () => (world.update(viewer), world.idle()));
-    await timed("save", () => world.save());
+    await timed("save", () => world.save().then(() => world.idle()));
     await timed("patch", () => {
       const patch = editor.takePatch();
       listener.applyPatch(patch);
       editor.applyPatch(patch);
       spent.bytes.push(patch.length);
     });
+    // Or what the patch set off would be counted in the other world's turn.
+    await Promise.all([world.idle(), copy.idle()]);
     agree("the heights", [world.heightAt(x, z), copy.heightAt(x, z)], [height + 1, height + 1], 0.05);
     agree("that it was meshed again", [Number(meshes > before)], [1]);
   }

@@ -17,7 +17,7 @@ const rect = () => [-1e4, -1e4, 1e4, 1e4];
 
 export const OPEN_WORLD = {
   isCostly: true,
-  args: () => [store(), { maxResidentBytes: 1e8, pixelError: 3, onNote: ignore }],
+  args: () => [store(), { maxResidentBytes: 1e8, pixelError: 4, onNote: ignore }],
   use: (world) => settled(world, { x: 1, y: 0, z: 1 }),
   members: {
     ...STREAM,

@@ -56,6 +56,8 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
   #wanted: Addresses = new Map();
   /** What `Detail` last chose by. */
   #room = 0;
+  /** Whether unsaved tiles took some of the latest plan's room. */
+  #hadUnsaved = false;
   #hasHorizon = false;
   #isCatchingUp = false;
   #hasNotedBudget = false;
@@ -90,7 +92,7 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
       tiles.on("change", this.#onChange.bind(this)),
       tiles.on("tree", this.#onTree.bind(this)),
       tiles.on("shared", this.#onShared.bind(this)),
-      tiles.on("save", this.#settleSoon.bind(this)),
+      tiles.on("save", this.#onSave.bind(this)),
     ];
     tiles.maxBytes = budget.tilesBytes;
     this.startPlanning();
@@ -232,6 +234,11 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
     this.#settleSoon();
   }
 
+  /** A save matters only for the room that it frees. */
+  #onSave(): void {
+    if (this.#hadUnsaved || this.#room !== this.#budget.detailTiles) this.#settleSoon();
+  }
+
   #onShared(): void {
     this.#info = undefined;
     this.store.changeAll();
@@ -292,6 +299,7 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
     if (this.#hasNewTree) this.#followTree();
     this.#redraws.beforePlan(this.#budget.draws);
     const [budget, { planner, tiles }] = [this.#budget, this];
+    this.#hadUnsaved = tiles.unsavedBytes > 0;
     budget.noteResident(this.#resident.size);
     if (this.#room !== budget.detailTiles) this.#choose();
     const { held } = this.#detail;

@@ -13,7 +13,7 @@ export type WorldRect = readonly [x0: number, z0: number, x1: number, z1: number
 export interface WorldOptions extends TileSourceOptions {
   /** The most that tiles, meshes and unsaved changes may take. Detail is left out to keep to it. Default: 1 GiB. */
   maxResidentBytes?: number;
-  /** Pixels by which the drawn ground may stray from the true one. Default: 2. */
+  /** Pixels by which the drawn ground may stray from the true one. Default: 3. */
   pixelError?: number;
   /** Takes the changes that are saved, so that the world itself is only read. In Node it may be a folder's path. */
   store?: WorldStore | string | URL;

@@ -32,6 +32,12 @@ import type {
   WorldViewer,
 } from "./types.js";
 
+/**
+ * A patch's error is that of its worst sample, which is often ten times the typical one, and a world is drawn all round to its
+ * horizon. At an asset's 2 pixels, mountains take half as many triangles again.
+ */
+const PIXEL_ERROR = 3;
+
 const RADIUS_SAMPLES = 128;
 
 function checkRect(rect: WorldRect): WorldRect {
@@ -51,7 +57,7 @@ function checkRect(rect: WorldRect): WorldRect {
  */
 export class World extends Stream<WorldEvents> {
   /** Pixels by which the drawn ground may stray from the true one, from the next `update` on. */
-  pixelError = 2;
+  pixelError = PIXEL_ERROR;
   readonly #lifetime: Lifetime<WorldEngine>;
 
   /** @internal */
@@ -183,7 +189,7 @@ export class World extends Stream<WorldEvents> {
  * @param location The URL of a world's folder or archive, in Node also its path, or a store.
  */
 export async function openWorld(location: WorldLocation, options: WorldOptions = {}): Promise<World> {
-  const { pixelError = 2 } = knownOptions(options, [
+  const { pixelError = PIXEL_ERROR } = knownOptions(options, [
     ...SOURCE_OPTIONS,
     "maxResidentBytes",
     "pixelError",
