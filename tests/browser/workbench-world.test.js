@@ -15,7 +15,9 @@ async function plainFiles() {
     tileCells: 64,
   });
   const files = Object.fromEntries([...store.files].map(([key, bytes]) => [`plain.world/${key}`, bytes]));
-  return { ...files, "plain.zip": zipSync(files) };
+  const whole = Object.entries(files).filter(([path]) => !path.includes("/0_0_0_"));
+  const torn = Object.fromEntries(whole.map(([path, bytes]) => [path.replace("plain", "torn"), bytes]));
+  return { ...files, ...torn, "plain.zip": zipSync(files) };
 }
 
 describe("worlds in the workbench", needsBrowser, () => {
@@ -140,5 +142,19 @@ describe("worlds in the workbench", needsBrowser, () => {
     await page.locator("#question").getByRole("button", { name: "Delete for good" }).click();
     await row.waitFor({ state: "detached" });
     assert.ok((await databases()) < before);
+  });
+
+  test("the edits to a dropped folder that lacks a tile are rescued in the way that the notice says", async () => {
+    await workbench.drop("torn.world");
+    await workbench.choose("Raise");
+    await workbench.stroke([0.5, 0.5]);
+    const notice = page.locator("#save-failure");
+    await notice.getByText(/0_0_0_.* is missing.*Export a region without the damage/).waitFor();
+    const region = await workbench.export("Terrane", (dialog) =>
+      dialog.getByRole("button", { name: "The changes" }).click(),
+    );
+    await page.keyboard.press("Escape");
+    const { base, height, heights } = unpackTerrain(readFileSync(region));
+    assert.ok(heights.some((each) => base + each * height > LEVEL + 0.3));
   });
 });

@@ -213,13 +213,19 @@ export class Opener {
     const { code, issues } = error instanceof TerraneError ? error : {};
     const isTooLarge = code === "limit_exceeded" || code === "out_of_memory";
     const fields = issues ? [] : fieldsFor(error);
+    const tooLarge = isTooLarge && !asked.import?.asWorld ? asked.import : undefined;
+    // The button that makes a world takes the place of the advice for programmers.
+    const told =
+      tooLarge && error instanceof TerraneError && error.reason && error.advice?.includes("openSource")
+        ? { message: error.reason, option: error.option, file: error.file }
+        : error;
     this.problem.value = {
       title: `Could not open ${name}`,
-      message: wording(error, asked.import && IMPORT_LABELS, name),
+      message: wording(told, asked.import && IMPORT_LABELS, name),
       code,
       issues,
       retry: asked.import && fields.length > 0 ? { ...asked.import, fields } : undefined,
-      tooLarge: isTooLarge && !asked.import?.asWorld ? asked.import : undefined,
+      tooLarge,
     };
   }
 }

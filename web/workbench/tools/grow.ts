@@ -68,7 +68,8 @@ export const grow: ToolMaker = (host): Tool => {
   const counts = SIDES.map(() => new Signal(0));
   host.opened.watch(() => (level.value = undefined));
   /** Where there is no ground, the pointer is at this height. */
-  const floor = (): number => level.value || (display.sea ?? host.terrain?.bounds.min.y ?? 0);
+  const floor = (): number =>
+    [level.value, display.sea, host.terrain?.bounds.min.y].find(Number.isFinite) ?? 0;
 
   const add = (...rects: WorldRect[]): void => {
     const height = level.value;

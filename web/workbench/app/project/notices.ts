@@ -24,6 +24,16 @@ export function saveState({ state }: Autosave): HTMLElement {
   return made;
 }
 
+const isFull = ({ name }: Error): boolean => name === "QuotaExceededError";
+
+function remedyFor(failure: Error, isOpen: boolean): string {
+  const verb = isOpen ? "Export" : "Open it again from Recent work and export";
+  // An export of all of it would need the same file.
+  if (failure instanceof TerraneError && failure.code === "world_corrupt")
+    return `${verb} a region without the damage as a .terrane file, or put a whole copy of the file in its place and try again.`;
+  return `${verb} ${isOpen ? "the terrain" : "it"}${isFull(failure) ? ", or make room by deleting other work" : ""}.`;
+}
+
 export function failureNotice(autosave: Autosave, showOpen: () => void, showExport: () => void): HTMLElement {
   const place = element("div", { id: "save-failure", role: "alert" });
   const hide = (): void => {
@@ -33,14 +43,13 @@ export function failureNotice(autosave: Autosave, showOpen: () => void, showExpo
     const saver = autosave.failed.value;
     hide();
     if (!saver?.failure) return;
-    const isFull = saver.failure.name === "QuotaExceededError";
-    const cause = isFull
+    const cause = isFull(saver.failure)
       ? "The disk, or this site's share of it, is full."
       : saver.failure instanceof TerraneError
         ? wording(saver.failure)
         : `The browser's storage failed: ${saver.failure.message}`;
     const isOpen = saver === autosave.saver.value;
-    const remedy = `The latest edits are only in this tab. ${isOpen ? "Export the terrain" : "Open it again from Recent work and export it"}${isFull ? ", or make room by deleting other work" : ""}.`;
+    const remedy = `The latest edits are only in this tab. ${remedyFor(saver.failure, isOpen)}`;
     const actions = [
       isOpen && button("Export", showExport),
       button("Recent work", showOpen),
