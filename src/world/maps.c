@@ -3,12 +3,12 @@
 #include "base/simd.h"
 
 const trn_map_shape TRN_MAP_SHAPES[TRN_TILE_MAPS] = {
-    [TRN_TILE_HEIGHTS] = {TRN_F32, 1, 4},
-    [TRN_TILE_HOLES] = {TRN_U8, 1, 1},
-    [TRN_TILE_COLORS] = {TRN_U8, 3, 3, {128, 128, 128}},
-    [TRN_TILE_BIOME] = {TRN_U8, 1, 1},
-    [TRN_TILE_WATER] = {TRN_F32, 1, 4, {0, 0, 0x80, 0xBF}}, /* -1 */
-    [TRN_TILE_WEIGHTS] = {TRN_U8, 4, 4},
+    [TRN_TILE_HEIGHTS] = {1, 4, TRN_F32},
+    [TRN_TILE_HOLES] = {1, 1, TRN_U8},
+    [TRN_TILE_COLORS] = {3, 3, TRN_U8, {128, 128, 128}},
+    [TRN_TILE_BIOME] = {1, 1, TRN_U8},
+    [TRN_TILE_WATER] = {1, 4, TRN_F32, {0, 0, 0x80, 0xBF}}, /* -1 */
+    [TRN_TILE_WEIGHTS] = {4, 4, TRN_U8},
 };
 
 trn_status trn_world_lattice_check(trn_context *context, const trn_world_lattice *lattice) {

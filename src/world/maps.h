@@ -10,8 +10,8 @@ enum { TRN_PARENT_HOLE = 1, TRN_NO_LEAF = 2 };
 enum { TRN_INSTANCES_PART = 1 << TRN_TILE_MAPS };
 
 typedef struct trn_map_shape {
-  trn_type type;
   size_t channels, bytes; /* of a sample */
+  trn_type type;
   uint8_t blank[4];
 } trn_map_shape;
 

@@ -161,7 +161,7 @@ trn_status trn_diff_count_beyond(trn_context *context, const trn_field *field, c
 static trn_status open_ledger(trn_context *context, const trn_comparison *comparison,
                               const int32_t resolution[2], trn_array tally, trn_ledger *ledger) {
   if (comparison->picture_size[TRN_X] != 0) TRN_TRY(trn_resolution_check(context, comparison->picture_size));
-  if (resolution[TRN_X] < 2 || resolution[TRN_Z] < 2) return trn_resolution_check(context, resolution);
+  if (resolution[TRN_X] < 2 || resolution[TRN_Z] < 2) TRN_TRY(trn_resolution_check(context, resolution));
   TRN_TRY(trn_ledger_start(context, resolution, comparison->picture_size, ledger));
   if (!tally.handle) return TRN_OK;
   TRN_TRY(trn_array_expect(context, "tally", tally, ledger->length, 1, "byte"));
@@ -252,7 +252,7 @@ trn_status trn_diff_add_window(trn_context *context, const trn_comparison *compa
 
 trn_status trn_diff_finish(trn_context *context, const trn_comparison *comparison, const int32_t whole[2],
                            trn_array tally, trn_difference *difference) {
-  trn_ledger ledger;
+  trn_ledger ledger = {0};
   TRN_TRY(open_ledger(context, comparison, whole, tally, &ledger));
   return close_ledger(context, comparison, &ledger, difference);
 }

@@ -45,7 +45,6 @@ typedef struct trn_world_grid {
 
 /* What is known of a tile without its file. Heights are codes. */
 typedef struct trn_tile_entry {
-  bool exists, has_holes;
   uint64_t hash;
   trn_rect rect;   /* round the ground in its leaves, in the world's samples */
   double min, max; /* infinite if there are only holes */
@@ -54,6 +53,7 @@ typedef struct trn_tile_entry {
    * level at which a leaf is one cell, and above that a bound, which is stated for k = 0 and 1 only. */
   uint32_t errors[TRN_TILE_ERRORS];
   uint32_t quarter_errors[4]; /* errors[1] of each quarter alone, which is what one patch draws */
+  bool exists, has_holes;
 } trn_tile_entry;
 
 typedef struct trn_tile_layer {
