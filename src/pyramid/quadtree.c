@@ -13,6 +13,9 @@ static const double PATCH_BYTES = 256 << 10;
 static const double LEAST_ERROR = 0.25;
 /* Beside a cliff the error in height is the cliff's, but on screen the wall is only a cell out of place. */
 static const double MOST_ERROR = 1;
+/* A world's patch shows no ground that is narrower than a cell. That is sought until a cell is about a pixel.
+ */
+static const double HIDDEN_ERROR = 4;
 /* The share by which the errors on screen may change before the camera's move is acted on. */
 static const double SLACK = 0.05;
 /* A square that is split stays so down to this share of the allowed error, so a wavering camera rebuilds
@@ -401,6 +404,7 @@ static void admit(trn_context *context, refinement *work, const node *parent, no
    * the nearest tiles, and not through every square of the levels between. */
   double cell = leads_on ? size_at(tree, tree->settings.min_zoom - 1) / TRN_PATCH_CELLS : own->cell;
   double error = trn_lesser(trn_greater(own->patch.error, LEAST_ERROR * cell), MOST_ERROR * cell);
+  if (own->patch.quarters && !trn_patch_has_ground(&own->patch)) error = HIDDEN_ERROR * cell;
   own->distance = INFINITY;
   own->urgency = 0;
   for (const eye *each = tree->eyes; each < tree->eyes + tree->eye_count; each++) {

@@ -251,3 +251,11 @@ test("over HTTP, a request that fails in passing is tried again", async (t) => {
   await settle(world, SEES_ALL);
   assert.deepEqual([world.failed, world.resident.length, refusals], [[], 36, 5]);
 });
+
+test("a world that is narrower than its coarse cells is drawn from afar, along all of its length", async (t) => {
+  const strip = { resolution: 2049, resolutionZ: 6, size: 2048, sizeZ: 5, height: 10 };
+  const world = await worldFor(t, await storeOf({ ...strip, heights: new Float32Array(2049 * 6) }, {}));
+  await settle(world, { x: 0, y: 2500, z: 0, radius: 0 });
+  const drawn = world.resident.reduce((length, { heightfield }) => length + heightfield.size, 0);
+  assert.equal(drawn, 2048);
+});
