@@ -17,7 +17,7 @@ const MODULES = Object.entries({
   mesh: "mesh columns morph adaptive surface metres camera mesher",
   noise: "noise",
   splat: "splat",
-  asset: "asset bake query regrid water overview",
+  asset: "asset bake query regrid water overview scenery",
   pack: "pack",
   gltf: "glb",
   descriptor: "descriptor",
@@ -25,6 +25,7 @@ const MODULES = Object.entries({
   pyramid: "map_pixels mercator pyramid quadtree route samples warp",
   globe: "globe",
   world: "world world_view",
+  scenery: "cover vegetation mipmaps impostor",
   edit: "edit delta",
   soil: "soil soil_texels",
   check: "check check_map diff",
@@ -34,8 +35,9 @@ const MODULES = Object.entries({
 /** The parts of each folder of TypeScript in order. A part is a folder or a file, and imports only those before it. */
 const PARTS = {
   "wasm-bindings/glue":
-    "generated runtime mesh query field noise asset descriptor crs image pack gltf grid pyramid world edit mesher check codecs soil planet",
-  "wasm-bindings/lib": "io workers open source tiler world stream validate presets masks write entries",
+    "generated runtime mesh query field noise asset descriptor crs image pack gltf grid pyramid world edit mesher scenery check codecs soil planet",
+  "wasm-bindings/lib":
+    "io workers open source tiler world stream scenery validate presets masks write entries",
   "web/workbench": "ui jobs files scene tools earthworks planet app",
 };
 

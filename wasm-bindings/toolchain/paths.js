@@ -17,6 +17,7 @@ export const EMBEDDED_MODULES = [
   "blocks",
   "world",
   "quadtree",
+  "scenery",
 ];
 export const builtModule = (/** @type {string} */ name) => join(buildDir, "wasm", `${name}.wasm`);
 

@@ -6,6 +6,7 @@ export * from "../../glue/asset/colliders.js";
 export * from "../../glue/asset/component.js";
 export * from "../../glue/asset/ids.js";
 export * from "../../glue/asset/overview.js";
+export type { PlacedInstances } from "../../glue/asset/placed.js";
 export type * from "../../glue/asset/types.js";
 export * from "../../glue/asset/water.js";
 export * from "../../glue/mesh/columns.js";
