@@ -23,6 +23,8 @@ const layerTexture = () => new THREE.Texture();
 
 const OBJECT = {
   raycast: () => [new THREE.Raycaster(new THREE.Vector3(1, 2000, 1), new THREE.Vector3(0, -1, 0)), []],
+  // Node has no renderer. This is all of one that a terrain without textures meets.
+  prepare: () => [{ isWebGLRenderer: true, render: ignore }],
   clone: () => [true],
   copy: (object) => [object, false],
 };
@@ -32,7 +34,7 @@ export const THREE_ADAPTER = {
   TerrainObject: {
     args: () => [
       asset(),
-      { pixelError: 2, waterMaterial: material(), layerMaterial: material, layerTexture },
+      { pixelError: 2, waterMaterial: material(), layerMaterial: material, layerTexture, onMaterial: ignore },
     ],
     use: (object) => object.update(camera()),
     members: {

@@ -2,5 +2,6 @@
 export { toBufferGeometry } from "./geometry.js";
 export type { LayerTextureFactory } from "./layer-blend.js";
 export type { LayerMaterialFactory } from "./materials.js";
+export type { TerrainEventMap, TerrainRenderer } from "./preparation.js";
 export { StreamObject, type StreamObjectOptions } from "./stream-object.js";
 export { TerrainObject, type TerrainObjectOptions } from "./terrain-object.js";

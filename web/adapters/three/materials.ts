@@ -1,12 +1,21 @@
 /** The materials that are used where the user gives none, and the one of each layer. */
 import type { Surface, TerrainAsset, TerrainLayer } from "terrane";
 import { DoubleSide, FrontSide, MeshStandardMaterial, type Material } from "three";
+import { refuse } from "../checks.js";
 import { instance } from "./checks.js";
 import { LayerBlend, type LayerTextureFactory } from "./layer-blend.js";
+import type { Preparation } from "./preparation.js";
 import { resolutionOf } from "./source.js";
 
 /** Gives the material of a layer, or undefined for the default. It is asked once for each layer. */
 export type LayerMaterialFactory = (layer: TerrainLayer, index: number) => Material | undefined;
+
+/** The user's functions, which a clone takes over. */
+export interface MaterialHooks {
+  layerMaterial?: LayerMaterialFactory | undefined;
+  layerTexture?: LayerTextureFactory | undefined;
+  onMaterial?: ((material: MeshStandardMaterial) => void) | undefined;
+}
 
 function setVertexColors(material: Material, wanted: boolean): void {
   if (material.vertexColors === wanted) return;
@@ -25,22 +34,28 @@ export class Materials {
     side: DoubleSide,
     forceSinglePass: true,
   });
-  readonly factory: LayerMaterialFactory | undefined;
-  readonly textureFactory: LayerTextureFactory | undefined;
+  readonly hooks: MaterialHooks;
+  readonly preparation: Preparation;
   readonly #blend: LayerBlend | undefined;
   readonly #given = new WeakMap<TerrainLayer, Material | undefined>();
   /** The layers' defaults, which differ only in their side and in reading vertex colours. */
   readonly #defaults = new Map<string, Material>();
 
   /** @param onTiles Whether the ground is a stream's, whose geometries have been through `placeTile`. */
-  constructor(
-    factory: LayerMaterialFactory | undefined,
-    textureFactory: LayerTextureFactory | undefined,
-    onTiles = false,
-  ) {
-    this.factory = factory;
-    this.textureFactory = textureFactory;
-    this.#blend = textureFactory && new LayerBlend(this.ground, textureFactory, onTiles);
+  constructor(hooks: MaterialHooks, preparation: Preparation, onTiles = false) {
+    for (const [name, hook] of Object.entries(hooks))
+      if (hook !== undefined && typeof hook !== "function") refuse(hook, name, "a function");
+    this.hooks = hooks;
+    this.preparation = preparation;
+    this.#blend = hooks.layerTexture && new LayerBlend(this.ground, hooks.layerTexture, onTiles);
+    this.announce(this.ground);
+    this.announce(this.water);
+  }
+
+  /** Shows the user a default material, once it is complete and before it is first drawn. */
+  announce(material: MeshStandardMaterial): MeshStandardMaterial {
+    this.hooks.onMaterial?.(material);
+    return material;
   }
 
   /** Fits the ground's material to an asset, and returns the asset that the meshes for it are to be made from. */
@@ -66,7 +81,7 @@ export class Materials {
 
   layer(layer: TerrainLayer, index: number): Material {
     if (!this.#given.has(layer)) {
-      const given = this.factory?.(layer, index);
+      const given = this.hooks.layerMaterial?.(layer, index);
       this.#given.set(
         layer,
         given === undefined ? given : instance(given, "What layerMaterial returns", "Material"),
@@ -79,7 +94,9 @@ export class Materials {
     const key = [doubleSided, vertexColors].join();
     const material =
       this.#defaults.get(key) ??
-      new MeshStandardMaterial({ roughness: 1, vertexColors, side: doubleSided ? DoubleSide : FrontSide });
+      this.announce(
+        new MeshStandardMaterial({ roughness: 1, vertexColors, side: doubleSided ? DoubleSide : FrontSide }),
+      );
     this.#defaults.set(key, material);
     return material;
   }

@@ -1,6 +1,7 @@
 /** Holds the meshes that exist, shows those that an update asks for, and frees those that have not been for a while. */
 import type { MesherCamera } from "terrane";
 import { Object3D, type Camera, type Material, type Mesh, type Vector3, type WebGLRenderer } from "three";
+import type { Preparation } from "./preparation.js";
 import { Viewports } from "./viewports.js";
 
 /** Long enough that looking round, or several cameras taking turns, builds nothing twice. */
@@ -27,14 +28,16 @@ export abstract class Piece<Drawn extends Mesh = Mesh> {
 export class Stage extends Object3D {
   readonly viewports = new Viewports();
   readonly #owner: Object3D;
+  readonly #preparation: Preparation;
   /** The update in which each piece was last shown. */
   readonly #shown = new Map<Piece, number>();
   #update = 0;
 
   /** @param owner Its shadow flags, layers, render order and culling are passed on to the meshes. */
-  constructor(owner: Object3D) {
+  constructor(owner: Object3D, preparation: Preparation) {
     super();
     this.#owner = owner;
+    this.#preparation = preparation;
   }
 
   /** What casts a shadow may be needed outside the view; three.js then culls it for each camera and light. */
@@ -68,6 +71,7 @@ export class Stage extends Object3D {
     mesh.raycast = () => undefined;
     mesh.onBeforeRender = (renderer: WebGLRenderer, _scene: unknown, camera: Camera) => {
       this.viewports.observe(renderer, camera);
+      this.#preparation.see(renderer);
     };
     this.add(mesh);
     // The renderer has updated the scene's matrices already.

@@ -21,6 +21,7 @@ import {
   type Camera,
   type Intersection,
   type Material,
+  type MeshStandardMaterial,
   type Raycaster,
   type WebGLRenderer,
 } from "three";
@@ -30,6 +31,7 @@ import { hasIndices, SharingGeometry, writeGeometry } from "./geometry.js";
 import { checkLayerTexture, placeTile, type LayerTextureFactory } from "./layer-blend.js";
 import { Materials, type LayerMaterialFactory } from "./materials.js";
 import { PatchContents } from "./patch-contents.js";
+import { Preparation, type TerrainEventMap, type TerrainRenderer } from "./preparation.js";
 import { castThrough, checkRaycast } from "./raycast.js";
 import { lensOf } from "./view.js";
 import { Viewports } from "./viewports.js";
@@ -56,9 +58,19 @@ export interface StreamObjectOptions {
   waterMaterial?: Material;
   /** For a world's instances, as for a `TerrainObject`. */
   layerMaterial?: LayerMaterialFactory;
+  /** Is given each default material before it is first drawn, to adjust it or to chain its `onBeforeCompile`. */
+  onMaterial?: (material: MeshStandardMaterial) => void;
 }
 
-const OPTIONS = ["material", "layerTexture", "camera", "viewers", "waterMaterial", "layerMaterial"] as const;
+const OPTIONS = [
+  "material",
+  "layerTexture",
+  "camera",
+  "viewers",
+  "waterMaterial",
+  "layerMaterial",
+  "onMaterial",
+] as const;
 
 /**
  * Draws a stream's resident tiles or patches, each as a child `Mesh` whose `userData.tile` is the tile, and has the stream follow
@@ -69,7 +81,7 @@ const OPTIONS = ["material", "layerTexture", "camera", "viewers", "waterMaterial
  */
 export class StreamObject<
   Stream extends TerrainStream | PyramidStream | World = TerrainStream,
-> extends Object3D {
+> extends Object3D<TerrainEventMap> {
   /** Makes three.js call `update` for each camera that it renders with. */
   readonly isLOD = true;
   /** Set it to false to move the stream yourself. The tiles are still drawn. */
@@ -85,6 +97,9 @@ export class StreamObject<
   /** Of a world's sea and all its other water. */
   waterMaterial: Material;
 
+  readonly #preparation = new Preparation(() => {
+    this.dispatchEvent({ type: "change" });
+  });
   readonly #materials: Materials;
   /** Only a world has these. */
   readonly #world: World | undefined;
@@ -113,10 +128,9 @@ export class StreamObject<
       viewers = [],
       waterMaterial,
       layerMaterial,
+      onMaterial,
     } = knownOptions(options, OPTIONS);
     checkLayerTexture(layerTexture, material);
-    if (layerMaterial !== undefined && typeof layerMaterial !== "function")
-      refuse(layerMaterial, "layerMaterial", "a function");
     if (!Array.isArray(viewers)) refuse(viewers, "viewers", "an array");
     if (typeof (stream as Partial<TerrainStream> | undefined)?.on !== "function")
       refuse(stream, "stream", "what openTerrain, openPyramid or openWorld resolves to");
@@ -124,7 +138,7 @@ export class StreamObject<
     this.#world = "leaves" in stream ? stream : undefined;
     if (!this.#world && viewers.length > 0)
       refuse(viewers, "viewers", "left out, as only a world follows several");
-    this.#materials = new Materials(layerMaterial, layerTexture, true);
+    this.#materials = new Materials({ layerMaterial, layerTexture, onMaterial }, this.#preparation, true);
     this.#contents = this.#world && new PatchContents(this.#world, this.#materials);
     if ("descriptor" in stream) this.#materials.fitTiles((this.#layers = stream.descriptor.layers), false);
     else if (this.#world) this.#fit(this.#world);
@@ -140,6 +154,15 @@ export class StreamObject<
     const { surface, hasColors } = (this.#info = world.info);
     this.#layers = surface?.layers ?? [];
     this.#materials.fitTiles(surface?.layers, hasColors);
+  }
+
+  /**
+   * Resolves when all that it needs to be drawn in full is ready: its shaders' code for that renderer, its textures and its
+   * impostors. Without this call they appear as they come, each with a "change" event.
+   */
+  async prepare(renderer: TerrainRenderer): Promise<void> {
+    if (this.#world) this.#fit(this.#world);
+    await this.#preparation.prepare(renderer);
   }
 
   /** Moves the stream to a camera. The renderer calls this unless `autoUpdate` is false. */
@@ -248,7 +271,7 @@ export class StreamObject<
       object.geometry = new SharingGeometry();
     }
     writeGeometry(object.geometry, mesh);
-    if (this.#materials.textureFactory && "x" in tile) this.#placeTextures(object.geometry, tile);
+    if (this.#materials.hooks.layerTexture && "x" in tile) this.#placeTextures(object.geometry, tile);
     this.#fresh.set(tile, mesh);
     for (const content of this.#contents?.show(tile as WorldPatch) ?? []) this.#place(content.mesh, tile);
     this.#adoptAll(tile, object);
@@ -276,6 +299,7 @@ export class StreamObject<
     object.raycast = () => undefined;
     object.onBeforeRender = (renderer: WebGLRenderer, _scene: unknown, camera: Camera) => {
       this.#viewports.observe(renderer, camera);
+      this.#preparation.see(renderer);
     };
     // `clear()` takes the tiles away with the other children.
     object.addEventListener("removed", () => (this.#isPlaced &&= !this.#holds(tile, object)));
@@ -317,11 +341,7 @@ export class StreamObject<
   /** Another object on the same stream and given material. */
   override clone(recursive?: boolean): this {
     const Own = this.constructor as new (stream: Stream, options: StreamObjectOptions) => this;
-    const { factory, textureFactory } = this.#materials;
-    return new Own(this.stream, { layerMaterial: factory, layerTexture: textureFactory }).copy(
-      this,
-      recursive,
-    );
+    return new Own(this.stream, this.#materials.hooks).copy(this, recursive);
   }
 
   /** Takes on the settings of another object, but not its stream. */

@@ -13,6 +13,7 @@ import {
   type Camera,
   type Intersection,
   type Material,
+  type MeshStandardMaterial,
   type Raycaster,
 } from "three";
 import { knownOptions, refuse } from "../checks.js";
@@ -20,6 +21,7 @@ import { instance, positive } from "./checks.js";
 import { Chunks } from "./chunks.js";
 import { checkLayerTexture, type LayerTextureFactory } from "./layer-blend.js";
 import { Materials, type LayerMaterialFactory } from "./materials.js";
+import { Preparation, type TerrainEventMap, type TerrainRenderer } from "./preparation.js";
 import { checkRaycast, intersect } from "./raycast.js";
 import { asAsset, cornerOf, sizeOf, wholeRect } from "./source.js";
 import { Stage } from "./stage.js";
@@ -37,6 +39,8 @@ export interface TerrainObjectOptions {
   layerMaterial?: LayerMaterialFactory;
   /** Textures for the asset's `surface`, which the default `material` blends. They are set to repeat. */
   layerTexture?: LayerTextureFactory;
+  /** Is given each default material before it is first drawn, to adjust it or to chain its `onBeforeCompile`. */
+  onMaterial?: (material: MeshStandardMaterial) => void;
 }
 
 /**
@@ -45,7 +49,7 @@ export interface TerrainObjectOptions {
  *
  * `castShadow`, `receiveShadow`, `frustumCulled`, `layers` and `renderOrder` apply to all that it draws.
  */
-export class TerrainObject extends Object3D {
+export class TerrainObject extends Object3D<TerrainEventMap> {
   /** Makes three.js call `update` for each camera that it renders with. */
   readonly isLOD = true;
   /** Set it to false to call `update` yourself. */
@@ -59,25 +63,23 @@ export class TerrainObject extends Object3D {
   /** Of the sea and all other water. */
   waterMaterial: Material;
 
+  readonly #preparation = new Preparation(() => {
+    this.dispatchEvent({ type: "change" });
+  });
   readonly #materials: Materials;
-  readonly #stage = new Stage(this);
+  readonly #stage = new Stage(this, this.#preparation);
   #chunks: Chunks | undefined;
   #query: TerrainQuery | undefined;
 
   constructor(asset: EditableTerrain, options: TerrainObjectOptions = {}) {
     super();
-    const { pixelError, material, waterMaterial, layerMaterial, layerTexture } = knownOptions(options, [
-      "pixelError",
-      "material",
-      "waterMaterial",
-      "layerMaterial",
-      "layerTexture",
-    ]);
-    if (layerMaterial !== undefined && typeof layerMaterial !== "function")
-      refuse(layerMaterial, "layerMaterial", "a function");
+    const { pixelError, material, waterMaterial, layerMaterial, layerTexture, onMaterial } = knownOptions(
+      options,
+      ["pixelError", "material", "waterMaterial", "layerMaterial", "layerTexture", "onMaterial"],
+    );
     checkLayerTexture(layerTexture, material);
     this.asset = asset;
-    this.#materials = new Materials(layerMaterial, layerTexture);
+    this.#materials = new Materials({ layerMaterial, layerTexture, onMaterial }, this.#preparation);
     this.pixelError = pixelError ?? 2;
     this.material = material ?? this.#materials.ground;
     this.waterMaterial = waterMaterial ?? this.#materials.water;
@@ -107,6 +109,15 @@ export class TerrainObject extends Object3D {
     this.#stage.releaseAll();
     this.#chunks?.dispose();
     this.#chunks = undefined;
+  }
+
+  /**
+   * Resolves when all that it needs to be drawn in full is ready: its shaders' code for that renderer, its textures and its
+   * impostors. Without this call they appear as they come, each with a "change" event.
+   */
+  async prepare(renderer: TerrainRenderer): Promise<void> {
+    this.#currentChunks();
+    await this.#preparation.prepare(renderer);
   }
 
   /**
@@ -187,11 +198,7 @@ export class TerrainObject extends Object3D {
   /** Another object on the same asset and given materials. Each must be told of edits. */
   override clone(recursive?: boolean): this {
     const Own = this.constructor as new (asset: EditableTerrain, options: TerrainObjectOptions) => this;
-    const { factory, textureFactory } = this.#materials;
-    return new Own(this.asset, { layerMaterial: factory, layerTexture: textureFactory }).copy(
-      this,
-      recursive,
-    );
+    return new Own(this.asset, this.#materials.hooks).copy(this, recursive);
   }
 
   /** Takes on the settings of another object, but not its asset. */
