@@ -15,7 +15,7 @@ typedef struct builder {
   float normal_scale[3], low[3], high[3];
   /* Of the batch. Each has room for the vectors that start at its end. */
   float heights[BATCH], normals[3 * BATCH + 4], painted[3 * BATCH + 4], weights[TRN_WEIGHED_LAYERS * BATCH];
-  uint32_t splats[BATCH];
+  uint32_t splats[BATCH], splat_layers[BATCH];
   float places[3][BATCH + 4], slopes[2][BATCH + 4], out[3 * BATCH + 16];
 } builder;
 
@@ -98,11 +98,13 @@ TRN_KERNEL void put_colors(builder *b, trn_type type, const trn_point *points, s
 
 /* Any colours of the batch are in `out`. */
 TRN_KERNEL void put_paint(builder *b, const trn_painter *painter, const trn_point *points, size_t count) {
-  for (size_t i = 0; painter->splats && i < count; i++)
-    b->splats[i] =
-        painter->splats[(size_t)trn_point_z(points[i]) * b->width + (size_t)trn_point_x(points[i])];
+  for (size_t i = 0; painter->splats && i < count; i++) {
+    size_t sample = (size_t)trn_point_z(points[i]) * b->width + (size_t)trn_point_x(points[i]);
+    b->splats[i] = painter->splats[sample];
+    if (painter->splat_layers) b->splat_layers[i] = painter->splat_layers[sample];
+  }
   trn_paint(painter, &(trn_canvas){count, b->heights, b->normals, b->splats, b->colors ? b->out : NULL,
-                                   b->painted, b->weights});
+                                   b->painted, b->weights, b->splat_layers});
 }
 
 static trn_status prepare(trn_context *context, builder *b, trn_rect rect, trn_array colors) {

@@ -1,25 +1,13 @@
 #include "mesh/paint.h"
 
-#include "base/simd.h"
+#include "mesh/coat.h"
+#include "mesh/weights.h"
 
-/* One bound of a band. Its cover is the smoothstep of 1 + (value - at) * rate, so exactly 1 on the bound. */
-typedef struct bound {
-  float at, rate;
-  bool of_slope;
-} bound;
-
-typedef struct trn_coat {
-  bound bounds[4];
-  size_t bound_count;
-  size_t slot; /* its layer, or TRN_WEIGHED_LAYERS for any later one */
-  float color[3];
-} coat;
-
-static void add_bound(coat *own, bool of_slope, double at, double fade) {
-  own->bounds[own->bound_count++] = (bound){(float)at, (float)(1 / fade), of_slope};
+static void add_bound(trn_coat *own, bool of_slope, double at, double fade) {
+  own->bounds[own->bound_count++] = (trn_bound){(float)at, (float)(1 / fade), of_slope};
 }
 
-static void add_band(coat *own, const trn_auto_band *band) {
+static void add_band(trn_coat *own, const trn_auto_band *band) {
   const double stated[] = {band->height_min, band->height_max, band->slope_min, band->slope_max};
   for (int i = 0; i < 4; i++) {
     if (isnan(stated[i])) continue;
@@ -31,29 +19,41 @@ static void add_band(coat *own, const trn_auto_band *band) {
 
 /* Green, tan and white at the bottom, the middle and the top of the range, in linear light. */
 static void shade_by_height(trn_painter *painter) {
-  static const coat upper[] = {{{{1, 2}}, 1, TRN_WEIGHED_LAYERS, {0.8F, 0.79F, 0.75F}},
-                               {{{0.5F, 2}}, 1, TRN_WEIGHED_LAYERS, {0.33F, 0.27F, 0.13F}}};
+  static const trn_coat upper[] = {{{{1, 2}}, 1, TRN_WEIGHED_LAYERS, {0.8F, 0.79F, 0.75F}},
+                                   {{{0.5F, 2}}, 1, TRN_WEIGHED_LAYERS, {0.33F, 0.27F, 0.13F}}};
   *painter = (trn_painter){.height = 1,
                            .base_color = {0.05F, 0.14F, 0.04F},
                            .coats = memcpy(painter->coats, upper, sizeof upper),
                            .coat_count = 2};
 }
 
-static void add_layers(trn_painter *painter, const trn_surface *surface) {
-  size_t plain = 0;
-  for (size_t i = 0; i < surface->layer_count; i++) plain += !surface->layers[i].band.stated;
-  double base_color[3] = {0};
+/* The layers that have no band; or else the first that is not only for paint; or else the first. */
+static void find_base(trn_painter *painter, const trn_surface *surface) {
+  painter->base_layers[0] = 0;
   for (size_t i = surface->layer_count; i-- > 0;) {
+    if (!surface->layers[i].paint_only) painter->base_layers[0] = (uint8_t)i;
+  }
+  for (size_t i = 0; i < surface->layer_count; i++) {
+    if (!surface->layers[i].paint_only && !surface->layers[i].band.stated)
+      painter->base_layers[painter->base_count++] = (uint8_t)i;
+  }
+  if (painter->base_count == 0) painter->base_count = 1;
+}
+
+static void add_layers(trn_painter *painter, const trn_surface *surface) {
+  double base_color[3] = {0};
+  for (size_t i = surface->layer_count, left = painter->base_count; i-- > 0;) {
     const trn_surface_layer *layer = &surface->layers[i];
-    double color[3], share = plain == 0 ? i == 0 : layer->band.stated ? 0 : 1 / (double)plain;
-    coat own = {.slot = trn_min_size(i, TRN_WEIGHED_LAYERS)};
+    bool is_base = left > 0 && painter->base_layers[left - 1] == i;
+    double color[3], share = is_base / (double)painter->base_count;
+    trn_coat own = {.layer = i};
+    left -= is_base;
     trn_surface_layer_color(layer, color);
     for (int k = 0; k < 3; k++) {
-      own.color[k] = (float)color[k];
+      painter->colors[i][k] = own.color[k] = (float)color[k];
       painter->base_color[k] = (float)(base_color[k] += share * color[k]);
     }
     if (i < TRN_WEIGHED_LAYERS) {
-      memcpy(painter->colors[i], own.color, sizeof own.color);
       painter->base_weights[i] = (float)share;
       painter->channels |= 0xffU << 8 * i;
     }
@@ -63,22 +63,43 @@ static void add_layers(trn_painter *painter, const trn_surface *surface) {
   }
 }
 
+static trn_status load_words(trn_context *context, trn_array array, const trn_grid *grid, trn_rect rect,
+                             const uint32_t **words) {
+  if (!array.handle) return TRN_OK;
+  uint32_t *own;
+  TRN_TRY(TRN_SCRATCH(context, own, trn_rect_samples(rect)));
+  context->host.read(context, array, trn_rect_span(rect, grid->resolution, TRN_WEIGHED_LAYERS), own);
+  *words = own;
+  return TRN_OK;
+}
+
+TRN_KERNEL bool are_first_layers(const uint32_t *layers, size_t count) {
+  v128 first = v_u32(TRN_FIRST_LAYERS);
+  size_t i = 0;
+  while (i + 4 <= count && !v_any(v_xor(v_load(layers + i), first))) i += 4;
+  while (i < count && layers[i] == TRN_FIRST_LAYERS) i++;
+  return i == count;
+}
+
 trn_status trn_painter_make(trn_context *context, const trn_surface *surface, const trn_grid *grid,
                             trn_rect rect, trn_painter *painter) {
   TRN_TRY(trn_surface_check(context, surface, grid));
-  *painter = (trn_painter){.weighs = true, .base = (float)grid->base, .height = (float)grid->height};
-  TRN_TRY(TRN_SCRATCH(context, painter->coats, surface->layer_count + 2));
-  if (surface->layer_count == 0) {
+  size_t count = surface->layer_count;
+  *painter = (trn_painter){
+      .weighs = true, .base = (float)grid->base, .height = (float)grid->height, .layer_count = count};
+  TRN_TRY(TRN_SCRATCH(context, painter->coats, count + 2));
+  if (count == 0) {
     shade_by_height(painter);
     return TRN_OK;
   }
+  TRN_TRY(TRN_SCRATCH_ZERO(context, painter->colors, count + TRN_WEIGHED_LAYERS));
+  TRN_TRY(TRN_SCRATCH(context, painter->base_layers, count));
+  find_base(painter, surface);
   add_layers(painter, surface);
-  if (!surface->weights.handle) return TRN_OK;
-  uint32_t *splats;
-  TRN_TRY(TRN_SCRATCH(context, splats, trn_rect_samples(rect)));
-  context->host.read(context, surface->weights, trn_rect_span(rect, grid->resolution, TRN_WEIGHED_LAYERS),
-                     splats);
-  painter->splats = splats;
+  TRN_TRY(load_words(context, surface->weights, grid, rect, &painter->splats));
+  TRN_TRY(load_words(context, surface->weight_layers, grid, rect, &painter->splat_layers));
+  if (painter->splat_layers && are_first_layers(painter->splat_layers, trn_rect_samples(rect)))
+    painter->splat_layers = NULL;
   return TRN_OK;
 }
 
@@ -116,50 +137,38 @@ TRN_KERNEL void start_stroke(const trn_painter *painter, const float *heights, c
   }
 }
 
-/* Whether the coat may cover any of the stroke. It rounds as `cover_of` does, so skipping changes no bit. */
-TRN_INLINE bool reaches(const coat *own, const stroke *s) {
-  for (const bound *edge = own->bounds; edge < own->bounds + own->bound_count; edge++) {
-    float nearest = (edge->rate > 0 ? s->greatest : s->least)[edge->of_slope];
-    if ((nearest - edge->at) * edge->rate + 1 <= 0) return false;
-  }
-  return true;
-}
-
 TRN_INLINE v128 add_product(const float *sum, v128 a, v128 b) {
   return v_add_f32(v_load(sum), v_mul_f32(a, b));
 }
 
-TRN_INLINE v128 cover_of(const float *values, v128 at, v128 rate) {
-  v128 one = v_f32(1), t = v_add_f32(v_mul_f32(v_sub_f32(v_load(values), at), rate), one);
-  t = v_min_f32(v_max_f32(t, v_zero()), one);
-  return v_mul_f32(v_mul_f32(t, t), v_sub_f32(v_f32(3), v_add_f32(t, t)));
-}
-
-TRN_KERNEL void narrow_cover(bound edge, const float *before, stroke *s) {
+TRN_KERNEL void narrow_cover(trn_bound edge, const float *before, stroke *s) {
   v128 at = v_f32(edge.at), rate = v_f32(edge.rate);
   const float *values = s->values[edge.of_slope];
   for (size_t i = 0, count = s->count; i < count; i += 4)
-    v_store(s->cover + i, v_mul_f32(v_load(before + i), cover_of(values + i, at, rate)));
+    v_store(s->cover + i, v_mul_f32(v_load(before + i), trn_bound_cover(values + i, at, rate)));
 }
 
 /* The first bound is applied here. A coat without any has zeros for it, which cover everything. */
-TRN_KERNEL void put_coat(const coat *own, const float *before, stroke *s) {
+TRN_KERNEL void put_coat(const trn_coat *own, const float *before, stroke *s) {
   v128 at = v_f32(own->bounds[0].at), rate = v_f32(own->bounds[0].rate);
   v128 color[] = {v_f32(own->color[0]), v_f32(own->color[1]), v_f32(own->color[2])};
   const float *values = s->values[own->bounds[0].of_slope];
-  float *shares = s->shares[own->slot];
+  float *shares = s->shares[trn_min_size(own->layer, TRN_WEIGHED_LAYERS)];
   for (size_t i = 0, count = s->count; i < count; i += 4) {
-    v128 share = v_mul_f32(v_load(before + i), cover_of(values + i, at, rate));
+    v128 share = v_mul_f32(v_load(before + i), trn_bound_cover(values + i, at, rate));
     v_store(shares + i, v_add_f32(v_load(shares + i), share));
     v_store(s->bare + i, v_max_f32(v_sub_f32(v_load(s->bare + i), share), v_zero()));
     for (int k = 0; k < 3; k++) v_store(s->color[k] + i, add_product(s->color[k] + i, share, color[k]));
   }
 }
 
-/* Gives the bare share to the splats' layers, except where they are all 0. */
-TRN_KERNEL void put_splats(const trn_painter *painter, const uint32_t *splats, stroke *s) {
+/* Gives the bare share to the splats' layers, except where they are all 0. It passes over those that name
+ * other layers than the first four. */
+TRN_KERNEL void put_splats(const trn_painter *painter, const uint32_t *splats, const uint32_t *layers,
+                           stroke *s) {
   for (size_t i = 0, count = s->count; i < count; i += 4) {
     v128 pixels = v_and(v_load(splats + i), v_u32(painter->channels)), bare = v_load(s->bare + i);
+    if (layers) pixels = v_and(pixels, v_equal32(v_load(layers + i), v_u32(TRN_FIRST_LAYERS)));
     v128 parts[TRN_WEIGHED_LAYERS], sum = v_zero();
     for (int k = 0; k < TRN_WEIGHED_LAYERS; k++) {
       parts[k] = v_i32_to_f32(v_and(v_right_u32(pixels, 8 * k), v_u32(0xff)));
@@ -172,6 +181,26 @@ TRN_KERNEL void put_splats(const trn_painter *painter, const uint32_t *splats, s
       v_store(s->shares[k] + i, v_add_f32(v_load(s->shares[k] + i), share));
       for (int c = 0; c < 3; c++)
         v_store(s->color[c] + i, add_product(s->color[c] + i, share, v_f32(painter->colors[k][c])));
+    }
+  }
+}
+
+/* Those others, one at a time, as each has colours of its own to look up. */
+TRN_KERNEL void put_named_splats(const trn_painter *painter, const uint32_t *splats, const uint32_t *layers,
+                                 stroke *s) {
+  for (size_t i = 0, count = s->count; i < count; i++) {
+    if (layers[i] == TRN_FIRST_LAYERS) continue;
+    uint32_t sum = 0, weights = splats[i];
+    for (int shift = 0; shift < 32; shift += 8) {
+      if ((layers[i] >> shift & 0xff) >= painter->layer_count) weights &= ~(0xffU << shift);
+      sum += weights >> shift & 0xff;
+    }
+    if (sum > 0) s->bare[i] = 0;
+    for (uint32_t named = layers[i]; weights; weights >>= 8, named >>= 8) {
+      if (!(weights & 0xff)) continue;
+      float share = (float)(weights & 0xff) / (float)sum;
+      s->shares[trn_min_size(named & 0xff, TRN_WEIGHED_LAYERS)][i] += share;
+      for (int c = 0; c < 3; c++) s->color[c][i] += share * painter->colors[named & 0xff][c];
     }
   }
 }
@@ -205,85 +234,24 @@ TRN_KERNEL void tint(const float *tints, size_t count, float *colors) {
   for (size_t i = 0; i < count; i += 4) v_store(colors + i, v_mul_f32(v_load(colors + i), v_load(tints + i)));
 }
 
-static void apply_coat(const coat *own, stroke *s) {
-  if (!reaches(own, s)) return;
+static void apply_coat(const trn_coat *own, stroke *s) {
+  if (!trn_coat_reaches(own, s->least, s->greatest)) return;
   for (size_t i = 1; i < own->bound_count; i++) narrow_cover(own->bounds[i], i > 1 ? s->cover : s->bare, s);
   put_coat(own, own->bound_count > 1 ? s->cover : s->bare, s);
 }
 
-/* From the top down: each coat takes its part of what those above it leave bare. */
+/* From the top down: the paint first, and then each coat takes its part of what is still bare. */
 void trn_paint(const trn_painter *painter, const trn_canvas *canvas) {
   stroke s;
   for (size_t done = 0; done < canvas->count; done += STROKE) {
     s.count = trn_min_size(canvas->count - done, STROKE);
     start_stroke(painter, canvas->heights + done, canvas->normals + 3 * done, &s);
-    const coat *own = painter->coats, *end = own + painter->coat_count;
-    for (; own < end && own->slot == TRN_WEIGHED_LAYERS; own++) apply_coat(own, &s);
-    if (painter->splats) put_splats(painter, canvas->splats + done, &s);
-    for (; own < end; own++) apply_coat(own, &s);
+    const uint32_t *layers = painter->splat_layers ? canvas->splat_layers + done : NULL;
+    if (painter->splats) put_splats(painter, canvas->splats + done, layers, &s);
+    if (layers) put_named_splats(painter, canvas->splats + done, layers, &s);
+    for (size_t i = 0; i < painter->coat_count; i++) apply_coat(&painter->coats[i], &s);
     put_colors(painter, &s, canvas->colors + 3 * done);
     if (painter->weighs) put_weights(painter, &s, canvas->weights + TRN_WEIGHED_LAYERS * done);
   }
   if (canvas->tints) tint(canvas->tints, 3 * canvas->count, canvas->colors);
-}
-
-static float cover_at(const coat *own, const float values[2]) {
-  float cover = 1, lanes[4];
-  for (const bound *edge = own->bounds; edge < own->bounds + own->bound_count; edge++) {
-    v_store(lanes, v_f32(values[edge->of_slope]));
-    cover *= v_least_f32(cover_of(lanes, v_f32(edge->at), v_f32(edge->rate)));
-  }
-  return cover;
-}
-
-/* Adds `bare` to the shares as `trn_paint` deals it out, but keeps the later layers apart. */
-static void share_out(const trn_painter *painter, const trn_surface *surface, const float values[2],
-                      uint32_t splat, double bare, double *shares) {
-  const coat *own = painter->coats;
-  size_t plain = surface->layer_count - painter->coat_count;
-  double sum = 0;
-  for (int k = 0; k < TRN_WEIGHED_LAYERS; k++) sum += splat >> 8 * k & 0xff;
-  for (size_t i = surface->layer_count; i-- > (splat ? TRN_WEIGHED_LAYERS : 0);) {
-    double share = surface->layers[i].band.stated ? bare * cover_at(own++, values) : 0;
-    shares[i] += share;
-    bare -= share;
-  }
-  for (size_t i = 0; i < surface->layer_count; i++) {
-    if (splat) {
-      shares[i] += i < TRN_WEIGHED_LAYERS ? bare * (splat >> 8 * i & 0xff) / sum : 0;
-    } else if (plain ? !surface->layers[i].band.stated : i == 0) {
-      shares[i] += plain ? bare / (double)plain : bare;
-    }
-  }
-}
-
-trn_status trn_surface_shares(trn_context *context, const trn_surface *surface, const trn_field *field,
-                              const double at[2], double *shares) {
-  const trn_grid *grid = &field->grid;
-  trn_painter painter;
-  trn_view view;
-  TRN_TRY(trn_field_check(context, field));
-  trn_cell_point point = trn_cell_point_at(grid, at[TRN_X], at[TRN_Z]);
-  trn_rect cell = {point.x, point.z, point.x + 1, point.z + 1};
-  TRN_TRY(trn_painter_make(context, surface, grid, cell, &painter));
-  TRN_TRY(trn_view_load(context, field, trn_rect_grow(cell, grid->resolution, 1), &view));
-  double beyond = point.u + point.v - 1, total = 0;
-  const double parts[4] = {-beyond, beyond > 0 ? 1 - point.v : point.u, beyond > 0 ? 1 - point.u : point.v,
-                           beyond};
-  memset(shares, 0, surface->layer_count * sizeof *shares);
-  for (int32_t corner = 0; corner < 4 && surface->layer_count > 0; corner++) {
-    int32_t x = point.x + corner % 2, z = point.z + corner / 2;
-    /* So small a part is the rounding of a position that was meant to be on an edge. */
-    if (parts[corner] < 1e-9 || trn_view_is_hole(&view, x, z)) continue;
-    double slope[2], normal[3];
-    trn_view_slope(&view, x, z, slope);
-    trn_slope_normal(grid, slope, normal);
-    const float values[2] = {trn_view_height(&view, x, z) * painter.height + painter.base,
-                             1 - (float)normal[1]};
-    uint32_t splat = painter.splats ? painter.splats[corner] & painter.channels : 0;
-    share_out(&painter, surface, values, splat, parts[corner], shares);
-    total += parts[corner];
-  }
-  for (size_t i = 0; total > 0 && i < surface->layer_count; i++) shares[i] /= total;
-  return TRN_OK;
 }

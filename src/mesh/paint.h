@@ -7,11 +7,15 @@
 #include "terrane/surface.h"
 
 typedef struct trn_painter {
-  const uint32_t *splats; /* one pixel for each sample of the rect; NULL if there are none to heed */
-  bool weighs;            /* whether there are layers to give weights for */
+  const uint32_t *splats;       /* the weights of each sample of the rect; NULL if there are none to heed */
+  const uint32_t *splat_layers; /* their layers; NULL if those are the first four throughout */
+  bool weighs;                  /* whether there are layers to give weights for */
   float base, height;
-  uint32_t channels; /* a mask of the splat channels that have a layer */
-  float colors[TRN_WEIGHED_LAYERS][3];
+  size_t layer_count;
+  uint32_t channels;  /* a mask of the splat channels that have a layer */
+  float (*colors)[3]; /* of each layer, and black up to the fourth */
+  uint8_t *base_layers;
+  size_t base_count;
   float base_weights[TRN_WEIGHED_LAYERS], base_color[3]; /* where the splats say nothing */
   struct trn_coat *coats;                                /* the layers with a band, topmost first */
   size_t coat_count;
@@ -29,7 +33,8 @@ typedef struct trn_canvas {
   const uint32_t *splats; /* if the painter has any */
   const float *tints;     /* 3 a vertex, which multiply the colours; optional */
   float *colors;
-  float *weights; /* if the painter weighs */
+  float *weights;               /* if the painter weighs */
+  const uint32_t *splat_layers; /* if the painter has any */
 } trn_canvas;
 
 void trn_paint(const trn_painter *painter, const trn_canvas *canvas);

@@ -55,7 +55,9 @@ static const char *fault_of(const trn_surface_layer *layer) {
   if (layer->color.length > 0 && parse_color(layer->color) == NO_COLOR)
     return "a color of the form \"#rrggbb\", or none";
   if (!(layer->tiling > 0 && isfinite(layer->tiling))) return "a tiling above 0";
+  if (!(layer->size >= 0 && isfinite(layer->size))) return "a size above 0, or none";
   if (!band->stated) return NULL;
+  if (layer->paint_only) return "either auto or paintOnly, but not both";
   if (isinf(band->height_min) || isinf(band->height_max)) return "finite heights in auto";
   if (band->height_min > band->height_max) return "auto.heightMin at most auto.heightMax";
   if (band->slope_min < 0 || band->slope_min > 1 || band->slope_max < 0 || band->slope_max > 1)
@@ -72,7 +74,14 @@ trn_status trn_surface_check(trn_context *context, const trn_surface *surface, c
     const char *fault = fault_of(&surface->layers[i]);
     if (fault) return TRN_FAIL(context, TRN_INVALID_ARGUMENT, "surface.layers[%zu] must have %s.", i, fault);
   }
-  if (!surface->weights.handle) return TRN_OK;
-  return trn_array_expect(context, "surface.weights", surface->weights, trn_grid_samples(grid),
+  if (!surface->weights.handle) {
+    if (!surface->weight_layers.handle) return TRN_OK;
+    return TRN_REFUSE(context, TRN_INVALID_ARGUMENT, "surface.weightLayers", "must come with weights.");
+  }
+  size_t samples = trn_grid_samples(grid);
+  TRN_TRY(
+      trn_array_expect(context, "surface.weights", surface->weights, samples, TRN_WEIGHED_LAYERS, "sample"));
+  if (!surface->weight_layers.handle) return TRN_OK;
+  return trn_array_expect(context, "surface.weightLayers", surface->weight_layers, samples,
                           TRN_WEIGHED_LAYERS, "sample");
 }

@@ -22,7 +22,7 @@ typedef struct builder {
   float *zeros;
   uint8_t *color_bytes;
   float *tints;
-  uint32_t *splats;
+  uint32_t *splats, *splat_layers;
   float normal_scale[3];
   float height, base;
   float width_per_depth, flatness; /* a cell's x over its z, and its x over the range of heights */
@@ -458,20 +458,25 @@ TRN_KERNEL void put_colors(const builder *b, run line, float *out) {
   trn_colors_to_floats(step == 3 ? colors + first : b->color_bytes, 3 * (size_t)line.count, out);
 }
 
+static void gather_words(const builder *b, run line, const uint32_t *from, uint32_t *to) {
+  size_t first = sample_index(b, line, 0), step = sample_index(b, line, 1) - first,
+         last = (size_t)line.count - 1;
+  for (size_t i = 0; i < last; i++) to[i] = from[first + i * step];
+  to[last] = from[sample_index(b, line, line.count - 1)];
+}
+
 TRN_KERNEL void put_paint(const builder *b, run line, const float *heights) {
   const trn_painter *painter = b->recipe->painter;
   trn_canvas canvas = {.count = (size_t)line.count,
                        .heights = heights,
                        .normals = b->batch[NORMALS] + 3 * b->batched,
                        .splats = b->splats,
+                       .splat_layers = b->splat_layers,
                        .tints = b->recipe->colors ? b->tints : NULL,
                        .colors = b->batch[COLORS] + 3 * b->batched,
                        .weights = painter->weighs ? b->batch[WEIGHTS] + WIDTHS[WEIGHTS] * b->batched : NULL};
-  if (painter->splats) {
-    size_t first = sample_index(b, line, 0), step = sample_index(b, line, 1) - first;
-    for (size_t i = 0; i + 1 < canvas.count; i++) b->splats[i] = painter->splats[first + i * step];
-    b->splats[canvas.count - 1] = painter->splats[sample_index(b, line, line.count - 1)];
-  }
+  if (painter->splats) gather_words(b, line, painter->splats, b->splats);
+  if (painter->splat_layers) gather_words(b, line, painter->splat_layers, b->splat_layers);
   trn_paint(painter, &canvas);
 }
 
@@ -570,7 +575,8 @@ static trn_status prepare(trn_context *context, builder *b) {
   TRN_TRY(TRN_SCRATCH_ZERO(context, b->color_bytes, 3 * longest));
   if (recipe->painter) {
     TRN_TRY(TRN_SCRATCH_ZERO(context, b->tints, 3 * longest));
-    TRN_TRY(TRN_SCRATCH_ZERO(context, b->splats, longest));
+    TRN_TRY(TRN_SCRATCH_ZERO(context, b->splats, 2 * longest));
+    b->splat_layers = b->splats + longest;
   }
   fill_tables(b);
   v_store(b->low, v_f32(INFINITY));

@@ -4,7 +4,7 @@ import { adaptiveMesh, chunkMesh, chunkWaterMesh, parseDescriptor } from "terran
 import { near, throwsCode } from "../support/assert.js";
 import { isHole, makeField, roughField } from "../support/fields.js";
 import { chunksOf, itemOf, latticeOf } from "../support/meshes.js";
-import { linearOf, paintOf, randomSurface } from "../support/paint.js";
+import { linearOf, paintOf, randomSurface, randomWideSurface } from "../support/paint.js";
 import { seeded } from "../support/random.js";
 
 const paint = (field, surface, rest) => chunkMesh(field, 0, 0, 999, 0, 0, null, { surface, ...rest });
@@ -18,7 +18,7 @@ test("colours and weights follow the rules at every level, times the colours giv
   for (let turn = 0; turn < 60; turn++) {
     const [columns, rows, chunkRes] = turn % 10 ? [random.integer(2, 24), 13, 11] : [333, 3, 400];
     const field = roughField(random, columns, rows, turn % 3 ? 0 : 0.1);
-    const surface = randomSurface(random, field);
+    const surface = (turn % 4 === 1 || turn === 20 ? randomWideSurface : randomSurface)(random, field);
     const tints = turn % 2 ? null : Uint8Array.from({ length: 3 * columns * rows }, () => 256 * random());
     for (const { cx, cz, rect } of chunksOf(field, chunkRes)) {
       const lod = random.integer(0, 3);
@@ -38,7 +38,7 @@ test("a sample has the same paint, bit for bit, in every chunk, level and skirt"
   const random = seeded(27);
   for (let turn = 0; turn < 10; turn++) {
     const field = { ...roughField(random, 25, 17), size: 24, sizeZ: 16 };
-    const surface = randomSurface(random, field);
+    const surface = (turn % 2 ? randomWideSurface : randomSurface)(random, field);
     const whole = paint(field, surface);
     for (const { cx, cz, rect } of chunksOf(field, 9)) {
       const mesh = chunkMesh(field, cx, cz, 9, turn % 3, 50, null, { surface, into: paint(field, surface) });
@@ -79,7 +79,7 @@ test("every sRGB code becomes its linear value, and an unknown name is grey", ()
     near(colorOf({ name }), linearOf("#808080"), 1e-7);
 });
 
-test("splats replace the base and the bands of their layers, but not where they give no layer any weight", () => {
+test("splats replace the base and the bands, but not where they give no layer any weight", () => {
   const layers = named("grass", "dirt");
   assert.deepEqual(weightsOf(level(0), { layers, weights: splats([10, 30, 200, 255]) }), [0.25, 0.75, 0, 0]);
   assert.deepEqual(weightsOf(level(0), { layers, weights: splats([0, 0, 0, 255]) }), [0.5, 0.5, 0, 0]);
@@ -89,6 +89,21 @@ test("splats replace the base and the bands of their layers, but not where they 
   };
   assert.deepEqual(weightsOf(level(9), snowy), [0, 1, 0, 0]);
   assert.deepEqual(weightsOf(level(9), { ...snowy, weights: splats([0, 0, 0, 0]) }), [0.25, 0.25, 0.5, 0]);
+});
+
+test("a road shows under a fifth layer's snow, and a layer for paint only shows nowhere else", () => {
+  const snow = { name: "snow", auto: { heightMin: 10 } };
+  const layers = [
+    { name: "grass" },
+    ...named("road", "b", "c").map((layer) => ({ ...layer, paintOnly: true })),
+    snow,
+  ];
+  assert.deepEqual(weightsOf(level(99), { layers, weights: splats([0, 255, 0, 0]) }), [0, 1, 0, 0]);
+  assert.deepEqual(weightsOf(level(99), { layers }), [0, 0, 0, 0]);
+  assert.deepEqual(weightsOf(level(0), { layers }), [1, 0, 0, 0]);
+  // With no plain layer, the base is the first that has a band; and with none of those either, the first.
+  assert.deepEqual(weightsOf(level(0), { layers: layers.slice(1) }), [0, 0, 0, 1]);
+  assert.deepEqual(weightsOf(level(0), { layers: layers.slice(1, 4) }), [1, 0, 0, 0]);
 });
 
 test("with no layers the ground grows lighter with its place in the range, and has no weights", () => {
@@ -125,6 +140,9 @@ test("a bad surface is refused, with the member at fault", () => {
     [{ color: "#12345g" }, /#rrggbb/],
     [{ color: "" }, /color must be left out/],
     [{ tiling: 0 }, /tiling above 0/],
+    [{ size: 0 }, /size must be above 0/],
+    [{ paintOnly: 1 }, /paintOnly must be true or false/],
+    [{ paintOnly: true, auto: {} }, /either auto or paintOnly/],
     [{ auto: true }, /auto must be an object/],
     [{ auto: { minHeight: 1 } }, /no key "minHeight"/],
     [{ auto: { heightMin: NaN } }, /auto\.heightMin must be a finite/],
@@ -137,5 +155,12 @@ test("a bad surface is refused, with the member at fault", () => {
   refused({}, "invalid_argument", /surface\.layers must be an array/);
   refused({ layers: [], weights: new Float32Array(16) }, "invalid_argument", /Uint8Array/);
   refused({ layers: [], weights: new Uint8Array(12) }, "length_mismatch", /surface\.weights must have 16/);
+  const weights = new Uint8Array(16);
+  refused({ layers: [], weightLayers: weights }, "invalid_argument", /weightLayers must come with weights/);
+  refused(
+    { layers: [], weights, weightLayers: new Uint8Array(4) },
+    "length_mismatch",
+    /weightLayers must have 16/,
+  );
   refused({ layers: Array(257).fill({ name: "a" }) }, "limit_exceeded", /256 layers/);
 });

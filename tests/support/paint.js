@@ -33,21 +33,50 @@ function coverOf({ heightMin, heightMax, slopeMin, slopeMax }, y, slope) {
   return cover;
 }
 
+/** The weight that a sample's paint gives each layer. */
+export function weightsAt({ layers, weights, weightLayers }, sample) {
+  const painted = layers.map(() => 0);
+  for (let slot = 0; weights && slot < 4; slot++) {
+    const layer = weightLayers?.[4 * sample + slot] ?? slot;
+    if (layer < layers.length) painted[layer] += weights[4 * sample + slot];
+  }
+  return painted;
+}
+
 /** Every layer's share of a sample. */
-export function sharesOf(field, { layers, weights }, x, z) {
+export function sharesOf(field, surface, x, z) {
+  const { layers } = surface;
+  const painted = weightsAt(surface, z * field.resolution + x);
+  if (sum(painted) > 0) return painted.map((part) => part / sum(painted));
   const [y, slope] = [pointOf(field, x, z)[1], 1 - normalOf(field, x, z)[1]];
-  const splat = layers.map((_, i) => (weights && i < 4 ? weights[4 * (z * field.resolution + x) + i] : 0));
+  const first = Math.max(
+    layers.findIndex(({ paintOnly }) => !paintOnly),
+    0,
+  );
   const base = [
-    splat,
-    layers.map(({ auto }) => (auto ? 0 : 1)),
-    layers.map((_, i) => (i === 0 ? 1 : 0)),
+    layers.map(({ auto, paintOnly }) => (auto || paintOnly ? 0 : 1)),
+    layers.map((_, i) => (i === first ? 1 : 0)),
   ].find((parts) => sum(parts) > 0);
   let shares = base.map((part) => part / sum(base));
   layers.forEach(({ auto }, index) => {
-    const cover = auto && (base !== splat || index >= 4) ? coverOf(auto, y, slope) : 0;
+    const cover = auto ? coverOf(auto, y, slope) : 0;
     shares = shares.map((share, i) => share * (1 - cover) + (i === index ? cover : 0));
   });
   return shares;
+}
+
+/** The two arrays for paint that is given as each sample's `[layer, weight]` pairs, in the form that the guide defines. */
+export function paintArrays(samples, paintOfSample) {
+  const [weights, weightLayers] = [new Uint8Array(4 * samples), new Uint8Array(4 * samples)];
+  for (let i = 0; i < samples; i++) {
+    const pairs = paintOfSample(i)
+      .filter(([, weight]) => weight > 0)
+      .sort(([a], [b]) => a - b);
+    const slots = [0, 1, 2, 3].map((slot) => pairs.find(([layer]) => layer % 4 === slot));
+    for (const pair of pairs) if (!slots.includes(pair)) slots[slots.indexOf(undefined)] = pair;
+    slots.forEach((pair, slot) => ([weightLayers[4 * i + slot], weights[4 * i + slot]] = pair ?? [slot, 0]));
+  }
+  return { weights, weightLayers };
 }
 
 /** The linear colour and the four weights of a sample. */
@@ -79,4 +108,22 @@ export function randomSurface(random, field, count = random.integer(1, 7)) {
   });
   const splat = () => (random() < 0.5 ? 0 : random.integer(1, 255));
   return { layers, ...sometimes({ weights: Uint8Array.from({ length: 4 * field.heights.length }, splat) }) };
+}
+
+/** The same with layers that are only for paint, and with paint of any layers: in any order, twice, or of none that exists. */
+export function randomWideSurface(random, field, count = random.pick([2, 5, 9, 32, 256])) {
+  const layers = randomSurface(random, field, count).layers.map(({ auto, ...layer }) =>
+    random() < 0.4
+      ? { ...layer, paintOnly: true, size: random.between(0.5, 9) }
+      : { ...layer, ...(auto && { auto }) },
+  );
+  const [weights, weightLayers] = [0, 1].map(() => new Uint8Array(4 * field.heights.length));
+  for (let i = 0; i < field.heights.length; i++) {
+    const [isPainted, isNamed] = [random() < 0.6, random() < 0.8];
+    for (let slot = 0; slot < 4; slot++) {
+      weights[4 * i + slot] = isPainted && random() < 0.6 ? random.integer(1, 255) : 0;
+      weightLayers[4 * i + slot] = isNamed ? random.integer(0, Math.min(count, 255)) : slot;
+    }
+  }
+  return { layers, weights, weightLayers };
 }

@@ -2,14 +2,13 @@
 import { TRN_BLENDS, TRN_BRUSH_NUMBERS, TRN_TOOLS, TRN_WETNESSES } from "../generated/lists.js";
 import {
   choice,
-  describe,
   finite,
+  indexAmong,
   integer,
   list,
   numbers,
   object,
   knownOptions,
-  refusal,
   refuse,
   seedText,
 } from "../runtime/checks.js";
@@ -48,21 +47,6 @@ const BRUSH_OPTIONS = /* @__PURE__ */ Array.from(/* @__PURE__ */ new Set(TRN_BRU
 const BOUNDS = ["heightMin", "heightMax", "slopeMin", "slopeMax"] as const;
 /** What every tool but the stamp calls the first three of `TRN_BLENDS`. */
 const MODES = ["both", "raise", "lower"];
-
-/** The index of one of `names`, given itself or the name. */
-export function indexAmong(value: unknown, name: string, names: readonly string[]): number {
-  if (typeof value !== "string" && !Number.isInteger(value)) refuse(value, name, "an index or a name");
-  const index = typeof value === "string" ? names.indexOf(value) : (value as number);
-  if (index >= 0 && index < names.length) return index;
-  if (names.length === 0)
-    throw refusal("out_of_range", name, `is ${describe(value)}, but the terrain has none yet.`);
-  const known = names.slice(0, 16).map(describe).join(", ");
-  throw refusal(
-    "out_of_range",
-    name,
-    `must be one of the terrain's ${names.length} (${known}), but is ${describe(value)}.`,
-  );
-}
 
 export function namesOf(layers: readonly { name: string }[] | undefined): string[] {
   return (layers ?? []).map((layer) => layer.name);

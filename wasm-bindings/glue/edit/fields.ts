@@ -5,9 +5,9 @@ import type { TerrainAsset, TerrainLayer } from "../asset/types.js";
 import { instancesArgs, readInstances } from "../asset/values.js";
 import { measureHeightfield } from "../field.js";
 import { call } from "../runtime/call.js";
-import { finite, object, knownOptions } from "../runtime/checks.js";
+import { finite, indexAmong, object, knownOptions } from "../runtime/checks.js";
 import { fieldArgs } from "../runtime/values.js";
-import { indexAmong, namesOf } from "./brush.js";
+import { namesOf } from "./brush.js";
 import { terrainArgs } from "./maps.js";
 import type { AssetFields, EditableTerrain, Editor } from "./types.js";
 

@@ -1,14 +1,23 @@
-/** Surfaces as they cross. exports/terrane/surface_values.c is the other half. */
-import type { SurfaceLayer } from "./surface-types.js";
+/** Surfaces as they cross. exports/bridge/surface_values.c is the other half. */
 import type { Results } from "../runtime/call.js";
-import { describe, finite, list, object, optionalArray, refuse, text } from "../runtime/checks.js";
+import {
+  describe,
+  finite,
+  flag,
+  list,
+  object,
+  optionalArray,
+  positive,
+  refuse,
+  text,
+} from "../runtime/checks.js";
 import { TerraneError } from "../runtime/error.js";
 import type { Argument } from "../runtime/host.js";
 import { stated } from "../runtime/values.js";
-import type { Surface } from "./surface-types.js";
+import type { Surface, SurfaceLayer } from "./surface-types.js";
 
 const DEFAULT_TILING = 8;
-const LAYER_KEYS = ["name", "materialRef", "color", "tiling", "auto"];
+const LAYER_KEYS = ["name", "materialRef", "color", "tiling", "size", "auto", "paintOnly"];
 const BOUNDS = ["heightMin", "heightMax", "slopeMin", "slopeMax"] as const;
 
 /** As in a descriptor, a misspelt key is an error. */
@@ -31,7 +40,7 @@ function optionalText(value: unknown, name: string): string | null {
 }
 
 function layerArgs(layer: Surface["layers"][number], at: string): Argument[] {
-  const { name, materialRef, color, tiling, auto } = record(layer, at, LAYER_KEYS);
+  const { name, materialRef, color, tiling, size, auto, paintOnly } = record(layer, at, LAYER_KEYS);
   if (auto != null) record(auto, `${at}.auto`, BOUNDS);
   return [
     text(name, `${at}.name`),
@@ -40,15 +49,21 @@ function layerArgs(layer: Surface["layers"][number], at: string): Argument[] {
     finite(tiling ?? DEFAULT_TILING, `${at}.tiling`),
     auto != null,
     ...BOUNDS.map((key) => (auto?.[key] == null ? NaN : finite(auto[key], `${at}.auto.${key}`))),
+    flag(paintOnly ?? false, `${at}.paintOnly`),
+    size == null ? 0 : positive(size, `${at}.size`),
   ];
 }
 
 export function surfaceArgs(surface: Surface | null | undefined): Argument[] {
   if (surface == null) return [false];
-  const layers = list(record(surface, "surface", ["layers", "weights"]).layers, "surface.layers");
+  const layers = list(
+    record(surface, "surface", ["layers", "weights", "weightLayers"]).layers,
+    "surface.layers",
+  );
   const args: Argument[] = [true, layers.length];
   layers.forEach((layer, index) => args.push(...layerArgs(layer, `surface.layers[${index}]`)));
   args.push(optionalArray(surface.weights, "surface.weights", Uint8Array));
+  args.push(optionalArray(surface.weightLayers, "surface.weightLayers", Uint8Array));
   return args;
 }
 
@@ -60,12 +75,25 @@ export function readSurfaceLayer(results: Results): SurfaceLayer {
     tiling: results.number(),
   });
   if (results.flag()) layer.auto = stated(Object.fromEntries(BOUNDS.map((key) => [key, results.number()])));
+  if (results.flag()) layer.paintOnly = true;
+  const size = results.number();
+  if (size > 0) layer.size = size;
   return layer;
 }
 
 export function readSurface(results: Results): Surface | null {
   if (!results.flag()) return null;
   const layers = results.list(readSurfaceLayer);
-  const weights = results.array<Uint8Array | null>();
-  return weights ? { layers, weights } : { layers };
+  return surfaceOf(layers, { weights: results.array(), weightLayers: results.array() });
+}
+
+/** A sample's paint is one value, in these two maps. */
+export type Paint = Partial<Record<"weights" | "weightLayers", Uint8Array | null>>;
+
+/** A surface that has only those of the maps that are there. */
+export function surfaceOf<Layers extends Surface["layers"]>(
+  layers: Layers,
+  { weights, weightLayers }: Paint,
+): Surface & { layers: Layers } {
+  return { layers, ...(weights && { weights }), ...(weights && weightLayers && { weightLayers }) };
 }

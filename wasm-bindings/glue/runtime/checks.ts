@@ -90,6 +90,21 @@ export function choice(value: unknown, name: string, allowed: readonly (string |
   return refuse(value, name, allowed.flatMap((each) => (each === null ? [] : `"${each}"`)).join(" or "));
 }
 
+/** The index of one of `names`, given itself or the name. */
+export function indexAmong(value: unknown, name: string, names: readonly string[]): number {
+  if (typeof value !== "string" && !Number.isInteger(value)) refuse(value, name, "an index or a name");
+  const index = typeof value === "string" ? names.indexOf(value) : (value as number);
+  if (index >= 0 && index < names.length) return index;
+  if (names.length === 0)
+    throw refusal("out_of_range", name, `is ${describe(value)}, but the terrain has none yet.`);
+  const known = names.slice(0, 16).map(describe).join(", ");
+  throw refusal(
+    "out_of_range",
+    name,
+    `must be one of the terrain's ${names.length} (${known}), but is ${describe(value)}.`,
+  );
+}
+
 /** Exactly `length` finite numbers, from an array or a typed array. */
 export function numbers(value: unknown, name: string, length: number): number[] {
   const values = value as ArrayLike<unknown> | null | undefined;

@@ -101,7 +101,7 @@ export async function readSplatMaps(
   locations: ImageLocation | readonly ImageLocation[],
   terrain: Heightfield | TerrainAsset,
   options: ReadSplatMapsOptions = {},
-): Promise<Required<Surface>> {
+): Promise<Surface & { weights: Uint8Array }> {
   const reach = reachOf(knownOptions(options, ["fetch", "signal", "onNote"]));
   const all = list(
     Array.isArray(locations) ? (locations as ImageLocation[]) : [locations as ImageLocation],
