@@ -1,6 +1,6 @@
 /* What makes an asset valid. */
 
-#include "asset/layer.h"
+#include "asset/detail.h"
 #include "asset/water.h"
 
 /* ---- Prototypes ---- */
@@ -67,6 +67,12 @@ trn_status trn_proto_measure(trn_context *context, trn_mesh *mesh, const char *n
   return TRN_OK;
 }
 
+trn_status trn_layer_measure(trn_context *context, trn_layer *layer) {
+  for (size_t i = 0; layer->detail && i < layer->detail->level_count; i++)
+    TRN_TRY(trn_proto_measure(context, &layer->detail->levels[i].proto, "proto"));
+  return trn_proto_measure(context, &layer->proto, "proto");
+}
+
 /* ---- Layers and the whole asset ---- */
 
 trn_status trn_instances_check(trn_context *context, const trn_layer *layer, const char *name) {
@@ -88,6 +94,30 @@ trn_status trn_collider_check(trn_context *context, const trn_collider *collider
   return TRN_INVALID_ARGUMENT;
 }
 
+size_t trn_layer_capacity(const trn_layer *layer) {
+  size_t vertices = layer->proto.positions.length / 3;
+  if (layer->is_cover) return 0;
+  return layer->instanced ? TRN_MAX_LAYER_INSTANCES : TRN_MAX_LAYER_VERTICES / (vertices + !vertices);
+}
+
+static trn_status check_capacity(trn_context *context, const trn_layer *layer, const char *name) {
+  size_t vertices = layer->proto.positions.length / 3;
+  if (layer->is_cover && (layer->count > 0 || !layer->instanced)) {
+    return TRN_REFUSE(context, TRN_INVALID_ARGUMENT, name,
+                      "is ground cover, which is instanced and stores no instances, but it has %zu.",
+                      layer->count);
+  }
+  if (layer->count <= trn_layer_capacity(layer)) return TRN_OK;
+  if (layer->instanced) {
+    return TRN_REFUSE(context, TRN_LIMIT_EXCEEDED, name, "may have %d instances, but has %zu.",
+                      TRN_MAX_LAYER_INSTANCES, layer->count);
+  }
+  trn_set_message(context, name, "Make it instanced, or use fewer instances, a simpler proto or more layers.",
+                  "may bake to %d vertices, but its %zu instances of %zu make %.0f.", TRN_MAX_LAYER_VERTICES,
+                  layer->count, vertices, (double)layer->count * (double)vertices);
+  return TRN_LIMIT_EXCEEDED;
+}
+
 trn_status trn_layer_check(trn_context *context, const trn_layer *layer, const char *name) {
   trn_mark mark = context->scratch;
   trn_shape shape;
@@ -99,12 +129,7 @@ trn_status trn_layer_check(trn_context *context, const trn_layer *layer, const c
     return TRN_REFUSE(context, TRN_INVALID_ARGUMENT, trn_path_join(name, "fade").text,
                       "must be 0 or more metres, but is %g.", layer->fade);
   }
-  double vertices = (double)layer->count * (double)shape.vertices;
-  if (vertices <= TRN_MAX_LAYER_VERTICES) return TRN_OK;
-  trn_set_message(context, name, "Use fewer instances, a simpler proto or more layers.",
-                  "may bake to %d vertices, but its %zu instances of %zu make %.0f.", TRN_MAX_LAYER_VERTICES,
-                  layer->count, shape.vertices, vertices);
-  return TRN_LIMIT_EXCEEDED;
+  return check_capacity(context, layer, name);
 }
 
 static trn_status check_biome(trn_context *context, const trn_asset *asset) {
@@ -134,6 +159,7 @@ trn_status trn_asset_check(trn_context *context, const trn_asset *asset) {
   TRN_TRY(trn_field_check(context, &asset->field));
   TRN_TRY(check_count(context, "biomeNames", asset->biome_count, TRN_MAX_BIOMES));
   TRN_TRY(check_count(context, "layers", asset->layer_count, TRN_MAX_LAYERS));
+  TRN_TRY(check_count(context, "images", asset->image_count, TRN_MAX_IMAGES));
   if (!isfinite(asset->sea_level))
     return TRN_REFUSE(context, TRN_INVALID_ARGUMENT, "seaLevel", "must be finite, but is %g.",
                       asset->sea_level);
@@ -144,7 +170,10 @@ trn_status trn_asset_check(trn_context *context, const trn_asset *asset) {
   if (asset->surface) TRN_TRY(trn_surface_check(context, asset->surface, &asset->field.grid));
   if (asset->biome.handle) TRN_TRY(check_biome(context, asset));
   if (asset->water.handle) TRN_TRY(trn_water_check(context, asset));
-  for (size_t i = 0; i < asset->layer_count; i++)
-    TRN_TRY(trn_layer_check(context, &asset->layers[i], trn_element_path("layers", i).text));
-  return TRN_OK;
+  for (size_t i = 0; i < asset->layer_count; i++) {
+    trn_path path = trn_element_path("layers", i);
+    TRN_TRY(trn_layer_check(context, &asset->layers[i], path.text));
+    TRN_TRY(trn_detail_check(context, asset, &asset->layers[i], path.text));
+  }
+  return trn_surface_textures_check(context, asset);
 }

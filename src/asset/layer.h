@@ -25,6 +25,8 @@ typedef struct trn_shape {
 trn_status trn_shape_load(trn_context *context, const trn_mesh *mesh, const char *name, trn_shape *shape);
 /* Sets the bounds of a prototype. */
 trn_status trn_proto_measure(trn_context *context, trn_mesh *mesh, const char *name);
+/* The same for each level of a layer. */
+trn_status trn_layer_measure(trn_context *context, trn_layer *layer);
 
 /* TRN_LENGTH_MISMATCH unless the array holds whole records. */
 trn_status trn_records_count(trn_context *context, trn_array records, const char *name, size_t *count);
@@ -34,8 +36,11 @@ void trn_read_doubles(trn_context *context, trn_array array, size_t start, size_
 void trn_instance_decode(const trn_grid *grid, const uint16_t pos[3], const uint8_t attr[TRN_ATTR_STRIDE],
                          double record[TRN_INSTANCE_STRIDE]);
 
-/* Sorts a checked layer, and gives it a measured copy of its prototype. */
+/* Sorts a checked layer, and gives it measured copies of its prototypes. */
 trn_status trn_layer_finish(trn_context *context, const trn_field *field, trn_layer *layer);
+
+/* Replaces an asset's images with copies. */
+trn_status trn_images_own(trn_context *context, trn_asset *asset);
 
 /* Packed instances in working memory. */
 typedef struct trn_instances {

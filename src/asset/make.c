@@ -7,14 +7,25 @@ static trn_status own_arrays(trn_context *context, trn_array *const *arrays, siz
   return TRN_OK;
 }
 
-trn_status trn_layer_finish(trn_context *context, const trn_field *field, trn_layer *layer) {
-  trn_mesh *proto = &layer->proto;
+static trn_status own_proto(trn_context *context, trn_mesh *proto) {
   proto->morph = proto->weights = (trn_array){0};
-  TRN_TRY(trn_proto_measure(context, proto, "proto"));
-  TRN_TRY(own_arrays(
+  return own_arrays(
       context,
-      (trn_array *[]){&proto->positions, &proto->normals, &proto->indices, &proto->uvs, &proto->colors}, 5));
+      (trn_array *[]){&proto->positions, &proto->normals, &proto->indices, &proto->uvs, &proto->colors}, 5);
+}
+
+trn_status trn_layer_finish(trn_context *context, const trn_field *field, trn_layer *layer) {
+  TRN_TRY(trn_layer_measure(context, layer));
+  TRN_TRY(own_proto(context, &layer->proto));
+  for (size_t i = 0; layer->detail && i < layer->detail->level_count; i++)
+    TRN_TRY(own_proto(context, &layer->detail->levels[i].proto));
   return trn_layer_sort(context, field, layer);
+}
+
+trn_status trn_images_own(trn_context *context, trn_asset *asset) {
+  for (size_t i = 0; i < asset->image_count; i++)
+    TRN_TRY(trn_array_clone(context, asset->images[i], &asset->images[i]));
+  return TRN_OK;
 }
 
 static trn_status own_surface(trn_context *context, trn_asset *asset) {
@@ -49,5 +60,5 @@ trn_status trn_asset_make(trn_context *context, trn_asset *asset) {
     TRN_TRY(trn_layer_finish(context, field, &asset->layers[i]));
   for (size_t i = 0; i < asset->extra_count; i++)
     TRN_TRY(own_arrays(context, (trn_array *[]){&asset->extras[i].bytes}, 1));
-  return TRN_OK;
+  return trn_images_own(context, asset);
 }

@@ -1,5 +1,6 @@
 #include "terrane/regrid.h"
 
+#include "asset/layer.h"
 #include "asset/regrid_layer.h"
 #include "field/footprint.h"
 #include "field/resample.h"
@@ -118,6 +119,7 @@ trn_status trn_asset_regrid(trn_context *context, trn_asset *asset, const trn_re
       memcmp(resolution, old, sizeof padded) != 0)
     drop_bound_sections(context, asset);
   TRN_TRY(trn_array_clone(context, asset->soil, &asset->soil));
+  TRN_TRY(trn_images_own(context, asset));
   for (size_t i = 0; i < asset->extra_count; i++)
     TRN_TRY(trn_array_clone(context, asset->extras[i].bytes, &asset->extras[i].bytes));
   asset->field.chunk_res = trn_field_chunk_res(&asset->field);

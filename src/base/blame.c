@@ -4,13 +4,13 @@
 
 trn_path trn_element_path(const char *array, size_t index) {
   trn_path path;
-  (void)snprintf(path.text, sizeof path.text, "%.40s[%zu]", array, index);
+  (void)snprintf(path.text, sizeof path.text, "%.50s[%zu]", array, index);
   return path;
 }
 
 trn_path trn_path_join(const char *parent, const char *member) {
   trn_path path;
-  (void)snprintf(path.text, sizeof path.text, "%.40s.%.20s", parent, member);
+  (void)snprintf(path.text, sizeof path.text, "%.42s.%.20s", parent, member);
   return path;
 }
 

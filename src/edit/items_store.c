@@ -107,9 +107,7 @@ static trn_status seat(trn_context *context, const trn_edit_target *target, size
 
 static trn_status admit(trn_context *context, trn_edit_target *target, size_t index, const fate *own) {
   const trn_layer *layer = &target->asset.layers[index];
-  size_t most = TRN_MAX_LAYER_VERTICES /
-                trn_min_size(layer->proto.positions.length / 3 + !layer->proto.positions.length,
-                             TRN_MAX_LAYER_VERTICES);
+  size_t most = trn_layer_capacity(layer);
   size_t count = trn_min_size(own->comes, most - trn_min_size(layer->count, most));
   for (size_t i = count; i < own->comes; i++) own->coming[i]->states[TRN_TO].flags = 0;
   if (count == 0) return TRN_OK;

@@ -183,10 +183,11 @@ static trn_status add_to_window(const trn_work *work, const pinned *darts, trn_s
 static trn_status add_to_asset(const trn_work *work, trn_spliced *items, size_t count) {
   trn_context *context = work->context;
   trn_layer *layer = &work->target->asset.layers[work->brush.index];
-  size_t vertices = layer->proto.positions.length / 3;
-  if ((double)(layer->count + count) * (double)vertices > TRN_MAX_LAYER_VERTICES) {
-    return TRN_ADVISE(context, TRN_LIMIT_EXCEEDED, "Widen the {gap}, or use a simpler model or more layers.",
-                      "The layer has room for %zu instances.", TRN_MAX_LAYER_VERTICES / vertices);
+  if (layer->count + count > trn_layer_capacity(layer)) {
+    return TRN_ADVISE(context, TRN_LIMIT_EXCEEDED,
+                      layer->instanced ? "Widen the {gap}, or use more layers."
+                                       : "Widen the {gap}, make the layer instanced, or use a simpler model.",
+                      "The layer has room for %zu instances.", trn_layer_capacity(layer));
   }
   trn_chunk_grid chunks;
   trn_run *runs;
@@ -218,6 +219,10 @@ static trn_status add(const trn_work *work, const pinned *darts, size_t count) {
 
 trn_status trn_scatter(const trn_work *work) {
   board on;
+  if (work->target->asset.layers[work->brush.index].is_cover) {
+    return TRN_REFUSE(work->context, TRN_INVALID_ARGUMENT, "layer",
+                      "is ground cover, which grows by its rules and stores no instances.");
+  }
   TRN_TRY(lay_board(work, &on));
   size_t old = on.count, across = (size_t)on.counts[TRN_X];
   bool *full;

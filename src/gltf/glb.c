@@ -77,6 +77,7 @@ static trn_status add_layer(trn_gltf *gltf, const trn_grid *grid, const trn_laye
   trn_context *context = gltf->context;
   trn_mark mark = context->scratch;
   trn_gltf_node node = {.name = layer->name, .double_sided = layer->double_sided};
+  if (layer->detail) node.parts = layer->detail->parts;
   trn_selected copies = {.grid = *grid, .all.count = layer->count, .stride = 1, .count = layer->count};
   trn_shape shape;
   TRN_TRY(trn_shape_load(context, &layer->proto, "proto", &shape));
@@ -96,11 +97,12 @@ trn_status trn_glb_write(trn_context *context, const trn_asset *asset, const trn
   trn_gltf gltf;
   trn_array json;
   TRN_TRY(trn_asset_check(context, asset));
-  TRN_TRY(trn_gltf_start(context, 1 + asset->layer_count, &gltf));
+  TRN_TRY(trn_gltf_start(context, asset, &gltf));
   TRN_TRY(add_surface(&gltf, asset, style));
   for (size_t i = 0; style->layers != TRN_GLB_NO_LAYERS && i < asset->layer_count; i++) {
-    if (asset->layers[i].count == 0) continue;
-    TRN_TRY(add_layer(&gltf, &asset->field.grid, &asset->layers[i], style->layers == TRN_GLB_BAKED));
+    const trn_layer *layer = &asset->layers[i];
+    if (layer->count == 0) continue;
+    TRN_TRY(add_layer(&gltf, &asset->field.grid, layer, style->layers == TRN_GLB_BAKED && !layer->instanced));
   }
   TRN_TRY(trn_gltf_describe(&gltf, &asset->field, &json));
   return trn_glb_assemble(&gltf, json, file);
@@ -109,7 +111,7 @@ trn_status trn_glb_write(trn_context *context, const trn_asset *asset, const trn
 trn_status trn_glb_write_mesh(trn_context *context, trn_text name, const trn_mesh *mesh, trn_array *file) {
   trn_gltf gltf;
   trn_array json;
-  TRN_TRY(trn_gltf_start(context, 1, &gltf));
+  TRN_TRY(trn_gltf_start(context, &(trn_asset){0}, &gltf));
   TRN_TRY(trn_gltf_add(&gltf, &(trn_gltf_node){name, *mesh}));
   TRN_TRY(trn_gltf_describe(&gltf, &(trn_field){0}, &json));
   return trn_glb_assemble(&gltf, json, file);

@@ -8,24 +8,24 @@ static void dim(float *colors, size_t count, float scale) {
   for (size_t i = 0; i < count; i++) colors[i] = (float)trn_lesser(trn_greater(colors[i] / scale, 0), 1);
 }
 
-/* Returns where the next part starts. The padding is the zeros that the file began as. */
-static size_t put_part(trn_context *context, trn_gltf_part part, void *piece, trn_array file, size_t at) {
-  size_t size = trn_type_size(part.array.type);
-  for (size_t done = 0; done < part.array.length; done += TRN_PIECE) {
-    size_t now = trn_min_size(part.array.length - done, TRN_PIECE);
-    trn_array_read(context, part.array, done, now, piece);
-    if (part.color_scale > 0) dim(piece, now, part.color_scale);
+/* Returns where the next piece of data starts. The padding is the zeros that the file began as. */
+static size_t put_data(trn_context *context, trn_gltf_data data, void *piece, trn_array file, size_t at) {
+  size_t size = trn_type_size(data.array.type);
+  for (size_t done = 0; done < data.array.length; done += TRN_PIECE) {
+    size_t now = trn_min_size(data.array.length - done, TRN_PIECE);
+    trn_array_read(context, data.array, done, now, piece);
+    if (data.color_scale > 0) dim(piece, now, data.color_scale);
     trn_array_write(context, file, at + done * size, now * size, piece);
   }
-  return at + trn_round_up(part.array.length * size, 4);
+  return at + trn_round_up(data.array.length * size, 4);
 }
 
 trn_status trn_glb_assemble(const trn_gltf *gltf, trn_array json, trn_array *file) {
   trn_context *context = gltf->context;
   size_t at = HEADER_BYTES + CHUNK_HEADER_BYTES;
-  size_t before_parts = at + json.length + (gltf->part_count > 0 ? CHUNK_HEADER_BYTES : 0);
-  TRN_TRY(trn_gltf_check_room(gltf, (double)before_parts));
-  uint32_t binary = (uint32_t)gltf->bytes, length = (uint32_t)before_parts + binary;
+  size_t before_data = at + json.length + (gltf->counts[TRN_VIEWS] > 0 ? CHUNK_HEADER_BYTES : 0);
+  TRN_TRY(trn_gltf_check_room(gltf, (double)before_data));
+  uint32_t binary = (uint32_t)gltf->bytes, length = (uint32_t)before_data + binary;
   float *piece;
   TRN_TRY(TRN_SCRATCH(context, piece, TRN_PIECE));
   *file = (trn_array){0};
@@ -33,9 +33,10 @@ trn_status trn_glb_assemble(const trn_gltf *gltf, trn_array json, trn_array *fil
 
   trn_array_write(context, *file, 0, at,
                   (uint32_t[]){MAGIC, VERSION, length, (uint32_t)json.length, JSON_CHUNK});
-  at = put_part(context, (trn_gltf_part){json}, piece, *file, at);
-  trn_array_write(context, *file, at, before_parts - at, (uint32_t[]){binary, BINARY_CHUNK});
-  at = before_parts;
-  for (size_t i = 0; i < gltf->part_count; i++) at = put_part(context, gltf->parts[i], piece, *file, at);
+  at = put_data(context, (trn_gltf_data){json}, piece, *file, at);
+  trn_array_write(context, *file, at, before_data - at, (uint32_t[]){binary, BINARY_CHUNK});
+  at = before_data;
+  for (size_t i = 0; i < gltf->counts[TRN_VIEWS]; i++)
+    at = put_data(context, gltf->data[i], piece, *file, at);
   return TRN_OK;
 }

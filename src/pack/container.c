@@ -29,6 +29,15 @@ void trn_put(trn_writer *writer, const void *bytes, size_t length) {
   trn_sink_append(&writer->sink, bytes, length);
 }
 
+void trn_put_bytes(trn_writer *writer, trn_array bytes) {
+  uint8_t piece[TRN_PIECE];
+  for (size_t done = 0; done < bytes.length; done += TRN_PIECE) {
+    size_t now = trn_min_size(bytes.length - done, TRN_PIECE);
+    trn_array_read(writer->sink.context, bytes, done, now, piece);
+    trn_put(writer, piece, now);
+  }
+}
+
 void trn_put_u32(trn_writer *writer, size_t value) {
   trn_put(writer, &(uint32_t){(uint32_t)value}, sizeof(uint32_t));
 }
@@ -182,6 +191,14 @@ trn_status trn_take(trn_section *section, void *to, size_t length) {
   trn_array_read(section->context, section->file, section->at, length, to);
   section->at += length;
   return TRN_OK;
+}
+
+trn_status trn_take_bytes(trn_section *section, size_t length, trn_array *bytes) {
+  *bytes = (trn_array){0};
+  TRN_TRY(expect_left(section, length));
+  TRN_TRY(trn_array_create(section->context, TRN_U8, length, bytes));
+  section->at += length;
+  return trn_array_copy(section->context, section->file, section->at - length, *bytes, 0, length);
 }
 
 trn_status trn_take_sized(trn_section *section, size_t spare, trn_cursor *bytes) {

@@ -36,6 +36,8 @@ trn_status trn_section_end(trn_writer *writer);
 trn_status trn_writer_finish(trn_writer *writer, trn_array *file);
 
 void trn_put(trn_writer *writer, const void *bytes, size_t length);
+/* All of a U8 array. */
+void trn_put_bytes(trn_writer *writer, trn_array bytes);
 void trn_put_u32(trn_writer *writer, size_t value);
 /* A u32 length, then the bytes. */
 void trn_put_sized(trn_writer *writer, const void *bytes, size_t length);
@@ -58,6 +60,8 @@ trn_status trn_sections_read_as(trn_context *context, const trn_container_kind *
 /* TRN_TERRANE_CORRUPT, with a message that ends in `fault`. */
 trn_status trn_section_refuse(const trn_section *section, const char *fault);
 trn_status trn_take(trn_section *section, void *to, size_t length);
+/* The same as a new U8 array. */
+trn_status trn_take_bytes(trn_section *section, size_t length, trn_array *bytes);
 /* What `trn_put_sized` wrote, in working memory, with `spare` zero bytes after it. */
 trn_status trn_take_sized(trn_section *section, size_t spare, trn_cursor *bytes);
 /* TRN_LIMIT_EXCEEDED unless what is left of the section, times `expansion`, reaches `amount`. */

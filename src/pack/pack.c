@@ -5,7 +5,21 @@
 #include "base/blame.h"
 #include "pack/sections.h"
 
-typedef enum kind { GRID, HEIGHTS, HOLES, COLORS, BIOME, WATER, SURFACE, SOIL, LAYER, UNKNOWN } kind;
+typedef enum kind {
+  GRID,
+  HEIGHTS,
+  HOLES,
+  COLORS,
+  BIOME,
+  WATER,
+  SURFACE,
+  SOIL,
+  LAYER,
+  IMAGES,
+  TEXTURES,
+  DETAILS,
+  UNKNOWN
+} kind;
 
 typedef struct coding {
   const char *tag, *codec;
@@ -15,11 +29,18 @@ typedef struct coding {
 
 /* The known sections, in the order in which they are written. */
 static const coding KINDS[UNKNOWN] = {
-    {"GRID", "none", trn_put_grid, trn_take_grid},       {"HGHT", "pred", trn_put_heights, trn_take_heights},
-    {"HOLE", "defl", trn_put_holes, trn_take_holes},     {"COLR", "pred", trn_put_colors, trn_take_colors},
-    {"BIOM", "defl", trn_put_biome, trn_take_biome},     {"WATR", "defl", trn_put_water, trn_take_water},
-    {"SURF", "pred", trn_put_surface, trn_take_surface}, {"SOIL", "defl", trn_put_soil, trn_take_soil},
+    {"GRID", "none", trn_put_grid, trn_take_grid},
+    {"HGHT", "pred", trn_put_heights, trn_take_heights},
+    {"HOLE", "defl", trn_put_holes, trn_take_holes},
+    {"COLR", "pred", trn_put_colors, trn_take_colors},
+    {"BIOM", "defl", trn_put_biome, trn_take_biome},
+    {"WATR", "defl", trn_put_water, trn_take_water},
+    {"SURF", "pred", trn_put_surface, trn_take_surface},
+    {"SOIL", "defl", trn_put_soil, trn_take_soil},
     {"LAYR", "defl", trn_put_layer, trn_take_layer},
+    {"IMAG", "none", trn_put_images, trn_take_images},
+    {"STEX", "none", trn_put_surface_textures, trn_take_surface_textures},
+    {"MODL", "defl", trn_put_details, trn_take_details},
 };
 
 static const coding *coding_of(kind own, bool exact) {
@@ -52,13 +73,8 @@ static trn_status put_extra(trn_writer *writer, const trn_extra_section *extra, 
                     "Choose one with a lower-case letter.", "has the tag %.4s, which is Terrane's own.", tag);
     return TRN_INVALID_ARGUMENT;
   }
-  uint8_t piece[TRN_PIECE];
   trn_section_begin(writer, tag, extra->codec.bytes, extra->grid_bound ? TRN_SECTION_GRID_BOUND : 0);
-  for (size_t done = 0; done < extra->bytes.length; done += TRN_PIECE) {
-    size_t now = trn_min_size(extra->bytes.length - done, TRN_PIECE);
-    trn_array_read(context, extra->bytes, done, now, piece);
-    trn_put(writer, piece, now);
-  }
+  trn_put_bytes(writer, extra->bytes);
   return trn_section_end(writer);
 }
 
@@ -74,6 +90,9 @@ static trn_status pack(trn_context *context, const trn_asset *asset, bool exact,
       [SURFACE] = asset->surface != NULL,
       [SOIL] = asset->soil.handle != 0,
       [LAYER] = asset->layer_count,
+      [IMAGES] = asset->image_count > 0,
+      [TEXTURES] = asset->surface && asset->surface_textures,
+      [DETAILS] = trn_has_details(asset),
   };
   trn_writer writer = trn_writer_start(context);
   for (kind each = GRID; each < UNKNOWN; each++) {
@@ -112,7 +131,7 @@ static trn_status check_sections(trn_context *context, const trn_section *sectio
     }
     if (header->flags > (TRN_SECTION_REQUIRED | TRN_SECTION_GRID_BOUND))
       return trn_section_refuse(section, "has unknown flags");
-    if (own < LAYER && seen[own]) return trn_section_refuse(section, "occurs twice");
+    if (own != LAYER && own != UNKNOWN && seen[own]) return trn_section_refuse(section, "occurs twice");
     if (own != GRID && own != UNKNOWN && !seen[GRID])
       return trn_section_refuse(section, "comes before the GRID section");
     seen[own] = true;
@@ -126,10 +145,7 @@ static trn_status take_extra(trn_section *section, trn_asset *asset) {
   const trn_section_header *header = &section->header;
   trn_extra_section *extra = &asset->extras[asset->extra_count++];
   *extra = (trn_extra_section){{header->tag, 4}, {header->codec, 4}, header->flags & TRN_SECTION_GRID_BOUND};
-  TRN_TRY(trn_array_create(section->context, TRN_U8, header->length, &extra->bytes));
-  TRN_TRY(trn_array_copy(section->context, section->file, section->at, extra->bytes, 0, header->length));
-  section->at = section->end;
-  return TRN_OK;
+  return trn_take_bytes(section, header->length, &extra->bytes);
 }
 
 /* A fault in what was read is the file's, not the caller's. */
@@ -155,7 +171,7 @@ trn_status trn_unpack(trn_context *context, trn_array file, trn_asset *asset) {
   }
   TRN_TRY(check_content(context, asset));
   for (size_t i = 0; i < asset->layer_count; i++) {
-    TRN_TRY(trn_proto_measure(context, &asset->layers[i].proto, "proto"));
+    TRN_TRY(trn_layer_measure(context, &asset->layers[i]));
     TRN_TRY(trn_layer_sort(context, &asset->field, &asset->layers[i]));
   }
   return TRN_OK;

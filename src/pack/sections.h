@@ -13,6 +13,10 @@ trn_section_put trn_put_grid, trn_put_heights, trn_put_holes, trn_put_colors, tr
     trn_put_surface, trn_put_soil, trn_put_layer;
 trn_section_take trn_take_grid, trn_take_heights, trn_take_holes, trn_take_colors, trn_take_biome,
     trn_take_water, trn_take_surface, trn_take_soil, trn_take_layer;
+trn_section_put trn_put_images, trn_put_surface_textures, trn_put_details;
+trn_section_take trn_take_images, trn_take_surface_textures, trn_take_details;
+/* Whether any layer needs a MODL section. */
+bool trn_has_details(const trn_asset *asset);
 /* The codec "exac", which keeps every float. */
 trn_section_put trn_put_exact_heights, trn_put_exact_water;
 trn_section_take trn_take_exact_heights, trn_take_exact_water;

@@ -19,7 +19,7 @@ export interface GlbOptions extends NoteOptions {
   uvs?: boolean;
   /**
    * `"baked"`, the default, merges each layer into a plain mesh that every viewer draws. `"instanced"` is far smaller,
-   * but needs a reader that has `EXT_mesh_gpu_instancing`.
+   * but needs a reader that has `EXT_mesh_gpu_instancing`. A layer that is itself `instanced` is never baked.
    */
   layers?: "baked" | "instanced" | "none";
 }

@@ -5,6 +5,7 @@
 
 #include "terrane/lists.h"
 #include "terrane/mesh.h"
+#include "terrane/prototype.h"
 
 enum {
   /* An instance as floats: local x, y, z in metres; scale; yaw in radians; r, g, b; the tilted up-vector's x
@@ -13,7 +14,9 @@ enum {
   /* Its packed attributes: scale in 32nds; yaw in 256ths of a turn; r, g, b at 2/255; tilt x, z as 128 + 127
      n; flags. */
   TRN_ATTR_STRIDE = 8,
-  TRN_MAX_LAYER_VERTICES = 12000000,
+  TRN_MAX_LAYER_VERTICES = 12000000, /* of a layer that is baked */
+  TRN_MAX_LAYER_INSTANCES = 1 << 25,
+  TRN_MAX_IMAGES = 4096,
   TRN_MAX_BIOMES = 256,
   TRN_MAX_LAYERS = 1024,
 };
@@ -39,8 +42,14 @@ typedef struct trn_layer {
   trn_array attr; /* U8, TRN_ATTR_STRIDE an instance */
   bool cast_shadow, double_sided;
   trn_collider collider;
-  double fade; /* metres from which a quarter of it is drawn; 0 for never */
+  double fade;              /* metres from which a quarter of it is drawn; 0 for never */
+  bool instanced;           /* it is never baked */
+  bool is_cover;            /* it is instanced, and its instances are made from rules and not stored */
+  trn_layer_detail *detail; /* optional */
 } trn_layer;
+
+/* The most instances that a layer may store. */
+size_t trn_layer_capacity(const trn_layer *layer);
 
 /* A section of a .terrane file that this release does not know. */
 typedef struct trn_extra_section {
@@ -61,6 +70,9 @@ typedef struct trn_asset {
   trn_layer *layers;
   trn_extra_section *extras;
   size_t biome_count, layer_count, extra_count;
+  trn_texture_set *surface_textures; /* one for each layer of the surface; optional */
+  trn_array *images;                 /* U8: the PNG, JPEG and WebP files that textures name */
+  size_t image_count;
 } trn_asset;
 
 /* Checks all but the values of heights, which are checked where they are read. A message names the field at

@@ -1,9 +1,10 @@
 /* An asset as binary glTF 2.0.
  *
  * The scene has one node, "terrain", which `origin` places. Under it are "surface" and a node for each layer
- * that has instances, each with one mesh and one material, in local metres. glTF has no colours above 1, so a
- * mesh that has some is dimmed evenly until it has none; its material's `extras.colorScale` undoes that, and
- * the note `colors_dimmed` says so. Water, biomes and colliders are not written. */
+ * that has instances, each with one mesh in local metres. A prototype's parts are primitives with their
+ * materials and textures; its coarser levels are not written. glTF has no colours above 1, so a mesh that has
+ * some is dimmed evenly until it has none; its material's `extras.colorScale` undoes that, and the note
+ * `colors_dimmed` says so. Water, biomes and colliders are not written. */
 #ifndef TERRANE_GLB_H
 #define TERRANE_GLB_H
 
@@ -11,8 +12,9 @@
 #include "terrane/asset.h"
 #include "terrane/lists.h"
 
-/* Baked layers are merged into plain meshes, which every reader draws. Instanced ones use
- * EXT_mesh_gpu_instancing, which the file then requires; their tints are _COLOR_0. */
+/* Baked layers are merged into plain meshes, which every reader draws. Instanced ones, and in either form a
+ * layer that is itself `instanced`, use EXT_mesh_gpu_instancing, which the file then requires; their tints
+ * are _COLOR_0. */
 #define TRN_GLB_LAYER_FORMS(X)                                                                               \
   X(TRN_GLB_BAKED, "baked")                                                                                  \
   X(TRN_GLB_INSTANCED, "instanced")                                                                          \

@@ -64,6 +64,8 @@ export const TABLE = {
         isCostly: true,
       },
     ],
+    decodeImage: () => [png()],
+    encodeImage: () => [{ width: 2, height: 1, data: new Uint8Array(8) }],
     readMask: () => [png(), { resolution: 5, resolutionZ: 4 }, { channel: "red", invert: true }],
     readSplatMaps: () => [[png(), png()], asset(), { onNote: ignore }],
     crsToWkt: () => ["EPSG:2056"],

@@ -1,5 +1,6 @@
 #include "asset_values.h"
 
+#include "detail_values.h"
 #include "surface_values.h"
 
 trn_layer take_instances(void) {
@@ -28,10 +29,11 @@ static trn_status take_layer(trn_context *context, trn_layer *layer) {
   layer->double_sided = take_bool();
   layer->collider = take_collider();
   layer->fade = take_number();
-  return take_text(context, &layer->name);
+  TRN_TRY(take_text(context, &layer->name));
+  return take_detail(context, layer);
 }
 
-static void give_layer(const trn_layer *layer) {
+void give_layer(const trn_layer *layer) {
   give_text(layer->name);
   give_mesh(&layer->proto);
   give_instances(layer);
@@ -39,6 +41,7 @@ static void give_layer(const trn_layer *layer) {
   give_numbers((double[]){layer->cast_shadow, layer->double_sided, collider->kind, collider->radius,
                           collider->height, layer->fade},
                6);
+  give_detail(layer);
 }
 
 static trn_status take_extra(trn_context *context, trn_extra_section *extra) {
@@ -47,11 +50,6 @@ static trn_status take_extra(trn_context *context, trn_extra_section *extra) {
   extra->grid_bound = take_bool();
   extra->bytes = take_array();
   return TRN_OK;
-}
-
-static trn_status take_count(trn_context *context, size_t size, size_t *count, void *items_out) {
-  *count = (size_t)take_int();
-  return trn_scratch(context, *count, size, items_out);
 }
 
 trn_status take_asset(trn_context *context, trn_asset *asset) {
@@ -68,10 +66,11 @@ trn_status take_asset(trn_context *context, trn_asset *asset) {
   for (size_t i = 0; i < asset->layer_count; i++) TRN_TRY(take_layer(context, &asset->layers[i]));
   TRN_TRY(take_count(context, sizeof(trn_extra_section), &asset->extra_count, &asset->extras));
   for (size_t i = 0; i < asset->extra_count; i++) TRN_TRY(take_extra(context, &asset->extras[i]));
-  return TRN_OK;
+  return take_textures(context, asset);
 }
 
 void give_asset(const trn_asset *asset) {
+  give_images(asset->images, asset->image_count);
   give_field(&asset->field);
   give_array(asset->colors);
   give_array(asset->biome);
@@ -82,6 +81,7 @@ void give_asset(const trn_asset *asset) {
   give_number((double)asset->layer_count);
   for (size_t i = 0; i < asset->layer_count; i++) give_layer(&asset->layers[i]);
   give_surface(asset->surface);
+  give_surface_textures(asset);
   give_array(asset->soil);
   give_number((double)asset->extra_count);
   for (const trn_extra_section *extra = asset->extras; extra < asset->extras + asset->extra_count; extra++) {

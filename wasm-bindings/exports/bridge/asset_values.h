@@ -11,6 +11,7 @@ trn_collider take_collider(void);
 trn_status take_asset(trn_context *context, trn_asset *asset);
 
 void give_instances(const trn_layer *layer);
+void give_layer(const trn_layer *layer);
 void give_asset(const trn_asset *asset);
 
 #endif

@@ -19,7 +19,7 @@ export const INSTANCE_STRIDE = 10;
 export const ATTR_STRIDE = 8;
 /** What one step of a colour byte is worth: colours are linear multipliers from 0 to 2. */
 export const TERRAIN_COLOR_SCALE = 2 / 255;
-/** The most vertices that one layer may bake to across the terrain: its instances times its prototype's vertices. */
+/** The most vertices that one layer may bake to across the terrain: its instances times its prototype's vertices. An `instanced` layer is free of it. */
 export const MAX_LAYER_VERTICES = 12_000_000;
 
 /** Checks an input and packs it into an asset, which shares no array with it. */

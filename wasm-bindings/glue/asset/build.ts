@@ -34,7 +34,7 @@ export interface TerrainLayerLayout {
   name: string;
   /** Its instances in this chunk. */
   count: number;
-  /** One for each of `LAYER_LOD_STRIDES` if the layer fades; otherwise one. */
+  /** One for each of `LAYER_LOD_STRIDES` if the layer fades; none if it is `instanced`; otherwise one. */
   meshIds: string[];
   /** Metres from which `meshIds[1]`, `meshIds[2]` are drawn. */
   distances: number[];
@@ -63,6 +63,7 @@ function resolutionOf(asset: TerrainAsset): [number, number] {
 }
 
 function stridesOf(layer: TerrainLayer): readonly number[] {
+  if (layer.instanced) return [];
   return layer.fade > 0 ? LAYER_LOD_STRIDES : [1];
 }
 
@@ -94,7 +95,7 @@ function contents(asset: TerrainAsset, id: string): Contents[] {
           name,
           count,
           meshIds,
-          distances: fade > 0 ? [fade, 2 * fade] : [],
+          distances: meshIds.length > 1 ? [fade, 2 * fade] : [],
           castShadow,
           doubleSided,
         },

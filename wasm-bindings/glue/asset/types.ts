@@ -1,5 +1,6 @@
 import type { Surface } from "../mesh/surface-types.js";
 import type { Heightfield, MeshData } from "../runtime/types.js";
+import type { CoverRules } from "./cover-rules.js";
 
 /** What one instance collides as, in the prototype's units. It stands on y = 0. */
 export interface LayerCollider {
@@ -19,8 +20,67 @@ export interface PackedInstances {
   attr: Uint8Array;
 }
 
+/** What a part of a prototype looks like, by glTF's conventions. It multiplies the vertices' colours and each tint. */
+export interface PartMaterial {
+  name?: string;
+  /** In linear light, from 0 to 1. Default: white. */
+  color?: readonly [red: number, green: number, blue: number];
+  /** 0 to 1. Default: 1. */
+  roughness?: number;
+  /** 0 to 1. Default: 0. */
+  metalness?: number;
+  /** The bytes of PNG, JPEG or WebP files. They repeat, and the prototype's uv (0, 0) is their top left corner. */
+  textures?: {
+    /** sRGB, with alpha. */
+    color?: Uint8Array;
+    /** In tangent space, with green pointing up the image. */
+    normal?: Uint8Array;
+    /** Its green multiplies `roughness`, and its blue `metalness`. */
+    roughness?: Uint8Array;
+  };
+  /** 0 to 1. Where the colour's alpha is below it, the part is cut out, as leaves are. Default: it is opaque. */
+  alphaCutoff?: number;
+  /** Default: the layer's. */
+  doubleSided?: boolean;
+  /** 0 to 1: how much it trembles in the wind. Default: 0. */
+  flutter?: number;
+}
+
+/** The next so many triangles of a prototype, and their material. */
+export interface PrototypePart {
+  triangles: number;
+  material: PartMaterial;
+}
+
+/** A coarser form of a prototype. */
+export interface PrototypeLevel {
+  proto: MeshData;
+  /** Default: one part with the default material. */
+  parts?: PrototypePart[];
+  /** Metres from which it is drawn, for an instance of scale 1. */
+  distance: number;
+}
+
+/** What a scattered layer may have besides a plain prototype. Each is absent unless it is stated. */
+export interface LayerDetail {
+  /** It is drawn only by instancing, and so is free of `MAX_LAYER_VERTICES`. Default: whether it has `cover`. */
+  instanced?: boolean;
+  /** Between them they have all the triangles of `proto`, in order. */
+  parts?: PrototypePart[];
+  /** Up to 8 after `proto`, each from a greater distance. Only an instanced layer draws them. */
+  levels?: PrototypeLevel[];
+  /** Metres from which an instance of scale 1 is drawn as an impostor; `Infinity` for never. Default: by its size. */
+  impostorDistance?: number;
+  /** Metres from which no instance is drawn; `Infinity` for never. Default: by the prototype's size. */
+  cullDistance?: number;
+  /** Metres by which the top of an instance of scale 1 sways. Default: 0. */
+  wind?: number;
+  /** Makes it ground cover, which stores no instances. */
+  cover?: CoverRules;
+}
+
 /** One scattered layer, such as trees or grass. Its instances are stably sorted by chunk, row by row. */
-export interface TerrainLayer extends PackedInstances {
+export interface TerrainLayer extends PackedInstances, LayerDetail {
   name: string;
   /** The mesh that each instance is a copy of. */
   proto: MeshData;
@@ -67,9 +127,10 @@ export interface TerrainAsset extends Heightfield {
 export type InstanceRecords = Float32Array | Float64Array | readonly number[];
 
 /** A scattered layer as a generator hands it over. */
-export interface TerrainLayerInput {
+export interface TerrainLayerInput extends LayerDetail {
   name: string;
   proto: MeshData;
+  /** Ground cover has none. */
   instances: InstanceRecords;
   /** Default: true. */
   castShadow?: boolean;

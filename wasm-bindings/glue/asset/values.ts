@@ -16,8 +16,16 @@ import {
   text,
 } from "../runtime/checks.js";
 import type { Argument } from "../runtime/host.js";
-import type { MeshData } from "../runtime/types.js";
-import { fieldArgs, meshArgs, readField, readMesh } from "../runtime/values.js";
+import { fieldArgs, protoArgs, readField, readMesh } from "../runtime/values.js";
+import {
+  DETAIL_KEYS,
+  detailArgs,
+  listArgs,
+  readDetail,
+  readImages,
+  readSurfaceTextures,
+  texturesArgs,
+} from "./detail-values.js";
 import type {
   ExtraSection,
   InstanceRecords,
@@ -28,6 +36,19 @@ import type {
   TerrainLayer,
   TerrainLayerInput,
 } from "./types.js";
+
+export { protoArgs };
+
+/** All of a layer's but those of its instances. */
+export const LAYER_KEYS = [
+  "name",
+  "proto",
+  "castShadow",
+  "doubleSided",
+  "collider",
+  "fade",
+  ...DETAIL_KEYS,
+] as const;
 
 export function floatsArg(values: InstanceRecords, name: string): Float32Array | Float64Array {
   if (!Array.isArray(values)) return array(values, name, Float32Array, Float64Array);
@@ -65,13 +86,6 @@ export function layersOf(asset: TerrainAsset): TerrainLayer[] {
   return layers;
 }
 
-export function protoArgs(proto: MeshData, name: string): Argument[] {
-  array(object(proto, name).positions, `${name}.positions`, Float32Array);
-  array(proto.normals, `${name}.normals`, Float32Array);
-  array(proto.indices, `${name}.indices`, Uint16Array, Uint32Array);
-  return meshArgs(proto, name);
-}
-
 export function colliderArgs(collider: LayerCollider | null | undefined, name: string): Argument[] {
   if (collider == null) return [0, 0, 0];
   const { kind, radius, height } = object(collider, name);
@@ -80,15 +94,6 @@ export function colliderArgs(collider: LayerCollider | null | undefined, name: s
     finite(radius, `${name}.radius`),
     finite(height, `${name}.height`),
   ];
-}
-
-function listArgs<T>(
-  items: readonly T[] | undefined,
-  name: string,
-  itemArgs: (item: T, name: string) => Argument[],
-): Argument[] {
-  const checked = list(items ?? [], name);
-  return [checked.length, ...checked.flatMap((item, i) => itemArgs(item, `${name}[${i}]`))];
 }
 
 function layerArgs(layer: TerrainLayer | TerrainLayerInput, name: string): Argument[] {
@@ -112,12 +117,17 @@ function extraArgs(extra: ExtraSection, name: string): Argument[] {
   ];
 }
 
-/** An asset and an input differ only in their colours and their instances. */
+/**
+ * An asset and an input differ only in their colours and their instances.
+ * @param isBare Leaves out textures, parts, levels and settings, for a call that neither checks nor keeps them.
+ */
 export function assetArgs<Layer extends TerrainLayer | TerrainLayerInput>(
   asset: Omit<TerrainInput, "layers"> & { layers?: readonly Layer[] },
   colorTypes: (typeof Uint8Array | typeof Float32Array)[],
   instances: (layer: Layer, name: string) => Argument[],
+  isBare = false,
 ): Argument[] {
+  const images = isBare ? null : [];
   return [
     ...fieldArgs(asset),
     optionalArray(asset.colors, "colors", ...colorTypes),
@@ -130,8 +140,10 @@ export function assetArgs<Layer extends TerrainLayer | TerrainLayerInput>(
     ...listArgs(asset.layers, "layers", (layer, name) => [
       ...instances(object(layer, name), name),
       ...layerArgs(layer, name),
+      ...detailArgs(layer, name, images),
     ]),
     ...listArgs(asset.extraSections, "extraSections", extraArgs),
+    ...texturesArgs(asset.surface, images),
   ];
 }
 
@@ -139,7 +151,7 @@ export function readInstances(results: Results): PackedInstances {
   return { count: results.number(), pos: results.array(), attr: results.array() };
 }
 
-function readLayer(results: Results): TerrainLayer {
+export function readLayer(results: Results, images: Uint8Array[]): TerrainLayer {
   const layer = {
     name: results.text(),
     proto: readMesh(results),
@@ -149,19 +161,26 @@ function readLayer(results: Results): TerrainLayer {
   };
   const kind = TRN_COLLIDER_KINDS[results.number()];
   const [radius, height] = results.pair();
-  return { ...layer, collider: kind ? { kind, radius, height } : null, fade: results.number() };
+  return {
+    ...layer,
+    collider: kind ? { kind, radius, height } : null,
+    fade: results.number(),
+    ...readDetail(results, images),
+  };
 }
 
 export function readAsset(results: Results): TerrainAsset {
+  const images = readImages(results);
   const asset = Object.assign(readField(results), {
     colors: results.array(),
     biome: results.array(),
     water: results.array(),
     seaLevel: results.number(),
     biomeNames: results.list(() => results.text()),
-    layers: results.list(readLayer),
+    layers: results.list(() => readLayer(results, images)),
   }) as TerrainAsset;
   const surface = readSurface(results);
+  readSurfaceTextures(results, surface, images);
   if (surface) asset.surface = surface;
   const soil = results.array<Uint8Array | null>();
   if (soil) asset.soil = soil;

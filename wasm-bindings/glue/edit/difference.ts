@@ -1,5 +1,6 @@
 /** The operations that turn one terrain's fields into another's. */
 import type { TerrainLayer } from "../asset/types.js";
+import { LAYER_KEYS } from "../asset/values.js";
 import { packTerrain } from "../pack/container.js";
 import { areEqual } from "../runtime/arrays.js";
 import { call } from "../runtime/call.js";
@@ -8,7 +9,16 @@ import type { Replacement } from "./entries.js";
 import { rangeFields } from "./fields.js";
 import { labelAfter, labelsOf, marksOf } from "./labels.js";
 import { MAP_NAMES, wholeRect } from "./maps.js";
-import { basisOf, FIELD_KEYS, packField, packHeader, type FieldKey, type Operation } from "./operations.js";
+import {
+  basisOf,
+  FIELD_KEYS,
+  fieldOperation,
+  headerOf,
+  packField,
+  packHeader,
+  type FieldKey,
+  type Operation,
+} from "./operations.js";
 import { surveyOf } from "./target.js";
 import type { EditableTerrain } from "./types.js";
 
@@ -47,13 +57,13 @@ function fieldOperations(
 ): Operation[] {
   return keys.flatMap((key): Operation[] => {
     if (before[key] === after[key] && (key !== "size" || before.sizeZ === after.sizeZ)) return [];
-    const [old, value] = [packField(before, key), packField(after, key)];
-    if (areEqual(old, value)) return [];
+    const [old, operation] = [packField(before, key), fieldOperation(before, after, key)];
+    if (areEqual(old, operation.value)) return [];
     const names = after.biomeNames ?? [];
     const grows =
       (before.biomeNames ?? []).every((name, i) => name === names[i]) && new Set(names).size === names.length;
     if (key === "biomeNames" && grows) return [{ kind: "names", names }];
-    return [{ kind: "field", key, value, expected: guarded ? hashOf(old) : undefined }];
+    return [{ ...operation, expected: guarded ? hashOf(old) : undefined }];
   });
 }
 
@@ -113,17 +123,13 @@ function layerOperations(
     const old = pairs[i];
     if (!old) {
       const label = labelOf?.(layer) ?? labelAfter(list, layer.name);
-      operations.push({ kind: "layer", label, header: packHeader(layer), index: i });
+      operations.push({ kind: "layer", label, ...headerOf(undefined, layer), index: i });
       list.splice(i, 0, layer);
-    } else if (
-      Object.entries(layer).some(
-        ([key, value]) => !["count", "pos", "attr"].includes(key) && value !== Reflect.get(old, key),
-      )
-    ) {
-      const [was, header] = [packHeader(old), packHeader(layer)];
+    } else if (LAYER_KEYS.some((key) => layer[key] !== old[key])) {
+      const [was, change] = [packHeader(old), headerOf(old, layer)];
       const expected = guarded ? hashOf(was) : undefined;
-      if (!areEqual(was, header))
-        operations.push({ kind: "layer", label: labelAt(i, old), header, expected });
+      if (!areEqual(was, change.header ?? undefined))
+        operations.push({ kind: "layer", label: labelAt(i, old), ...change, expected });
       list[i] = layer;
     }
   }

@@ -1,8 +1,9 @@
 /** The edits that replace fields of an asset. Each works out the new fields, and changes nothing. */
 import { makeTerrainAsset } from "../asset/asset.js";
+import { imagesIn, isSameImage, withImages } from "../asset/images.js";
 import { regridTerrain, type RegridOptions } from "../asset/regrid.js";
 import type { TerrainAsset, TerrainLayer } from "../asset/types.js";
-import { instancesArgs, readInstances } from "../asset/values.js";
+import { assetArgs, instancesArgs, LAYER_KEYS, readInstances } from "../asset/values.js";
 import { measureHeightfield } from "../field.js";
 import { call } from "../runtime/call.js";
 import { finite, indexAmong, object, knownOptions } from "../runtime/checks.js";
@@ -39,10 +40,9 @@ export const KEYS = [
     "extraSections",
   ],
 ] as (keyof TerrainAsset)[];
-export const LAYER_KEYS = ["name", "proto", "castShadow", "doubleSided", "collider", "fade"] as const;
 
 export function checkTerrain(terrain: EditableTerrain): void {
-  call("asset_check", terrainArgs(terrain));
+  call("asset_check", assetArgs(terrain, [Uint8Array], instancesArgs));
 }
 
 /** An asset has some fields even when they are empty. */
@@ -109,18 +109,30 @@ export function regridFields(asset: EditableTerrain, options: RegridOptions): Fi
   return fieldsOf(asset, regridTerrain(asset, options));
 }
 
-/** A layer with its defaults, and its own copy of the prototype. */
+/** A layer with its defaults, and its own copy of the prototype and of each image that the asset lacks. */
 export function makeLayer(asset: EditableTerrain, layer: Parameters<Editor["addLayer"]>[0]): TerrainLayer {
   const { size, sizeZ, base, height } = asset;
   const layers = [{ ...layer, instances: layer.instances ?? [] }];
   const small = { resolution: 2, size, sizeZ, base, height, heights: new Float32Array(4), layers };
-  return makeTerrainAsset(small).layers[0] as TerrainLayer;
+  const [made, known] = [makeTerrainAsset(small), imagesIn(asset)];
+  const shared = withImages(made, (copy) => known.find((image) => isSameImage(image, copy)) ?? copy);
+  return shared.layers[0] as TerrainLayer;
 }
 
 export function layerAdded(asset: EditableTerrain, layer: Parameters<Editor["addLayer"]>[0]): Fields {
   const made = makeLayer(asset, knownOptions(object(layer, "layer"), [...LAYER_KEYS, "instances"]));
   const sorted = readInstances(call("layer_sort", [...instancesArgs(made, "layer"), ...fieldArgs(asset)]));
   return checkedFields(asset, { layers: [...(asset.layers ?? []), { ...made, ...sorted }] });
+}
+
+/** What is not given keeps its objects, so that renderers see no change in it. */
+function updated(asset: EditableTerrain, old: TerrainLayer, given: Partial<TerrainLayer>): TerrainLayer {
+  const isReshaped = given.proto !== undefined && given.proto !== old.proto;
+  const next = { ...old, ...(isReshaped && { parts: undefined, levels: undefined }), ...given };
+  const made = makeLayer(asset, next);
+  const kept = (["proto", "parts", "levels", "cover"] as const).filter((key) => made[key] && !(key in given));
+  const { count, pos, attr } = old;
+  return { ...made, ...Object.fromEntries(kept.map((key) => [key, old[key]])), count, pos, attr };
 }
 
 /** With no `fields` the layer is removed. */
@@ -134,10 +146,9 @@ export function layerChanged(
   const old = layers[index] as TerrainLayer;
   if (fields) {
     const given = defined(knownOptions(fields, LAYER_KEYS));
-    if (Object.entries(given).every(([key, value]) => value === Reflect.get(old, key))) return {};
-    const next = { ...old, ...given };
-    layers[index] = { ...makeLayer(asset, next), count: old.count, pos: old.pos, attr: old.attr };
-    if (!given.proto) layers[index].proto = old.proto;
+    if (Object.entries(given).every(([key, value]) => (value ?? null) === (Reflect.get(old, key) ?? null)))
+      return {};
+    layers[index] = updated(asset, old, given as Partial<TerrainLayer>);
   } else {
     layers.splice(index, 1);
   }

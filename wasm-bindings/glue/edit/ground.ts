@@ -6,12 +6,15 @@ import { TerraneError } from "../runtime/error.js";
 import type { Argument } from "../runtime/host.js";
 import { EMPTY_RECT } from "../runtime/rects.js";
 import type { Rect } from "../runtime/types.js";
+import { delivered } from "./carriers.js";
 import { sum } from "./changes.js";
 import { hashOf, type Basis, type Delta } from "./delta.js";
 import { soilHash, soilOperation } from "./difference.js";
 import { checkTerrain } from "./fields.js";
 import { labelAfter } from "./labels.js";
 import {
+  fieldOperation,
+  headerOf,
   noInstances,
   operationBytes,
   packField,
@@ -167,15 +170,18 @@ export abstract class Ground {
     const before = { ...this.terrain };
     const grows = (fields.biomeNames?.length ?? 0) > (before.biomeNames?.length ?? 0);
     const inverse = (): Operation[] => [
-      { kind: "field", key, value: packField(before, key), expected: hashOf(packField(this.terrain, key)) },
+      { ...fieldOperation(this.terrain, before, key), expected: hashOf(packField(this.terrain, key)) },
     ];
     this.change(fields, run, inverse, undefined, grows ? "biome" : undefined);
   }
 
-  #setField({ key, value, expected }: OperationOf<"field">, run: Run): void {
+  #setField({ key, value, images, expected }: OperationOf<"field">, run: Run): void {
     const { terrain } = this;
-    const [fields, now] = [unpackField(value, key), hashOf(packField(terrain, key))];
-    if (now !== (expected ?? now) || now === hashOf(value)) return;
+    const [fields, now] = [
+      delivered(unpackField(value, key), terrain, images),
+      hashOf(packField(terrain, key)),
+    ];
+    if (!fields || now !== (expected ?? now) || now === hashOf(value)) return;
     const weights = terrain.surface?.weights;
     if (key === "surface" && weights) {
       if (fields.surface) fields.surface.weights = weights;
@@ -192,9 +198,11 @@ export abstract class Ground {
       this.#changeField(key, fields, run);
   }
 
-  #setLayer({ label, header, index, expected }: OperationOf<"layer">, run: Run): void {
-    const made = header && unpackTerrain(header).layers[0];
-    if (made === undefined) throw corrupt("has a layer's header with no layer");
+  #setLayer({ label, header, images, index, expected }: OperationOf<"layer">, run: Run): void {
+    const carried = header && unpackTerrain(header).layers[0];
+    if (carried === undefined) throw corrupt("has a layer's header with no layer");
+    const made = carried && delivered({ layers: [carried] }, this.terrain, images)?.layers[0];
+    if (made === undefined) return;
     const found = this.labels.indexOf(label);
     const old = this.terrain.layers?.[found];
     if (!old && (index === undefined || !made)) return;
@@ -219,14 +227,14 @@ export abstract class Ground {
         ? {
             kind: "layer",
             label: this.labels[at] as number,
-            header: was,
+            ...headerOf(fresh[0], old),
             expected: hashOf(packHeader(fresh[0] as TerrainLayer)),
           }
         : // An asset's next layer of the same name has taken over the label.
           {
             kind: "layer",
             label: this.labels.includes(label) ? labelAfter(layers, old?.name ?? "") : label,
-            header: was,
+            ...headerOf(undefined, old),
             index: at,
           },
     ];

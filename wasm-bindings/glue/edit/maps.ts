@@ -25,8 +25,9 @@ export function wholeRect({ resolution, resolutionZ }: Grid): Rect {
 export const blankMapOf = (asset: EditableTerrain, name: MapName): CoreArray =>
   blankMap(name, wholeRect(asset));
 
+/** Without the textures, parts and levels, which no tool reads. */
 export function terrainArgs(asset: EditableTerrain): Argument[] {
-  return assetArgs(asset, [Uint8Array], instancesArgs);
+  return assetArgs(asset, [Uint8Array], instancesArgs, true);
 }
 
 /** What the history relies on. While this stays the same, every record fits the asset. */

@@ -1,7 +1,8 @@
 /** The parts of a patch. Each is a result that any copy can apply, in any state. docs/reference/patch-format.md defines them. */
 import type { PackedInstances, TerrainAsset, TerrainLayer } from "../asset/types.js";
-import { packTerrain, unpackTerrain } from "../pack/container.js";
+import { unpackTerrain } from "../pack/container.js";
 import type { Rect } from "../runtime/types.js";
+import { carrier, namedImages, newImages } from "./carriers.js";
 import { deltaBytes, joined, type Basis, type Delta } from "./delta.js";
 import { emptied } from "./fields.js";
 import type { MapName } from "./maps.js";
@@ -20,16 +21,26 @@ export const FIELD_KEYS = [
 ] as const;
 export type FieldKey = (typeof FIELD_KEYS)[number];
 
-/** `expected` is the hash of what is to be replaced. With it, an operation does nothing to anything else. */
+/**
+ * `expected` is the hash of what is to be replaced. With it, an operation does nothing to anything else. `images` are those
+ * that a carrier names, and what it replaces lacks.
+ */
 export type Operation =
   | Delta
-  | { kind: "field"; key: FieldKey; value: Uint8Array; expected?: number }
+  | { kind: "field"; key: FieldKey; value: Uint8Array; images?: Uint8Array[]; expected?: number }
   /** Adds the biome names that are missing. */
   | { kind: "names"; names: readonly string[] }
   /** If it is guarded, it removes a map only if that is blank. */
   | { kind: "map"; name: MapName; present: boolean; guarded: boolean }
   /** With an `index` it adds a layer, with no `header` it removes one, and otherwise it changes one. */
-  | { kind: "layer"; label: number; header: Uint8Array | null; index?: number; expected?: number }
+  | {
+      kind: "layer";
+      label: number;
+      header: Uint8Array | null;
+      images?: Uint8Array[];
+      index?: number;
+      expected?: number;
+    }
   | { kind: "soil"; delta: Uint8Array | null; expected: number }
   | { kind: "range"; base: number; height: number; expected?: number }
   | { kind: "whole"; snapshot: Uint8Array; expected?: number }
@@ -54,10 +65,9 @@ export interface Done {
 export function operationBytes(operation: Operation): number {
   if (operation.kind === "delta") return deltaBytes(operation);
   if (operation.kind === "grow") return deltaBytes(operation.delta);
-  return Object.values(operation).reduce<number>(
-    (total, part) => total + (part instanceof Uint8Array ? part.length : 0),
-    0,
-  );
+  return Object.values(operation)
+    .flat()
+    .reduce<number>((total, part) => total + (part instanceof Uint8Array ? part.length : 0), 0);
 }
 
 export function basisOf({ resolution, resolutionZ, base, height, biomeNames }: EditableTerrain): Basis {
@@ -103,15 +113,13 @@ export function condensed(operations: readonly Operation[]): Operation[] {
       last?.[0].kind === "field" &&
       last[0].key === operation.key
     )
-      last[0] = operation;
+      last[0] = {
+        ...operation,
+        images: namedImages(operation.value, [...(last[0].images ?? []), ...(operation.images ?? [])]),
+      };
     else runs.push([operation]);
   }
   return runs.map((run) => (run.length > 1 ? joined(run as [Delta, ...Delta[]]) : run[0]));
-}
-
-/** A field or a layer travels in a .terrane file of 2 x 2 samples, whose bytes are the same on every copy. */
-function carrier(fields: Partial<TerrainAsset>): Uint8Array {
-  return packTerrain({ resolution: 2, size: 1, height: 1, heights: new Float32Array(4), ...fields });
 }
 
 function fieldOf(terrain: EditableTerrain, key: FieldKey): Partial<TerrainAsset> {
@@ -122,6 +130,18 @@ function fieldOf(terrain: EditableTerrain, key: FieldKey): Partial<TerrainAsset>
 
 export const packField = (terrain: EditableTerrain, key: FieldKey): Uint8Array =>
   carrier(fieldOf(terrain, key));
+
+/** What gives a field its value in `fresh`, on a copy where it is as in `old`. */
+export const fieldOperation = (
+  old: EditableTerrain,
+  fresh: EditableTerrain,
+  key: FieldKey,
+): OperationOf<"field"> => ({
+  kind: "field",
+  key,
+  value: packField(fresh, key),
+  images: newImages(fieldOf(fresh, key), fieldOf(old, key)),
+});
 
 export const unpackField = (bytes: Uint8Array, key: FieldKey): Partial<TerrainAsset> =>
   fieldOf(unpackTerrain(bytes), key);
@@ -134,3 +154,12 @@ export const noInstances = (): PackedInstances => ({
 
 export const packHeader = (layer: TerrainLayer): Uint8Array =>
   carrier({ layers: [{ ...layer, ...noInstances() }] });
+
+/** The members of a layer's operation that put `fresh` in the place of `old`. Either may be missing. */
+export function headerOf(
+  old: TerrainLayer | undefined,
+  fresh: TerrainLayer | undefined,
+): Pick<OperationOf<"layer">, "header" | "images"> {
+  if (!fresh) return { header: null };
+  return { header: packHeader(fresh), images: newImages({ layers: [fresh] }, old && { layers: [old] }) };
+}

@@ -25,8 +25,10 @@ const KINDS = [
   "shrink",
 ] as const;
 /** The flags of an operation. */
-const [GUARDED, FILLED, ADDS] = [1, 2, 4];
+const [GUARDED, FILLED, ADDS, BRINGS] = [1, 2, 4, 8];
 
+/** As `TRN_MAX_IMAGES`. */
+const MOST_IMAGES = 4096;
 const [LONG_BYTES, MOST_PACKED_SAMPLES] = [2 ** 20, 2 ** 17];
 
 export interface Heading extends Lineage {
@@ -156,8 +158,13 @@ function getDelta(from: Reader, guarded: boolean, frame: Argument[], world: Basi
 function putOperation(out: Writer, operation: Operation, frame: Argument[]): void {
   const start = (flags: number): Writer => {
     const expected = "expected" in operation ? operation.expected : undefined;
-    out.put("Uint8", KINDS.indexOf(operation.kind), flags | (expected === undefined ? 0 : GUARDED));
-    return expected === undefined ? out : out.put("Uint32", expected);
+    const images = ("images" in operation ? operation.images : undefined) ?? [];
+    const more = (expected === undefined ? 0 : GUARDED) | (images.length > 0 ? BRINGS : 0);
+    out.put("Uint8", KINDS.indexOf(operation.kind), flags | more);
+    if (expected !== undefined) out.put("Uint32", expected);
+    if (images.length > 0) out.put("Uint16", images.length);
+    for (const image of images) out.sized(image);
+    return out;
   };
   switch (operation.kind) {
     case "delta":
@@ -203,22 +210,28 @@ function putOperation(out: Writer, operation: Operation, frame: Argument[]): voi
 }
 
 function getOperation(from: Reader, frame: Argument[], world: Basis | undefined): Operation {
-  const [kind, flags] = [from.choice(KINDS, "operation"), from.get("Uint8", 0, GUARDED | FILLED | ADDS)];
+  const [kind, flags] = [
+    from.choice(KINDS, "operation"),
+    from.get("Uint8", 0, GUARDED | FILLED | ADDS | BRINGS),
+  ];
   const [guarded, filled] = [(flags & GUARDED) !== 0, (flags & FILLED) !== 0];
   const expected = guarded && kind !== "delta" && kind !== "map" ? from.get("Uint32") : undefined;
+  const images = Array.from({ length: flags & BRINGS ? from.get("Uint16", 1, MOST_IMAGES) : 0 }, () =>
+    from.sized(),
+  );
   const tile = (): { x: number; z: number } => ({ x: from.get("Int32"), z: from.get("Int32") });
   switch (kind) {
     case "delta":
       return getDelta(from, guarded, frame, world);
     case "field":
-      return { kind, key: from.choice(FIELD_KEYS, "field"), value: from.sized(), expected };
+      return { kind, key: from.choice(FIELD_KEYS, "field"), value: from.sized(), images, expected };
     case "names":
       return { kind, names: from.names() };
     case "map":
       return { kind, name: from.choice(MAP_NAMES, "map"), present: filled, guarded };
     case "layer": {
       const [label, index] = [from.get("Uint32"), flags & ADDS ? from.get("Uint16") : undefined];
-      return { kind, label, index, header: filled ? from.sized() : null, expected };
+      return { kind, label, index, header: filled ? from.sized() : null, images, expected };
     }
     case "soil":
       if (expected === undefined) throw corrupt("does not say which soil it changes");

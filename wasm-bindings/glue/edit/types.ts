@@ -1,6 +1,7 @@
 /** The editor's brushes and results. docs/guides/editing.md is the manual. Positions and lengths are local metres. */
 import type { RegridOptions } from "../asset/regrid.js";
-import type { TerrainAsset, TerrainLayer, TerrainLayerInput } from "../asset/types.js";
+import type { EditRules } from "../asset/rules.js";
+import type { LayerDetail, TerrainAsset, TerrainLayer, TerrainLayerInput } from "../asset/types.js";
 import type { Bytes, DisposableHandle, Heightfield, Rect } from "../runtime/types.js";
 
 /** An asset, or a heightfield with any of an asset's parts. */
@@ -9,21 +10,7 @@ export type EditableTerrain = Heightfield & Partial<TerrainAsset>;
 /** A heightmap as a brush. Its normalised `heights` are used as they are, and a hole has no effect. */
 export type BrushImage = Pick<Heightfield, "resolution" | "resolutionZ" | "heights" | "holes">;
 
-/** Where a tool may work. All that is stated must hold. */
-export interface EditRules {
-  /** The lowest ground, in metres. */
-  heightMin?: number;
-  /** The highest ground, in metres. */
-  heightMax?: number;
-  /** The gentlest slope. As in a surface's bands, it is 1 − normal.y: 0.13 is 30°, 0.29 is 45°. */
-  slopeMin?: number;
-  /** The steepest slope, likewise. */
-  slopeMax?: number;
-  /** Names or indices of the biomes to work in. */
-  biomes?: readonly (string | number)[];
-  /** Whether the ground lies under the sea or other water. Default: `"dry"` for `scatter`, else `"any"`. */
-  ground?: "any" | "dry" | "wet";
-}
+export type { EditRules };
 
 /** What every tool takes. */
 export interface ToolBase {
@@ -325,10 +312,15 @@ export interface Editor<Asset extends EditableTerrain = TerrainAsset> extends Di
   regrid(options: RegridOptions): EditChange | null;
   /** Adds a scattered layer after the others. Without `instances` it is empty. */
   addLayer(layer: Omit<TerrainLayerInput, "instances"> & Partial<TerrainLayerInput>): EditChange | null;
-  /** Changes a scattered layer, given by its index or name. */
+  /**
+   * Changes a scattered layer, given by its index or name. Null removes an optional field. A new `proto` removes the
+   * `parts` and `levels` of the old one.
+   */
   updateLayer(
     layer: number | string,
-    fields: Partial<Omit<TerrainLayer, "count" | "pos" | "attr">>,
+    fields: Partial<Omit<TerrainLayer, "count" | "pos" | "attr" | keyof LayerDetail>> & {
+      [Key in keyof LayerDetail]?: LayerDetail[Key] | null;
+    },
   ): EditChange | null;
   /** Removes a scattered layer, given by its index or name, with its instances. */
   removeLayer(layer: number | string): EditChange | null;

@@ -1,6 +1,6 @@
 /** A step on a world. Tools work on windows, and what they change there goes to the leaves as a patch would. */
 import type { TerrainAsset } from "../asset/types.js";
-import { floatsArg } from "../asset/values.js";
+import { floatsArg, LAYER_KEYS } from "../asset/values.js";
 import type { CoreArray } from "../runtime/arrays.js";
 import { call } from "../runtime/call.js";
 import { knownOptions, object } from "../runtime/checks.js";
@@ -14,7 +14,7 @@ import { deltaOf, isVoid, joined, type Delta } from "./delta.js";
 import { operationsBetween } from "./difference.js";
 import { Draft, type Sweep } from "./draft.js";
 import type { Entry } from "./entries.js";
-import { LAYER_KEYS, layerAdded, makeLayer } from "./fields.js";
+import { layerAdded, makeLayer } from "./fields.js";
 import { canJoin, isPlain, type Operation } from "./operations.js";
 import type { Editor } from "./types.js";
 import {

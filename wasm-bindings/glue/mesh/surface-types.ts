@@ -8,6 +8,18 @@ export interface AutoBand {
   slopeMax?: number;
 }
 
+/** The textures of a kind of ground. Each is the bytes of a PNG, JPEG or WebP file, and is saved as it is. */
+export interface SurfaceTextures {
+  /** sRGB. */
+  color?: Uint8Array;
+  /** In tangent space, with green pointing up the image. */
+  normal?: Uint8Array;
+  /** Grey: black is smooth. */
+  roughness?: Uint8Array;
+  /** Grey: white is high. */
+  height?: Uint8Array;
+}
+
 /** One kind of ground cover, such as grass or rock. */
 export interface SurfaceLayer {
   name: string;
@@ -22,6 +34,7 @@ export interface SurfaceLayer {
   auto?: AutoBand;
   /** Shows only where it is painted: it is no part of the base, and has no `auto`. Default: false. */
   paintOnly?: boolean;
+  textures?: SurfaceTextures;
 }
 
 /** What covers the ground. docs/guides/layers.md gives the rules. */

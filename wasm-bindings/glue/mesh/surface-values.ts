@@ -1,37 +1,13 @@
 /** Surfaces as they cross. exports/bridge/surface_values.c is the other half. */
 import type { Results } from "../runtime/call.js";
-import {
-  describe,
-  finite,
-  flag,
-  list,
-  object,
-  optionalArray,
-  positive,
-  refuse,
-  text,
-} from "../runtime/checks.js";
-import { TerraneError } from "../runtime/error.js";
+import { finite, flag, list, record, optionalArray, positive, refuse, text } from "../runtime/checks.js";
 import type { Argument } from "../runtime/host.js";
 import { stated } from "../runtime/values.js";
 import type { Surface, SurfaceLayer } from "./surface-types.js";
 
 const DEFAULT_TILING = 8;
-const LAYER_KEYS = ["name", "materialRef", "color", "tiling", "size", "auto", "paintOnly"];
+const LAYER_KEYS = ["name", "materialRef", "color", "tiling", "size", "auto", "paintOnly", "textures"];
 const BOUNDS = ["heightMin", "heightMax", "slopeMin", "slopeMax"] as const;
-
-/** As in a descriptor, a misspelt key is an error. */
-function record<T extends object>(value: T, name: string, keys: readonly string[]): T {
-  if (Array.isArray(value)) refuse(value, name, `an object with ${keys.join(", ")}`);
-  for (const key of Object.keys(object(value, name))) {
-    if (keys.includes(key)) continue;
-    throw new TerraneError(
-      "invalid_argument",
-      `${name} has no key ${describe(key)}. Its keys are ${keys.join(", ")}.`,
-    );
-  }
-  return value;
-}
 
 /** The core takes an empty text for "not stated". */
 function optionalText(value: unknown, name: string): string | null {

@@ -159,3 +159,16 @@ export function knownOptions<T extends object>(value: T, known: readonly (keyof 
   }
   return value;
 }
+
+/** An object within an argument. As in a descriptor, a misspelt key is an error. */
+export function record<T extends object>(value: T, name: string, keys: readonly string[]): T {
+  if (Array.isArray(value)) refuse(value, name, `an object with ${keys.join(", ")}`);
+  for (const key of Object.keys(object(value, name))) {
+    if (keys.includes(key)) continue;
+    throw new TerraneError(
+      "invalid_argument",
+      `${name} has no key ${describe(key)}. Its keys are ${keys.join(", ")}.`,
+    );
+  }
+  return value;
+}

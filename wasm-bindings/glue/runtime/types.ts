@@ -139,3 +139,11 @@ export interface DisposableHandle extends Record<DisposeKey, () => void> {
   /** Safe to repeat. */
   dispose(): void;
 }
+
+/** The pixels of a texture. */
+export interface RgbaImage {
+  width: number;
+  height: number;
+  /** Red, green, blue and straight alpha for each pixel, from the top row down. Colours are sRGB. */
+  data: Uint8Array;
+}

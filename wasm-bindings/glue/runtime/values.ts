@@ -93,6 +93,13 @@ export function meshArgs(mesh: Partial<MeshData>, name: string): Argument[] {
   ];
 }
 
+export function protoArgs(proto: MeshData, name: string): Argument[] {
+  array(object(proto, name).positions, `${name}.positions`, Float32Array);
+  array(proto.normals, `${name}.normals`, Float32Array);
+  array(proto.indices, `${name}.indices`, Uint16Array, Uint32Array);
+  return meshArgs(proto, name);
+}
+
 /** The core gives NaN, or no text, for what is not stated. */
 export function stated<T extends object>(values: T): T {
   return Object.fromEntries(

@@ -4,6 +4,7 @@ export * from "../../glue/asset/bake.js";
 export * from "../../glue/asset/build.js";
 export * from "../../glue/asset/colliders.js";
 export * from "../../glue/asset/component.js";
+export type { CoverRules } from "../../glue/asset/cover-rules.js";
 export * from "../../glue/asset/ids.js";
 export * from "../../glue/asset/overview.js";
 export type { PlacedInstances } from "../../glue/asset/placed.js";
@@ -21,6 +22,8 @@ export { toGlb, type GlbOptions } from "../../glue/gltf.js";
 export * from "../../glue/field.js";
 export type { ErrorCode } from "../../glue/generated/codes.js";
 export * from "../../glue/image/png16.js";
+export { encodeImage } from "../../glue/image/rgba.js";
+export { decodeImage } from "../open/decode-image.js";
 export { detectFormat, readHeightmap, type FileFormat } from "../../glue/image/read.js";
 export type {
   BuildOptions,

@@ -5,7 +5,7 @@ import { decodePicture, isExr } from "../open/decode-picture.js";
 
 export { joinSplat, maskOf, splitSplat, type Bitmap } from "../../glue/codecs/splat.js";
 
-export async function decodeImage(bytes: Uint8Array, name: string): Promise<Bitmap> {
+export async function decodeBitmap(bytes: Uint8Array, name: string): Promise<Bitmap> {
   const start = String.fromCharCode(...bytes.subarray(0, 4));
   if (start === "\x89PNG") return bitmapOfPng(bytes);
   if (/^(II[*+]\0|MM\0[*+])/.test(start))

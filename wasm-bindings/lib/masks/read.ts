@@ -57,7 +57,7 @@ async function withImage<T>(
   await init();
   const [[name, bytes], images] = await Promise.all([fileAt(location, reach), import("./images.js")]);
   try {
-    return use(images, await images.decodeImage(bytes, name), name);
+    return use(images, await images.decodeBitmap(bytes, name), name);
   } catch (error) {
     throw amended(error, { file: name });
   }

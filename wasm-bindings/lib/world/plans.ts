@@ -1,5 +1,6 @@
 /** What a new world is made from: its grid, what its tiles share, and the way to each leaf. */
 import type { TerrainAsset, TerrainLayer } from "../../glue/asset/types.js";
+import { LAYER_KEYS } from "../../glue/asset/values.js";
 import { defaultChunkRes } from "../../glue/mesh/chunks.js";
 import { generateJob, type GenerateOptions } from "../../glue/noise.js";
 import {
@@ -96,7 +97,7 @@ function stepsOver(height: number, { precision }: WriteWorldOptions): number {
   );
 }
 
-const LAYER_FIELDS = ["name", "proto", "castShadow", "doubleSided", "collider", "fade"] as const;
+const PLAIN_LAYER = { castShadow: true, doubleSided: false, collider: null, fade: 0 };
 
 /** The terrain's shared fields with those of the options, and the rules for its leaves. */
 function dressed(
@@ -117,19 +118,21 @@ function dressed(
       throw refusal("out_of_range", "sea", `must be from ${bottom} to ${base + height} m, but is ${sea}.`);
     if (seaLevel === -1) seaLevel += Number.EPSILON;
   }
-  const plantings = list(scatter, "scatter").map((rules, i) =>
+  const plantings = list(scatter, "scatter").flatMap((rules, i) =>
     locating(
       () => {
-        const {
-          name,
-          proto,
-          castShadow = true,
-          doubleSided = false,
-          collider = null,
-          fade = 0,
-          heightMin = sea,
-        } = knownOptions(object(rules, "The layer"), [...LAYER_FIELDS, ...PLANTING_OPTIONS]);
-        const id = layers.push({ name, proto, castShadow, doubleSided, collider, fade } as TerrainLayer) - 1;
+        const { heightMin = sea, cover } = knownOptions(object(rules, "The layer"), [
+          ...LAYER_KEYS,
+          ...PLANTING_OPTIONS,
+        ]);
+        const stated = LAYER_KEYS.filter((key) => rules[key] !== undefined).map((key) => [key, rules[key]]);
+        const id = layers.push({ ...PLAIN_LAYER, ...Object.fromEntries(stated) } as TerrainLayer) - 1;
+        if (cover != null) {
+          const stray = PLANTING_OPTIONS.find((key) => rules[key] !== undefined);
+          return stray
+            ? refuse(rules[stray], stray, "left out for ground cover, which has rules of its own")
+            : [];
+        }
         // Heights in metres have no normalised sea yet.
         return plantingOf(
           id,

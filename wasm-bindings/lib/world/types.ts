@@ -21,8 +21,8 @@ export interface SaveWorldOptions {
 
 /** A layer that `writeWorld` scatters: one instance at a random place in each square, where the ground is dry and suits it. */
 export interface WorldScatter extends Omit<TerrainLayerInput, "instances"> {
-  /** The side of the squares, in metres. */
-  spacing: number;
+  /** The side of the squares, in metres. Ground cover takes neither it nor the rules below. */
+  spacing?: number;
   /** Metres. Default: no limit. */
   heightMin?: number;
   /** Metres. Default: no limit. */

@@ -63,10 +63,10 @@ export function assetOf(
 ): TerrainAsset {
   const { biomeNames, seaLevel, surface, layerIds } = shared;
   const shape = shapeOf(grid, rect, level);
-  const joined = layerIds.map((id) =>
+  const joined = layerIds.map((id, i) =>
     joinInstances(
       id,
-      instances.filter(({ layer }) => layer === id),
+      instances.filter(({ layer }) => layer === id && !shared.layers[i]?.cover),
     ),
   );
   const { range, biomeCount, layers } = finishWindow(

@@ -68,14 +68,14 @@ export function fieldOf(grid: WorldGrid, tile: WorldTile): Heightfield {
   };
 }
 
-/** A tile keeps the instances of layers that have been removed, and those are left out. */
+/** A tile keeps the instances of layers that have been removed or have become ground cover, and those are left out. */
 export function layersOn(
   tile: WorldTile,
   { layers, layerIds }: WorldShared,
 ): [instances: TileInstances, layer: TerrainLayer, index: number][] {
   return layers.flatMap((layer, index): ReturnType<typeof layersOn> => {
     const instances = tile.layers.find((each) => each.layer === layerIds[index]);
-    return instances ? [[instances, layer, index]] : [];
+    return instances && !layer.cover ? [[instances, layer, index]] : [];
   });
 }
 
