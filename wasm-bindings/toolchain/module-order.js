@@ -30,12 +30,13 @@ const MODULES = Object.entries({
   soil: "soil soil_texels",
   check: "check check_map diff",
   planet: "planet body zoom",
+  nature: "nature woods",
 });
 
 /** The parts of each folder of TypeScript in order. A part is a folder or a file, and imports only those before it. */
 const PARTS = {
   "wasm-bindings/glue":
-    "generated runtime mesh query field noise asset descriptor crs image pack gltf grid pyramid world edit mesher scenery check codecs soil planet",
+    "generated runtime mesh query field noise asset descriptor crs image pack gltf grid pyramid world edit mesher scenery check codecs soil planet nature",
   "wasm-bindings/lib":
     "io workers open source tiler world stream scenery validate presets masks write entries",
   "web/workbench": "ui jobs files scene tools earthworks planet app",

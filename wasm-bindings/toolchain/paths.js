@@ -11,6 +11,7 @@ export const distDir = join(root, "dist");
 export const EMBEDDED_MODULES = [
   "soil",
   "planet",
+  "nature",
   "validate",
   "codecs",
   "openexr",

@@ -10,6 +10,7 @@ const MODULES = [
   { label: "terrane.wasm", url: wasmUrl, guard: 300_000 },
   { label: "terrane/soil", url: new URL("glue/generated/soil.js", wasmUrl), guard: 100_000 },
   { label: "terrane/planet", url: new URL("glue/generated/planet.js", wasmUrl), guard: 100_000 },
+  { label: "terrane/presets", url: new URL("glue/generated/nature.js", wasmUrl), guard: 80_000 },
   { label: "terrane/validate", url: new URL("glue/generated/validate.js", wasmUrl), guard: 250_000 },
   { label: "codecs", url: new URL("glue/generated/codecs.js", wasmUrl), guard: 400_000 },
   { label: "blocks", url: new URL("glue/generated/blocks.js", wasmUrl), guard: 250_000 },

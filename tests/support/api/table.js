@@ -74,6 +74,11 @@ export const TABLE = {
   "terrane/presets": {
     landscapeOf: { args: () => ["hills"], members: { layers: () => [Number] } },
     makeLandscape: () => ["hills", { resolution: 9 }],
+    groundMaterial: () => ["snow", { resolution: 16, color: "#e0e0e0" }],
+    groundLayer: () => ["snow"],
+    groundMaterialOf: () => [{ materialRef: "terrane:snow" }],
+    presetTextures: () => [{ materialRef: "terrane:snow" }],
+    makePlant: () => ["flowers", { seed: 2 }],
     fitEngine: () => [asset(), "unity", { side: 33, tiles: 1, onNote: ignore }],
   },
   "terrane/soil": SOIL,
