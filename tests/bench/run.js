@@ -17,6 +17,7 @@ const SUITES = [
   "rebuild",
   "dab",
   "scatter",
+  "cover",
   "erosion",
   "decode",
   "encode",

@@ -14,6 +14,7 @@ import { RAPIER_ADAPTER, THREE_ADAPTER } from "./adapters.js";
 import { EDITOR } from "./editor.js";
 import { HANDLES } from "./handles.js";
 import { asset, field, ignore, importOptions, packed, png, tiled } from "./inputs.js";
+import { INSTANCES } from "./instances.js";
 import { archive, MAPLIBRE_ADAPTER, PYRAMIDS } from "./maps.js";
 import { PLAIN } from "./plain.js";
 import { PLANET } from "./planet.js";
@@ -34,6 +35,7 @@ export const TABLE = {
     ...PLAIN,
     ...HANDLES,
     ...EDITOR,
+    ...INSTANCES,
     ...PYRAMIDS,
     ...WORLD_FILES,
     openWorld: OPEN_WORLD,

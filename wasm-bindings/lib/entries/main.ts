@@ -80,6 +80,7 @@ export { createMapTiler, type MapTiler } from "../tiler/tiler.js";
 export type * from "../tiler/types.js";
 export * from "../../glue/query/query.js";
 export type { QueriedTerrain, TerrainEntry } from "../../glue/query/scene.js";
+export * from "../../glue/scenery/cover.js";
 export * from "../../glue/asset/regrid.js";
 export { init, type WasmSource } from "../io/loader.js";
 export { memoryUsage } from "../../glue/runtime/core.js";
