@@ -1,6 +1,7 @@
 /* From a generator's output to an asset. */
 #include "asset/layer.h"
 #include "field/codes.h"
+#include "mesh/weights.h"
 
 static trn_status own_arrays(trn_context *context, trn_array *const *arrays, size_t count) {
   for (size_t i = 0; i < count; i++) TRN_TRY(trn_array_clone(context, *arrays[i], arrays[i]));
@@ -33,7 +34,7 @@ static trn_status own_surface(trn_context *context, trn_asset *asset) {
   TRN_TRY(TRN_SCRATCH(context, own, 1));
   *own = *asset->surface;
   asset->surface = own;
-  return trn_array_clone(context, own->weights, &own->weights);
+  return trn_weights_clone(context, own, asset->field.grid.resolution);
 }
 
 trn_status trn_asset_make(trn_context *context, trn_asset *asset) {

@@ -4,7 +4,7 @@
 #include "asset/regrid_layer.h"
 #include "field/footprint.h"
 #include "field/resample.h"
-#include "field/view.h"
+#include "mesh/weights.h"
 
 /* The source samples that the result's first and last lie on. They may be beyond the grid. */
 typedef struct window {
@@ -56,7 +56,7 @@ static trn_status move_to(trn_context *context, trn_asset *asset, const window *
     TRN_TRY(TRN_SCRATCH(context, own, 1));
     *own = *asset->surface;
     asset->surface = own;
-    TRN_TRY(follow(context, &from, map, TRN_WEIGHED_LAYERS, &own->weights));
+    TRN_TRY(trn_weights_resample(context, own, from.grid.resolution, map));
   }
   for (size_t i = 0; i < asset->layer_count; i++)
     TRN_TRY(trn_layer_regrid(context, &from, &asset->field, map, &asset->layers[i]));

@@ -31,19 +31,25 @@ trn_status trn_check_layers(const trn_checker *checker, const trn_surface *surfa
   const trn_surface_layer *layers = surface->layers;
   size_t count = surface->layer_count;
   TRN_TRY(trn_surface_check(checker->context, &(trn_surface){layers, count}, NULL));
+  /* The base, if no layer is without a band. */
+  size_t first = 0;
+  while (first < count && layers[first].paint_only) first++;
   bool has_plain = false;
-  for (size_t i = 0; i < count; i++) has_plain |= !layers[i].band.stated;
+  for (size_t i = 0; i < count; i++) has_plain |= !layers[i].band.stated && !layers[i].paint_only;
   for (size_t i = 0; i < count; i++) {
     const trn_auto_band *band = &layers[i].band;
-    bool is_weighed = splats != TRN_NOWHERE && i < TRN_WEIGHED_LAYERS;
-    bool is_base = is_weighed || (splats != TRN_EVERYWHERE && (!band->stated || (!has_plain && i == 0)));
+    /* Paint wins over every band. */
+    if (layers[i].paint_only || splats == TRN_OF_ANY_LAYER ||
+        (splats != TRN_NOWHERE && i < TRN_WEIGHED_LAYERS))
+      continue;
+    bool is_base = !band->stated || (!has_plain && i == first);
     reach own = reach_of(is_base ? NULL : band, gauge, true);
-    /* Every band goes over the base; only a later one over another band, and only a fifth over weights. */
-    size_t cover = is_weighed ? TRN_WEIGHED_LAYERS : band->stated ? i + 1 : 0;
+    /* Every band goes over the base, and only a later one over another band. */
+    size_t cover = band->stated ? i + 1 : 0;
     while (cover < count &&
            !(layers[cover].band.stated && holds(reach_of(&layers[cover].band, gauge, false), own)))
       cover++;
-    if (!is_base && !band->stated) {
+    if (splats == TRN_EVERYWHERE) {
       TRN_REPORT(checker, LAYER_NEVER_PAINTS, (double)i, TRN_NO_CHANNEL);
     } else if (own.bounds[0] > own.bounds[1]) {
       TRN_REPORT(checker, LAYER_NEVER_PAINTS, (double)i,

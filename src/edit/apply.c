@@ -20,14 +20,14 @@ typedef struct job {
 /* ---- Samples ---- */
 
 /* Beyond this a height is no ground, but a mark for missing data. */
-static bool is_ground(uint32_t height) {
-  return fabsf(trn_float_of(height)) <= 1e6F;
+static bool is_ground(uint64_t height) {
+  return fabsf(trn_float_of((uint32_t)height)) <= 1e6F;
 }
 
 /* A value of the delta's as the site would hold it. */
-static uint32_t translated(const job *work, int32_t map, uint32_t value) {
+static uint64_t translated(const job *work, int32_t map, uint64_t value) {
   if (map == TRN_BIOME) return work->delta->biomes.handle ? work->biomes[value] : value;
-  float level = trn_float_of(value);
+  float level = trn_float_of((uint32_t)value);
   if (!work->rescaled || !trn_map_has_levels(map) || (map == TRN_WATER && level < 0)) return value;
   const trn_grid *grid = &work->site->target.asset.field.grid;
   double metres = work->delta->base + level * work->delta->height;
@@ -40,8 +40,9 @@ static trn_rect part_of(const job *work, trn_rect rect) {
 }
 
 static trn_status read_now(const job *work, int32_t id, trn_rect part, trn_map *map, trn_block_values *now) {
-  TRN_TRY(trn_map_of(work->context, &work->site->target.asset, id, map));
-  trn_block_clear(now, id, part.x0, part.z0);
+  const trn_asset *asset = &work->site->target.asset;
+  TRN_TRY(trn_map_of(work->context, asset, id == TRN_WEIGHTS ? trn_paint_map_id(asset) : id, map));
+  trn_block_clear(now, map->id, part.x0, part.z0);
   memset(now->values[TRN_FROM], 0, sizeof now->values[TRN_FROM]);
   trn_block_read(work->context, now, TRN_FROM, map, work->frame.first, part);
   memcpy(now->values[TRN_TO], now->values[TRN_FROM], sizeof now->values[TRN_TO]);

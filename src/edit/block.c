@@ -3,7 +3,7 @@
 
 #include "terrane/water.h"
 
-enum { SIDE = TRN_BLOCK_SIDE, SAMPLES = SIDE * SIDE, WIDEST = sizeof(uint32_t) };
+enum { SIDE = TRN_BLOCK_SIDE, SAMPLES = SIDE * SIDE, WIDEST = sizeof(uint64_t) };
 
 typedef struct header {
   int32_t map;
@@ -16,10 +16,10 @@ typedef struct stored {
   uint8_t values[(2 * SAMPLES + 1) * WIDEST];
 } stored;
 
-static uint32_t word_at(const uint8_t *bytes, size_t size) {
-  uint32_t word;
+static uint64_t word_at(const uint8_t *bytes, size_t size) {
+  uint64_t word;
   memcpy(&word, bytes, sizeof word);
-  return word & UINT32_MAX >> (32 - 8 * size);
+  return word & UINT64_MAX >> (64 - 8 * size);
 }
 
 static size_t index_of(const trn_block_values *block, int32_t x, int32_t z) {
@@ -37,31 +37,27 @@ void trn_block_spread(trn_block_values *block, int side, trn_rect rect, const ui
   uint32_t blank = block->map == TRN_COLORS ? 0x808080 : block->map == TRN_WATER ? trn_bits_of(-1) : 0;
   size_t size = trn_sample_bytes(block->map), width = trn_rect_width(rect), done = 0;
   for (int32_t z = rect.z0; z <= rect.z1; z++) {
-    uint32_t *row = block->values[side] + index_of(block, rect.x0, z);
+    uint64_t *row = block->values[side] + index_of(block, rect.x0, z);
     for (size_t x = 0; x < width; x++, done += size) row[x] = samples ? word_at(samples + done, size) : blank;
   }
 }
 
-static trn_span span_of(const trn_map *map, const int32_t first[2], trn_rect rect) {
-  return trn_rect_span(trn_rect_moved(rect, first, -1), map->resolution, map->channels);
-}
-
 void trn_block_read(trn_context *context, trn_block_values *block, int side, const trn_map *map,
                     const int32_t first[2], trn_rect rect) {
-  _Alignas(float) uint8_t samples[(SAMPLES + 1) * WIDEST];
-  if (map->array.handle) context->host.read(context, map->array, span_of(map, first, rect), samples);
+  _Alignas(uint64_t) uint8_t samples[(SAMPLES + 1) * WIDEST];
+  if (map->array.handle) trn_map_read(context, map, trn_rect_moved(rect, first, -1), samples);
   trn_block_spread(block, side, rect, map->array.handle ? samples : NULL);
 }
 
 void trn_block_write(trn_context *context, const trn_block_values *block, int side, const trn_map *map,
                      const int32_t first[2], trn_rect rect) {
-  _Alignas(float) uint8_t samples[(SAMPLES + 1) * WIDEST];
-  size_t size = trn_sample_bytes(block->map), width = trn_rect_width(rect), done = 0;
+  _Alignas(uint64_t) uint8_t samples[(SAMPLES + 1) * WIDEST];
+  size_t size = map->sample_bytes, width = trn_rect_width(rect), done = 0;
   for (int32_t z = rect.z0; z <= rect.z1; z++) {
-    const uint32_t *row = block->values[side] + index_of(block, rect.x0, z);
+    const uint64_t *row = block->values[side] + index_of(block, rect.x0, z);
     for (size_t x = 0; x < width; x++, done += size) memcpy(samples + done, row + x, WIDEST);
   }
-  context->host.write(context, map->array, span_of(map, first, rect), samples);
+  trn_map_write(context, map, trn_rect_moved(rect, first, -1), samples, width);
 }
 
 void trn_block_mark(trn_block_values *block, trn_rect rect, bool all) {
@@ -71,6 +67,11 @@ void trn_block_mark(trn_block_values *block, trn_rect rect, bool all) {
       mask |= (uint32_t)(all || block->values[TRN_FROM][at] != block->values[TRN_TO][at]) << at % SIDE;
     block->mask[z - block->first[TRN_Z]] = mask;
   }
+  if (block->map != TRN_WEIGHT_LAYERS) return;
+  for (int32_t at = -1; (at = trn_block_next(block, at)) >= 0;) {
+    if (trn_has_later_layers(block->values[TRN_FROM][at] | block->values[TRN_TO][at])) return;
+  }
+  block->map = TRN_WEIGHTS;
 }
 
 trn_rect trn_block_load(trn_context *context, trn_array array, trn_block_values *block) {
@@ -125,7 +126,28 @@ trn_status trn_blocks_join(trn_context *context, trn_array earlier, trn_array la
     joined.values[TRN_TO][at] = next.values[TRN_TO][at];
   }
   for (int32_t z = 0; z < SIDE; z++) joined.mask[z] |= next.mask[z];
+  if (next.map == TRN_WEIGHT_LAYERS) joined.map = next.map;
   return trn_blocks_add(context, blocks, &joined);
+}
+
+/* One of a set of maps that cover a rect. It may have no array. */
+static trn_status map_among(trn_context *context, const trn_array arrays[TRN_MAPS], int32_t id, trn_rect rect,
+                            trn_map *map) {
+  bool is_paint = id == TRN_WEIGHT_LAYERS;
+  *map = (trn_map){id,
+                   {(int32_t)trn_rect_width(rect), (int32_t)trn_rect_rows(rect)},
+                   arrays[is_paint ? TRN_WEIGHTS : id],
+                   is_paint                 ? TRN_WEIGHED_LAYERS
+                   : trn_map_has_levels(id) ? 1
+                                            : trn_sample_bytes(id),
+                   trn_sample_bytes(id),
+                   arrays[TRN_WEIGHT_LAYERS]};
+  for (int32_t part = is_paint ? TRN_WEIGHTS : id; part <= id; part++) {
+    if (!arrays[part].handle) continue;
+    TRN_TRY(trn_array_expect(context, trn_map_name(part), arrays[part], trn_rect_samples(rect), map->channels,
+                             "sample"));
+  }
+  return TRN_OK;
 }
 
 trn_status trn_blocks_between(trn_context *context, const trn_array from[TRN_MAPS],
@@ -134,17 +156,12 @@ trn_status trn_blocks_between(trn_context *context, const trn_array from[TRN_MAP
   trn_block_values block;
   *blocks = (trn_blocks){0};
   for (int32_t id = 0; id < TRN_MAPS; id++) {
-    if (!forced && !from[id].handle && !to[id].handle) continue;
+    /* They are compared with their layers. */
+    if (id == TRN_WEIGHTS) continue;
     trn_map maps[2];
-    for (int side = TRN_FROM; side <= TRN_TO; side++) {
-      maps[side] = (trn_map){id,
-                             {(int32_t)trn_rect_width(rect), (int32_t)trn_rect_rows(rect)},
-                             side == TRN_FROM ? from[id] : to[id],
-                             trn_map_has_levels(id) ? 1 : trn_sample_bytes(id)};
-      if (!maps[side].array.handle) continue;
-      TRN_TRY(trn_array_expect(context, trn_map_name(id), maps[side].array, trn_rect_samples(rect),
-                               maps[side].channels, "sample"));
-    }
+    TRN_TRY(map_among(context, from, id, rect, &maps[TRN_FROM]));
+    TRN_TRY(map_among(context, to, id, rect, &maps[TRN_TO]));
+    if (!forced && !maps[TRN_FROM].array.handle && !maps[TRN_TO].array.handle) continue;
     for (int32_t z = rect.z0 & -SIDE; z <= rect.z1; z += SIDE) {
       for (int32_t x = rect.x0 & -SIDE; x <= rect.x1; x += SIDE) {
         trn_block_clear(&block, id, x, z);

@@ -9,10 +9,11 @@ typedef struct trn_block_values {
   int32_t map, first[2];
   uint32_t mask[TRN_BLOCK_SIDE]; /* for each row, a bit for each sample that the block has */
   /* Each side's samples, row by row. A sample's bytes are the low ones of a word. */
-  uint32_t values[2][TRN_BLOCK_SIDE * TRN_BLOCK_SIDE];
+  uint64_t values[2][TRN_BLOCK_SIDE * TRN_BLOCK_SIDE];
 } trn_block_values;
 
 static inline size_t trn_sample_bytes(int32_t map) {
+  if (map == TRN_WEIGHT_LAYERS) return sizeof(trn_weights);
   return map == TRN_COLORS ? 3 : map == TRN_HOLES || map == TRN_BIOME ? 1 : 4;
 }
 
@@ -56,7 +57,8 @@ void trn_block_read(trn_context *context, trn_block_values *block, int side, con
                     const int32_t first[2], trn_rect rect);
 void trn_block_write(trn_context *context, const trn_block_values *block, int side, const trn_map *map,
                      const int32_t first[2], trn_rect rect);
-/* Makes it have the samples of a rect whose sides differ, or all of them. */
+/* Makes it have the samples of a rect whose sides differ, or all of them. A block of paint becomes one of
+ * TRN_WEIGHTS if it can. */
 void trn_block_mark(trn_block_values *block, trn_rect rect, bool all);
 
 /* Returns the rect round its samples. */

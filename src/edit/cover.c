@@ -1,6 +1,7 @@
 /* How much a brush bears on each point: its outline, times its image, where its rules allow. */
 #include "base/blame.h"
 #include "edit/work.h"
+#include "mesh/shares.h"
 #include "terrane/water.h"
 
 /* A position on the grid as one on the image. */
@@ -48,6 +49,26 @@ static trn_status load_ruled(const trn_work *work, int32_t id, void *values_out)
   return trn_map_load(work->context, &map, work->ruled, values_out);
 }
 
+/* How each sample suits the rules that name surface layers. */
+static trn_status load_fitness(trn_work *work) {
+  trn_context *context = work->context;
+  const trn_brush *brush = &work->brush;
+  const trn_surface *surface = work->target->asset.surface;
+  size_t count = trn_rect_samples(work->ruled);
+  uint8_t *roles;
+  trn_mix *mixes;
+  TRN_TRY(trn_array_expect(context, "roles", brush->roles, TRN_MAX_SURFACE_LAYERS, 1, "layer"));
+  TRN_TRY(trn_array_load(context, brush->roles, &roles));
+  /* Otherwise a stroke would stop itself, once its paint outweighed the layer that it is to go on. */
+  if (brush->tool == TRN_PAINT_WEIGHTS && brush->index >= 0 && roles[brush->index] == TRN_UNNAMED)
+    roles[brush->index] = TRN_UNHEEDED;
+  TRN_TRY(TRN_SCRATCH(context, work->fitness, count));
+  TRN_TRY(TRN_SCRATCH(context, mixes, count));
+  TRN_TRY(trn_view_mixes(context, surface ? surface : &(trn_surface){0}, &work->ground, work->ruled, mixes));
+  for (size_t i = 0; i < count; i++) work->fitness[i] = trn_mix_fitness(mixes[i], roles);
+  return TRN_OK;
+}
+
 trn_status trn_cover_prepare(trn_work *work) {
   const trn_brush *brush = &work->brush;
   const trn_asset *asset = &work->target->asset;
@@ -55,6 +76,7 @@ trn_status trn_cover_prepare(trn_work *work) {
   if (brush->image.heights.handle) TRN_TRY(trn_blame_member(work->context, load_image(work), "image"));
   if (brush->ground != TRN_ANY_GROUND && asset->water.handle)
     TRN_TRY(load_ruled(work, TRN_WATER, &work->water));
+  if (brush->roles.handle) TRN_TRY(load_fitness(work));
   if (!brush->biomes.handle) return TRN_OK;
   TRN_TRY(trn_array_expect(work->context, "biomes", brush->biomes, TRN_MAX_BIOMES, 1, "biome"));
   TRN_TRY(trn_array_load(work->context, brush->biomes, &work->biomes));
@@ -68,6 +90,20 @@ static bool minds_slope(const trn_brush *brush) {
 /* A stamp's image is its shape, and not its mask. */
 static bool is_masked(const trn_work *work) {
   return work->image.heights && work->brush.tool != TRN_STAMP;
+}
+
+static double fitness_at(const trn_work *work, double x, double z) {
+  trn_rect rect = work->ruled;
+  x = trn_lesser(trn_greater(x, rect.x0), rect.x1) - rect.x0;
+  z = trn_lesser(trn_greater(z, rect.z0), rect.z1) - rect.z0;
+  size_t width = trn_rect_width(rect);
+  const float *cell = work->fitness + (size_t)z * width + (size_t)x;
+  double parts[4], fitness = 0;
+  trn_triangle_parts(x - floor(x), z - floor(z), parts);
+  for (size_t corner = 0; corner < 4; corner++) {
+    if (parts[corner] > 0) fitness += parts[corner] * cell[corner / 2 * width + corner % 2];
+  }
+  return trn_greater(fitness, 0);
 }
 
 /* The share of the outline's effect that the rules and the image leave. */
@@ -86,7 +122,8 @@ static double allowed(const trn_work *work, double x, double z, double height, c
   double level = trn_water_level(work->water ? work->water[nearest] : -1, work->target->asset.sea_level);
   bool is_wet = level > height && (level >= 0 || trn_is_world(work->target));
   if (brush->ground == (is_wet ? TRN_DRY_GROUND : TRN_WET_GROUND)) return 0;
-  return is_masked(work) ? trn_lesser(trn_greater(trn_image_at(work, x, z), 0), 1) : 1;
+  double share = work->fitness ? fitness_at(work, x, z) : 1;
+  return is_masked(work) ? share * trn_lesser(trn_greater(trn_image_at(work, x, z), 0), 1) : share;
 }
 
 double trn_cover_at(const trn_work *work, double x, double z, double height, const double slope[2]) {
@@ -101,7 +138,7 @@ void trn_cover_fill(trn_work *work) {
   trn_rect rect = brush->tool == TRN_THERMAL ? trn_rect_shared(work->ruled, work->area) : work->rect;
   bool sloped = minds_slope(brush);
   bool ruled = sloped || !isnan(brush->height_min) || !isnan(brush->height_max) || work->biomes ||
-               brush->ground != TRN_ANY_GROUND || is_masked(work);
+               work->fitness || brush->ground != TRN_ANY_GROUND || is_masked(work);
   work->even = work->sweeping && !ruled;
   for (int32_t z = rect.z0; z <= rect.z1; z++) {
     size_t at = trn_view_index(&work->view, rect.x0, z);

@@ -38,7 +38,7 @@ trn_rect trn_rect_united(trn_rect a, trn_rect b) {
 void trn_editor_report(trn_editor *editor, int32_t map, trn_rect rect) {
   trn_changes *changes = &editor->changes;
   changes->rect = changes->maps ? trn_rect_united(changes->rect, rect) : rect;
-  changes->maps |= 1U << map;
+  changes->maps |= 1U << map | (uint32_t)(map == TRN_WEIGHT_LAYERS) << TRN_WEIGHTS;
 }
 
 float trn_editor_clip(trn_editor *editor, const trn_grid *grid, float height) {
@@ -56,34 +56,60 @@ trn_changes trn_editor_changes(trn_editor *editor) {
 }
 
 const char *trn_map_name(int32_t id) {
-  static const char names[][8] = {"heights", "holes", "colors", "biome", "water", "weights", "pos"};
+  static const char names[][16] = {"heights", "holes",   "colors",       "biome",
+                                   "water",   "weights", "weightLayers", "pos"};
   return names[trn_min(id, TRN_MAPS)];
 }
 
 trn_status trn_map_of(trn_context *context, const trn_asset *asset, int32_t id, trn_map *map) {
-  static const uint8_t channels[] = {1, 1, 3, 1, 1, TRN_WEIGHED_LAYERS, 3};
-  const trn_array *arrays[] = {&asset->field.heights, &asset->field.holes,
-                               &asset->colors,        &asset->biome,
-                               &asset->water,         asset->surface ? &asset->surface->weights : NULL};
+  static const uint8_t channels[] = {1, 1, 3, 1, 1, TRN_WEIGHED_LAYERS, TRN_WEIGHED_LAYERS, 3};
+  const trn_surface *surface = asset->surface ? asset->surface : &(trn_surface){0};
+  const trn_array *arrays[] = {&asset->field.heights,  &asset->field.holes, &asset->colors,
+                               &asset->biome,          &asset->water,       &surface->weights,
+                               &surface->weight_layers};
   const int32_t *resolution = asset->field.grid.resolution;
   *map = (trn_map){id, {resolution[TRN_X], resolution[TRN_Z]}, .channels = channels[trn_min(id, TRN_MAPS)]};
   if (id < TRN_MAPS) {
-    if (arrays[id]) map->array = *arrays[id];
+    map->array = *arrays[id];
   } else if ((size_t)(id - TRN_MAPS) < asset->layer_count) {
     map->array = asset->layers[id - TRN_MAPS].pos;
     map->resolution[TRN_X] = (int32_t)asset->layers[id - TRN_MAPS].count;
     map->resolution[TRN_Z] = 1;
   }
   map->sample_bytes = map->channels * trn_type_size(map->array.type);
-  return trn_array_expect(context, trn_map_name(id), map->array,
-                          (size_t)map->resolution[TRN_X] * (size_t)map->resolution[TRN_Z], map->channels,
+  TRN_TRY(trn_array_expect(context, trn_map_name(id), map->array,
+                           (size_t)map->resolution[TRN_X] * (size_t)map->resolution[TRN_Z], map->channels,
+                           "sample"));
+  if (id != TRN_WEIGHT_LAYERS) return TRN_OK;
+  map->weight_layers = map->array;
+  map->array = surface->weights;
+  map->sample_bytes = sizeof(trn_weights);
+  return trn_array_expect(context, "weights", map->array, trn_grid_samples(&asset->field.grid), map->channels,
                           "sample");
+}
+
+void trn_map_read(trn_context *context, const trn_map *map, trn_rect rect, void *to) {
+  const trn_surface paint = {.weights = map->array, .weight_layers = map->weight_layers};
+  if (map->id == TRN_WEIGHT_LAYERS)
+    trn_weights_read(context, &paint, map->resolution, rect, to);
+  else
+    context->host.read(context, map->array, trn_rect_span(rect, map->resolution, map->channels), to);
+}
+
+void trn_map_write(trn_context *context, const trn_map *map, trn_rect rect, const void *from, size_t stride) {
+  const trn_surface paint = {.weights = map->array, .weight_layers = map->weight_layers};
+  trn_span span = trn_rect_span(rect, map->resolution, map->channels);
+  span.core_stride = stride * map->channels;
+  if (map->id == TRN_WEIGHT_LAYERS)
+    trn_weights_write(context, &paint, map->resolution, rect, from, stride);
+  else
+    context->host.write(context, map->array, span, from);
 }
 
 trn_status trn_map_load(trn_context *context, const trn_map *map, trn_rect rect, void *values_out) {
   void *values;
   TRN_TRY(trn_scratch(context, trn_rect_samples(rect), map->sample_bytes, &values));
-  context->host.read(context, map->array, trn_rect_span(rect, map->resolution, map->channels), values);
+  trn_map_read(context, map, rect, values);
   memcpy(values_out, &values, sizeof values);
   return TRN_OK;
 }

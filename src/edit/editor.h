@@ -2,7 +2,7 @@
 #ifndef TERRANE_EDIT_EDITOR_H
 #define TERRANE_EDIT_EDITOR_H
 
-#include "field/view.h"
+#include "mesh/weights.h"
 #include "terrane/edit.h"
 
 typedef struct trn_stroke {
@@ -55,21 +55,33 @@ static inline trn_rect trn_rect_widened(trn_rect rect, int32_t by) {
 /* The box round both. An empty rect adds nothing. */
 trn_rect trn_rect_united(trn_rect a, trn_rect b);
 
-/* A map as a grid of samples. A layer's `pos` is one row. */
+/* A map as a grid of samples. A layer's `pos` is one row. The samples of TRN_WEIGHT_LAYERS are
+ * `trn_weights`, and its `array` is the weights. */
 typedef struct trn_map {
   int32_t id, resolution[2];
   trn_array array;
   size_t channels, sample_bytes;
+  trn_array weight_layers;
 } trn_map;
 
 /* Fails unless the asset has the map, at the right length. */
 trn_status trn_map_of(trn_context *context, const trn_asset *asset, int32_t id, trn_map *map);
 const char *trn_map_name(int32_t id);
+/* The map that holds all of an asset's paint. */
+static inline int32_t trn_paint_map_id(const trn_asset *asset) {
+  return asset->surface && asset->surface->weight_layers.handle ? TRN_WEIGHT_LAYERS : TRN_WEIGHTS;
+}
+/* Copy a rect, and allocate nothing. The rows of `from` lie `stride` samples apart. */
+void trn_map_read(trn_context *context, const trn_map *map, trn_rect rect, void *to);
+void trn_map_write(trn_context *context, const trn_map *map, trn_rect rect, const void *from, size_t stride);
 /* Copies a rect into working memory. */
 trn_status trn_map_load(trn_context *context, const trn_map *map, trn_rect rect, void *values_out);
 /* Writes what differs of a rect, after keeping the tiles there. */
 trn_status trn_map_store(trn_context *context, trn_editor *editor, const trn_map *map, trn_rect rect,
                          const void *values);
+/* The same for paint, which it spoils. It fails if that needs a `weight_layers` which the asset lacks. */
+trn_status trn_weights_store(trn_context *context, trn_editor *editor, const trn_asset *asset, trn_rect rect,
+                             trn_weights *paint);
 
 /* Adds to what `trn_editor_changes` will report. */
 void trn_editor_report(trn_editor *editor, int32_t map, trn_rect rect);

@@ -1,12 +1,13 @@
 /* Copies of tiles from before their first change, and the records that are made of them.
  *
  * A record holds, for each tile that differs, its `place` and then each of its rows: one byte for where the
- * difference starts, one for its length, and those bytes. */
+ * difference starts, one for its length, and those bytes. Where a row is too long for that, they count
+ * pairs of bytes. */
 #include "edit/block.h"
 #include "edit/difference.h"
 #include "edit/editor.h"
 
-enum { TILE = TRN_BLOCK_SIDE, WIDEST_SAMPLE = 6, TILE_BYTES = TILE * TILE * WIDEST_SAMPLE };
+enum { TILE = TRN_BLOCK_SIDE, WIDEST_SAMPLE = sizeof(trn_weights), TILE_BYTES = TILE * TILE * WIDEST_SAMPLE };
 
 typedef struct place {
   int32_t map;
@@ -18,11 +19,11 @@ enum { ENTRY_BYTES = sizeof(place) + (size_t)2 * TILE + TILE_BYTES };
 typedef struct trn_kept_tile {
   struct trn_kept_tile *next;
   place place;
-  _Alignas(float) uint8_t bytes[];
+  _Alignas(trn_weights) uint8_t bytes[];
 } kept_tile;
 
-static trn_span span_of(const trn_map *map, trn_rect rect) {
-  return trn_rect_span(rect, map->resolution, map->channels);
+static size_t unit_of(size_t pitch) {
+  return pitch > UINT8_MAX ? 2 : 1;
 }
 
 static trn_status keep(trn_context *context, trn_editor *editor, const trn_map *map, trn_rect rect) {
@@ -41,7 +42,7 @@ static trn_status keep(trn_context *context, trn_editor *editor, const trn_map *
       kept_tile *tile;
       TRN_TRY(trn_allocate(context, 1, sizeof *tile + trn_rect_samples(own) * map->sample_bytes, &tile));
       *tile = (kept_tile){editor->tiles, {map->id, own}};
-      context->host.read(context, map->array, span_of(map, own), tile->bytes);
+      trn_map_read(context, map, own, tile->bytes);
       editor->tiles = tile;
       (*kept)[z * across + x] = 1;
     }
@@ -65,12 +66,22 @@ trn_status trn_map_store(trn_context *context, trn_editor *editor, const trn_map
   trn_scratch_rewind(context, mark);
   if (changed.z1 < 0) return TRN_OK;
   if (!editor->windowed) TRN_TRY(keep(context, editor, map, changed));
-  trn_span span = span_of(map, changed);
-  span.core_stride = trn_rect_width(rect) * map->channels;
   size_t start = (size_t)(changed.z0 - rect.z0) * pitch + (size_t)(changed.x0 - rect.x0) * size;
-  context->host.write(context, map->array, span, (const uint8_t *)values + start);
+  trn_map_write(context, map, changed, (const uint8_t *)values + start, trn_rect_width(rect));
   if (map->id < TRN_MAPS) trn_editor_report(editor, map->id, changed);
   return TRN_OK;
+}
+
+trn_status trn_weights_store(trn_context *context, trn_editor *editor, const trn_asset *asset, trn_rect rect,
+                             trn_weights *paint) {
+  int32_t id = trn_paint_map_id(asset);
+  for (size_t i = 0; id == TRN_WEIGHTS && i < trn_rect_samples(rect); i++) {
+    if (trn_has_later_layers(paint[i])) id = TRN_WEIGHT_LAYERS;
+    memcpy((uint8_t *)paint + i * sizeof(uint32_t), &(uint32_t){(uint32_t)paint[i]}, sizeof(uint32_t));
+  }
+  trn_map map;
+  TRN_TRY(trn_map_of(context, asset, id, &map));
+  return trn_map_store(context, editor, &map, rect, paint);
 }
 
 static void forget(trn_context *context, trn_editor *editor) {
@@ -103,22 +114,23 @@ static trn_status find(trn_context *context, const trn_asset *asset, const place
 /* Adds to `*length` what the kept tiles come to, and writes them if the record is there to take them. */
 static trn_status boil_down(trn_context *context, const trn_editor *editor, const trn_asset *asset,
                             trn_array record, size_t *length) {
-  _Alignas(float) uint8_t now[TILE_BYTES], entry[ENTRY_BYTES];
+  _Alignas(trn_weights) uint8_t now[TILE_BYTES], entry[ENTRY_BYTES];
   for (const kept_tile *tile = editor->tiles; tile; tile = tile->next) {
     trn_map map;
     TRN_TRY(find(context, asset, &tile->place, &map));
-    trn_span span = span_of(&map, tile->place.rect);
-    context->host.read(context, map.array, span, now);
+    trn_map_read(context, &map, tile->place.rect, now);
     size_t pitch = trn_rect_width(tile->place.rect) * map.sample_bytes, used = sizeof(place);
+    size_t rows = trn_rect_rows(tile->place.rect), unit = unit_of(pitch);
     memcpy(entry, &tile->place, used);
-    for (size_t at = 0; at < span.rows * pitch; at += pitch) {
+    for (size_t at = 0; at < rows * pitch; at += pitch) {
       size_t first, count = trn_bytes_differing(tile->bytes + at, now + at, pitch, &first);
-      entry[used++] = (uint8_t)first;
-      entry[used++] = (uint8_t)count;
-      if (record.handle) memcpy(entry + used, tile->bytes + at + first, count);
+      if (count > 0) count = trn_round_up(count + first % unit, unit);
+      entry[used++] = (uint8_t)(first / unit);
+      entry[used++] = (uint8_t)(count / unit);
+      if (record.handle) memcpy(entry + used, tile->bytes + at + first / unit * unit, count);
       used += count;
     }
-    if (used == sizeof(place) + 2 * span.rows) continue;
+    if (used == sizeof(place) + 2 * rows) continue;
     if (record.handle) trn_array_write(context, record, *length, used, entry);
     *length += used;
   }
@@ -142,7 +154,7 @@ trn_status trn_editor_revert(trn_context *context, trn_editor *editor, const trn
   for (const kept_tile *tile = editor->tiles; tile; tile = tile->next) {
     trn_map map;
     TRN_TRY(find(context, asset, &tile->place, &map));
-    context->host.write(context, map.array, span_of(&map, tile->place.rect), tile->bytes);
+    trn_map_write(context, &map, tile->place.rect, tile->bytes, trn_rect_width(tile->place.rect));
   }
   abandon(context, editor);
   return TRN_OK;
@@ -151,7 +163,7 @@ trn_status trn_editor_revert(trn_context *context, trn_editor *editor, const trn
 /* Without `blocks` it makes the exchange. With them it only lists what the exchange would take back. */
 static trn_status exchange(trn_context *context, const trn_asset *asset, trn_array record,
                            trn_blocks *blocks) {
-  _Alignas(float) uint8_t now[TILE_BYTES], entry[ENTRY_BYTES], spare[TILE * WIDEST_SAMPLE];
+  _Alignas(trn_weights) uint8_t now[TILE_BYTES], entry[ENTRY_BYTES], spare[TILE * WIDEST_SAMPLE];
   trn_block_values block;
   for (size_t done = 0, used; done < record.length; done += used) {
     trn_array_read(context, record, done, trn_min_size(record.length - done, sizeof entry), entry);
@@ -159,16 +171,15 @@ static trn_status exchange(trn_context *context, const trn_asset *asset, trn_arr
     trn_map map;
     memcpy(&where, entry, used = sizeof where);
     TRN_TRY(find(context, asset, &where, &map));
-    trn_span span = span_of(&map, where.rect);
-    context->host.read(context, map.array, span, now);
-    size_t pitch = trn_rect_width(where.rect) * map.sample_bytes;
+    trn_map_read(context, &map, where.rect, now);
+    size_t pitch = trn_rect_width(where.rect) * map.sample_bytes, unit = unit_of(pitch);
     bool listed = blocks && where.map < TRN_MAPS;
     if (listed) {
       trn_block_clear(&block, where.map, where.rect.x0, where.rect.z0);
       trn_block_spread(&block, TRN_TO, where.rect, now);
     }
-    for (uint8_t *row = now; row < now + span.rows * pitch; row += pitch) {
-      size_t first = entry[used++], count = entry[used++];
+    for (uint8_t *row = now; row < now + trn_rect_rows(where.rect) * pitch; row += pitch) {
+      size_t first = entry[used++] * unit, count = entry[used++] * unit;
       memcpy(spare, row + first, count);
       memcpy(row + first, entry + used, count);
       memcpy(entry + used, spare, count);
@@ -180,7 +191,7 @@ static trn_status exchange(trn_context *context, const trn_asset *asset, trn_arr
       TRN_TRY(trn_blocks_add(context, blocks, &block));
     }
     if (blocks) continue;
-    context->host.write(context, map.array, span, now);
+    trn_map_write(context, &map, where.rect, now, trn_rect_width(where.rect));
     trn_array_write(context, record, done, used, entry);
   }
   return TRN_OK;

@@ -1,7 +1,9 @@
 /* The tools that change a map other than the heights. */
-#include "mesh/paint.h"
+#include <stdlib.h>
+
 #include "edit/instances.h"
 #include "edit/work.h"
+#include "mesh/shares.h"
 #include "terrane/water.h"
 
 /* Rounding up or down by chance lets a light touch add up, where rounding to the nearest would stall. */
@@ -9,34 +11,96 @@ static uint8_t blend(double from, double to, double share, double chance) {
   return (uint8_t)(from + (to - from) * share + chance * 0.999);
 }
 
-/* What the automatic bands give a sample, as shares of 255. */
-static void automatic(const trn_work *work, const trn_painter *painter, int32_t x, int32_t z,
-                      double shares[TRN_WEIGHED_LAYERS]) {
-  double slope[2], normal[3], sum = 0;
-  trn_view_slope(&work->ground, x, z, slope);
-  trn_slope_normal(work->grid, slope, normal);
-  float heights[5] = {trn_view_height(&work->view, x, z)}, normals[15] = {0, (float)normal[1]};
-  float colors[15], weights[5 * TRN_WEIGHED_LAYERS];
-  trn_paint(painter, &(trn_canvas){1, heights, normals, .colors = colors, .weights = weights});
-  for (int k = 0; k < TRN_WEIGHED_LAYERS; k++) sum += weights[k];
-  for (int k = 0; k < TRN_WEIGHED_LAYERS; k++)
-    shares[k] = sum > 0 ? floor(weights[k] / sum * UINT8_MAX + 0.5) : 0;
+static double chance_at(const trn_work *work, int32_t x, int32_t z) {
+  const int32_t *first = work->frame.first;
+  return trn_random_at(work->salt, (uint32_t)(x + first[TRN_X]), (uint32_t)(z + first[TRN_Z])) * 0x1p-32;
 }
 
-static void paint_weights(const trn_work *work, const trn_painter *painter, int32_t x, int32_t z,
-                          double share, double chance, uint8_t *weights) {
-  int32_t layer = work->brush.index;
-  bool bare = !trn_any_nonzero(weights, TRN_WEIGHED_LAYERS), settled = layer < 0;
-  if (bare && settled) return;
-  double shares[TRN_WEIGHED_LAYERS] = {0};
-  if (bare || settled) automatic(work, painter, x, z, shares);
-  for (int k = 0; k < TRN_WEIGHED_LAYERS; k++) {
-    double to = layer < 0 ? shares[k] : k == layer ? UINT8_MAX : 0;
-    weights[k] = blend(bare ? shares[k] : weights[k], to, share, chance);
-    settled &= fabs(weights[k] - to) <= 2;
-  }
-  if (settled) memset(weights, 0, TRN_WEIGHED_LAYERS);
+/* ---- Weights ---- */
+
+/* The layers that a sample has or is to have, with the weights that it goes from and towards. */
+typedef struct passage {
+  int count;
+  uint8_t layers[2 * TRN_WEIGHED_LAYERS];
+  int32_t weights[2][2 * TRN_WEIGHED_LAYERS];
+} passage;
+
+enum { FROM, TOWARDS };
+
+static void enter(passage *way, int side, uint8_t layer, uint8_t weight) {
+  if (weight == 0) return;
+  int at = 0;
+  while (at < way->count && way->layers[at] != layer) at++;
+  way->layers[at] = layer;
+  way->count += at == way->count;
+  way->weights[side][at] = trn_min(way->weights[side][at] + weight, UINT8_MAX);
 }
+
+/* A fifth layer that is too light to be kept wears down the lightest of the four, so that light touches add
+ * up until it has that one's place. It is the last. */
+static void make_room(uint8_t weights[TRN_WEIGHED_LAYERS + 1]) {
+  uint8_t *lightest = weights, *fifth = weights + TRN_WEIGHED_LAYERS;
+  for (uint8_t *other = weights; other < fifth; other++) {
+    if (*other <= *lightest) lightest = other;
+  }
+  if (*fifth > *lightest) return;
+  *lightest -= *fifth;
+  *fifth = 0;
+}
+
+/* `bands` is what the sample would show without paint. */
+static trn_weights paint_weights(const trn_work *work, trn_weights paint, trn_mix bands, double share,
+                                 double chance, trn_tally *tally) {
+  int32_t layer = work->brush.index;
+  passage way = {0};
+  for (int k = 0; k < TRN_WEIGHED_LAYERS; k++) {
+    if (trn_slot_layer(paint, k) < work->target->asset.surface->layer_count)
+      enter(&way, FROM, trn_slot_layer(paint, k), trn_slot_weight(paint, k));
+  }
+  bool bare = way.count == 0, settled = layer < 0;
+  if (bare && settled) return 0;
+  for (int k = 0; (bare || settled) && k < TRN_WEIGHED_LAYERS; k++)
+    enter(&way, bare ? FROM : TOWARDS, bands.layers[k], bands.shares[k]);
+  if (layer >= 0) enter(&way, TOWARDS, (uint8_t)layer, UINT8_MAX);
+  uint8_t weights[2 * TRN_WEIGHED_LAYERS] = {0};
+  for (int i = 0; i < way.count; i++) {
+    weights[i] = blend(way.weights[FROM][i], way.weights[TOWARDS][i], share, chance);
+    settled &= abs(weights[i] - way.weights[TOWARDS][i]) <= 2;
+  }
+  if (settled) return 0;
+  if (way.count <= TRN_WEIGHED_LAYERS) return trn_weights_arrange(way.layers, weights);
+  if (layer >= 0) make_room(weights);
+  for (int i = 0; i < way.count; i++) trn_tally_add(tally, way.layers[i], weights[i]);
+  return trn_tally_take(tally);
+}
+
+static trn_status paint_layer(const trn_work *work) {
+  trn_context *context = work->context;
+  const trn_asset *asset = &work->target->asset;
+  const trn_surface *surface = asset->surface;
+  trn_rect rect = work->rect;
+  trn_weights *paint;
+  trn_mix *bands;
+  trn_tally tally = {0};
+  TRN_TRY(trn_map_of(context, asset, trn_paint_map_id(asset), &(trn_map){0}));
+  TRN_TRY(TRN_SCRATCH(context, paint, trn_rect_samples(rect)));
+  TRN_TRY(TRN_SCRATCH(context, bands, trn_rect_samples(rect)));
+  TRN_TRY(trn_view_mixes(context, &(trn_surface){surface->layers, surface->layer_count}, &work->ground, rect,
+                         bands));
+  trn_weights_read(context, surface, work->grid->resolution, rect, paint);
+  size_t i = 0;
+  for (int32_t z = rect.z0; z <= rect.z1; z++) {
+    size_t at = trn_view_index(&work->view, rect.x0, z);
+    for (int32_t x = rect.x0; x <= rect.x1; x++, at++, i++) {
+      double share = work->cover[at] * work->amount;
+      if (isnan(work->view.heights[at]) || !(share > 0)) continue;
+      paint[i] = paint_weights(work, paint[i], bands[i], share, chance_at(work, x, z), &tally);
+    }
+  }
+  return trn_weights_store(context, work->editor, asset, rect, paint);
+}
+
+/* ---- The other maps ---- */
 
 trn_status trn_paint_map(const trn_work *work) {
   static const uint8_t maps[] = {TRN_COLORS, TRN_WEIGHTS, TRN_BIOME, TRN_WATER, TRN_WATER, TRN_HOLES};
@@ -45,6 +109,7 @@ trn_status trn_paint_map(const trn_work *work) {
   const trn_asset *asset = &work->target->asset;
   trn_tool tool = brush->tool;
   trn_rect rect = work->rect;
+  if (tool == TRN_PAINT_WEIGHTS) return paint_layer(work);
   if (tool == TRN_DRY && !asset->water.handle) return TRN_OK;
   float level = tool == TRN_DRY ? -1 : trn_wet_level((float)trn_work_height(work, brush->level));
   if (tool == TRN_PAINT_WATER && level > work->editor->range[1]) {
@@ -54,15 +119,9 @@ trn_status trn_paint_map(const trn_work *work) {
   }
   trn_map map;
   uint8_t *values;
-  trn_painter painter;
   TRN_TRY(trn_map_of(context, asset, maps[tool - TRN_PAINT_COLOR], &map));
   TRN_TRY(trn_map_load(context, &map, rect, &values));
-  if (tool == TRN_PAINT_WEIGHTS) {
-    trn_surface bands = {asset->surface->layers, asset->surface->layer_count};
-    TRN_TRY(trn_painter_make(context, &bands, work->grid, rect, &painter));
-  }
   const double color[3] = {brush->red, brush->green, brush->blue};
-  const int32_t *first = work->frame.first;
   uint8_t *value = values;
   for (int32_t z = rect.z0; z <= rect.z1; z++) {
     size_t at = trn_view_index(&work->view, rect.x0, z);
@@ -70,12 +129,9 @@ trn_status trn_paint_map(const trn_work *work) {
       float height = work->view.heights[at];
       double share = work->cover[at] * work->amount;
       if (isnan(height) || !(tool >= TRN_PAINT_BIOME ? work->cover[at] >= 0.5F : share > 0)) continue;
-      double chance =
-          trn_random_at(work->salt, (uint32_t)(x + first[TRN_X]), (uint32_t)(z + first[TRN_Z])) * 0x1p-32;
       if (tool == TRN_PAINT_COLOR) {
+        double chance = chance_at(work, x, z);
         for (int k = 0; k < 3; k++) value[k] = blend(value[k], floor(color[k] * 127.5 + 0.5), share, chance);
-      } else if (tool == TRN_PAINT_WEIGHTS) {
-        paint_weights(work, &painter, x, z, share, chance, value);
       } else if (map.id != TRN_WATER) {
         *value = tool == TRN_CUT_HOLE ? 1 : (uint8_t)brush->index;
       } else if (tool == TRN_DRY || height < level) {

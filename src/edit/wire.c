@@ -60,23 +60,34 @@ static bool has(const trn_block_values *block, int32_t at) {
   return block->mask[at / SIDE] >> at % SIDE & 1;
 }
 
-/* Each word less its prediction. Levels lie on a plane through three neighbours; paint repeats the last. */
-static void code_plane(coder *own, const trn_block_values *block, uint32_t *words) {
-  uint32_t previous = 0;
+/* Each of the four bytes from `lowest` on, or as many as the samples have, less that of the last sample. */
+static void code_bytes(coder *own, const trn_block_values *block, size_t lowest, uint64_t *words) {
+  size_t end = 8 * trn_min_size(trn_sample_bytes(block->map), lowest + 4);
+  uint64_t previous = 0;
   for (int32_t at = -1; (at = trn_block_next(block, at)) >= 0; previous = words[at]) {
-    if (!trn_map_has_levels(block->map)) {
-      uint32_t word = 0;
-      for (size_t shift = 0; shift < 8 * trn_sample_bytes(block->map); shift += 8) {
-        uint8_t last = (uint8_t)(previous >> shift);
-        word |= (uint32_t)(uint8_t)(last + code_byte(own, (uint8_t)((words[at] >> shift) - last))) << shift;
-      }
-      words[at] = word;
-      continue;
+    uint64_t word = own->cursor && lowest == 0 ? 0 : words[at];
+    for (size_t shift = 8 * lowest; shift < end; shift += 8) {
+      uint8_t last = (uint8_t)(previous >> shift);
+      word |= (uint64_t)(uint8_t)(last + code_byte(own, (uint8_t)((words[at] >> shift) - last))) << shift;
     }
+    words[at] = word;
+  }
+}
+
+/* Each word less its prediction. Levels lie on a plane through three neighbours; paint repeats the last. */
+static void code_plane(coder *own, const trn_block_values *block, uint64_t *words) {
+  if (!trn_map_has_levels(block->map)) {
+    for (size_t lowest = 0; lowest < trn_sample_bytes(block->map); lowest += 4)
+      code_bytes(own, block, lowest, words);
+    return;
+  }
+  uint64_t previous = 0;
+  for (int32_t at = -1; (at = trn_block_next(block, at)) >= 0; previous = words[at]) {
     bool west = at % SIDE > 0 && has(block, at - 1), north = at >= SIDE && has(block, at - SIDE);
-    uint32_t guess = north && !west ? words[at - SIDE] : previous;
+    uint64_t guess = north && !west ? words[at - SIDE] : previous;
     if (west && north && has(block, at - SIDE - 1)) guess += words[at - SIDE] - words[at - SIDE - 1];
-    words[at] = guess + (uint32_t)code_number(own, (int32_t)(words[at] - guess), (int64_t)1 << 31);
+    words[at] =
+        (uint32_t)(guess + (uint64_t)code_number(own, (int32_t)(words[at] - guess), (int64_t)1 << 31));
   }
 }
 
@@ -84,7 +95,6 @@ static void code_plane(coder *own, const trn_block_values *block, uint32_t *word
 static uint32_t converted(coder *own, int32_t map, uint32_t word, bool reading) {
   const trn_frame *frame = own->frame;
   float level = trn_float_of(word);
-  if (!trn_map_has_levels(map)) return word;
   if (frame->steps == 0) {
     own->faulty |= reading && map == TRN_WATER && !(isfinite(level) && trn_code_of(level) <= TRN_TOP_CODE);
     return word;
@@ -112,16 +122,18 @@ static void code_block(coder *own, trn_block_values *block) {
       differing |= (uint32_t)code_byte(own, (uint8_t)((block->mask[z] ^ above) >> shift)) << shift;
     block->mask[z] = above ^ differing;
   }
-  uint32_t *from = block->values[own->sides[TRN_FROM]], *to = block->values[own->sides[TRN_TO]];
-  for (int32_t at = -1; !reading && (at = trn_block_next(block, at)) >= 0;) {
-    to[at] = converted(own, block->map, to[at], false);
-    from[at] = converted(own, block->map, from[at], false) - (levels ? to[at] : 0);
+  uint64_t *from = block->values[own->sides[TRN_FROM]], *to = block->values[own->sides[TRN_TO]];
+  for (int32_t at = -1; !reading && levels && (at = trn_block_next(block, at)) >= 0;) {
+    to[at] = converted(own, block->map, (uint32_t)to[at], false);
+    from[at] = converted(own, block->map, (uint32_t)from[at], false) - (uint32_t)to[at];
   }
   code_plane(own, block, to);
   if (own->guarded) code_plane(own, block, from);
   for (int32_t at = -1; reading && (at = trn_block_next(block, at)) >= 0;) {
-    from[at] = converted(own, block->map, !own->guarded ? to[at] : from[at] + (levels ? to[at] : 0), true);
-    to[at] = converted(own, block->map, to[at], true);
+    from[at] = !own->guarded ? to[at] : from[at] + (levels ? to[at] : 0);
+    if (!levels) continue;
+    from[at] = converted(own, block->map, (uint32_t)from[at], true);
+    to[at] = converted(own, block->map, (uint32_t)to[at], true);
   }
 }
 

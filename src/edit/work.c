@@ -46,8 +46,7 @@ static trn_status check_numbers(trn_context *context, const trn_brush *brush) {
 static trn_status check_index(trn_context *context, const trn_asset *asset, const trn_brush *brush) {
   trn_tool tool = brush->tool;
   size_t count = tool == TRN_PAINT_BIOME ? asset->biome_count : tool >= TRN_SCATTER ? asset->layer_count : 1;
-  if (tool == TRN_PAINT_WEIGHTS)
-    count = asset->surface ? trn_min_size(asset->surface->layer_count, TRN_WEIGHED_LAYERS) : 0;
+  if (tool == TRN_PAINT_WEIGHTS) count = asset->surface ? asset->surface->layer_count : 0;
   int32_t least = tool == TRN_PAINT_WEIGHTS || tool == TRN_ERASE ? -1 : 0;
   if (brush->index >= least && brush->index < (int32_t)count) return TRN_OK;
   return TRN_REFUSE(context, TRN_OUT_OF_RANGE, tool == TRN_PAINT_BIOME ? "biome" : "layer",
@@ -59,6 +58,8 @@ trn_status trn_work_begin(trn_context *context, trn_editor *editor, trn_edit_tar
   TRN_TRY(trn_target_check(context, target));
   TRN_TRY(check_numbers(context, brush));
   TRN_TRY(check_index(context, &target->asset, brush));
+  if (brush->tool == TRN_PAINT_WEIGHTS && (!target->asset.surface || target->asset.surface->layer_count == 0))
+    return TRN_REFUSE(context, TRN_INVALID_ARGUMENT, "surface", "must have layers to paint.");
   *work = (trn_work){context, editor, target, &target->asset.field.grid, *brush, trn_frame_of(target)};
   trn_editor_enter(editor, target);
   trn_brush *own = &work->brush;
@@ -129,7 +130,8 @@ void trn_work_plan(const trn_work *work) {
   trn_tool tool = brush->tool;
   bool alone =
       tool <= TRN_TERRACE || (tool >= TRN_PAINT_COLOR && tool <= TRN_CUT_HOLE && tool != TRN_PAINT_WEIGHTS);
-  double reach = alone && isnan(brush->slope_min) && isnan(brush->slope_max) ? 0 : work->margin;
+  bool minds_slope = !isnan(brush->slope_min) || !isnan(brush->slope_max) || brush->roles.handle;
+  double reach = alone && !minds_slope ? 0 : work->margin;
   /* A dart may fall a gap outside the rect, and minds the instances within a gap of it. */
   for (trn_axis axis = TRN_X; axis <= TRN_Z && tool == TRN_SCATTER; axis++)
     reach =

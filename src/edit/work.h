@@ -42,7 +42,7 @@ typedef struct trn_work {
   /* For the rules, over `ruled`; NULL if they need none. */
   trn_rect ruled;
   uint8_t *biome, *biomes;
-  float *water;
+  float *water, *fitness;
 } trn_work;
 
 /* Checks the brush and the target, and fills in what depends on neither a stroke nor a sweep. */

@@ -46,8 +46,28 @@ static trn_status load(trn_context *context, const patch *from, int32_t id, trn_
                       values_out);
 }
 
+static trn_status copy_paint(trn_context *context, const patch *from, trn_rect band, bool checking) {
+  const trn_surface given = {.weights = from->maps[TRN_WEIGHTS],
+                             .weight_layers = from->maps[TRN_WEIGHT_LAYERS]};
+  const trn_asset *asset = &from->target->asset;
+  trn_rect rect = from->rect;
+  for (int32_t id = TRN_WEIGHTS; id <= (given.weight_layers.handle ? TRN_WEIGHT_LAYERS : TRN_WEIGHTS); id++) {
+    TRN_TRY(trn_map_of(context, asset, id, &(trn_map){0}));
+    TRN_TRY(trn_array_expect(context, trn_map_name(id), from->maps[id], trn_rect_samples(rect),
+                             TRN_WEIGHED_LAYERS, "sample"));
+  }
+  if (checking) return TRN_OK;
+  trn_weights *paint;
+  TRN_TRY(TRN_SCRATCH(context, paint, trn_rect_samples(band)));
+  trn_weights_read(context, &given, (int32_t[]){(int32_t)trn_rect_width(rect), (int32_t)trn_rect_rows(rect)},
+                   trn_rect_moved(band, (int32_t[]){rect.x0, rect.z0}, -1), paint);
+  for (size_t i = 0; i < trn_rect_samples(band); i++) paint[i] = trn_weights_canonical(paint[i]);
+  return trn_weights_store(context, from->editor, asset, band, paint);
+}
+
 static trn_status copy_band(trn_context *context, const patch *from, int32_t id, trn_rect band,
                             bool checking) {
+  if (id == TRN_WEIGHTS) return copy_paint(context, from, band, checking);
   const trn_asset *asset = &from->target->asset;
   trn_map map;
   uint8_t *holes = NULL;
@@ -72,19 +92,20 @@ trn_status trn_editor_write(trn_context *context, trn_editor *editor, trn_edit_t
                             const trn_array maps[TRN_MAPS]) {
   TRN_TRY(trn_target_check(context, target));
   TRN_TRY(trn_rect_check(context, rect, target->asset.field.grid.resolution));
+  if (maps[TRN_WEIGHT_LAYERS].handle && !maps[TRN_WEIGHTS].handle)
+    return TRN_REFUSE(context, TRN_INVALID_ARGUMENT, "weightLayers", "must come with weights.");
   if (trn_rect_is_empty(rect)) return TRN_OK;
   trn_editor_enter(editor, target);
   const patch from = {editor, target, rect, maps};
   /* Holes come last and in one piece: once a layer has lost instances, its runs are of no more use. */
-  static const uint8_t order[TRN_MAPS] = {TRN_HEIGHTS, TRN_COLORS,  TRN_BIOME,
-                                          TRN_WATER,   TRN_WEIGHTS, TRN_HOLES};
+  static const uint8_t order[] = {TRN_HEIGHTS, TRN_COLORS, TRN_BIOME, TRN_WATER, TRN_WEIGHTS, TRN_HOLES};
   trn_mark mark = context->scratch;
-  for (int32_t turn = 0; turn < 2 * TRN_MAPS; turn++) {
-    int32_t id = order[turn % TRN_MAPS];
+  for (size_t turn = 0; turn < 2 * sizeof order; turn++) {
+    int32_t id = order[turn % sizeof order];
     bool whole = id == TRN_HOLES && target->asset.layer_count > 0;
     int32_t rows = whole ? TRN_MAX_SIDE : trn_divide_up(4 * TRN_PIECE, (int32_t)trn_rect_width(rect));
     /* A hole that is closed uncovers a height, which must be fit to be seen. */
-    bool checking = turn < TRN_MAPS, uncovers = checking && id == TRN_HEIGHTS && maps[TRN_HOLES].handle;
+    bool checking = turn < sizeof order, uncovers = checking && id == TRN_HEIGHTS && maps[TRN_HOLES].handle;
     for (int32_t z = rect.z0; (maps[id].handle || uncovers) && z <= rect.z1; z += rows) {
       trn_rect band = {rect.x0, z, rect.x1, trn_min(z + rows - 1, rect.z1)};
       TRN_TRY(copy_band(context, &from, id, band, checking));

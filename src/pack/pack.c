@@ -3,6 +3,7 @@
 
 #include "asset/layer.h"
 #include "base/blame.h"
+#include "mesh/weights.h"
 #include "pack/sections.h"
 
 typedef enum kind {
@@ -43,14 +44,17 @@ static const coding KINDS[UNKNOWN] = {
     {"MODL", "defl", trn_put_details, trn_take_details},
 };
 
-static const coding *coding_of(kind own, bool exact) {
+/* The second codec of a section that has one: "exac", or that of an extended surface. */
+static const coding *coding_of(kind own, bool is_second) {
   static const coding heights = {"HGHT", "exac", trn_put_exact_heights, trn_take_exact_heights};
   static const coding water = {"WATR", "exac", trn_put_exact_water, trn_take_exact_water};
-  return exact && own == HEIGHTS ? &heights : exact && own == WATER ? &water : &KINDS[own];
+  static const coding surface = {"SURF", "many", trn_put_surface, trn_take_surface};
+  if (!is_second) return &KINDS[own];
+  return own == HEIGHTS ? &heights : own == WATER ? &water : own == SURFACE ? &surface : &KINDS[own];
 }
 
 static const coding *coding_in(kind own, const trn_section_header *header) {
-  return coding_of(own, memcmp(header->codec, "exac", 4) == 0);
+  return coding_of(own, memcmp(header->codec, KINDS[own].codec, 4) != 0);
 }
 
 static kind kind_of(const char tag[4]) {
@@ -79,7 +83,6 @@ static trn_status put_extra(trn_writer *writer, const trn_extra_section *extra, 
 }
 
 static trn_status pack(trn_context *context, const trn_asset *asset, bool exact, trn_array *file) {
-  TRN_TRY(trn_asset_check(context, asset));
   const size_t counts[UNKNOWN] = {
       [GRID] = 1,
       [HEIGHTS] = 1,
@@ -97,7 +100,7 @@ static trn_status pack(trn_context *context, const trn_asset *asset, bool exact,
   trn_writer writer = trn_writer_start(context);
   for (kind each = GRID; each < UNKNOWN; each++) {
     for (size_t i = 0; i < counts[each]; i++) {
-      const coding *own = coding_of(each, exact);
+      const coding *own = coding_of(each, each == SURFACE ? trn_surface_is_extended(asset->surface) : exact);
       trn_section_begin(&writer, own->tag, own->codec, TRN_SECTION_REQUIRED | TRN_SECTION_GRID_BOUND);
       TRN_TRY(own->put(&writer, asset, i));
       TRN_TRY(trn_section_end(&writer));
@@ -108,10 +111,18 @@ static trn_status pack(trn_context *context, const trn_asset *asset, bool exact,
 }
 
 trn_status trn_pack(trn_context *context, const trn_asset *asset, trn_array *file) {
-  return pack(context, asset, false, file);
+  TRN_TRY(trn_asset_check(context, asset));
+  if (!asset->surface) return pack(context, asset, false, file);
+  /* An editor may have given it `weight_layers` that its paint did not come to need. */
+  trn_asset own = *asset;
+  trn_surface surface = *asset->surface;
+  trn_weights_finish(context, &surface);
+  own.surface = &surface;
+  return pack(context, &own, false, file);
 }
 
 trn_status trn_pack_exact(trn_context *context, const trn_asset *asset, trn_array *file) {
+  TRN_TRY(trn_asset_check(context, asset));
   return pack(context, asset, true, file);
 }
 

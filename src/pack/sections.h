@@ -21,6 +21,9 @@ bool trn_has_details(const trn_asset *asset);
 trn_section_put trn_put_exact_heights, trn_put_exact_water;
 trn_section_take trn_take_exact_heights, trn_take_exact_water;
 
+/* Whether SURF needs the codec "many". */
+bool trn_surface_is_extended(const trn_surface *surface);
+
 /* A U8 array of 3 or 4 channels a sample, as a plane for each. Three are a colour's, and are coded as such.
  */
 trn_status trn_put_pixels(trn_writer *writer, const trn_grid *grid, trn_array pixels, size_t channels);

@@ -3,9 +3,11 @@
  * Each band costs a few bytes and a little time to decode. So the low levels, which hold nearly all of a
  * world's bytes, have one, and the high levels, which nearly every save rewrites, have many. */
 #include "base/simd.h"
+#include "mesh/weights.h"
 #include "pack/block.h"
 #include "pack/plane.h"
 #include "pack/records.h"
+#include "pack/weight_layers.h"
 #include "terrane/water.h"
 #include "world/files.h"
 
@@ -274,6 +276,12 @@ trn_status trn_tile_map_is_blank(trn_context *context, const trn_world_lattice *
                                  const trn_world_tile *tile, int map, bool *is_blank) {
   *is_blank = !tile->maps[map].handle;
   if (*is_blank || map == TRN_TILE_HEIGHTS) return TRN_OK;
+  if (map == TRN_TILE_WEIGHT_LAYERS) {
+    *is_blank = trn_names_first_layers(context, tile->maps[map]);
+    if (*is_blank) return TRN_OK;
+    /* They say nothing without weights. */
+    map = TRN_TILE_WEIGHTS;
+  }
   void *samples;
   size_t count = trn_tile_samples(lattice), same = 0;
   TRN_TRY(trn_tile_map_load(context, lattice, tile, map, trn_tile_whole(lattice), (void *)&samples));
@@ -294,6 +302,11 @@ static trn_status put_samples(trn_writer *writer, const trn_world_lattice *latti
   void *samples;
   TRN_TRY(trn_tile_map_load(context, lattice, tile, map, band, (void *)&samples));
   if (map == TRN_TILE_WATER) return put_water(writer, lattice, count, samples);
+  if (map == TRN_TILE_WEIGHT_LAYERS) {
+    uint8_t *weights;
+    TRN_TRY(trn_tile_map_load(context, lattice, tile, TRN_TILE_WEIGHTS, band, &weights));
+    return trn_put_weight_layers(writer, band, weights, samples);
+  }
   if (channels > 1) return put_pixels(writer, band, channels, samples);
   if (map != TRN_TILE_HEIGHTS) return trn_put_records(writer, samples, count, 1);
   trn_heights_to_lattice(lattice, samples, count, samples);
@@ -334,11 +347,18 @@ trn_status trn_put_map(trn_writer *writer, const trn_world_lattice *lattice, con
   return TRN_OK;
 }
 
-static trn_status take_samples(trn_section *section, const trn_world_lattice *lattice, int map, trn_rect band,
-                               void *samples) {
+static trn_status take_samples(trn_section *section, const trn_world_lattice *lattice,
+                               const trn_world_tile *tile, int map, trn_rect band, void *samples) {
   size_t count = trn_rect_samples(band), channels = TRN_MAP_SHAPES[map].channels;
   if (map == TRN_TILE_HEIGHTS) return take_heights(section, lattice, band, samples);
   if (map == TRN_TILE_WATER) return take_water(section, lattice, count, samples);
+  if (map == TRN_TILE_WEIGHT_LAYERS) {
+    uint8_t *weights;
+    if (!tile->maps[TRN_TILE_WEIGHTS].handle)
+      return trn_section_refuse(section, "names layers for no weights");
+    TRN_TRY(trn_tile_map_load(section->context, lattice, tile, TRN_TILE_WEIGHTS, band, &weights));
+    return trn_take_weight_layers(section, band, weights, samples);
+  }
   return channels > 1 ? take_pixels(section, band, channels, samples)
                       : trn_take_records(section, samples, count, 1);
 }
@@ -360,7 +380,7 @@ trn_status trn_take_map(trn_section *section, const trn_world_lattice *lattice, 
     uint32_t length;
     TRN_TRY(trn_take(section, &length, sizeof length));
     size_t from = section->at;
-    TRN_TRY(take_samples(section, lattice, map, band,
+    TRN_TRY(take_samples(section, lattice, tile, map, band,
                          samples + (size_t)band.z0 * trn_tile_side(lattice) * bytes));
     if (section->at - from != length) return trn_section_refuse(section, "has a band of the wrong length");
     trn_scratch_rewind(context, mark);

@@ -1,5 +1,6 @@
 /* An asset's values on a world's lattices. */
 #include "asset/order.h"
+#include "mesh/weights.h"
 #include "world/instances.h"
 #include "world/maps.h"
 
@@ -27,6 +28,16 @@ static trn_status settle_water(trn_context *context, const trn_world_lattice *la
   return trn_tile_map_store(context, lattice, leaf, TRN_TILE_WATER, trn_tile_whole(lattice), levels);
 }
 
+static trn_status settle_paint(trn_context *context, const trn_world_lattice *lattice, trn_world_tile *leaf) {
+  trn_surface paint = {.weights = leaf->maps[TRN_TILE_WEIGHTS],
+                       .weight_layers = leaf->maps[TRN_TILE_WEIGHT_LAYERS]};
+  if (!paint.weight_layers.handle) return TRN_OK;
+  TRN_TRY(trn_weights_clone(context, &paint, (int32_t[]){lattice->tile_cells + 1, lattice->tile_cells + 1}));
+  leaf->maps[TRN_TILE_WEIGHTS] = paint.weights;
+  leaf->maps[TRN_TILE_WEIGHT_LAYERS] = paint.weight_layers;
+  return TRN_OK;
+}
+
 trn_status trn_leaf_settle(trn_context *context, const trn_world_lattice *lattice, double scale,
                            bool has_voids, trn_world_tile *leaf) {
   TRN_TRY(trn_world_tile_check(context, lattice, leaf));
@@ -49,6 +60,7 @@ trn_status trn_leaf_settle(trn_context *context, const trn_world_lattice *lattic
   }
   TRN_TRY(trn_tile_map_store(context, lattice, leaf, TRN_TILE_HEIGHTS, whole, heights));
   if (has_new_holes) TRN_TRY(trn_tile_map_store(context, lattice, leaf, TRN_TILE_HOLES, whole, holes));
+  TRN_TRY(settle_paint(context, lattice, leaf));
   return leaf->maps[TRN_TILE_WATER].handle ? settle_water(context, lattice, leaf) : TRN_OK;
 }
 

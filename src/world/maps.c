@@ -9,6 +9,7 @@ const trn_map_shape TRN_MAP_SHAPES[TRN_TILE_MAPS] = {
     [TRN_TILE_BIOME] = {1, 1, TRN_U8},
     [TRN_TILE_WATER] = {1, 4, TRN_F32, {0, 0, 0x80, 0xBF}}, /* -1 */
     [TRN_TILE_WEIGHTS] = {4, 4, TRN_U8},
+    [TRN_TILE_WEIGHT_LAYERS] = {4, 4, TRN_U8, {0, 1, 2, 3}},
 };
 
 trn_status trn_world_lattice_check(trn_context *context, const trn_world_lattice *lattice) {
@@ -63,11 +64,11 @@ trn_status trn_world_tile_check(trn_context *context, const trn_world_lattice *l
 
 void trn_tile_map_fill_blank(int map, void *samples, size_t count) {
   const trn_map_shape *shape = &TRN_MAP_SHAPES[map];
-  if (map != TRN_TILE_WATER) {
+  if (map != TRN_TILE_WATER && map != TRN_TILE_WEIGHT_LAYERS) {
     memset(samples, shape->blank[0], count * shape->bytes);
     return;
   }
-  for (size_t i = 0; i < count; i++) ((float *)samples)[i] = -1;
+  for (size_t i = 0; i < count; i++) memcpy((uint32_t *)samples + i, shape->blank, sizeof shape->blank);
 }
 
 static trn_span span_of(const trn_world_lattice *lattice, int map, trn_rect rect) {

@@ -1,5 +1,6 @@
 /* Scattering a layer over a world that is being written. A leaf never sees its neighbours, so this is a
  * jittered grid, where the editor's brush throws darts. */
+#include "mesh/shares.h"
 #include "terrane/water.h"
 #include "world/instances.h"
 #include "world/maps.h"
@@ -42,6 +43,9 @@ typedef struct plot {
   double sea_level, corner[2]; /* the leaf's first sample */
   const float *heights, *water;
   const uint8_t *holes;
+  /* If there are rules that name layers. */
+  const uint8_t *roles;
+  trn_mix *mixes;
 } plot;
 
 /* From 0 to just under 1. */
@@ -69,6 +73,34 @@ static bool suits(const plot *on, const double at[2], double *height) {
          slope >= planting->slope_min && slope <= planting->slope_max;
 }
 
+static double fitness_at(const plot *on, const double at[2]) {
+  size_t side = trn_tile_side(&on->grid->lattice);
+  const trn_mix *cell = on->mixes + (size_t)at[TRN_Z] * side + (size_t)at[TRN_X];
+  double parts[4], fitness = 0;
+  trn_triangle_parts(at[TRN_X] - floor(at[TRN_X]), at[TRN_Z] - floor(at[TRN_Z]), parts);
+  for (size_t corner = 0; corner < 4; corner++)
+    fitness += parts[corner] * trn_mix_fitness(cell[corner / 2 * side + corner % 2], on->roles);
+  return fitness;
+}
+
+static trn_status load_mixes(trn_context *context, const trn_world_tile *leaf, plot *on) {
+  const trn_world_grid *grid = on->grid;
+  const trn_planting *planting = on->planting;
+  int32_t cells = grid->lattice.tile_cells;
+  trn_field field = {{{cells + 1, cells + 1}, {0}, grid->base, grid->height},
+                     leaf->maps[TRN_TILE_HEIGHTS],
+                     leaf->maps[TRN_TILE_HOLES]};
+  for (trn_axis axis = TRN_X; axis <= TRN_Z; axis++)
+    field.grid.size[axis] = grid->size[axis] / grid->cells[axis] * cells;
+  trn_surface surface = planting->surface ? *planting->surface : (trn_surface){0};
+  surface.weights = leaf->maps[TRN_TILE_WEIGHTS];
+  surface.weight_layers = leaf->maps[TRN_TILE_WEIGHT_LAYERS];
+  TRN_TRY(trn_array_expect(context, "roles", planting->roles, TRN_MAX_SURFACE_LAYERS, 1, "layer"));
+  TRN_TRY(trn_array_load(context, planting->roles, (void *)&on->roles));
+  TRN_TRY(TRN_SCRATCH(context, on->mixes, trn_tile_samples(&grid->lattice)));
+  return trn_surface_mixes(context, &surface, &field, trn_tile_whole(&grid->lattice), on->mixes);
+}
+
 static bool plant_square(const plot *on, const int64_t square[2], trn_placed *item) {
   const trn_world_grid *grid = on->grid;
   const trn_planting *planting = on->planting;
@@ -91,7 +123,7 @@ static bool plant_square(const plot *on, const int64_t square[2], trn_placed *it
   *item = (trn_placed){{codes[TRN_X], (int64_t)floor(height * grid->lattice.steps + 0.5), codes[TRN_Z]},
                        {(uint8_t)(32 * scale + 0.5), yaw, shade, shade, shade, 128, 128},
                        UINT32_MAX};
-  return true;
+  return !on->roles || next_random(&random) < fitness_at(on, at);
 }
 
 trn_status trn_leaf_plant(trn_context *context, const trn_world_grid *grid, const trn_world_tile *leaf,
@@ -124,6 +156,7 @@ trn_status trn_leaf_plant(trn_context *context, const trn_world_grid *grid, cons
       trn_tile_map_load(context, lattice, leaf, TRN_TILE_WATER, trn_tile_whole(lattice), (void *)&on.water));
   TRN_TRY(
       trn_tile_map_load(context, lattice, leaf, TRN_TILE_HOLES, trn_tile_whole(lattice), (void *)&on.holes));
+  if (planting->roles.handle) TRN_TRY(load_mixes(context, leaf, &on));
   TRN_TRY(TRN_SCRATCH(context, list.items, (size_t)squares));
   for (int64_t z = (int64_t)first[TRN_Z]; z <= (int64_t)last[TRN_Z]; z++) {
     for (int64_t x = (int64_t)first[TRN_X]; x <= (int64_t)last[TRN_X]; x++)

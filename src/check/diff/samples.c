@@ -1,5 +1,6 @@
 /* Compares what two terrains hold at each sample, and runs the whole comparison. */
 #include "check/diff/ledger.h"
+#include "mesh/weights.h"
 
 /* Samples. A grid of pixels ends half a cell beyond its outermost samples, where another of the same ground
  * may have more. */
@@ -9,7 +10,8 @@ static const double MARGIN = 0.51;
 typedef struct maps {
   trn_view view;
   float *water;
-  uint8_t *colors, *weights, *biome;
+  uint8_t *colors, *biome;
+  trn_weights *paint;
 } maps;
 
 typedef struct walk {
@@ -38,9 +40,10 @@ static trn_status load_maps(trn_context *context, const trn_asset *asset, trn_re
   TRN_TRY(trn_view_load(context, &asset->field, rect, &own->view));
   TRN_TRY(load_map(context, asset->water, &own->view, 1, (void *)&own->water));
   TRN_TRY(load_map(context, asset->colors, &own->view, 3, (void *)&own->colors));
-  if (asset->surface)
-    TRN_TRY(
-        load_map(context, asset->surface->weights, &own->view, TRN_WEIGHED_LAYERS, (void *)&own->weights));
+  if (asset->surface && asset->surface->weights.handle) {
+    TRN_TRY(TRN_SCRATCH(context, own->paint, trn_rect_samples(rect)));
+    trn_weights_read(context, asset->surface, asset->field.grid.resolution, rect, own->paint);
+  }
   return load_map(context, asset->biome, &own->view, 1, (void *)&own->biome);
 }
 
@@ -71,14 +74,6 @@ static void compare_heights(walk *own, int32_t x, int32_t z, double gap) {
     trn_ledger_add(&own->ledger, TRN_OF_HEIGHTS, x, z, 0, gap);
 }
 
-static bool bytes_differ(const uint8_t *one, size_t one_at, const uint8_t *other, size_t other_at,
-                         size_t channels) {
-  for (size_t i = 0; i < channels; i++) {
-    if ((one ? one[one_at * channels + i] : 0) != (other ? other[other_at * channels + i] : 0)) return true;
-  }
-  return false;
-}
-
 static void compare_maps(const walk *own, int32_t x, int32_t z, const maps *base, const maps *other,
                          size_t theirs) {
   const trn_ledger *ledger = &own->ledger;
@@ -89,10 +84,10 @@ static void compare_maps(const walk *own, int32_t x, int32_t z, const maps *base
       levels[0] >= 0 && levels[1] >= 0 ? metres_of(other, levels[1]) - metres_of(base, levels[0]) : 0;
   if (presence || fabs(gap) > own->comparison->tolerance + own->noise)
     trn_ledger_add(ledger, TRN_OF_WATER, x, z, own->sign * presence, own->sign * gap);
-  if (base->colors && other->colors && bytes_differ(base->colors, ours, other->colors, theirs, 3))
+  if (base->colors && other->colors && memcmp(base->colors + 3 * ours, other->colors + 3 * theirs, 3) != 0)
     trn_ledger_add(ledger, TRN_OF_COLORS, x, z, 0, 0);
-  if ((base->weights || other->weights) &&
-      bytes_differ(base->weights, ours, other->weights, theirs, TRN_WEIGHED_LAYERS))
+  trn_weights paint[] = {base->paint ? base->paint[ours] : 0, other->paint ? other->paint[theirs] : 0};
+  if (paint[0] != paint[1] && trn_weights_canonical(paint[0]) != trn_weights_canonical(paint[1]))
     trn_ledger_add(ledger, TRN_OF_WEIGHTS, x, z, 0, 0);
   if (own->biomes &&
       (base->biome ? base->biome[ours] : 0) != own->biomes[other->biome ? other->biome[theirs] : 0])

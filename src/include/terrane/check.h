@@ -247,8 +247,8 @@ enum { TRN_FLIP_X = 1, TRN_FLIP_Z = 2, TRN_TRANSPOSE = 4 };
 trn_status trn_check_arrangement(const trn_checker *checker, int32_t resolution, const trn_suspect *suspects,
                                  size_t count);
 
-/* Where a terrain has splat weights that are not all 0. */
-typedef enum trn_splats { TRN_NOWHERE, TRN_SOMEWHERE, TRN_EVERYWHERE } trn_splats;
+/* Where a terrain has weights of the first four layers that are not all 0; or that it has them of any. */
+typedef enum trn_splats { TRN_NOWHERE, TRN_SOMEWHERE, TRN_EVERYWHERE, TRN_OF_ANY_LAYER } trn_splats;
 
 /* Why a layer never paints. */
 typedef enum trn_unpainted { TRN_ABOVE_RANGE, TRN_BELOW_RANGE, TRN_NO_CHANNEL, TRN_COVERED } trn_unpainted;

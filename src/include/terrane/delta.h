@@ -13,7 +13,8 @@ enum { TRN_FROM, TRN_TO };
 enum { TRN_BLOCK_SIDE = 32 };
 
 /* Blocks, in working memory. A block is a U8 array with the changes to one map in one aligned square of
- * samples. It begins with five int32: the map, and the rect round the changes. The rest is opaque. */
+ * samples. It begins with five int32: the map, and the rect round the changes. The rest is opaque. A block of
+ * TRN_WEIGHT_LAYERS has the weights too, and one of TRN_WEIGHTS is paint of the first four layers. */
 typedef struct trn_blocks {
   trn_array *arrays;
   size_t count, room;

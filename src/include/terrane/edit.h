@@ -49,14 +49,16 @@ typedef enum trn_blend { TRN_BLENDS(TRN_ENUMERATOR) } trn_blend;
   X(TRN_WET_GROUND, "wet")
 typedef enum trn_wetness { TRN_WETNESSES(TRN_ENUMERATOR) } trn_wetness;
 
-/* What can be edited in place. Map TRN_MAPS + i is the `pos` of layer i. */
+/* What can be edited in place. Map TRN_MAPS + i is the `pos` of layer i. A sample's weights and their layers
+ * are one value: TRN_WEIGHT_LAYERS never changes without TRN_WEIGHTS. */
 #define TRN_EDITED_MAPS(X)                                                                                   \
   X(TRN_HEIGHTS, "heights")                                                                                  \
   X(TRN_HOLES, "holes")                                                                                      \
   X(TRN_COLORS, "colors")                                                                                    \
   X(TRN_BIOME, "biome")                                                                                      \
   X(TRN_WATER, "water")                                                                                      \
-  X(TRN_WEIGHTS, "weights")
+  X(TRN_WEIGHTS, "weights")                                                                                  \
+  X(TRN_WEIGHT_LAYERS, "weightLayers")
 enum { TRN_EDITED_MAPS(TRN_ENUMERATOR) TRN_MAPS };
 
 enum {
@@ -102,6 +104,7 @@ typedef struct trn_brush {
   uint32_t seed;
   bool square, jump;
   trn_array biomes; /* U8, nonzero for each of the TRN_MAX_BIOMES to work in; optional */
+  trn_array roles;  /* U8, a trn_layer_role for each of the TRN_MAX_SURFACE_LAYERS; optional */
   trn_field image;  /* optional but for TRN_STAMP */
 } trn_brush;
 
@@ -117,9 +120,10 @@ typedef struct trn_frame {
   trn_rect bounds;               /* of the world, in its samples */
 } trn_frame;
 
-/* What is edited. A tool that paints needs its map to be there. TRN_SCATTER and TRN_ERASE give a layer a new
- * `pos` and `attr`, and leave the old ones as they were. So does any work that cuts a hole under an instance,
- * which goes with its ground. Such a layer's `runs` and `splices` become new arrays too. */
+/* What is edited. A tool that paints needs its map to be there, and `weight_layers` if its paint may have a
+ * layer past the fourth, be that from a band. TRN_SCATTER and TRN_ERASE give a layer a new `pos` and `attr`,
+ * and leave the old ones as they were. So does any work that cuts a hole under an instance, which goes with
+ * its ground. Such a layer's `runs` and `splices` become new arrays too. */
 typedef struct trn_edit_target {
   trn_asset asset;
   trn_array *runs; /* `trn_layer_runs` of each layer */
@@ -166,9 +170,9 @@ trn_status trn_editor_sweep(trn_context *context, trn_editor *editor, trn_edit_t
 trn_status trn_editor_plan_sweep(trn_context *context, trn_edit_target *target, const trn_brush *brush,
                                  trn_sweep *sweep, trn_rect *rect);
 
-/* Copies in each of `maps` that is there: the values of `rect`, row by row. All are checked first. Instances
- * follow the heights in their old `pos` before holes remove any, so seal or revert with the layers as they
- * were given. */
+/* Copies in each of `maps` that is there: the values of `rect`, row by row. All are checked first. Weights
+ * that come without their layers are for the first four. Instances follow the heights in their old `pos`
+ * before holes remove any, so seal or revert with the layers as they were given. */
 trn_status trn_editor_write(trn_context *context, trn_editor *editor, trn_edit_target *target, trn_rect rect,
                             const trn_array maps[TRN_MAPS]);
 

@@ -74,10 +74,9 @@ trn_status trn_mask_read(trn_context *context, const trn_bitmap *image, trn_mask
 trn_status trn_splat_split(trn_context *context, const trn_bitmap *image, bool is_one_layer,
                            const int32_t resolution[2], trn_array planes[4], size_t *count, size_t *used);
 
-/* The `weights` that bring a surface nearest to `planes`, which has a U8 array for each of its first `count`
- * layers. Only the first TRN_WEIGHED_LAYERS can be painted, so the later ones must lie where their bands put
- * them: a little that does not gives a note, and more is TRN_LIMIT_EXCEEDED. */
-trn_status trn_splat_join(trn_context *context, const trn_field *field, const trn_surface *surface,
-                          const trn_array *planes, size_t count, trn_array *weights);
+/* Gives a surface the new paint that brings it nearest to `planes`, which has a U8 array for each of its
+ * first `count` layers. A sample keeps its heaviest four, with a note if that loses any. */
+trn_status trn_splat_join(trn_context *context, const trn_field *field, const trn_array *planes, size_t count,
+                          trn_surface *surface);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "terrane/field.h"
 #include "terrane/lists.h"
+#include "terrane/surface.h"
 
 enum { TRN_MAX_TILE_RESOLUTION = 1025, TRN_MAX_CUT_TILES = 1 << 20 };
 
@@ -31,5 +32,11 @@ trn_status trn_tiling_plan(trn_context *context, const trn_field *field, int32_t
  * 8-bit RGBA from U8 weights, four a sample. It reads only the tile's window. */
 trn_status trn_tile_write(trn_context *context, trn_array values, const int32_t resolution[2],
                           const trn_tiling *tiling, const int32_t tile[2], trn_array *file);
+
+/* A splat tile has four channels, which are the same for a whole terrain. This gives them to the layers that
+ * are painted the most, in the order of the layers, and makes the `weights` of those. Other paint is left
+ * out, with a note. Channels past the surface's layers name none. */
+trn_status trn_tiling_channels(trn_context *context, const trn_surface *surface, const trn_grid *grid,
+                               uint8_t channels[TRN_WEIGHED_LAYERS], trn_array *weights);
 
 #endif

@@ -25,7 +25,8 @@ enum {
   X(TRN_TILE_COLORS, "colors")                                                                               \
   X(TRN_TILE_BIOME, "biome")                                                                                 \
   X(TRN_TILE_WATER, "water")                                                                                 \
-  X(TRN_TILE_WEIGHTS, "weights")
+  X(TRN_TILE_WEIGHTS, "weights")                                                                             \
+  X(TRN_TILE_WEIGHT_LAYERS, "weightLayers")
 enum { TRN_WORLD_MAPS(TRN_ENUMERATOR) TRN_TILE_MAPS };
 
 /* A height or a water level is the float nearest to code / steps, for a code from `lowest` to `highest`.
@@ -126,9 +127,9 @@ trn_status trn_world_tile_mend(trn_context *context, const trn_world_lattice *la
 
 /* ---- From and to assets ---- */
 
-/* Puts a new leaf's heights and water on the lattice, in place, once heights are multiplied by `scale`. With
- * `has_voids`, a height of NaN becomes a hole. Any other height that has no code is TRN_INVALID_HEIGHT or
- * TRN_VALUE_OUT_OF_RANGE, except under a hole. */
+/* Puts a new leaf's heights and water on the lattice, in place, once heights are multiplied by `scale`, and
+ * its paint into the form of terrane/surface.h. With `has_voids`, a height of NaN becomes a hole. Any other
+ * height that has no code is TRN_INVALID_HEIGHT or TRN_VALUE_OUT_OF_RANGE, except under a hole. */
 trn_status trn_leaf_settle(trn_context *context, const trn_world_lattice *lattice, double scale,
                            bool has_voids, trn_world_tile *leaf);
 
@@ -169,10 +170,13 @@ typedef struct trn_planting {
   TRN_PLANTING_SETTINGS(TRN_PLANTING_MEMBER)
   double scale[2];
   uint32_t seed;
+  trn_array roles;            /* U8, a trn_layer_role for each of the TRN_MAX_SURFACE_LAYERS; optional */
+  const trn_surface *surface; /* the layers that those are of. The paint is the leaf's. */
 } trn_planting;
 
 trn_planting trn_planting_defaults(void);
-/* Nothing is put in holes or under water. An instance depends only on its square, and not on the tiling. */
+/* Nothing is put in holes or under water. An instance depends only on its square, and not on the tiling;
+ * but for `roles`, the slope of a sample on the leaf's border is taken from this side alone. */
 trn_status trn_leaf_plant(trn_context *context, const trn_world_grid *grid, const trn_world_tile *leaf,
                           double sea_level, const trn_planting *planting, trn_tile_layer *layer);
 

@@ -118,7 +118,14 @@ function describe(facts: Report): Row[] {
         .filter(Boolean)
         .join(", "),
     ],
-    ["Surface", surface && (surface.layers.map(({ name }) => name).join(", ") || "shaded by height")],
+    [
+      "Surface",
+      surface &&
+        (surface.layers
+          .map(({ name, paintOnly }) => (paintOnly ? `${name} (paint only)` : name))
+          .join(", ") ||
+          "shaded by height"),
+    ],
     ["Biomes", facts.biomeNames.join(", ")],
     ["Sea level", seaLevel !== null && `${short(seaLevel)} of the range`],
     ...facts.layers.map(({ name, count }): [string, string] => ["Layer", `${name}: ${count} instances`]),

@@ -104,13 +104,15 @@ CALL(splat_split) {
 CALL(splat_join) {
   trn_field field;
   const trn_surface *surface;
-  trn_array *planes, weights;
+  trn_array *planes;
   TRN_TRY(take_field(context, &field));
   TRN_TRY(take_surface(context, &surface));
   size_t count = (size_t)take_int();
   TRN_TRY(trn_scratch(context, count, sizeof *planes, &planes));
   for (size_t i = 0; i < count; i++) planes[i] = take_array();
-  TRN_TRY(trn_splat_join(context, &field, surface, planes, count, &weights));
-  give_array(weights);
+  trn_surface painted = *surface;
+  TRN_TRY(trn_splat_join(context, &field, planes, count, &painted));
+  give_array(painted.weights);
+  give_array(painted.weight_layers);
   return TRN_OK;
 }

@@ -72,6 +72,7 @@ static trn_status take_brush(trn_context *context, trn_brush *brush) {
   brush->square = take_or(brush->square) != 0;
   brush->index = take_int();
   brush->biomes = take_array();
+  brush->roles = take_array();
   trn_text seed;
   TRN_TRY(take_text(context, &seed));
   brush->seed = trn_seed_from_text(seed);

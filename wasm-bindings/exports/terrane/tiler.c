@@ -1,5 +1,6 @@
 #include "asset_values.h"
 
+#include "surface_values.h"
 #include "terrane/tiler.h"
 
 CALL(tiling_plan) {
@@ -12,6 +13,18 @@ CALL(tiling_plan) {
   give_numbers((double[]){tiling.counts[TRN_X], tiling.counts[TRN_Z], tiling.chunk_size}, 3);
   give_numbers(tiling.origin, 2);
   give_numbers(tiling.cells, 2);
+  return TRN_OK;
+}
+
+CALL(tiling_channels) {
+  trn_grid grid = take_grid();
+  const trn_surface *surface;
+  uint8_t channels[TRN_WEIGHED_LAYERS];
+  trn_array weights;
+  TRN_TRY(take_surface(context, &surface));
+  TRN_TRY(trn_tiling_channels(context, surface, &grid, channels, &weights));
+  for (int i = 0; i < TRN_WEIGHED_LAYERS; i++) give_number(channels[i]);
+  give_array(weights);
   return TRN_OK;
 }
 

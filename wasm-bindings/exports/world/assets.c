@@ -1,4 +1,5 @@
 #include "asset_values.h"
+#include "surface_values.h"
 #include "terrane/noise.h"
 #include "world_values.h"
 
@@ -16,8 +17,9 @@ static trn_status take_planting(trn_context *context, trn_planting *planting) {
   TRN_PLANTING_SETTINGS(TAKE_SETTING)
   TAKE_SETTING(double, scale[0], "scale")
   TAKE_SETTING(double, scale[1], "scale")
+  settings.roles = take_array();
   *planting = settings;
-  return TRN_OK;
+  return take_surface(context, &planting->surface);
 }
 
 /* The leaf's last layers are empty, and are the plantings'. */

@@ -23,6 +23,9 @@ export const checkSource = (field: Heightfield, source: Float32Array, tolerance:
 export const checkContents = (asset: TerrainAsset): Verdict[] =>
   judge("check_asset", assetArgs(asset, [Uint8Array], instancesArgs));
 
+/** The `trn_splats` of a terrain that has `weightLayers`. */
+export const OF_ANY_LAYER = 3;
+
 /** @param splats As `trn_splats`. */
 export const checkLayers = (
   surface: Parameters<typeof surfaceArgs>[0],

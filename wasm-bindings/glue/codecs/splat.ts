@@ -1,7 +1,7 @@
 /** Splat maps and masks. See terrane/splat.h. */
 import { TRN_MASK_CHANNELS } from "../generated/lists.js";
 import type { Surface } from "../mesh/surface-types.js";
-import { surfaceArgs } from "../mesh/surface-values.js";
+import { surfaceArgs, surfaceOf } from "../mesh/surface-values.js";
 import type { Results } from "../runtime/call.js";
 import { choice } from "../runtime/checks.js";
 import type { Argument } from "../runtime/host.js";
@@ -75,16 +75,14 @@ export function splitSplat(
   return { used: results.number(), planes: results.list(() => results.array<Uint8Array>()) };
 }
 
-/** The `weights` of a surface whose first layers have these planes. */
+/** The surface with the paint of these planes, which are those of its first layers. */
 export function joinSplat(
   field: Heightfield,
-  surface: Surface,
+  { layers }: Surface,
   planes: Uint8Array[],
   options: NoteOptions,
-): Uint8Array {
-  return call(
-    "splat_join",
-    [...fieldArgs(field), ...surfaceArgs(surface), planes.length, ...planes],
-    options,
-  ).array();
+): Surface {
+  const args = [...fieldArgs(field), ...surfaceArgs({ layers }), planes.length, ...planes];
+  const results = call("splat_join", args, options);
+  return surfaceOf(layers, { weights: results.array(), weightLayers: results.array() });
 }

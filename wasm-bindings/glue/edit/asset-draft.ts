@@ -87,6 +87,8 @@ export class AssetDraft extends Draft<AssetGround> {
   /** Runs work in place. What it needs is added to the asset, and stays only if the work changes something. */
   #provide({ maps, biomeNames }: Needs, work: () => void): void {
     const asset = this.ground.terrain;
+    // The core keeps paint in another form once it has its layers.
+    if (maps.includes("weightLayers") && !asset.surface?.weightLayers) this.seal();
     const mark = this.entries.length;
     const added: string[] = [];
     try {

@@ -1,5 +1,6 @@
 /** An asset as the ground of operations. */
 import type { TerrainAsset } from "../asset/types.js";
+import { surfaceOf } from "../mesh/surface-values.js";
 import { unpackTerrain } from "../pack/container.js";
 import { call } from "../runtime/call.js";
 import { overlapOf, widened } from "../runtime/rects.js";
@@ -25,7 +26,7 @@ import { fieldsEntry, type Entry } from "./entries.js";
 import { emptied, fieldsOf, isEmpty, KEYS, rangeFields } from "./fields.js";
 import { corrupt, fits, Ground, type Run } from "./ground.js";
 import { labelsKnownTo, labelsOf, marksOf } from "./labels.js";
-import { blankMapOf, holderOf, terrainArgs, wholeRect, type MapName } from "./maps.js";
+import { blankMapOf, holderOf, isPaint, PAINT_MAPS, terrainArgs, wholeRect, type MapName } from "./maps.js";
 import { basisOf, operationBytes, type Done, type Operation, type OperationOf } from "./operations.js";
 import { NO_FRAME, siteArgs, surveyOf, takeLayers } from "./target.js";
 import type { EditableTerrain } from "./types.js";
@@ -100,10 +101,10 @@ export class AssetGround extends Ground {
       const before = held(asset);
       const inverse = operationsBetween(after, before, { guarded: true, replaces });
       const takeBack = (): void => {
-        const [old, weights] = [{ ...asset }, asset.surface?.weights];
+        const [old, maps] = [{ ...asset }, mapsOf(asset)];
         entry.flip(asset);
         const changed: string[] = KEYS.filter((key) => old[key] !== asset[key]);
-        this.announce(weights === asset.surface?.weights ? changed : [...changed, "weights"]);
+        this.announce([...changed, ...PAINT_MAPS.filter((name) => maps[name] !== asset.surface?.[name])]);
       };
       const bytes = inverse.reduce((total, operation) => total + operationBytes(operation), entry.bytes);
       return {
@@ -157,7 +158,10 @@ export class AssetGround extends Ground {
 
   protected applyDelta(delta: Delta, biomes: Uint8Array | null, run: Run): void {
     // A guarded delta adds no map: if the map is gone, so is what the delta would take back.
-    for (const name of delta.guarded ? [] : delta.maps) this.#setMap(name, true, false, run);
+    // But paint that is there may go back to layers that it no longer has.
+    for (const name of delta.maps)
+      if (!delta.guarded || (isPaint(name) && this.terrain.surface?.weights))
+        this.#setMap(name, true, false, run);
     const maps = mapsOf(this.terrain);
     const blocks = delta.blocks.filter((block) => maps[headOf(block).map]);
     const effect = this.#write({ ...delta, blocks }, biomes);
@@ -183,21 +187,28 @@ export class AssetGround extends Ground {
     if (!holder || !holder[name] !== present || name === "heights") return;
     if (present && name === "biome" && !asset.biomeNames?.length)
       this.apply({ kind: "names", names: ["none"] }, run);
-    const blocks = blocksBetween({ [name]: holder[name] }, {}, this.extent);
+    if (present && name === "weightLayers") this.#setMap("weights", true, guarded, run);
+    const { weights, weightLayers } = asset.surface ?? {};
+    const from = isPaint(name) ? { weights, weightLayers } : { [name]: holder[name] };
+    const blocks = present
+      ? []
+      : blocksBetween(from, name === "weightLayers" ? { weights } : {}, this.extent);
     if (blocks.length > 0) {
-      if (guarded) return;
+      // Without their layers, weights would be for others.
+      if (guarded || name === "weightLayers") return;
       this.applyDelta(deltaOf({ blocks, items: null }, this.basis), null, run);
       // A hole stays over a height that is no number.
       if (name === "holes" && blocksBetween({ holes: asset.holes }, {}, this.extent).length > 0) return;
     }
+    if (!present && name === "weights") this.#setMap("weightLayers", false, guarded, run);
     const value = present ? blankMapOf(asset, name) : emptied(name);
-    const layers = asset.surface?.layers ?? [];
-    const fields =
-      name === "weights" ? { surface: present ? { layers, weights: value } : { layers } } : { [name]: value };
+    const fields = isPaint(name)
+      ? { surface: surfaceOf(asset.surface?.layers ?? [], { ...asset.surface, [name]: value }) }
+      : { [name]: value };
     this.change(fields as Partial<TerrainAsset>, run, () => [
       { kind: "map", name, present: !present, guarded: true },
     ]);
-    if (name === "weights") this.announce([name]);
+    if (isPaint(name)) this.announce([name]);
   }
 
   protected applyOther(

@@ -1,5 +1,6 @@
 /** Brushes as they cross. exports/terrane/edit.c is the other half. */
 import { TRN_BLENDS, TRN_BRUSH_NUMBERS, TRN_TOOLS, TRN_WETNESSES } from "../generated/lists.js";
+import { rolesArg, SURFACE_RULES } from "../mesh/surface-rules.js";
 import {
   choice,
   finite,
@@ -48,6 +49,9 @@ const BOUNDS = ["heightMin", "heightMax", "slopeMin", "slopeMax"] as const;
 /** What every tool but the stamp calls the first three of `TRN_BLENDS`. */
 const MODES = ["both", "raise", "lower"];
 
+/** The layers that can be painted without `weightLayers`. */
+const SLOTS = 4;
+
 export function namesOf(layers: readonly { name: string }[] | undefined): string[] {
   return (layers ?? []).map((layer) => layer.name);
 }
@@ -71,7 +75,11 @@ function indexArg(
     const names = namesOf(asset.surface?.layers);
     if (names.length === 0)
       refuse(asset.surface, "To paint weights, the terrain's surface", "one with layers");
-    return layer === null ? -1 : indexAmong(layer, "layer", names);
+    const index = layer === null ? -1 : indexAmong(layer, "layer", names);
+    // The soft edge of any paint keeps what the base and the bands showed there.
+    const later = asset.surface?.layers.slice(SLOTS) ?? [];
+    if (index >= SLOTS || later.some(({ paintOnly }) => !paintOnly)) needs.maps.push("weightLayers");
+    return index;
   }
   if (tool === "erase" && layer === undefined) return -1;
   return tool === "erase" || tool === "scatter" ? indexAmong(layer, "layer", namesOf(asset.layers)) : 0;
@@ -105,6 +113,8 @@ export interface Prepared {
   args: Argument[];
   needs: Needs;
   hasImage: boolean;
+  /** Whether its rules name surface layers. */
+  readsPaint: boolean;
   /** To be called at once. What it returns prepares the tool anew, after a patch may have moved its layer or biome. */
   keep(): () => Prepared;
 }
@@ -122,7 +132,10 @@ function byName(asset: EditableTerrain, settings: Record<string, unknown>, rules
     return [key, Array.isArray(value) ? [...(value as unknown[])] : value];
   });
   const biomes = rules.biomes?.map((biome) => name(biome, biomeNamesOf(asset)));
-  return { ...Object.fromEntries(copy), where: { ...rules, biomes } } as Tool;
+  const [on, notOn] = SURFACE_RULES.map((key) =>
+    rules[key]?.map((layer) => name(layer, namesOf(asset.surface?.layers))),
+  );
+  return { ...Object.fromEntries(copy), where: { ...rules, biomes, on, notOn } } as Tool;
 }
 
 /** @param ground Has the terrain, and the position of its centre in the metres that the brush is given in. */
@@ -140,7 +153,7 @@ export function prepare(
     ...own,
     ...(shaped ? SHAPE : []),
   ]);
-  const rules = knownOptions(object(where, "where"), [...BOUNDS, "biomes", "ground"]);
+  const rules = knownOptions(object(where, "where"), [...BOUNDS, ...SURFACE_RULES, "biomes", "ground"]);
   const required = [
     ...(shaped ? ["x", "z", "radius"] : []),
     tool === "scatter" ? "gap" : tool === "color" ? tool : "",
@@ -179,6 +192,7 @@ export function prepare(
     }
   };
   const needs: Needs = { maps: map ? [map] : [] };
+  const roles = rolesArg(asset.surface, rules);
   const args = [
     kind,
     ...BRUSH_OPTIONS.flatMap(numbersOf),
@@ -187,6 +201,7 @@ export function prepare(
     ...read("shape", 1, (value, key) => choice(value, key, ["round", "square"])),
     indexArg(asset, settings, needs),
     biomesArg(asset, rules.biomes),
+    roles,
     seedText(seed),
     ...imageArgs(image, tool === "stamp"),
   ];
@@ -194,5 +209,5 @@ export function prepare(
     const named = byName(asset, settings, rules);
     return () => prepare(ground, named, shaped);
   };
-  return { tool, args, needs, hasImage: image !== undefined, keep };
+  return { tool, args, needs, hasImage: image !== undefined, readsPaint: roles !== null, keep };
 }

@@ -5,7 +5,7 @@ import type { Argument } from "../runtime/host.js";
 import { EMPTY_RECT, unionOf } from "../runtime/rects.js";
 import type { Rect } from "../runtime/types.js";
 import { readRect, rectArgs } from "../runtime/values.js";
-import { holderOf, MAP_NAMES, type MapName } from "./maps.js";
+import { holderOf, isPaint, MAP_NAMES, mapsIn, PAINT_MAPS, type MapName } from "./maps.js";
 import type { EditableTerrain } from "./types.js";
 
 /** What the values of a delta are relative to. */
@@ -66,7 +66,7 @@ export function deltaOf({ blocks, items }: Contents, basis: Basis, frame: Argume
   for (const block of blocks) {
     const head = headOf(block);
     rect = unionOf(rect, head.rect);
-    maps.add(head.map);
+    for (const name of mapsIn(head.map)) maps.add(name);
   }
   const sorted = MAP_NAMES.filter((name) => maps.has(name));
   return { kind: "delta", blocks, items, basis, backward: false, guarded: false, rect, maps: sorted };
@@ -95,8 +95,10 @@ export function deltaArgs({ blocks, items, backward, guarded, basis }: Delta): A
 
 /** The samples that differ between two sets of maps over a rect; or all of them, if `forced`. */
 export function blocksBetween(from: Maps, to: Maps, rect: Rect, forced = false): Uint8Array[] {
+  const isSame = (name: MapName): boolean =>
+    (isPaint(name) ? PAINT_MAPS : [name]).every((each) => from[each] === to[each]);
   const side = (maps: Maps): Argument[] =>
-    MAP_NAMES.map((name) => (from[name] === to[name] && !forced ? null : (maps[name] ?? null)));
+    MAP_NAMES.map((name) => (isSame(name) && !forced ? null : (maps[name] ?? null)));
   return readBlocks(call("blocks_between", [...side(from), ...side(to), ...rectArgs(rect), forced]));
 }
 
@@ -110,7 +112,7 @@ export function joined(deltas: readonly [Delta, ...Delta[]]): Delta {
   const blocks = new Map<string, Uint8Array>();
   for (const block of deltas.flatMap((delta) => delta.blocks)) {
     const { map, rect } = headOf(block);
-    const key = `${map} ${rect.x0 >> 5} ${rect.z0 >> 5}`;
+    const key = `${mapsIn(map)[0]} ${rect.x0 >> 5} ${rect.z0 >> 5}`;
     const earlier = blocks.get(key);
     blocks.set(key, earlier ? call("blocks_join", [earlier, block]).array() : block);
   }

@@ -421,6 +421,7 @@ export abstract class BaseEditor<Own extends Draft> extends Disposable {
       const bytes = optionalArray(soil, "soil", Uint8Array);
       if (patch.weights && !asset.surface)
         refuse(asset.surface, "To write weights, the terrain's surface", "set");
+      if (patch.weightLayers && !patch.weights) refuse(patch.weights, "weights", "given with weightLayers");
       const maps = MAP_NAMES.filter((name) => patch[name]);
       const write = draft.planWrite(values, rect, { maps, biomeNames: patch.biome && biomeNamesOf(asset) });
       this.#turnTo(draft, stroke, "write");

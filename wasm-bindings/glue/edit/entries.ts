@@ -3,7 +3,7 @@ import type { PackedInstances, TerrainAsset } from "../asset/types.js";
 import { instancesArgs, readInstances } from "../asset/values.js";
 import { call } from "../runtime/call.js";
 import type { Rect } from "../runtime/types.js";
-import { blankMapOf, holderOf, terrainArgs, type MapName } from "./maps.js";
+import { blankMapOf, holderOf, PAINT_MAPS, terrainArgs, type MapName } from "./maps.js";
 import type { EditableTerrain } from "./types.js";
 
 export interface Entry {
@@ -141,8 +141,9 @@ type Twins = [live: object, held: object, key: string];
  */
 function twinsOf(old: Fields, fresh: Fields): Twins[] {
   const twins: Twins[] = [];
-  if (old.surface?.weights && old.surface.weights === fresh.surface?.weights)
-    twins.push([old.surface, fresh.surface, "weights"]);
+  for (const name of PAINT_MAPS)
+    if (old.surface?.[name] && old.surface[name] === fresh.surface?.[name])
+      twins.push([old.surface, fresh.surface, name]);
   for (const layer of fresh.layers ?? []) {
     const twin = old.layers?.find(({ pos }) => pos === layer.pos);
     if (twin) twins.push([twin, layer, "pos"], [twin, layer, "attr"]);

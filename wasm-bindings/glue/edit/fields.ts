@@ -59,6 +59,11 @@ function defined<T extends object>(values: T): Partial<T> {
 export function checkedFields(asset: EditableTerrain, given: AssetFields): Fields {
   const entries = Object.entries(defined(knownOptions(given, KEYS)));
   const fields: Fields = Object.fromEntries(entries.map(([key, value]) => [key, value ?? emptied(key)]));
+  const { surface } = fields;
+  const { weights, weightLayers } = asset.surface ?? {};
+  // Weights that stay keep their layers.
+  if (weightLayers && surface && surface.weights === weights && !surface.weightLayers)
+    fields.surface = { ...surface, weightLayers };
   const next = { ...asset, ...fields };
   const touches = (...keys: string[]): boolean => keys.some((key) => key in fields);
   // A slider that sets the sea level must not have every sample read again.

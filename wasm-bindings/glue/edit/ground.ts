@@ -1,5 +1,6 @@
 /** What operations are applied to: an asset or a world. What they do depends only on them and on the ground's state. */
 import type { TerrainAsset, TerrainLayer } from "../asset/types.js";
+import { surfaceOf } from "../mesh/surface-values.js";
 import { unpackTerrain } from "../pack/container.js";
 import { call } from "../runtime/call.js";
 import { TerraneError } from "../runtime/error.js";
@@ -182,9 +183,8 @@ export abstract class Ground {
       hashOf(packField(terrain, key)),
     ];
     if (!fields || now !== (expected ?? now) || now === hashOf(value)) return;
-    const weights = terrain.surface?.weights;
-    if (key === "surface" && weights) {
-      if (fields.surface) fields.surface.weights = weights;
+    if (key === "surface" && terrain.surface?.weights) {
+      if (fields.surface) fields.surface = surfaceOf(fields.surface.layers, terrain.surface);
       else if (expected !== undefined) return;
       else this.applyOther({ kind: "map", name: "weights", present: false, guarded: false }, run);
     }

@@ -1,6 +1,7 @@
 /** A world's leaves, as the editor reaches them. */
 import type { TerrainLayer } from "../asset/types.js";
 import { assetArgs } from "../asset/values.js";
+import { surfaceOf } from "../mesh/surface-values.js";
 import { call } from "../runtime/call.js";
 import type { Argument } from "../runtime/host.js";
 import type { Rect } from "../runtime/types.js";
@@ -16,6 +17,7 @@ import type {
   WorldTile,
 } from "../world/types.js";
 import { deltaArgs, headOf, readContents, type Contents, type Delta } from "./delta.js";
+import { mapsIn } from "./maps.js";
 
 /** What the editor uses of lib/world/tiles.ts. */
 export interface Leaves {
@@ -48,7 +50,7 @@ const NO_LOOKS = /* @__PURE__ */ (() => ({
 }))();
 
 function siteArgs(grid: WorldGrid, leaf: WorldTile, layers: TileInstances[]): Argument[] {
-  const { heights, holes, colors, biome, water, weights } = leaf;
+  const { heights, holes, colors, biome, water } = leaf;
   const terrain = {
     ...{ resolution: grid.tileCells + 1, size: 1, base: grid.base, height: grid.height },
     ...{
@@ -57,7 +59,7 @@ function siteArgs(grid: WorldGrid, leaf: WorldTile, layers: TileInstances[]): Ar
       colors,
       biome,
       water,
-      surface: weights && { layers: [], weights },
+      surface: surfaceOf([], leaf),
     },
     layers: layers.map((layer) => ({ ...NO_LOOKS, ...layer }) as unknown as TerrainLayer & TileInstances),
   };
@@ -100,7 +102,8 @@ export function applyToLeaf(
   for (const name of delta.maps) Reflect.set(maps, name, leaf[name] ?? blankMap(name, wholeTile(grid)));
   const results = call("delta_apply", [...siteArgs(grid, maps, layers), ...deltaArgs(delta), biomes]);
   const [contents, moved] = [readContents(results), results.flag()];
-  for (const { map } of contents.blocks.map(headOf)) Reflect.set(leaf, map, maps[map]);
+  for (const map of contents.blocks.flatMap((block) => mapsIn(headOf(block).map)))
+    Reflect.set(leaf, map, maps[map]);
   if (!moved) return [contents, moved];
   // Only a window has items and their next order.
   results.pair();

@@ -10,12 +10,20 @@ import type { EditableTerrain } from "./types.js";
 export type MapName = (typeof TRN_EDITED_MAPS)[number];
 export const MAP_NAMES: readonly MapName[] = TRN_EDITED_MAPS;
 
+/** A sample's paint is one value, in these two maps. */
+export const PAINT_MAPS = ["weights", "weightLayers"] as const;
+export const isPaint = (name: MapName): name is (typeof PAINT_MAPS)[number] =>
+  name === "weights" || name === "weightLayers";
+
+/** The maps that a block of this one holds. */
+export const mapsIn = (name: MapName): readonly MapName[] => (name === "weightLayers" ? PAINT_MAPS : [name]);
+
 /** The object that has the map as a property. */
 export function holderOf(
   asset: EditableTerrain,
   name: MapName,
 ): Partial<Record<MapName, CoreArray | null>> | undefined {
-  return name === "weights" ? asset.surface : asset;
+  return isPaint(name) ? asset.surface : asset;
 }
 
 export function wholeRect({ resolution, resolutionZ }: Grid): Rect {

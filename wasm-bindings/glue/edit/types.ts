@@ -105,9 +105,9 @@ export interface ToolOptions {
     /** An index into `biomeNames`, or a name, which is added to them if it is new. */
     biome: string | number;
   };
-  /** Paints `surface.weights`, blending from what the automatic bands show. The terrain must have a `surface`. */
+  /** Paints a surface layer, blending from what the automatic bands show. The terrain must have a `surface`. */
   weights: {
-    /** The index or name of one of the surface's first four layers; null to go back to the automatic bands. */
+    /** The index or name of any of the surface's layers; null to go back to the automatic bands. */
     layer: number | string | null;
   };
   /** Paints `water` on the ground that lies below a level. */
@@ -203,7 +203,7 @@ export interface EditChange {
    * on none, as with `soil` or a dab that only ran into the end of the range.
    */
   rect: Rect;
-  /** Keys of the asset, such as `"heights"`, `"colors"` or `"layers"`; and `"weights"` for `surface.weights`. */
+  /** Keys of the asset, such as `"heights"`, `"colors"` or `"layers"`; and `"weights"` and `"weightLayers"` for the surface's. Any change of paint has `"weights"`. */
   changed: string[];
   /** Present if sculpting ran into an end of the height range: the metres by which it would have passed each. */
   clipped?: {
@@ -241,6 +241,8 @@ export interface EditPatch {
   water?: Float32Array;
   /** Four bytes a sample, for `surface.weights`. The terrain must have a `surface`. */
   weights?: Uint8Array;
+  /** The layer that each of those `weights` is for. Default: the first four. */
+  weightLayers?: Uint8Array;
   /** Takes the place of the asset's `soil`, whatever the rect; null removes it. */
   soil?: Uint8Array | null;
 }

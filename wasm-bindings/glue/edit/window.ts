@@ -1,4 +1,5 @@
 /** A copy of some of a world's ground, on which the core's tools work as they do on an asset. */
+import { surfaceOf } from "../mesh/surface-values.js";
 import { concatenated } from "../runtime/arrays.js";
 import { call, type Results } from "../runtime/call.js";
 import { TerraneError } from "../runtime/error.js";
@@ -12,7 +13,7 @@ import type { Prepared } from "./brush.js";
 import { blocksBetween, deltaOf, itemsBetween, type Delta } from "./delta.js";
 import type { Sweep } from "./draft.js";
 import { frameArgs, surveyLeaf } from "./leaves.js";
-import { terrainArgs, type MapName } from "./maps.js";
+import { PAINT_MAPS, terrainArgs, type MapName } from "./maps.js";
 import type { WorldGround } from "./world-ground.js";
 
 /** What work on a window may change. */
@@ -21,12 +22,18 @@ export interface Reach {
   instances?: boolean;
   /** With those that it adds. */
   biomeNames?: string[];
+  /** Whether it looks at the paint, though it may not change it. */
+  readsPaint?: boolean;
 }
 
-export function reachOf({ tool, needs }: Prepared): Reach {
-  if (tool === "scatter" || tool === "erase") return { maps: [], instances: true };
-  if (tool === "fill") return { maps: ["heights", "holes"] };
-  return { ...needs, maps: needs.maps.length > 0 ? needs.maps : [tool === "dry" ? "water" : "heights"] };
+export function reachOf({ tool, needs, readsPaint }: Prepared): Reach {
+  if (tool === "scatter" || tool === "erase") return { maps: [], instances: true, readsPaint };
+  if (tool === "fill") return { maps: ["heights", "holes"], readsPaint };
+  return {
+    ...needs,
+    readsPaint,
+    maps: needs.maps.length > 0 ? needs.maps : [tool === "dry" ? "water" : "heights"],
+  };
 }
 
 /** The most that a window may have. */
@@ -86,10 +93,12 @@ export class Window {
   constructor(ground: WorldGround, rect: Rect, reach: Reach, bounds = ground.extent) {
     this.rect = rect;
     this.#ground = ground;
-    this.#reach = reach;
+    // Any leaf's weights may come with layers.
+    const maps = reach.maps.includes("weights") ? [...new Set([...reach.maps, ...PAINT_MAPS])] : reach.maps;
+    this.#reach = { ...reach, maps };
     this.#bounds = bounds;
     this.maps = { ...blankMaps(rect), holes: blankMap("holes", rect).fill(1) };
-    for (const name of reach.maps) {
+    for (const name of maps) {
       const map = this.maps[name] ?? blankMap(name, rect);
       Reflect.set(this.maps, name, map);
       Reflect.set(this.#before, name, map.slice());
@@ -103,7 +112,14 @@ export class Window {
     const [from, key] = [windowOf(leaves.grid, leaf), addressKey(leaf)];
     const part = overlapOf(groundOf(leaves.grid, leaf), rect);
     copyMaps(from, { rect, maps }, part, [
-      ...new Set<MapName>(["heights", "holes", "water", "biome", ...this.#reach.maps]),
+      ...new Set<MapName>([
+        "heights",
+        "holes",
+        "water",
+        "biome",
+        ...this.#reach.maps,
+        ...(this.#reach.readsPaint ? PAINT_MAPS : []),
+      ]),
     ]);
     copyMaps(from, { rect, maps: this.#before }, part, this.#reach.maps);
     if (refines && this.#before.heights && !fine.has(key)) fine.set(key, leaf.heights.slice());
@@ -155,7 +171,7 @@ export class Window {
       rect.z1 - rect.z0 + 1,
       spacing(leaves.grid),
     ];
-    const { weights, holes, ...rest } = maps;
+    const { weights, weightLayers, holes, ...rest } = maps;
     const asset = {
       ...{
         ...terrain,
@@ -167,7 +183,7 @@ export class Window {
       },
       ...{ size: steps[0] * (resolution - 1), sizeZ: steps[1] * (resolutionZ - 1) },
       biomeNames: this.#reach.biomeNames ?? terrain.biomeNames,
-      surface: terrain.surface && { layers: terrain.surface.layers, weights: weights ?? undefined },
+      surface: terrain.surface && surfaceOf(terrain.surface.layers, { weights, weightLayers }),
     };
     if (this.#reach.instances && !this.#items) {
       const all = concatenated(this.#surveys);

@@ -44,7 +44,7 @@ export class TileEditor<World extends EditableWorld>
     return BaseEditor.replace(this, "set", (draft) => {
       const { terrain } = draft.ground;
       const { surface, biomeNames } = knownOptions(object(fields, "fields"), SHARED);
-      if (surface?.weights)
+      if (surface?.weights ?? surface?.weightLayers)
         throw refusal(
           "invalid_argument",
           "surface",

@@ -5,9 +5,11 @@ import type { TerrainAsset } from "../asset/types.js";
 import { assetArgs, instancesArgs } from "../asset/values.js";
 import { parseDescriptor } from "../descriptor/parse.js";
 import type { Descriptor } from "../descriptor/types.js";
+import type { Surface } from "../mesh/surface-types.js";
 import { call } from "../runtime/call.js";
 import { callback, choice, finite, flag, integer, knownOptions, refuse, text } from "../runtime/checks.js";
 import type { Heightfield, Note } from "../runtime/types.js";
+import { tiledSurface } from "./tiled-surface.js";
 
 /** Options of `tileTerrain`. */
 export interface TileOptions extends FillOptions {
@@ -70,6 +72,7 @@ function budgets(tileResolution: number, chunkSize: number): Pick<Descriptor, "l
 function noteLeftOut(terrain: Terrain, onNote: (note: Note) => void): void {
   const parts = Object.entries({
     colours: terrain.colors,
+    textures: terrain.surface?.layers.some(({ textures }) => textures),
     biomes: terrain.biome,
     water: terrain.water ?? (terrain.seaLevel ?? -1) >= 0,
     "scattered layers": terrain.layers?.length,
@@ -120,7 +123,9 @@ export function tileTerrain(terrain: TerrainAsset | Heightfield, options: TileOp
   const [[columns, rows], chunkSize, origin, cells] = [plan.pair(), plan.number(), plan.pair(), plan.pair()];
 
   const min = source.base ?? 0;
-  const weights = source.surface?.weights;
+  const { layers, weights } = source.surface
+    ? tiledSurface(source, source.surface, chunkSize, keep.onNote)
+    : ({} as Partial<Surface>);
   const descriptor = parseDescriptor({
     format: "molen/terrain@2",
     name,
@@ -131,7 +136,7 @@ export function tileTerrain(terrain: TerrainAsset | Heightfield, options: TileOp
     metersPerUnit,
     height: { min, max: min + source.height },
     tiles: { heightUrl: "tiles/h_{x}_{z}.png", splatUrl: weights ? "tiles/s_{x}_{z}.png" : undefined },
-    layers: source.surface?.layers,
+    layers,
     collision: { enabled: flag(collision, "collision") },
     ...budgets(tileResolution, chunkSize),
   });

@@ -43,6 +43,7 @@ function settingsOf(terrain: MeshedTerrain): unknown[] {
     surface,
     surface?.layers,
     surface?.weights,
+    surface?.weightLayers,
   ];
 }
 

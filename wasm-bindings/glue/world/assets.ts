@@ -2,6 +2,9 @@
 import type { PackedInstances, TerrainAsset } from "../asset/types.js";
 import { assetArgs, instancesArgs, readInstances } from "../asset/values.js";
 import { TRN_PLANTING_SETTINGS } from "../generated/lists.js";
+import { rolesArg, SURFACE_RULES } from "../mesh/surface-rules.js";
+import type { Surface, SurfaceRules } from "../mesh/surface-types.js";
+import { surfaceArgs } from "../mesh/surface-values.js";
 import { finite, seedText } from "../runtime/checks.js";
 import type { Argument } from "../runtime/host.js";
 import type { Heightfield, Rect } from "../runtime/types.js";
@@ -35,8 +38,14 @@ export function cutLayer(
   return (x, z) => sliceInstances(all, ends[z * across + x - 1] ?? 0, ends[z * across + x] ?? 0);
 }
 
-type PlantingRules = Partial<Record<keyof typeof TRN_PLANTING_SETTINGS | "scale" | "seed", unknown>>;
-export const PLANTING_OPTIONS = [...optionsOf(TRN_PLANTING_SETTINGS), "scale", "seed"] as const;
+type PlantingRules = Partial<Record<keyof typeof TRN_PLANTING_SETTINGS | "scale" | "seed", unknown>> &
+  SurfaceRules;
+export const PLANTING_OPTIONS = [
+  ...optionsOf(TRN_PLANTING_SETTINGS),
+  "scale",
+  "seed",
+  ...SURFACE_RULES,
+] as const;
 
 /** A layer that is scattered as the leaves are made. */
 export interface Planting {
@@ -44,13 +53,24 @@ export interface Planting {
   args: Argument[];
 }
 
-export function plantingOf(layer: number, rules: PlantingRules): Planting {
+export function plantingOf(
+  layer: number,
+  rules: PlantingRules,
+  surface: Pick<Surface, "layers"> | undefined,
+): Planting {
   finite(rules.spacing, "spacing");
   const scale = rules.scale === undefined ? [NaN, NaN] : pairArgs(rules.scale, "scale", finite);
+  const roles = rolesArg(surface, rules, "");
   // Layers with one seed and one spacing would stand on each other.
   return {
     layer,
-    args: [`${layer}:${seedText(rules.seed ?? 1)}`, ...settingArgs(TRN_PLANTING_SETTINGS, rules), ...scale],
+    args: [
+      `${layer}:${seedText(rules.seed ?? 1)}`,
+      ...settingArgs(TRN_PLANTING_SETTINGS, rules),
+      ...scale,
+      roles,
+      ...surfaceArgs(roles && surface && { layers: surface.layers }),
+    ],
   };
 }
 

@@ -91,10 +91,7 @@ export function sharedOf(
     attr: new Uint8Array(),
   }));
   const shared: WorldShared = { biomeNames, seaLevel, layers, layerIds, removedLayers };
-  if (surface) {
-    shared.surface = { ...surface };
-    delete shared.surface.weights;
-  }
+  if (surface) shared.surface = { layers: surface.layers };
   if (soil) shared.soil = soil;
   if (extraSections) shared.extraSections = extraSections;
   return shared;

@@ -8,7 +8,7 @@ import type { TileAddress, TileInstances, WorldGrid, WorldMapName, WorldMaps, Wo
 
 export const WORLD_MAPS: readonly WorldMapName[] = TRN_WORLD_MAPS;
 
-/** Each one's type, its values a sample, and its blank value. */
+/** Each one's type, its values a sample, and its blank value. That of `weightLayers` is a whole sample: the first four layers. */
 export const MAP_SHAPES = {
   heights: [Float32Array, 1, 0],
   holes: [Uint8Array, 1, 0],
@@ -16,6 +16,7 @@ export const MAP_SHAPES = {
   biome: [Uint8Array, 1, 0],
   water: [Float32Array, 1, -1],
   weights: [Uint8Array, 4, 0],
+  weightLayers: [Uint8Array, 4, 0x03020100],
 } as const;
 
 /** In a parent's holes. */
@@ -29,11 +30,18 @@ export interface MapWindow {
   maps: Partial<Record<WorldMapName, AnyMap | null>>;
 }
 
+function fillBlank(name: WorldMapName, map: AnyMap, start: number, length: number): void {
+  const blank = MAP_SHAPES[name][2];
+  if (name === "weightLayers") new Uint32Array(map.buffer, map.byteOffset + start, length / 4).fill(blank);
+  else map.fill(blank, start, start + length);
+}
+
 export function blankMap<Name extends WorldMapName>(name: Name, rect: Rect): NonNullable<WorldMaps[Name]> {
   const [type, channels, blank] = MAP_SHAPES[name];
   try {
     const map: AnyMap = new type(areaOf(rect) * channels);
-    return (blank ? map.fill(blank) : map) as NonNullable<WorldMaps[Name]>;
+    if (blank) fillBlank(name, map, 0, map.length);
+    return map as NonNullable<WorldMaps[Name]>;
   } catch (cause) {
     throw new TerraneError("out_of_memory", `Out of memory: could not allocate ${name}.`, { cause });
   }
@@ -47,6 +55,7 @@ export function blankMaps(rect: Rect): WorldMaps {
     biome: null,
     water: null,
     weights: null,
+    weightLayers: null,
   };
 }
 
@@ -69,7 +78,7 @@ export function copyMaps(
 ): void {
   if (!hasSamples(rect)) return;
   for (const name of names) {
-    const [source, [, channels, blank]] = [from.maps[name], MAP_SHAPES[name]];
+    const [source, [, channels]] = [from.maps[name], MAP_SHAPES[name]];
     const target = source ? (to.maps[name] ??= blankMap(name, to.rect)) : to.maps[name];
     if (!target) continue;
     const length = (rect.x1 - rect.x0 + 1) * channels;
@@ -78,7 +87,7 @@ export function copyMaps(
     for (let z = rect.z0; z <= rect.z1; z++) {
       const [start, at] = [startIn(from.rect, z), startIn(to.rect, z)];
       if (source) target.set(source.subarray(start, start + length), at);
-      else target.fill(blank, at, at + length);
+      else fillBlank(name, target, at, length);
     }
   }
 }

@@ -78,7 +78,7 @@ export interface TileInstances {
   quarters: Uint8Array | null;
 }
 
-/** As in an asset. A map that is null is blank: 0, but 128 for colours and -1 for water. */
+/** As in an asset. A map that is null is blank: 0, but 128 for colours, -1 for water and 0, 1, 2, 3 for `weightLayers`. */
 export interface WorldMaps {
   /** Normalised to the home range, so below 0 or above 1 in the headroom. */
   heights: Float32Array;
@@ -88,6 +88,7 @@ export interface WorldMaps {
   /** Exactly -1 where dry. Any other negative level is that of water in the headroom. */
   water: Float32Array | null;
   weights: Uint8Array | null;
+  weightLayers: Uint8Array | null;
 }
 
 export type WorldMapName = keyof WorldMaps;

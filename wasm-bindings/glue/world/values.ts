@@ -132,7 +132,8 @@ export function readTileLayer(results: Results): TileInstances {
 }
 
 export function tileArgs(tile: WorldTile): Argument[] {
-  const { level, x, z, rect, heights, holes, colors, biome, water, weights, seams, layers } = tile;
+  const { level, x, z, rect, heights, holes, colors, biome, water, weights, weightLayers, seams, layers } =
+    tile;
   return [
     level,
     x,
@@ -144,6 +145,7 @@ export function tileArgs(tile: WorldTile): Argument[] {
     biome,
     water,
     weights,
+    weightLayers,
     seams,
     ...tileLayersArgs(layers),
   ];
@@ -161,6 +163,7 @@ export function readTile(results: Results): WorldTile {
     biome: results.array(),
     water: results.array(),
     weights: results.array(),
+    weightLayers: results.array(),
     seams: results.array(),
     layers: results.list(readTileLayer),
   };

@@ -132,9 +132,14 @@ export async function readSplatMaps(
 
   const had = layers.length;
   for (let i = had; i < Math.max(count, 1); i++)
-    layers.push({ name: names[i] ?? `layer ${i + 1}`, color: COLORS[i % COLORS.length] });
+    // They must not join the base of a terrain that has one.
+    layers.push({
+      name: names[i] ?? `layer ${i + 1}`,
+      color: COLORS[i % COLORS.length],
+      ...(had > 0 && { paintOnly: true }),
+    });
   const { joinSplat } = await import("./images.js");
-  const weights = joinSplat(terrain, { layers }, planes.slice(0, count), options);
+  const painted = joinSplat(terrain, { layers }, planes.slice(0, count), options);
   if (layers.length > had) {
     const added = layers.slice(had).map(({ name }) => JSON.stringify(name));
     options.onNote?.({
@@ -142,5 +147,5 @@ export async function readSplatMaps(
       message: `The images weigh more layers than the terrain had, so these were added: ${added.join(", ")}.`,
     });
   }
-  return { layers, weights };
+  return painted as Surface & { weights: Uint8Array };
 }

@@ -1,6 +1,12 @@
 /** Checks a terrain that is one file: an asset, or a heightmap. */
 import type { TerrainAsset } from "../../glue/asset/types.js";
-import { checkContents, checkCoverage, checkField, checkLayers } from "../../glue/check/terrain.js";
+import {
+  checkContents,
+  checkCoverage,
+  checkField,
+  checkLayers,
+  OF_ANY_LAYER,
+} from "../../glue/check/terrain.js";
 import type { Gauge, Verdict } from "../../glue/check/verdicts.js";
 import { gridStep } from "../../glue/field.js";
 import type { CheckCode } from "../../glue/generated/checks.js";
@@ -90,7 +96,7 @@ export async function checkAsset(run: Run, log: Log, found: Found): Promise<void
   const { layers, surface } = asset;
   await checkHeights(run, log, input, gauge);
   logAll(log, asset, checkContents(asset), { gauge, layers });
-  const splats = Number(surface?.weights !== undefined);
+  const splats = surface?.weightLayers ? OF_ANY_LAYER : Number(surface?.weights !== undefined);
   logAll(log, asset, checkLayers(surface, gauge, splats), { gauge, layers: surface?.layers });
 }
 

@@ -143,7 +143,7 @@ const WORDINGS: Partial<Record<CheckCode, Wording>> = {
     const causes = [
       `its band begins above ${length(base + height)}, the top of the range. Lower the start of its band`,
       `its band ends below ${length(base)}, the bottom of the range. Raise the end of its band`,
-      "it has no auto band, and the splat tiles give every sample to the first four layers. Give it a band, or move it up",
+      "the splat tiles give every sample to the first four layers, and paint wins over every band. Move it up, or set their weights to 0 where it is to show",
       `${layer(cover)} is painted over all of it. Narrow that one's band, or change their order`,
     ];
     return `The ${layer(index)} can never paint: ${causes[reason] ?? ""}.`;

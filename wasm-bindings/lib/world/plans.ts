@@ -2,6 +2,7 @@
 import type { TerrainAsset, TerrainLayer } from "../../glue/asset/types.js";
 import { LAYER_KEYS } from "../../glue/asset/values.js";
 import { defaultChunkRes } from "../../glue/mesh/chunks.js";
+import { surfaceArgs } from "../../glue/mesh/surface-values.js";
 import { generateJob, type GenerateOptions } from "../../glue/noise.js";
 import {
   finite,
@@ -118,6 +119,7 @@ function dressed(
       throw refusal("out_of_range", "sea", `must be from ${bottom} to ${base + height} m, but is ${sea}.`);
     if (seaLevel === -1) seaLevel += Number.EPSILON;
   }
+  if (surface !== undefined) surfaceArgs(knownOptions(object(surface, "surface"), ["layers"]));
   const plantings = list(scatter, "scatter").flatMap((rules, i) =>
     locating(
       () => {
@@ -139,12 +141,12 @@ function dressed(
           isMetres && sea != null
             ? { ...rules, heightMin: Math.max(sea, finite(heightMin, "heightMin")) }
             : rules,
+          surface ?? own.surface,
         );
       },
       within(`In scatter[${i}]`),
     ),
   );
-  if (surface !== undefined) knownOptions(object(surface, "surface"), ["layers"]);
   const fields = {
     ...own,
     biomeNames: own.biomeNames ?? [],
@@ -165,7 +167,8 @@ export function assetPlan(asset: Heightfield & Partial<TerrainAsset>, options: W
   const chunkRes =
     asset.chunkRes ?? defaultChunkRes([asset.resolution, asset.resolutionZ ?? asset.resolution]);
   const grid = gridOf({ ...asset, chunkRes }, stepsOver(asset.height, options), options);
-  const whole = { rect: homeRect(grid), maps: { ...asset, weights: asset.surface?.weights } };
+  const { weights, weightLayers } = asset.surface ?? {};
+  const whole = { rect: homeRect(grid), maps: { ...asset, weights, weightLayers } };
   const layers = (asset.layers ?? []).map((layer, id) => cutLayer(grid, id, layer));
   return {
     grid,

@@ -1,5 +1,5 @@
 import type { TerrainLayerInput } from "../../glue/asset/types.js";
-import type { Surface } from "../../glue/mesh/surface-types.js";
+import type { Surface, SurfaceRules } from "../../glue/mesh/surface-types.js";
 import type { GenerateOptions } from "../../glue/noise.js";
 import type { TileSourceOptions } from "../open/supply.js";
 import type { WorldStore } from "../open/world/types.js";
@@ -20,7 +20,7 @@ export interface SaveWorldOptions {
 }
 
 /** A layer that `writeWorld` scatters: one instance at a random place in each square, where the ground is dry and suits it. */
-export interface WorldScatter extends Omit<TerrainLayerInput, "instances"> {
+export interface WorldScatter extends SurfaceRules, Omit<TerrainLayerInput, "instances"> {
   /** The side of the squares, in metres. Ground cover takes neither it nor the rules below. */
   spacing?: number;
   /** Metres. Default: no limit. */

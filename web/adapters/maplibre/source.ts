@@ -20,7 +20,17 @@ import type { DemSource, DemSourceOptions, DemSpecification, MapLibreMap, MapLib
 type Edited = Pick<Editor<EditableTerrain>, "asset" | "subscribe">;
 
 /** Of an edit's `changed`, those that move no ground. */
-const COSMETIC = ["colors", "weights", "surface", "layers", "biome", "biomeNames", "water", "seaLevel"];
+const COSMETIC = [
+  "colors",
+  "weights",
+  "weightLayers",
+  "surface",
+  "layers",
+  "biome",
+  "biomeNames",
+  "water",
+  "seaLevel",
+];
 const MOST_REMEMBERED = 4096;
 
 const protocols = new Set<string>();

@@ -1,5 +1,6 @@
 /** Makes an asset of the maps and the instances that have been gathered from a world's tiles. */
 import type { TerrainAsset } from "../../../glue/asset/types.js";
+import { surfaceOf } from "../../../glue/mesh/surface-values.js";
 import { rowsOf, widthOf } from "../../../glue/runtime/rects.js";
 import type { Heightfield, Rect } from "../../../glue/runtime/types.js";
 import { finishWindow } from "../../../glue/world/assets.js";
@@ -77,7 +78,7 @@ export function assetOf(
     joined,
     seaLevel,
   );
-  const [[low, high], { holes, weights, ...others }] = [range, maps];
+  const [[low, high], { holes, weights, weightLayers, ...others }] = [range, maps];
   const isHomeRange = low === 0 && high === grid.steps;
   return {
     ...shape,
@@ -93,6 +94,6 @@ export function assetOf(
       (_, i) => biomeNames[i] ?? `biome ${i}`,
     ),
     layers: shared.layers.map((layer, i) => ({ ...layer, ...layers[i] })),
-    ...(surface && { surface: weights ? { ...surface, weights } : surface }),
+    ...(surface && { surface: surfaceOf(surface.layers, { weights, weightLayers }) }),
   };
 }

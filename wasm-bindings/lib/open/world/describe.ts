@@ -38,7 +38,7 @@ export interface WorldDescription extends Pick<TerrainAsset, "biomeNames" | "lay
   /** How many levels of tiles it has. */
   levels: number;
   /** The maps that it was written with, besides the heights. Edits may have added others. */
-  maps: ("holes" | "colors" | "biome" | "water" | "weights")[];
+  maps: ("holes" | "colors" | "biome" | "water" | "weights" | "weightLayers")[];
   /** In all of its tiles, with any of layers that have been removed. */
   instances: number;
 }

@@ -2,6 +2,7 @@
 import { RingPlanner } from "../../../glue/grid/planner.js";
 import { TileStore } from "../../../glue/grid/store.js";
 import type { TileWindow } from "../../../glue/grid/tiles.js";
+import { sharesOnTile, type PaintedTile, type SurfaceShare } from "../../../glue/query/shares.js";
 import { TerraneError } from "../../../glue/runtime/error.js";
 import type { Heightfield } from "../../../glue/runtime/types.js";
 import type { TileKind, TileSource } from "../../open/grid/source.js";
@@ -31,6 +32,8 @@ export class GridEngine extends Engine<StreamEvents> {
   readonly #planner: RingPlanner;
   readonly #source: TileSource;
   readonly #entries = new Map<number, Entry>();
+  /** The samples that are in the store, by column and row. */
+  readonly #placed = new Map<string, PaintedTile>();
   #loading = 0;
 
   constructor(source: TileSource, maxBytes: number, reuseMeshes: boolean) {
@@ -61,6 +64,30 @@ export class GridEngine extends Engine<StreamEvents> {
   /** With room for a request and none loading, the last plan found nothing to ask for. */
   protected get isSettled(): boolean {
     return this.#loading === 0 && this.#source.fetcher.room > 0;
+  }
+
+  surfaceAt(x: number, z: number): SurfaceShare[] {
+    if (this.store.heightAt(x, z) === null) return [];
+    const { descriptor, grid } = this.#source;
+    const cells = grid.resolution - 1;
+    const tiling = {
+      ...grid,
+      cells,
+      steps: [grid.size / cells, grid.size / cells] as const,
+      layers: descriptor.layers,
+    };
+    const [across, down] = [(x - descriptor.origin[0]) / grid.size, (z - descriptor.origin[1]) / grid.size];
+    // A point on a border may be on the tile to either side of it.
+    const sides = (at: number): number[] => [at, at - 1e-6, at + 1e-6].map(Math.floor);
+    for (const row of sides(down)) {
+      for (const column of sides(across)) {
+        const tileAt = (east: number, south: number): PaintedTile | undefined =>
+          this.#placed.get(`${column + east} ${row + south}`);
+        if (tileAt(0, 0))
+          return sharesOnTile(tiling, tileAt, (across - column) * cells, (down - row) * cells);
+      }
+    }
+    return [];
   }
 
   look(x: number, z: number): void {
@@ -101,7 +128,10 @@ export class GridEngine extends Engine<StreamEvents> {
 
   /** Returns its request, if it has one, for the caller to abort. */
   #unload(entry: Entry): AbortController | undefined {
-    if (entry.heightfield) this.store.remove([0, entry.x, entry.z]);
+    if (entry.heightfield) {
+      this.store.remove([0, entry.x, entry.z]);
+      this.#placed.delete(`${entry.x} ${entry.z}`);
+    }
     if (entry.tile) this.evict(entry.tile);
     entry.tile = entry.heightfield = entry.splat = undefined;
     return this.#endLoading(entry);
@@ -143,6 +173,7 @@ export class GridEngine extends Engine<StreamEvents> {
       entry.heightfield = heightfield;
       if (splat instanceof TerraneError) this.#report(entry, "splat", splat);
       else if (splat) entry.splat = splat;
+      this.#placed.set(`${x} ${z}`, { heights, weights: entry.splat });
     } catch (error) {
       if (!this.#isCurrent(entry)) return;
       this.#fail(entry, error as TerraneError);

@@ -1,5 +1,6 @@
 /** A tiled terrain that follows a camera. */
 import type { Descriptor } from "../../../glue/descriptor/types.js";
+import type { SurfaceShare } from "../../../glue/query/shares.js";
 import { finite, flag, knownOptions, object, positive } from "../../../glue/runtime/checks.js";
 import { Lifetime } from "../../../glue/runtime/handle.js";
 import { TileSource } from "../../open/grid/source.js";
@@ -34,6 +35,11 @@ export class TerrainStream extends Stream<StreamEvents> {
   update(camera: { x: number; y?: number; z: number }): void {
     const { x, z } = object(camera, "camera");
     this.#lifetime.resource.look(finite(x, "camera.x"), finite(z, "camera.z"));
+  }
+
+  /** The descriptor's layers that are drawn there, heaviest first. It is empty where no tile is in memory. */
+  surfaceAt(x: number, z: number): SurfaceShare[] {
+    return this.#lifetime.resource.surfaceAt(x, z);
   }
 
   /** From world metres to the units of the source's projection, by `metersPerUnit`. */

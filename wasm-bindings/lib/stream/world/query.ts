@@ -6,7 +6,7 @@ import { markChanged } from "../../../glue/query/grounds.js";
 import { checkRay, type RayHit } from "../../../glue/query/hits.js";
 import { TerrainQuery } from "../../../glue/query/query.js";
 import type { QueriedTerrain } from "../../../glue/query/scene.js";
-import { sharesAt, type SurfaceShare } from "../../../glue/query/shares.js";
+import { sharesOnTile, type SurfaceShare } from "../../../glue/query/shares.js";
 import { finite } from "../../../glue/runtime/checks.js";
 import type { Rect, Vec3 } from "../../../glue/runtime/types.js";
 import { spacing } from "../../../glue/world/grid.js";
@@ -203,37 +203,20 @@ export class WorldQuery {
     return this.at(x, z)?.normalAt(x, z) ?? null;
   }
 
-  /** Bands go by the normals of the cell's corners, which may need a neighbour's samples. So it gathers 4 x 4 of them. */
   surfaceAt(x: number, z: number): SurfaceShare[] {
     const entry = this.#entryAt(x, z);
     const { grid, shared } = this.#tiles;
     if (!entry || !shared.surface || this.#queryOf(entry).heightAt(x, z) === null) return [];
-    const { address } = entry;
-    const cells = grid.tileCells;
-    const [across, down] = this.#samplesAt(x, z, address.level);
-    const at = [across - address.x * cells, down - address.z * cells] as const;
-    const [west, north] = at.map((each) => Math.min(Math.max(Math.floor(each), 0), cells - 1) - 1) as [
-      number,
-      number,
-    ];
-    const [heights, holes, weights] = [new Float32Array(16), new Uint8Array(16), new Uint8Array(64)];
-    const beyond = (sample: number): number => (sample < 0 ? -1 : Number(sample > cells));
-    for (let i = 0; i < 16; i++) {
-      const [column, row] = [west + (i & 3), north + (i >> 2)];
-      const own = this.#find({
-        level: address.level,
-        x: address.x + beyond(column),
-        z: address.z + beyond(row),
-      });
-      const tile = own && this.#tileOf(own);
-      const sample = (row - beyond(row) * cells) * (cells + 1) + column - beyond(column) * cells;
-      heights[i] = tile?.heights[sample] ?? 0;
-      holes[i] = tile ? (tile.holes?.[sample] ?? 0) : 1;
-      if (tile?.weights) weights.set(tile.weights.subarray(4 * sample, 4 * sample + 4), 4 * i);
-    }
-    const [size, sizeZ] = this.#spacing.map((step) => 3 * step * 2 ** address.level) as [number, number];
-    const field = { resolution: 4, size, sizeZ, base: grid.base, height: grid.height, heights, holes };
-    return sharesAt(field, { layers: shared.surface.layers, weights }, at[0] - west, at[1] - north);
+    const [{ address }, cells] = [entry, grid.tileCells];
+    const { level } = address;
+    const [across, down] = this.#samplesAt(x, z, level);
+    const steps = [this.#spacing[0] * 2 ** level, this.#spacing[1] * 2 ** level] as const;
+    const tileAt = (east: number, south: number): WorldTile | undefined => {
+      const own = this.#find({ level, x: address.x + east, z: address.z + south });
+      return own && this.#tileOf(own);
+    };
+    const tiling = { cells, steps, base: grid.base, height: grid.height, layers: shared.surface.layers };
+    return sharesOnTile(tiling, tileAt, across - address.x * cells, down - address.z * cells);
   }
 
   raycast(origin: ArrayLike<number>, direction: ArrayLike<number>, maxDistance: number): RayHit | null {

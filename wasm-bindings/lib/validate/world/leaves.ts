@@ -1,5 +1,11 @@
 /** The rules for heights, water and instances, on one leaf of a world at a time. */
-import { checkContents, checkCoverage, checkField, checkLayers } from "../../../glue/check/terrain.js";
+import {
+  checkContents,
+  checkCoverage,
+  checkField,
+  checkLayers,
+  OF_ANY_LAYER,
+} from "../../../glue/check/terrain.js";
 import type { Gauge, Verdict } from "../../../glue/check/verdicts.js";
 import { shifted } from "../../../glue/runtime/rects.js";
 import { spacing } from "../../../glue/world/grid.js";
@@ -25,6 +31,7 @@ export class Leaves {
   #isOnEarth: Promise<boolean> | undefined;
   #hasMetSource = false;
   #hasWeights = false;
+  #hasWeightLayers = false;
 
   private constructor(subject: Subject, compare: Awaited<ReturnType<typeof partComparer>> | undefined) {
     this.#subject = subject;
@@ -54,6 +61,7 @@ export class Leaves {
     const isInRange = base === grid.base && height === grid.height;
     const gauge = this.#gauge({ base, height }, isInRange && grid.steps === ASSET_STEPS);
     this.#hasWeights ||= tile.weights !== null;
+    this.#hasWeightLayers ||= tile.weightLayers !== null;
 
     // Beyond the range that the world was written with, the top of a tile's range is only its highest ground.
     let verdicts = checkField(asset, gauge).filter(
@@ -94,8 +102,12 @@ export class Leaves {
     if (this.#compare && !this.#hasMetSource) logApart(log);
     const base = Math.min(grid.base, min);
     const gauge = this.#gauge({ base, height: Math.max(grid.base + grid.height, max) - base }, false);
-    const hasWeights = this.#hasWeights || world.snapshot.manifest.maps.includes("weights");
-    for (const verdict of checkLayers(surface, gauge, Number(hasWeights)))
+    const { maps } = world.snapshot.manifest;
+    const splats =
+      this.#hasWeightLayers || maps.includes("weightLayers")
+        ? OF_ANY_LAYER
+        : Number(this.#hasWeights || maps.includes("weights"));
+    for (const verdict of checkLayers(surface, gauge, splats))
       log.add(verdict.code, word(verdict, { gauge, layers: surface?.layers }));
   }
 }

@@ -29,6 +29,7 @@ export const MAP_WORDS: Record<WorldMapName, string> = {
   biome: "biomes",
   water: "water",
   weights: "weights",
+  weightLayers: "painted layers",
 };
 
 const bytesOf = (view: ArrayBufferView): Uint8Array =>

@@ -4,7 +4,7 @@ import type { Edit } from "../../tools/editing.js";
 import { PIECE_BYTES, pieceCount, takeApart, type Arrays } from "./record.js";
 
 /** The arrays that have the same number of values for each sample. */
-const SAMPLE_MAPS = /^(heights|holes|colors|biome|water|surface\.weights)$/;
+const SAMPLE_MAPS = /^(heights|holes|colors|biome|water|surface\.weights|surface\.weightLayers)$/;
 const INSTANCES = /^layers\.\d+\.(pos|attr)$/;
 
 export interface Piece {
