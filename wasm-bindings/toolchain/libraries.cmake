@@ -97,7 +97,11 @@ terrane_library(zstd LIBZSTD lib lib/common/entropy_common.c lib/common/error_pr
 target_compile_definitions(zstd PRIVATE ZSTD_DISABLE_ASM DYNAMIC_BMI2=0 ZSTD_TRACE=0 ZSTD_STRIP_ERROR_STRINGS
                                         ZSTD_FORCE_DECOMPRESS_SEQUENCES_SHORT HUF_FORCE_DECOMPRESS_X1)
 
-# It is C++, so the core does not link it. The shims of blocks.wasm hand it over.
+terrane_library(cgltf MESHOPTIMIZER extern extern/cgltf.h)
+set_source_files_properties("${TERRANE_MESHOPTIMIZER_DIR}/extern/cgltf.h" PROPERTIES LANGUAGE C COMPILE_OPTIONS -xc)
+target_compile_definitions(cgltf PRIVATE CGLTF_IMPLEMENTATION NDEBUG)
+
+# These are C++, so the core does not link them. The shims of blocks.wasm and model.wasm hand them over.
 if(EMSCRIPTEN)
   enable_language(CXX)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_C_COMPILER_LAUNCHER})
@@ -107,11 +111,14 @@ if(EMSCRIPTEN)
   terrane_library(lerc LERC src/LercLib/include ${lerc_sources})
   target_compile_definitions(lerc PUBLIC LERC_STATIC)
   target_compile_options(lerc PRIVATE -Os)
+  terrane_library(meshoptimizer MESHOPTIMIZER src src/indexcodec.cpp src/simplifier.cpp src/vertexcodec.cpp
+                  src/vertexfilter.cpp)
+  target_compile_options(meshoptimizer PRIVATE -O2 -fno-exceptions)
 endif()
 
 if(TERRANE_SANITIZE)
   # They shift and overflow signed numbers on damaged files. What they do to memory is still checked.
-  foreach(codec exr jpeg stb)
+  foreach(codec cgltf exr jpeg stb)
     target_compile_options(${codec} PRIVATE -fno-sanitize=undefined,float-cast-overflow)
   endforeach()
 endif()
@@ -121,6 +128,7 @@ if(EMSCRIPTEN)
     target_compile_options(${codec} PRIVATE -O2)
   endforeach()
   target_compile_options(cjson PRIVATE -Oz)
+  target_compile_options(cgltf PRIVATE -Oz)
   # libspng's time goes into zlib. Optimised with its one caller, it loses the gamma correction that is never asked for,
   # and with that libm's tables.
   target_compile_options(spng PRIVATE -Os -flto)

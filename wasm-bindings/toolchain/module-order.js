@@ -20,6 +20,7 @@ const MODULES = Object.entries({
   asset: "asset prototype bake query regrid water overview scenery",
   pack: "pack",
   gltf: "glb",
+  model: "model",
   descriptor: "descriptor",
   grid: "store stream tile tiler",
   pyramid: "map_pixels mercator pyramid quadtree route samples warp",
@@ -36,7 +37,7 @@ const MODULES = Object.entries({
 /** The parts of each folder of TypeScript in order. A part is a folder or a file, and imports only those before it. */
 const PARTS = {
   "wasm-bindings/glue":
-    "generated runtime mesh query field noise asset descriptor crs image pack gltf grid pyramid world edit mesher scenery check codecs soil planet nature",
+    "generated runtime mesh query field noise asset descriptor crs image pack gltf model grid pyramid world edit mesher scenery check codecs soil planet nature",
   "wasm-bindings/lib":
     "io workers open source tiler world stream scenery validate presets masks write entries",
   "web/workbench": "ui jobs files scene tools earthworks planet app",

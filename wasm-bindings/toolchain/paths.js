@@ -18,6 +18,7 @@ export const EMBEDDED_MODULES = [
   "blocks",
   "world",
   "quadtree",
+  "model",
   "scenery",
 ];
 export const builtModule = (/** @type {string} */ name) => join(buildDir, "wasm", `${name}.wasm`);

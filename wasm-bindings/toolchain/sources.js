@@ -96,6 +96,14 @@ const LIBRARIES = [
     folders: ["src/LercLib", "src/LercLib/Lerc1Decode", "src/LercLib/include"],
     digest: "c88bd75864629d901b71b18c113ff5488a104ff65294a8fda15bf5fa83951784",
   },
+  {
+    // It brings cgltf, which Debian has no package of.
+    name: "meshoptimizer",
+    version: "0.22",
+    upstream: "https://github.com/zeux/meshoptimizer/archive/refs/tags/v0.22.tar.gz",
+    folders: ["extern", "src"],
+    digest: "eb1199c36f33acaca8e3ca1ef027061cf5418bb162552437b84cce329339df5c",
+  },
 ];
 
 const sourcesDir = join(cacheDir, "sources");

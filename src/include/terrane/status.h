@@ -35,6 +35,8 @@
   X(GRID_CORRUPT, "A grid or its sidecar breaks the rules of its format, or its scale or place is impossible.") \
   X(TIFF_CORRUPT, "A TIFF file ends early or breaks the rules of the format.") \
   X(TIFF_UNSUPPORTED, "A TIFF file has a compression or a kind of sample that cannot be read as heights.") \
+  X(MODEL_CORRUPT, "A glTF model ends early or breaks the rules of the format.") \
+  X(MODEL_UNSUPPORTED, "A glTF model has no triangles, or needs another file or an extension. The message names it.") \
   X(TERRANE_TRUNCATED, "A .terrane file ends early.") \
   X(TERRANE_CHECKSUM, "A checksum in a .terrane file does not match its data.") \
   X(TERRANE_CORRUPT, "A .terrane file breaks the rules of the format.") \

@@ -23,6 +23,8 @@ export * from "../../glue/field.js";
 export type { ErrorCode } from "../../glue/generated/codes.js";
 export * from "../../glue/image/png16.js";
 export { encodeImage } from "../../glue/image/rgba.js";
+export { readModel, type Model, type ReadModelOptions } from "../open/model.js";
+export type { FileLocation } from "../open/file-at.js";
 export { decodeImage } from "../open/decode-image.js";
 export { detectFormat, readHeightmap, type FileFormat } from "../../glue/image/read.js";
 export type {

@@ -4,27 +4,15 @@ import type { BrushImage } from "../../glue/edit/types.js";
 import type { Surface } from "../../glue/mesh/surface-types.js";
 import { surfaceArgs } from "../../glue/mesh/surface-values.js";
 import { abortable } from "../../glue/runtime/abort.js";
-import {
-  flag,
-  integer,
-  isBytes,
-  knownOptions,
-  list,
-  object,
-  refuse,
-  toBytes,
-} from "../../glue/runtime/checks.js";
+import { flag, integer, knownOptions, list, object, refuse } from "../../glue/runtime/checks.js";
 import { amended, TerraneError } from "../../glue/runtime/error.js";
-import type { Bytes, Grid, Heightfield } from "../../glue/runtime/types.js";
+import type { Grid, Heightfield } from "../../glue/runtime/types.js";
 import { init } from "../io/loader.js";
+import { fileAt, type FileLocation } from "../open/file-at.js";
 import { reachOf } from "../open/find.js";
-import { nameAt, type Reach } from "../open/found.js";
-import { urlOf } from "../open/pyramid/find.js";
+import type { Reach } from "../open/found.js";
 import type { TileSourceOptions } from "../open/supply.js";
 import type * as Images from "./images.js";
-
-/** A URL; in Node, a path; or the file itself. */
-type ImageLocation = string | URL | Bytes | Blob;
 
 /** Options of `readSplatMaps`. */
 export type ReadSplatMapsOptions = Pick<TileSourceOptions, "fetch" | "signal" | "onNote">;
@@ -37,20 +25,9 @@ export interface ReadMaskOptions extends Pick<TileSourceOptions, "fetch" | "sign
   invert?: boolean;
 }
 
-async function fileAt(
-  location: ImageLocation,
-  { fetcher, signal }: Reach,
-): Promise<[name: string, bytes: Uint8Array]> {
-  if (isBytes(location)) return ["", toBytes(location, "The location")];
-  if (location instanceof Blob)
-    return [(location as Partial<File>).name ?? "", new Uint8Array(await location.arrayBuffer())];
-  const url = urlOf(location);
-  return [nameAt(url), (await fetcher.fetch(url, signal)).bytes];
-}
-
 /** Decodes an image and hands it on. An error of either step names the file. */
 async function withImage<T>(
-  location: ImageLocation,
+  location: FileLocation,
   reach: Reach,
   use: (images: typeof Images, image: Images.Bitmap, name: string) => T,
 ): Promise<T> {
@@ -73,7 +50,7 @@ function resolutionOf(grid: Pick<Grid, "resolution" | "resolutionZ">): [number, 
  * its `image`. It calls `init()` if that has not been done.
  */
 export async function readMask(
-  location: ImageLocation,
+  location: FileLocation,
   grid: Pick<Grid, "resolution" | "resolutionZ">,
   options: ReadMaskOptions = {},
 ): Promise<BrushImage> {
@@ -98,13 +75,13 @@ const LAYER_FILE = /_layer\d+_([^/\\]+)\.png$/i;
  * `editor.set({ surface })`. It calls `init()` if that has not been done.
  */
 export async function readSplatMaps(
-  locations: ImageLocation | readonly ImageLocation[],
+  locations: FileLocation | readonly FileLocation[],
   terrain: Heightfield | TerrainAsset,
   options: ReadSplatMapsOptions = {},
 ): Promise<Surface & { weights: Uint8Array }> {
   const reach = reachOf(knownOptions(options, ["fetch", "signal", "onNote"]));
   const all = list(
-    Array.isArray(locations) ? (locations as ImageLocation[]) : [locations as ImageLocation],
+    Array.isArray(locations) ? (locations as FileLocation[]) : [locations as FileLocation],
     "locations",
   );
   if (all.length === 0) refuse(locations, "locations", "one image or more");
