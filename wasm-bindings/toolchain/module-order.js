@@ -27,7 +27,7 @@ const MODULES = Object.entries({
   globe: "globe",
   world: "world world_view",
   scenery: "cover vegetation mipmaps impostor",
-  edit: "edit delta",
+  edit: "edit delta placing",
   soil: "soil soil_texels",
   check: "check check_map diff",
   planet: "planet body zoom",
@@ -37,7 +37,7 @@ const MODULES = Object.entries({
 /** The parts of each folder of TypeScript in order. A part is a folder or a file, and imports only those before it. */
 const PARTS = {
   "wasm-bindings/glue":
-    "generated runtime mesh query field noise asset descriptor crs image pack gltf model grid pyramid world edit mesher scenery check codecs soil planet nature",
+    "generated runtime mesh query field noise asset descriptor crs image pack gltf model grid pyramid world instances terrain-query edit mesher scenery check codecs soil planet nature",
   "wasm-bindings/lib":
     "io workers open source tiler world stream scenery validate presets masks write entries",
   "web/workbench": "ui jobs files scene tools earthworks planet app",
