@@ -47,13 +47,16 @@ double trn_camera_distance(const trn_camera *camera, const trn_box *box) {
   return distance_between(camera->viewer.position, box, camera->scale);
 }
 
+double trn_camera_fixed_distance(const trn_camera *camera) {
+  return DISTANCE_PER_VIEW_HEIGHT * camera->viewer.span / trn_greater(camera->scale[0], camera->scale[2]);
+}
+
 /* A quarter as many at twice the distance cover as much of the screen. */
 static double share_of(const trn_camera *camera, const trn_box *box, double fade) {
   if (!trn_camera_sees(camera, box)) return 0;
   if (!(fade > 0)) return 1;
   const trn_viewer *viewer = &camera->viewer;
-  double distance = viewer->span > 0 ? DISTANCE_PER_VIEW_HEIGHT * viewer->span /
-                                           trn_greater(camera->scale[0], camera->scale[2])
+  double distance = viewer->span > 0 ? trn_camera_fixed_distance(camera)
                                      : distance_between(viewer->position, box, (double[]){1, 1, 1});
   return 1 / trn_lesser(trn_greater(4 * (distance / fade) * (distance / fade), 1), 16);
 }

@@ -42,4 +42,14 @@ static inline uint64_t trn_mix64(uint64_t bits) {
   return bits ^ bits >> 31;
 }
 
+/* Of the codes of an x and a z. A parent keeps the instances of lowest rank. */
+static inline uint64_t trn_position_rank(int64_t x, int64_t z) {
+  return trn_mix64(trn_mix64((uint64_t)x) + (uint64_t)z);
+}
+
+/* Above 0, and at most 1. */
+static inline float trn_rank_as_share(uint64_t rank) {
+  return (float)((int32_t)(rank >> 40) + 1) / (1 << 24);
+}
+
 #endif

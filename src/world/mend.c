@@ -109,7 +109,7 @@ static trn_status mend_maps(const mending *work, trn_tile_change *change) {
  * A parent keeps those of lowest rank, so one that is seen from afar is still there from near by. */
 
 static uint64_t rank_of(const trn_placed *item) {
-  return trn_mix64(trn_mix64((uint64_t)item->pos[TRN_POS_X]) + (uint64_t)item->pos[TRN_POS_Z]);
+  return trn_position_rank(item->pos[TRN_POS_X], item->pos[TRN_POS_Z]);
 }
 
 static int compare_ranks(const void *first, const void *second) {

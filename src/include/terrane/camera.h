@@ -33,6 +33,10 @@ bool trn_camera_sees(const trn_camera *camera, const trn_box *box);
 /* World metres from the camera to the nearest point of a box. */
 double trn_camera_distance(const trn_camera *camera, const trn_box *box);
 
+/* The distance, in the terrain's metres, that everything is taken to have in an orthographic view: that from
+ * which a view of 60 degrees shows as much. It is 0 for a perspective view. */
+double trn_camera_fixed_distance(const trn_camera *camera);
+
 /* For each box of `boxes` (F64, 6 a box), the share of the instances in it to draw, as a new F64 array: 0 out
  * of view, and otherwise 1. With a `fade` above 0 it falls smoothly to a quarter at that many of the
  * terrain's metres, and to a sixteenth at twice as many. */

@@ -1,3 +1,4 @@
+#include "camera_values.h"
 #include "surface_values.h"
 
 #include "terrane/mesher.h"
@@ -82,20 +83,6 @@ CALL(mesher_build) {
   give_numbers(mesh.bounds.max, 3);
   give_vertices(&mesh.own);
   if (style.targets) give_vertices(&mesh.targets);
-  return TRN_OK;
-}
-
-static trn_status take_camera(trn_context *context, trn_camera *camera) {
-  take_numbers(camera->viewer.position, 3);
-  camera->viewer.fov = take_number();
-  camera->viewer.span = take_number();
-  camera->viewer.error_share = take_number();
-  take_numbers(camera->scale, 3);
-  camera->matrix_count = (size_t)take_int();
-  double *matrices;
-  TRN_TRY(trn_scratch(context, camera->matrix_count, 16 * sizeof *matrices, &matrices));
-  take_numbers(matrices, 16 * camera->matrix_count);
-  camera->matrices = matrices;
   return TRN_OK;
 }
 

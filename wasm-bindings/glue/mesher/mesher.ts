@@ -1,7 +1,6 @@
 /** Chunk meshes without copies, and the choice of their levels. */
 import { DEFAULT_CHUNK_RES } from "../mesh/chunks.js";
 import { surfaceArgs } from "../mesh/surface-values.js";
-import { viewerOf } from "../mesh/viewer.js";
 import { call } from "../runtime/call.js";
 import {
   array,
@@ -11,14 +10,12 @@ import {
   flag,
   integer,
   knownOptions,
-  numbers,
   object,
   optionalArray,
-  positive,
-  refuse,
 } from "../runtime/checks.js";
 import { Disposable, Lifetime } from "../runtime/handle.js";
 import type { Argument } from "../runtime/host.js";
+import { cameraArgs } from "./camera.js";
 import { lend, readViews, type Views } from "./lending.js";
 import { readShape, ResidentChunks, type Shape } from "./resident.js";
 import type {
@@ -32,7 +29,6 @@ import type {
 } from "./types.js";
 
 const OPTIONS = ["compact", "skirts", "uvs", "colors", "targets"] as const;
-const MOST_EYES = 64;
 
 function styleOf(options: LentMeshOptions): Record<(typeof OPTIONS)[number] | "alpha", boolean> {
   const {
@@ -50,22 +46,6 @@ function styleOf(options: LentMeshOptions): Record<(typeof OPTIONS)[number] | "a
     alpha: colors !== undefined && choice(colors, "colors", ["rgb", "rgba"]) === 1,
     targets: flag(targets, "targets"),
   };
-}
-
-function matricesOf(viewProjection: ArrayLike<number> | undefined): number[] {
-  if (viewProjection === undefined) return [];
-  const { length } = object(viewProjection, "camera.viewProjection");
-  if (!(length > 0 && length % 16 === 0 && length <= 16 * MOST_EYES))
-    refuse(viewProjection, "camera.viewProjection", `16 numbers for each of 1 to ${MOST_EYES} eyes`);
-  return numbers(viewProjection, "camera.viewProjection", length);
-}
-
-function cameraArgs(camera: MesherCamera): number[] {
-  const { pixelError = 2, scale = [1, 1, 1], viewProjection } = object(camera, "camera");
-  const { x, y, z, fov, span, errorShare } = viewerOf(camera, positive(pixelError, "camera.pixelError"));
-  const lengths = numbers(scale, "camera.scale", 3).map((each) => positive(each, "camera.scale"));
-  const matrices = matricesOf(viewProjection);
-  return [x, y, z, fov, span, errorShare, ...lengths, matrices.length / 16, ...matrices];
 }
 
 /** The part of a mesher that holds memory. A mesh that is lent out of it keeps it until the callback ends. */

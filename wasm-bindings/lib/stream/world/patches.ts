@@ -6,6 +6,7 @@ import {
   cutMap,
   instancesIn,
   patchCellsOf,
+  plantsIn,
   type Below,
   type PatchSamples,
   type TilePart,
@@ -14,7 +15,7 @@ import type { TileSummary, WorldGrid } from "../../../glue/world/types.js";
 import type { WorldTiles } from "../../world/tiles.js";
 import type { PatchRecipe } from "../quadtree.js";
 import { childrenOf, layersOn, metresOf, overlap, samplesOf, type KnownMaps } from "./places.js";
-import type { PatchInstances, WorldPatch } from "./types.js";
+import type { PatchInstances, PatchPlants, WorldPatch } from "./types.js";
 
 /** What a patch takes besides its water and instances: its mesh with skirts, and what that is made from. */
 export function patchBytesOf({ grid, shared }: WorldTiles, maps: KnownMaps): number {
@@ -63,7 +64,9 @@ class PatchFields implements Omit<WorldPatch, "mesh"> {
   readonly z: number;
   readonly origin: [x: number, z: number];
   water: BuiltMesh | null = null;
+  waterLevels: Float32Array | null = null;
   readonly instances: PatchInstances[] = [];
+  readonly plants: PatchPlants[] = [];
   /** Not private, because a patch that gets a new mesh takes on the fields of another. */
   readonly [GROUND]: () => Heightfield;
 
@@ -132,9 +135,12 @@ export function recipeOf(
     weights: cutMap(grid, part, "weights") ?? undefined,
   };
   const fields = new PatchFields(grid, part, window.grid);
-  fields.water = waterOf(fields, samples, cutMap(grid, part, "water"), shared.seaLevel);
+  fields.waterLevels = cutMap(grid, part, "water");
+  fields.water = waterOf(fields, samples, fields.waterLevels, shared.seaLevel);
   for (const [placed, layer, index] of layersOn(part.tile, shared)) {
-    const found = instancesIn(grid, part, placed, layer);
+    const plants = layer.instanced && plantsIn(grid, part, placed);
+    if (plants) fields.plants.push({ ...plants, origin: fields.origin, layer, index, id: placed.layer });
+    const found = !layer.instanced && instancesIn(grid, part, placed, layer);
     if (found) fields.instances.push(Object.assign(found, { layer, index }));
   }
   return { window, surface, fields };

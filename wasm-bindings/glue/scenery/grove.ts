@@ -1,0 +1,149 @@
+/** One layer's instances in WebAssembly memory, in groups that are replaced one at a time. See terrane/vegetation.h. */
+import { placedArgs, readPlaced, type PlacedInstances } from "../asset/placed.js";
+import { runsArgs } from "../asset/runs.js";
+import type { TerrainLayer } from "../asset/types.js";
+import { protoArgs } from "../asset/values.js";
+import { cameraArgs } from "../mesher/camera.js";
+import { finite, object, refuse } from "../runtime/checks.js";
+import type { Argument } from "../runtime/host.js";
+import type { Bounds, Heightfield } from "../runtime/types.js";
+import { fieldArgs } from "../runtime/values.js";
+import { call } from "./module.js";
+import { levelsOf } from "./prototype.js";
+import type { PlantBatch, VegetationCamera, VegetationSelection } from "./vegetation-types.js";
+
+/** Pixels. Plants that would be narrower on screen are thinned and widened. */
+const NARROWEST = 2.5;
+
+/** The ground under a sample of a world's instances. */
+export interface SampledGround {
+  heightfield: Heightfield;
+  water: Float32Array | null;
+  seaLevel: number;
+}
+
+/** A camera that has been checked. */
+export interface GroveCamera {
+  readonly args: readonly Argument[];
+}
+
+export function groveCameraOf(camera: VegetationCamera): GroveCamera {
+  const { detail = 1 } = object(camera, "camera");
+  return { args: [...cameraArgs(camera, NARROWEST), finite(detail, "camera.detail")] };
+}
+
+/** NaN asks for the default. */
+function distanceArg(distance: number | undefined, name: string): number {
+  if (distance === undefined) return NaN;
+  return typeof distance === "number" && distance >= 0
+    ? distance
+    : refuse(distance, name, "0 or more metres");
+}
+
+export class Grove {
+  /** The y of the prototype's highest point. */
+  readonly top: number;
+  readonly impostorDistance: number;
+  readonly cullDistance: number;
+  /** Metres along the squares in which cover is made. */
+  readonly coverSide: number;
+  readonly #pointer: number;
+  readonly #slots = new Map<unknown, number>();
+  readonly #freeSlots: number[] = [];
+  /** For each selection that it has made, the views that its impostors serve. */
+  readonly #margins = new WeakMap<VegetationSelection, Float64Array | null>();
+
+  constructor(layer: TerrainLayer) {
+    const levels = levelsOf(layer);
+    const results = call("grove_create", [
+      levels.length,
+      ...levels.flatMap(({ proto, distance, name }) => [
+        ...protoArgs(proto, `${name}.proto`),
+        finite(distance, `${name}.distance`),
+      ]),
+      distanceArg(layer.impostorDistance, "layer.impostorDistance"),
+      distanceArg(layer.cullDistance, "layer.cullDistance"),
+      finite(layer.fade, "layer.fade"),
+      finite(layer.wind ?? 0, "layer.wind"),
+      Boolean(layer.cover),
+    ]);
+    [this.#pointer, this.top] = results.pair();
+    [this.impostorDistance, this.cullDistance, this.coverSide] = results.vector();
+  }
+
+  #groupArgs(key: unknown): Argument[] {
+    const slot = this.#slots.get(key) ?? this.#freeSlots.pop() ?? this.#slots.size;
+    this.#slots.set(key, slot);
+    return [this.#pointer, slot];
+  }
+
+  put(key: unknown, instances: PlacedInstances): void {
+    call("grove_put", [...this.#groupArgs(key), ...placedArgs(instances)]);
+  }
+
+  putSample(key: unknown, sample: PlacedInstances, { heightfield, water, seaLevel }: SampledGround): void {
+    const ground = [...fieldArgs(heightfield), water, seaLevel];
+    call("grove_put_sample", [...this.#groupArgs(key), ...placedArgs(sample), ...ground]);
+  }
+
+  putChunk(key: unknown, field: Heightfield, layer: TerrainLayer, cx: number, cz: number): void {
+    const args = [...fieldArgs(field), ...runsArgs(field, layer, "layer"), cx, cz];
+    call("grove_put_chunk", [...this.#groupArgs(key), ...args]);
+  }
+
+  remove(key: unknown): void {
+    const slot = this.#slots.get(key);
+    if (slot === undefined) return;
+    call("grove_remove", [this.#pointer, slot]);
+    this.#slots.delete(key);
+    this.#freeSlots.push(slot);
+  }
+
+  clear(): void {
+    for (const key of this.#slots.keys()) this.remove(key);
+  }
+
+  /** Three numbers for each square of cover that may be in view: its column, its row, and the share that is needed. */
+  squares(camera: GroveCamera, corner: readonly number[], { min, max }: Bounds): Float64Array {
+    return call("cover_squares", [
+      this.#pointer,
+      ...camera.args,
+      ...corner,
+      this.coverSide,
+      ...min,
+      ...max,
+    ]).array();
+  }
+
+  has(selection: VegetationSelection): boolean {
+    return this.#margins.has(selection);
+  }
+
+  /** @param into One that it `has`. */
+  choose(camera: GroveCamera, into: VegetationSelection | undefined): VegetationSelection {
+    const earlier = into?.batches ?? [];
+    const args = [this.#pointer, ...camera.args, (into && this.#margins.get(into)) ?? null, earlier.length];
+    for (const { places, attr } of earlier) args.push(places, attr);
+    // A call that fails may have overwritten the impostors.
+    if (into) this.#margins.set(into, null);
+    const results = call("grove_choose", args);
+    const margin = results.array<Float64Array | null>();
+    const [[fixedDistance, thinFrom], [widenFrom, widenPower]] = [results.pair(), results.pair()];
+    const batches: PlantBatch[] = [];
+    for (let i = 0, length = results.number(); i < length; i++) {
+      const old = earlier[i];
+      if (results.flag()) {
+        const { count, origin, places, attr } = readPlaced(results);
+        const revision = (old?.revision ?? 0) + 1;
+        batches.push({ count, origin, places, attr, from: results.number(), to: results.number(), revision });
+      } else batches.push(old as PlantBatch);
+    }
+    const selection = Object.assign(into ?? {}, { batches, fixedDistance, thinFrom, widenFrom, widenPower });
+    this.#margins.set(selection, margin);
+    return selection;
+  }
+
+  free(): void {
+    call("grove_destroy", [this.#pointer]);
+  }
+}

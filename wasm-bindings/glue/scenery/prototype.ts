@@ -1,0 +1,128 @@
+/** What is made once of a layer's prototype. See terrane/vegetation.h, terrane/impostor.h and terrane/mipmaps.h. */
+import type { PrototypeLevel } from "../asset/types.js";
+import { protoArgs } from "../asset/values.js";
+import type { Results } from "../runtime/call.js";
+import { array, finite, flag, integer, list, numbers, object, optionalArray } from "../runtime/checks.js";
+import type { Argument } from "../runtime/host.js";
+import type { MeshData, RgbaImage, Vec3 } from "../runtime/types.js";
+import { readMesh } from "../runtime/values.js";
+import { call } from "./module.js";
+import type { Impostor, LayerLook, PlantMaterial, PlantPart, RepeatedMesh } from "./vegetation-types.js";
+
+/** A run of a mesh's triangles. */
+export interface PartRun {
+  first: number;
+  triangles: number;
+  material: PlantMaterial;
+}
+
+/** A level, with the name of its mesh for messages. */
+export interface NamedLevel extends PrototypeLevel {
+  name: string;
+}
+
+/** The prototype, and then its further levels. */
+export function levelsOf(layer: LayerLook): NamedLevel[] {
+  const { proto, parts, levels = [] } = object(layer, "layer");
+  const further = list(levels, "layer.levels").map((level, i) => ({
+    ...object(level, `layer.levels[${i}]`),
+    name: `layer.levels[${i}]`,
+  }));
+  return [{ proto, ...(parts && { parts }), distance: 0, name: "layer" }, ...further];
+}
+
+export function runsOf(layer: LayerLook, { proto, parts, name: levelName }: NamedLevel): PartRun[] {
+  protoArgs(proto, `${levelName}.proto`);
+  const whole = [{ triangles: Math.floor(proto.indices.length / 3), material: {} }];
+  let next = 0;
+  return list<NonNullable<typeof parts>[number]>(parts ?? whole, `${levelName}.parts`).map((part, i) => {
+    const name = `${levelName}.parts[${i}]`;
+    const given = object(object(part, name).material, `${name}.material`);
+    const number = (key: "roughness" | "metalness" | "alphaCutoff" | "flutter", otherwise: number): number =>
+      finite(given[key] ?? otherwise, `${name}.material.${key}`);
+    const textures = object(given.textures ?? {}, `${name}.material.textures`);
+    optionalArray(textures.color, `${name}.material.textures.color`, Uint8Array);
+    const doubleSided = flag(given.doubleSided ?? layer.doubleSided ?? false, `${name}.material.doubleSided`);
+    const [alphaCutoff, flutter] = [number("alphaCutoff", 0), number("flutter", 0)];
+    const material = {
+      ...given,
+      color: numbers(given.color ?? [1, 1, 1], `${name}.material.color`, 3) as Vec3,
+      ...{ roughness: number("roughness", 1), metalness: number("metalness", 0), alphaCutoff, flutter },
+      doubleSided,
+      isFoliage: alphaCutoff > 0 || flutter > 0 || (doubleSided && Boolean(layer.cover)),
+    };
+    const [first, triangles] = [next, integer(part.triangles, `${name}.triangles`)];
+    next += triangles;
+    return { first, triangles, material };
+  });
+}
+
+function repeated(mesh: MeshData, first: number, triangles: number): RepeatedMesh {
+  const results = call("mesh_repeat", [...protoArgs(mesh, "layer.proto"), first, triangles]);
+  return { mesh: readMesh(results), copies: results.number() };
+}
+
+/** The parts of a layer's prototype and of each of its further levels, each as a mesh of its own. */
+export function plantParts(layer: LayerLook): PlantPart[][] {
+  return levelsOf(layer).map((level) =>
+    runsOf(layer, level).map(({ first, triangles, material }) => ({
+      ...repeated(level.proto, first, triangles),
+      material,
+    })),
+  );
+}
+
+function imageArgs(image: RgbaImage): Argument[] {
+  const { width, height, data } = object(image, "image");
+  return [
+    integer(width, "image.width"),
+    integer(height, "image.height"),
+    array(data, "image.data", Uint8Array),
+  ];
+}
+
+const readMipmaps = (results: Results): RgbaImage[] =>
+  results.list(() => ({ width: results.number(), height: results.number(), data: results.array() }));
+
+/**
+ * The mipmaps of an sRGB image that is cut out at an alpha from 0 to 1. The same share of each is drawn, so leaves do not thin
+ * out with distance, and clear pixels have the colours round them, so leaves get no fringe.
+ */
+export function cutoutMipmaps(image: RgbaImage, cutoff: number): RgbaImage[] {
+  return readMipmaps(call("cutout_mipmaps", [...imageArgs(image), finite(cutoff, "cutoff")]));
+}
+
+/** @param images The decoded colour texture of each run that has one. */
+export function impostorOf(
+  proto: MeshData,
+  runs: readonly PartRun[],
+  images: readonly (RgbaImage | undefined)[],
+  resolution: number,
+): Impostor {
+  const args = runs.flatMap(({ triangles, material: { color, alphaCutoff, doubleSided, isFoliage } }, i) => {
+    const image = images[i];
+    return [
+      triangles,
+      ...color,
+      alphaCutoff,
+      doubleSided,
+      isFoliage,
+      !!image,
+      ...(image ? imageArgs(image) : []),
+    ];
+  });
+  const results = call("impostor_bake", [
+    ...protoArgs(proto, "layer.proto"),
+    resolution,
+    runs.length,
+    ...args,
+  ]);
+  const [[radius, middle, halfHeight], [sphere, foliage]] = [results.vector(), results.pair()];
+  const square = {
+    positions: Float32Array.of(-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0),
+    normals: Float32Array.of(0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1),
+    indices: Uint16Array.of(0, 1, 2, 0, 2, 3),
+  };
+  const [color, normal] = [readMipmaps(results), readMipmaps(results)];
+  return { ...repeated(square, 0, 2), color, normal, radius, middle, halfHeight, sphere, foliage };
+}
