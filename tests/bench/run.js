@@ -31,6 +31,7 @@ const SUITES = [
   "canvas",
   "adaptive",
   "packed-size",
+  "paint",
   "unpack",
   "scaling",
   "instances",

@@ -26,6 +26,9 @@ static void try_on_asset(trn_context *context, trn_delta *delta, bool rescaled) 
   static uint8_t biomes[TRN_MAX_BIOMES] = {0, 1};
   trn_site site = {{make_asset(context, 40, 35)}};
   trn_asset *asset = &site.target.asset;
+  trn_surface surface = *asset->surface;
+  surface.weight_layers = new_array(context, TRN_U8, surface.weights.length);
+  asset->surface = &surface;
   trn_array runs[TRN_MAX_LAYERS] = {0}, splices[TRN_MAX_LAYERS] = {0}, before = {0}, after = {0};
   uint32_t labels[TRN_MAX_LAYERS];
   for (uint32_t i = 0; i < asset->layer_count; i++) {

@@ -13,6 +13,7 @@ import { EVERY_TOOL, wooded } from "../support/editing.js";
 import { roughField } from "../support/fields.js";
 import { dtedOf, hdrOf, held, pointsOf, terragenOf, xyzOf } from "../support/grids.js";
 import { bytesOf, colorOf, ENCODERS, gridOf, land } from "../support/imports.js";
+import { randomWideSurface } from "../support/paint.js";
 import { deltasIn } from "../support/patch-reader.js";
 import { writeExr, writeTga } from "../support/pictures.js";
 import * as png from "../support/png-writer.js";
@@ -57,6 +58,7 @@ function* containers(random) {
   const bare = { ...rest, biomeNames: [], layers: [], extraSections: [] };
   for (const part of [{ colors }, { biome, biomeNames }, { water }, { layers }, { surface }, { soil, holes }])
     yield terrane.packTerrain({ ...bare, ...part });
+  yield terrane.packTerrain({ ...bare, surface: randomWideSurface(random, bare, 6) });
   for (const relief of reliefs(random))
     yield terrane.packTerrain(terrane.makeTerrainAsset(fieldOfCodes(33, 9, relief)));
 }
@@ -181,7 +183,12 @@ function* deltas() {
     biomeNames: ["a", "moor"],
     biome: new Uint8Array(65 * 49),
   });
-  editor.write({ weights: new Uint8Array(4 * 65 * 49).fill(1, 0, 4) });
+  // The weights brush meets a later layer in the middle.
+  const weightLayers = new Uint8Array(4 * 65 * 49).fill(5);
+  editor.set({
+    surface: { layers: [...editor.asset.surface.layers, ...["a", "b", "c"].map((name) => ({ name }))] },
+  });
+  editor.write({ weights: new Uint8Array(4 * 65 * 49).fill(1, 4 * 65 * 20, 4 * 65 * 22), weightLayers });
   editor.takePatch();
   for (const tool of EVERY_TOOL) {
     if (!editor.apply({ ...tool, x: -5, z: -2, radius: 5 })) continue;
@@ -289,6 +296,7 @@ const WORLDS = [];
 const { layers, biomeNames, biome, water } = storedAsset(130, 2, 9);
 for (const terrain of [
   storedAsset(4, 3, 5),
+  { ...flat(5), surface: randomWideSurface(seeded(1), flat(5), 6) },
   { ...fieldOfCodes(130, 2, (x) => 9000 * x), layers, biomeNames, biome, water },
   fieldOfCodes(9, 9, (x, z) => 257 * x * z),
 ])

@@ -4,7 +4,7 @@ import { createEditor, makeTerrainAsset, readMask, readSplatMaps, writeTerrain }
 import { near, rejectsCode } from "../support/assert.js";
 import { fullAsset } from "../support/assets.js";
 import { makeField, roughField } from "../support/fields.js";
-import { randomSurface } from "../support/paint.js";
+import { paintArrays, randomSurface, weightsAt } from "../support/paint.js";
 import { GREY, GREY_ALPHA, INDEXED, pngOfRows, RGB, RGBA, writePng } from "../support/png-writer.js";
 import { readWithPngjs } from "../support/pngjs.js";
 import { seeded } from "../support/random.js";
@@ -227,7 +227,7 @@ test("images of one layer each name the layers that they add", async () => {
   );
 });
 
-test("paint on a layer after the fourth is refused, since it could not be kept", async () => {
+test("images paint layers after the fourth, and a sample keeps its heaviest four, with a note", async () => {
   const images = [
     png(
       RGBA,
@@ -238,7 +238,34 @@ test("paint on a layer after the fourth is refused, since it could not be kept",
       each((shade) => [shade, 0, 0, 0]),
     ),
   ];
-  await rejectsCode(readSplatMaps(images, flat(2, 2)), "limit_exceeded", /first 4 layers/);
+  const { layers, ...paint } = await readSplatMaps(images, flat(2, 2));
+  assert.equal(layers.length, 5);
+  assert.deepEqual(
+    paint,
+    paintArrays(4, (i) => [
+      [0, 9],
+      [4, SHADES.flat()[i]],
+    ]),
+  );
+
+  const notes = [];
+  const crowded = [
+    [50, 10, 40, 0],
+    [60, 30, 0, 0],
+  ].map((pixel) =>
+    png(
+      RGBA,
+      each(() => pixel),
+    ),
+  );
+  const terrain = flat(2, 2, { surface: { layers: [{ name: "grass" }] } });
+  const surface = await readSplatMaps(crowded, terrain, { onNote: (note) => notes.push(note) });
+  assert.deepEqual(weightsAt(surface, 3), [50, 0, 40, 0, 60, 30]);
+  assert.deepEqual(
+    surface.layers.map(({ paintOnly }) => paintOnly),
+    [undefined, ...Array(5).fill(true)],
+  );
+  assert.match(notes.find(({ code }) => code === "weights_left_out").message, /5\.3% of the ground/);
 });
 
 test("a mask sets a scatter's density, and undo takes it back", async () => {

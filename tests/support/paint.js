@@ -110,7 +110,16 @@ export function randomSurface(random, field, count = random.integer(1, 7)) {
   return { layers, ...sometimes({ weights: Uint8Array.from({ length: 4 * field.heights.length }, splat) }) };
 }
 
-/** The same with layers that are only for paint, and with paint of any layers: in any order, twice, or of none that exists. */
+/** Grass, rock on steep ground, snow from 64 m, and then layers that are only for paint, named by their indices. */
+export const manyLayers = (count = 32) => [
+  { name: "grass" },
+  ...[1, 2].map((i) => ({ name: `paint ${i}`, paintOnly: true })),
+  { name: "rock", auto: { slopeMin: 0.55 } },
+  { name: "snow", auto: { heightMin: 64 } },
+  ...Array.from({ length: count - 5 }, (_, i) => ({ name: `paint ${i + 5}`, paintOnly: true })),
+];
+
+/** As `randomSurface`, with layers that are only for paint, and with paint of any layers: in any order, twice, or of none that exists. */
 export function randomWideSurface(random, field, count = random.pick([2, 5, 9, 32, 256])) {
   const layers = randomSurface(random, field, count).layers.map(({ auto, ...layer }) =>
     random() < 0.4

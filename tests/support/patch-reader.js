@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { crc32, inflateRawSync } from "node:zlib";
 
-export const MAPS = ["heights", "holes", "colors", "biome", "water", "weights"];
-const CHANNELS = { holes: 1, colors: 3, biome: 1, weights: 4 };
+export const MAPS = ["heights", "holes", "colors", "biome", "water", "weights", "weightLayers"];
+const CHANNELS = { holes: 1, colors: 3, biome: 1, weights: 4, weightLayers: 8 };
 
 function cursorOver(bytes) {
   let at = 0;
@@ -40,6 +40,12 @@ export function deltasIn(patch) {
 
 /** For a map of levels, words; for any other, a list of bytes a sample. */
 function planeOf(from, map, present) {
+  if (map === "weightLayers") {
+    const [weights, layers] = [0, 1].map(() => planeOf(from, "weights", present));
+    return new Map(
+      present.map((at) => [at, [...weights.get(at), ...layers.get(at).map((byte, slot) => byte ^ slot)]]),
+    );
+  }
   const values = new Map();
   let previous = CHANNELS[map] ? Array(CHANNELS[map]).fill(0) : 0;
   for (const at of present) {

@@ -91,23 +91,45 @@ function readLayer(cursor) {
 
 function readSurfaceLayer(cursor) {
   const [flags, [tiling, ...bounds]] = [cursor.u32(), cursor.doubles(5)];
+  const [size] = flags & 64 ? cursor.doubles(1) : [];
   const texts = ["name", "materialRef", "color"].map((key) => [key, cursor.text()]);
   const band = ["heightMin", "heightMax", "slopeMin", "slopeMax"].map((key, i) => [key, bounds[i]]);
   return {
     ...Object.fromEntries(texts.filter(([, text]) => text !== "")),
     tiling,
+    ...(size && { size }),
+    ...(flags & 32 && { paintOnly: true }),
     ...(flags & 16 && { auto: Object.fromEntries(band.filter((_, i) => flags & (1 << i))) }),
   };
+}
+
+/** One piece of the layers that weights are for, in rows of `width` samples. */
+export function readWeightLayers(cursor, weights, width) {
+  const [planes, count, last] = [inflateRawSync(cursor.sized()), weights.length / 4, [0, 1, 2, 3]];
+  assert.equal(planes.length, weights.length);
+  const layers = [];
+  for (const [i, weight] of weights.entries()) {
+    const [slot, north] = [i % 4, i - 4 * width];
+    const guess = weight === 0 ? slot : weights[north] > 0 ? layers[north] : last[slot];
+    layers.push((guess + planes[slot * count + (i >> 2)]) % 256);
+    if (weight > 0) last[slot] = layers[i];
+  }
+  return layers;
 }
 
 function readSurface(cursor, shape, met) {
   const layers = Array.from({ length: cursor.u32() }, () => readSurfaceLayer(cursor));
   if (cursor.left === 0) return { layers };
   const planes = [0, 1, 2, 3].map(() => readPlane(cursor, shape, met));
-  return {
-    layers,
-    weights: Uint8Array.from({ length: 4 * planes[0].length }, (_, i) => planes[i % 4][i >> 2]),
-  };
+  const weights = Uint8Array.from({ length: 4 * planes[0].length }, (_, i) => planes[i % 4][i >> 2]);
+  if (cursor.left === 0) return { layers, weights };
+  const [weightLayers, piece] = [
+    new Uint8Array(weights.length),
+    4 * shape[0] * Math.floor(2 ** 18 / shape[0]),
+  ];
+  for (let at = 0; at < weights.length; at += piece)
+    weightLayers.set(readWeightLayers(cursor, weights.subarray(at, at + piece), shape[0]), at);
+  return { layers, weights, weightLayers };
 }
 
 function readKnownSection(tag, cursor, asset, met) {
@@ -142,7 +164,7 @@ export function readTerrane(file, met = new Set()) {
   const asset = { colors: null, biome: null, biomeNames: [], water: null, seaLevel: -1, layers: [] };
   for (const { tag, codec, flags, payload } of splitSections(file)) {
     if (Object.hasOwn(CODECS, tag)) {
-      assert.equal(codec, CODECS[tag]);
+      if (tag !== "SURF" || codec !== "many") assert.equal(codec, CODECS[tag]);
       const cursor = new Cursor(payload);
       readKnownSection(tag, cursor, asset, met);
       assert.equal(cursor.left, 0, `bytes left in ${tag}`);

@@ -73,7 +73,13 @@ export const HANDLES = {
     isCostly: true,
     args: () => tiled({ onNote: ignore }),
     use: (stream) => settled(stream, { x: 1, y: 0, z: 1 }),
-    members: { ...STREAM, update: () => [{ x: 20, y: 0, z: 1 }], toProjected: point, fromProjected: point },
+    members: {
+      ...STREAM,
+      update: () => [{ x: 20, y: 0, z: 1 }],
+      surfaceAt: point,
+      toProjected: point,
+      fromProjected: point,
+    },
   },
   loadHeightfield: () => tiled({ region: { x0: 0, z0: 0, x1: 1, z1: 0 }, onProgress: ignore }),
 };
