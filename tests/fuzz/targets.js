@@ -9,11 +9,12 @@ import { decodeManifest, decodeTileJob, runNow } from "../../dist/glue/world/fil
 import { fullAsset } from "../support/assets.js";
 import { fieldOfCodes, RELIEFS } from "../support/codes.js";
 import { complete, minimal, mutate } from "../support/descriptors.js";
-import { EVERY_TOOL, wooded } from "../support/editing.js";
+import { EVERY_TOOL, flat, wooded } from "../support/editing.js";
 import { roughField } from "../support/fields.js";
 import { dtedOf, hdrOf, held, pointsOf, terragenOf, xyzOf } from "../support/grids.js";
 import { bytesOf, colorOf, ENCODERS, gridOf, land } from "../support/imports.js";
 import { randomWideSurface } from "../support/paint.js";
+import { seeded } from "../support/random.js";
 import { deltasIn } from "../support/patch-reader.js";
 import { writeExr, writeTga } from "../support/pictures.js";
 import * as png from "../support/png-writer.js";

@@ -1,4 +1,5 @@
 /** What the planner is told of the ground under a world's patch, and all that is drawn of one. */
+import { surfaceOf } from "../../../glue/mesh/surface-values.js";
 import { chunkWaterMesh } from "../../../glue/asset/water.js";
 import type { BuiltMesh, Grid, Heightfield, Rect } from "../../../glue/runtime/types.js";
 import { blankMap } from "../../../glue/world/maps.js";
@@ -130,10 +131,13 @@ export function recipeOf(
       x1: window.grid.resolution - 1,
       z1: window.grid.resolution - 1,
     });
-  const surface = shared.surface && {
-    layers: shared.surface.layers,
-    weights: cutMap(grid, part, "weights") ?? undefined,
-  };
+  const weights = shared.surface && cutMap(grid, part, "weights");
+  const surface =
+    shared.surface &&
+    surfaceOf(shared.surface.layers, {
+      weights,
+      weightLayers: weights && cutMap(grid, part, "weightLayers"),
+    });
   const fields = new PatchFields(grid, part, window.grid);
   fields.waterLevels = cutMap(grid, part, "water");
   fields.water = waterOf(fields, samples, fields.waterLevels, shared.seaLevel);
