@@ -9,18 +9,20 @@ const RECIPE = { resolution: 140, size: 139, octaves: 1 };
 
 /** Runs in the page. It opens a world, sets its first sample if there is a `code`, and gives that sample's code. */
 async function visit({ url, name, code }) {
-  const { indexedDbStore } = await import("terrane");
-  const { WorldTiles } = await import("/dist/lib/world/tiles.js");
+  const { createEditor, indexedDbStore, openWorld } = await import("terrane");
+  const store = () => indexedDbStore(name);
   const open = () =>
-    url ? WorldTiles.open(url, { store: indexedDbStore(name) }) : WorldTiles.open(indexedDbStore(name));
+    url ? openWorld(url, { store: store(), workers: 0 }) : openWorld(store(), { workers: 0 });
   const both = [await open(), await open()];
   if (code === undefined) return Math.round((await both[0].read()).heights[0] * 65535);
-  for (const [i, tiles] of both.entries()) {
-    const leaf = await tiles.load({ level: 0, x: 0, z: 0 });
-    leaf.heights[0] = (code + i) / 65535;
-    tiles.change(leaf, { rect: { x0: 0, z0: 0, x1: 0, z1: 0 }, maps: ["heights"] });
+  for (const [i, world] of both.entries()) {
+    await world.load(world.info.bounds);
+    createEditor(world).write({
+      rect: { x0: 0, z0: 0, x1: 0, z1: 0 },
+      heights: Float32Array.of((code + i) / 65535),
+    });
   }
-  return (await Promise.allSettled(both.map((tiles) => tiles.save()))).map(
+  return (await Promise.allSettled(both.map((world) => world.save()))).map(
     ({ reason }) => reason?.code ?? "saved",
   );
 }

@@ -29,7 +29,7 @@ function dataOf(args) {
 
 /** The result of a call and the state after it. Of a handle, only that there was one. */
 function asOutcome(result, { state }) {
-  const isData = typeof result !== "function" && !result?.dispose;
+  const isData = typeof result !== "function" && !result?.dispose && !result?.open;
   return [isData && result, state()];
 }
 

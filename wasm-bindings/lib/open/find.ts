@@ -322,6 +322,10 @@ export class Search {
   }
 }
 
+export function checkHints({ name, format, width }: FindTerrainOptions): void {
+  importArgs({ name, format, width, ...(format === "custom" && { rgbBase: 0 }) });
+}
+
 /** Checks the options that say how files are reached. */
 export function reachOf({ fetch, signal, onNote }: TileSourceOptions): Reach {
   return reachBy(fetch, checkSourceOptions({ fetch, signal, onNote }));
@@ -333,7 +337,7 @@ export function search(
   { name, format, width }: FindTerrainOptions,
   { peeks = false } = {},
 ): Promise<Found> {
-  importArgs({ name, format, width, ...(format === "custom" && { rgbBase: 0 }) });
+  checkHints({ name, format, width });
   return abortable(
     init().then(() => new Search(reach, { name, format, width }, [], peeks).find(location)),
     reach.signal,

@@ -1,15 +1,15 @@
 /** Decides whether a location is read as one terrain, or a window at a time. */
 import { checkResolution } from "../../glue/image/decoded.js";
-import { flag, knownOptions, list, object, refuse } from "../../glue/runtime/checks.js";
+import { flag, knownOptions, list, refuse } from "../../glue/runtime/checks.js";
 import type { TerraneError } from "../../glue/runtime/error.js";
 import { isHeld } from "../io/files.js";
-import { reachOf, search, type FindTerrainOptions } from "../open/find.js";
+import { checkHints, reachOf, search, type FindTerrainOptions } from "../open/find.js";
 import type { FormatName } from "../open/formats.js";
 import type { Found, FoundTerrain, Reach } from "../open/found.js";
 import { urlOf } from "../open/pyramid/find.js";
 import { filesAt } from "../open/sheet/open.js";
 import { isVrt } from "../open/sheet/vrt.js";
-import { openSource, SOURCE_SETTINGS, type TerrainSource } from "./source.js";
+import { checkSettings, openSource, SOURCE_SETTINGS, type TerrainSource } from "./source.js";
 import type { OpenSourceOptions, SourceInfo } from "./types.js";
 
 /** What `findSource` gives. */
@@ -120,6 +120,7 @@ export async function findSource(
   options: Omit<FindTerrainOptions, "name"> = {},
 ): Promise<FoundSource> {
   const reach = reachOf(knownOptions(options, ["fetch", "signal", "format", "width"]));
+  checkHints(options);
   const urls = list<string | URL>([location].flat(), "The location").map(urlOf);
   if (urls.length === 0) refuse(location, "The location", "at least one URL or path");
   const [verdict, terrain] = await judge(urls, reach, options);
@@ -130,8 +131,9 @@ export async function findSource(
     async open(given = {}) {
       const { isCropped = false, ...own } = knownOptions(given, [...SOURCE_SETTINGS, "isCropped"]);
       flag(isCropped, "isCropped");
+      checkSettings(own);
       if (verdict === "whole" || (verdict === "crop" && !isCropped)) return undefined;
-      const heightmap = { format, width, ...object(own.heightmap ?? {}, "heightmap") };
+      const heightmap = { format, width, ...own.heightmap };
       const settings = { fetch, signal, ...own, heightmap };
       if (!terrain) return openSource(urls, settings);
       const isWorld = terrain.kind === "world";

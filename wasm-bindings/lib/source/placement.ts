@@ -38,8 +38,7 @@ function wrong(option: string, reason: string): never {
   throw refusal("invalid_argument", option, reason);
 }
 
-function centered(center: unknown, [width, depth]: Pair): Geo {
-  const [lon = 0, lat = 0] = numbers(center, "center", 2);
+function centered([lon, lat]: Readonly<Pair>, [width, depth]: Pair): Geo {
   if (Math.abs(lon) > 180 || Math.abs(lat) > LAST_LATITUDE)
     wrong("center", `must be a longitude within ±180 and a latitude within ±85, but is ${lon}, ${lat}.`);
   const [u, v] = toMap(lon, lat);
@@ -50,8 +49,14 @@ function centered(center: unknown, [width, depth]: Pair): Geo {
   return { crs: "EPSG:3857", bounds: bounds as Geo["bounds"] };
 }
 
-export function geoOf({ geo, size }: TerrainExtent, { bounds, crs, center }: Placing): Geo {
+export function checkPlacing({ bounds, crs, center }: Placing): void {
   if (crs !== undefined) text(crs, "crs");
+  if (center !== undefined) numbers(center, "center", 2);
+  if (bounds !== undefined) numbers(bounds, "bounds", 4);
+}
+
+export function geoOf({ geo, size }: TerrainExtent, { bounds, crs, center }: Placing): Geo {
+  checkPlacing({ bounds, crs, center });
   if (center !== undefined) {
     if (bounds !== undefined || crs !== undefined) {
       throw new TerraneError("invalid_argument", "must stand alone.", {
@@ -61,8 +66,7 @@ export function geoOf({ geo, size }: TerrainExtent, { bounds, crs, center }: Pla
     }
     return centered(center, size);
   }
-  if (bounds !== undefined)
-    return { crs: crs ?? "EPSG:4326", bounds: numbers(bounds, "bounds", 4) as Geo["bounds"] };
+  if (bounds !== undefined) return { crs: crs ?? "EPSG:4326", bounds: [...bounds] };
   if (geo) return { crs: crs ?? object(geo, "geo").crs, bounds: [...geo.bounds] };
   throw new TerraneError("invalid_argument", "The terrain does not say where it lies on Earth.", {
     advice: "Set {bounds} or {center} to place it.",

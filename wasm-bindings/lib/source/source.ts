@@ -21,6 +21,7 @@ import { closedRound, latticesOf, type Lattice, type SourceSheet } from "./latti
 import { Layer, type Treatment } from "./layer.js";
 import { BLEND_DEPTH, Mosaic, type Picks } from "./mosaic.js";
 import { pick } from "./pick.js";
+import { checkPlacing } from "./placement.js";
 import { blocksOver, bothAxes, rectOf, spanOf } from "./rects.js";
 import { sheetsOf, type Sheets } from "./sheets.js";
 import type { OpenSourceOptions, ReadSourceOptions, SourceInfo } from "./types.js";
@@ -38,6 +39,16 @@ export const SOURCE_SETTINGS = [
   "center",
   "crs",
 ] as const;
+
+/** Returns the signal among them, or one that never aborts. */
+export function checkSettings(options: OpenSourceOptions): AbortSignal {
+  const { heightmap = {}, pyramid } = knownOptions(options, SOURCE_SETTINGS);
+  object(heightmap, "heightmap");
+  if (pyramid !== undefined) overrides(knownOptions(object(pyramid, "pyramid"), CONTENT_OPTIONS));
+  checkPlacing(options);
+  checkPoolOptions(options);
+  return checkSourceOptions(options);
+}
 
 interface Opened {
   sheets: Sheets;
@@ -219,11 +230,7 @@ export async function openSource(
   location: Heightfield | TerrainLocation,
   options: OpenSourceOptions = {},
 ): Promise<TerrainSource> {
-  const { heightmap = {}, pyramid } = knownOptions(options, SOURCE_SETTINGS);
-  object(heightmap, "heightmap");
-  if (pyramid !== undefined) overrides(knownOptions(object(pyramid, "pyramid"), CONTENT_OPTIONS));
-  checkPoolOptions(options);
-  const signal = checkSourceOptions(options);
+  const signal = checkSettings(options);
   await abortable(init(), signal);
   const noted: string[] = [];
   const onNote = (note: Note): void => {
