@@ -96,6 +96,12 @@ const asset = (parts, options) => () =>
 const mapOf = (Type, valueAt) =>
   Type.from(field.heights, (height, i) => valueAt(i % SIDE, Math.floor(i / SIDE), height));
 const pines = [{ name: "pines", proto, instances: [0, hills(16, 16) / 100, 0, 1, 0, 1, 1, 1, 0, 0] }];
+const textured = (color) => asset({ surface: { layers: [{ name: "turf", textures: { color } }] } });
+const covering = (on) =>
+  asset({
+    surface: { layers: [{ name: "turf" }] },
+    layers: [{ name: "grass", proto, instances: [], cover: { density: 1, where: { on } } }],
+  });
 const holeAt = (column) => mapOf(Uint8Array, (x, z) => x === column && z === 16);
 const flooded = (isWet) =>
   asset({ water: mapOf(Float32Array, (x, z, height) => (isWet(x) && height < 0.5 ? 0.5 : -1)) });
@@ -160,6 +166,8 @@ const CASES = {
   heightmap_invalid: [file(Buffer.alloc(14, 1), "a.r16"), file(Buffer.alloc(18, 1), "a.r16"), /width/],
   pyramid_invalid: [mapped({ stated: { maxzoom: -1 } }), mapped({ stated: { maxzoom: "15" } }), /"maxzoom" must be/],
   soil_invalid: [asset({ soil: soil.subarray(0, -1) }), asset({ soil }), /damaged or cut short/],
+  texture_unreadable: [textured(written().subarray(0, 50)), textured(written()), /layer "turf".*PNG/],
+  cover_rule_unmatched: [covering(["turf", "lawn", 1]), covering(["turf", 0]), /"grass" has "lawn", 1 in where\.on/],
   zoom_missing: [mapped({ stated: { maxzoom: 16 } }), mapped({ stated: { maxzoom: 15 } }), /end at 16, but its tiles at 15/],
   wrong_scheme: [mapped({ stated: { bounds: BOUNDS, scheme: "tms" } }), mapped({ stated: { bounds: BOUNDS } }), /State the scheme as "xyz"/],
   unexpected_heights: [heights((x) => 100 * x, { gridSize: [1, 1] }, { expectRange: [0, 31.9] }), heights((x) => 100 * x, { gridSize: [1, 1] }, { expectRange: [0, 32] }), /33 samples outside the expected 0 to 31\.9 m, as far as 32 m/],

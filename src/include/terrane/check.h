@@ -52,6 +52,7 @@
   X(LEVEL_MISMATCH, error, "A world's tile does not hold what its children do.") \
   X(SUMMARY_MISMATCH, error, "A world misstates a tile's extent, height bounds, error or count of instances.") \
   X(SOIL_INVALID, error, "An asset's soil section cannot be loaded.") \
+  X(TEXTURE_UNREADABLE, error, "A texture of an asset or a world cannot be decoded.") \
   X(ZOOM_MISSING, error, "A pyramid has no tile at the deepest zoom that it states.") \
   X(WRONG_SCHEME, error, "A pyramid's rows are counted from the other pole than is stated.") \
   X(WRONG_ENCODING, error, "Map tiles are in another encoding than is stated, or than the rest.") \
@@ -78,6 +79,7 @@
   X(RESIDENT_CAP, warning, "`maxResidentTiles` is fewer than the tiles within `loadRadius`.") \
   X(STRAY_TILE, warning, "A file is named like a tile, but nothing would ask for it.") \
   X(INSTANCES_OFF_GROUND, warning, "Scattered instances are far above or below the ground.") \
+  X(COVER_RULE_UNMATCHED, warning, "Ground cover's rules name a surface layer or a biome that the terrain lacks.") \
   X(INSTANCES_OVER_HOLE, warning, "Scattered instances stand where the ground has a hole.") \
   X(WATER_IN_AIR, warning, "Water ends above dry ground, with no bank to hold it.") \
   X(SOIL_MISMATCH, warning, "An asset's soil does not lie on its ground.") \

@@ -10,10 +10,17 @@ import {
   type Geo,
   type HeightfieldStats,
   type Note,
-  type Surface,
 } from "terrane";
 import type { Arguments, Command } from "../command.js";
 import { IMPORT_FLAGS } from "../import-flags.js";
+import {
+  describeLayer,
+  describeSurfaceLayer,
+  layerFacts,
+  surfaceLayerFacts,
+  type LayerFacts,
+  type SurfaceLayerFacts,
+} from "../layer-facts.js";
 import {
   explained,
   explaining,
@@ -46,12 +53,12 @@ interface Report extends HeightfieldStats {
   origin: number[] | null;
   geo: Geo | null;
   colors: boolean;
-  surface: { layers: Surface["layers"]; weights: boolean } | null;
+  surface: { layers: SurfaceLayerFacts[]; weights: boolean } | null;
   soil: boolean;
   biomeNames: string[];
   water: boolean;
   seaLevel: number | null;
-  layers: { name: string; count: number }[];
+  layers: LayerFacts[];
   extraSections: { tag: string; bytes: number }[];
   notes: Note[];
 }
@@ -75,12 +82,14 @@ async function report({ path, found, bytes }: Input, { asset, notes }: Loaded): 
     origin: asset.origin ?? null,
     geo: asset.geo ?? null,
     colors: asset.colors !== null,
-    surface: asset.surface ? { layers: asset.surface.layers, weights: Boolean(asset.surface.weights) } : null,
+    surface: asset.surface
+      ? { layers: asset.surface.layers.map(surfaceLayerFacts), weights: Boolean(asset.surface.weights) }
+      : null,
     soil: asset.soil !== undefined,
     biomeNames: asset.biomeNames,
     water: asset.water !== null,
     seaLevel: asset.seaLevel < 0 ? null : asset.seaLevel,
-    layers: asset.layers.map(({ name, count }) => ({ name, count })),
+    layers: asset.layers.map(layerFacts),
     extraSections: (asset.extraSections ?? []).map(({ tag, bytes }) => ({ tag, bytes: bytes.length })),
     notes,
   };
@@ -118,17 +127,10 @@ function describe(facts: Report): Row[] {
         .filter(Boolean)
         .join(", "),
     ],
-    [
-      "Surface",
-      surface &&
-        (surface.layers
-          .map(({ name, paintOnly }) => (paintOnly ? `${name} (paint only)` : name))
-          .join(", ") ||
-          "shaded by height"),
-    ],
+    ["Surface", surface && (surface.layers.map(describeSurfaceLayer).join(", ") || "shaded by height")],
     ["Biomes", facts.biomeNames.join(", ")],
     ["Sea level", seaLevel !== null && `${short(seaLevel)} of the range`],
-    ...facts.layers.map(({ name, count }): [string, string] => ["Layer", `${name}: ${count} instances`]),
+    ...facts.layers.map((layer): Row => ["Layer", describeLayer(layer)]),
     ...facts.extraSections.map(({ tag, bytes }): [string, string] => [
       "Extra",
       `${tag}: ${formatBytes(bytes)}`,

@@ -21,6 +21,11 @@ export function standInOf(image: Uint8Array): Uint8Array {
   return standIn;
 }
 
+export function describeImage(image: Uint8Array): string {
+  const crc = new DataView(standInOf(image).buffer).getUint32(SIGNATURE_BYTES + 4, true);
+  return `${image.length} bytes with the CRC ${crc.toString(16).padStart(8, "0")}`;
+}
+
 export const isSameImage = (a: Uint8Array, b: Uint8Array): boolean =>
   a === b || (a.length === b.length && areEqual(standInOf(a), standInOf(b)) && areEqual(a, b));
 

@@ -21,6 +21,7 @@ import { originOf } from "./diff/align.js";
 import { inputOf, type Input } from "./diff/input.js";
 import { earthLimits, expectedLimits, isOnEarth, logUnmeasured } from "./limits.js";
 import type { Log } from "./log.js";
+import { checkLooks } from "./looks.js";
 import type { Run } from "./run.js";
 import { word, type Subject } from "./wording.js";
 
@@ -96,6 +97,7 @@ export async function checkAsset(run: Run, log: Log, found: Found): Promise<void
   const { layers, surface } = asset;
   await checkHeights(run, log, input, gauge);
   logAll(log, asset, checkContents(asset), { gauge, layers });
+  await checkLooks(run, log, asset);
   const splats = surface?.weightLayers ? OF_ANY_LAYER : Number(surface?.weights !== undefined);
   logAll(log, asset, checkLayers(surface, gauge, splats), { gauge, layers: surface?.layers });
 }

@@ -1,5 +1,6 @@
 /** The differences between two terrains that have no place. */
-import type { TerrainLayer } from "../../../glue/asset/types.js";
+import { describeImage } from "../../../glue/asset/images.js";
+import type { PrototypeLevel, TerrainLayer } from "../../../glue/asset/types.js";
 import type { Terrain } from "../../../glue/check/diff.js";
 import { counted } from "../words.js";
 import { agree, resolutionOf, sizeOf } from "./align.js";
@@ -51,6 +52,15 @@ const textOf = (value: unknown): string =>
       : part,
   );
 
+/** As JSON can hold it, with words for each image. */
+function plain(value: unknown): unknown {
+  if (value === Infinity) return "Infinity";
+  if (ArrayBuffer.isView(value)) return describeImage(value as Uint8Array);
+  if (Array.isArray(value)) return value.map(plain);
+  if (typeof value !== "object" || value === null) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, plain(part)]));
+}
+
 export class Properties {
   readonly list: DiffProperty[] = [];
 
@@ -91,20 +101,41 @@ export class Properties {
       ...([one, other].map((layers) => layers.map(({ name }) => name)) as [string[], string[]]),
     );
     for (const [name, ours, theirs] of pairedBy((layer) => layer.name, one, other))
-      if (ours && theirs) this.#add(`surface.layers.${name}`, ours, theirs);
+      if (ours && theirs) this.#add(`surface.layers.${name}`, plain(ours), plain(theirs));
   }
 
-  #addLayer(name: string, a: TerrainLayer, b: TerrainLayer): void {
-    for (const key of ["castShadow", "doubleSided", "collider", "fade"] as const)
-      this.#add(`${name}.${key}`, a[key], b[key]);
-    const partsOf = ({ proto }: TerrainLayer): Bulk[] => [
+  #addForm(name: string, ...forms: Pick<PrototypeLevel, "proto" | "parts">[]): void {
+    const [a, b] = forms.map(({ proto }) => [
       proto.indices,
       proto.positions,
       proto.normals,
       proto.uvs,
       proto.colors,
-    ];
-    this.#addBulk(`${name}.proto`, "triangle", partsOf(a), partsOf(b), 3);
+    ]);
+    this.#addBulk(`${name}.proto`, "triangle", a, b, 3);
+    this.#add(`${name}.parts`, plain(forms[0]?.parts), plain(forms[1]?.parts));
+  }
+
+  #addLayer(name: string, a: TerrainLayer, b: TerrainLayer): void {
+    for (const key of [
+      "castShadow",
+      "doubleSided",
+      "collider",
+      "fade",
+      "instanced",
+      "impostorDistance",
+      "cullDistance",
+      "wind",
+      "cover",
+    ] as const)
+      this.#add(`${name}.${key}`, plain(a[key]), plain(b[key]));
+    this.#addForm(name, a, b);
+    const [one, other] = [a, b].map(({ levels }) => levels?.map(({ distance }) => distance));
+    this.#add(`${name}.levels`, one, other);
+    for (const [i, ours] of (a.levels ?? []).entries()) {
+      const theirs = b.levels?.[i];
+      if (theirs) this.#addForm(`${name}.levels.${i}`, ours, theirs);
+    }
   }
 
   addAssets(a: Terrain, b: Terrain, tolerance: number): void {

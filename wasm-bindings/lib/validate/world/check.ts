@@ -12,6 +12,7 @@ import type { ListedTile } from "../../open/world/snapshot.js";
 import { StoredWorld } from "../../open/world/stored.js";
 import { originOf } from "../diff/align.js";
 import type { Log } from "../log.js";
+import { checkLooks } from "../looks.js";
 import type { Run } from "../run.js";
 import { word } from "../wording.js";
 import { Borders } from "./borders.js";
@@ -139,6 +140,7 @@ async function checkOpen(subject: Subject): Promise<void> {
     rootOf(world.top, quarter),
   );
   leaves.finish();
+  await checkLooks(run, log, world.shared);
   await checkStrays(subject);
   if (!run.options.overview) return;
   const coarse = await world.read({ maxResolution: OVERVIEW_SIDE, signal: run.signal }).catch(asFinding);
