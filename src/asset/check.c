@@ -1,6 +1,7 @@
 /* What makes an asset valid. */
 
 #include "asset/detail.h"
+#include "asset/moves.h"
 #include "asset/water.h"
 
 /* ---- Prototypes ---- */
@@ -170,6 +171,7 @@ trn_status trn_asset_check(trn_context *context, const trn_asset *asset) {
   if (asset->surface) TRN_TRY(trn_surface_check(context, asset->surface, &asset->field.grid));
   if (asset->biome.handle) TRN_TRY(check_biome(context, asset));
   if (asset->water.handle) TRN_TRY(trn_water_check(context, asset));
+  TRN_TRY(trn_moves_check(context, asset->instance_moves));
   for (size_t i = 0; i < asset->layer_count; i++) {
     trn_path path = trn_element_path("layers", i);
     TRN_TRY(trn_layer_check(context, &asset->layers[i], path.text));

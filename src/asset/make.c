@@ -53,9 +53,10 @@ trn_status trn_asset_make(trn_context *context, trn_asset *asset) {
   asset->colors = (trn_array){0};
   TRN_TRY(colors.handle && colors.type != TRN_U8 ? trn_colors_pack(context, colors, &asset->colors)
                                                  : trn_array_clone(context, colors, &asset->colors));
-  TRN_TRY(own_arrays(
-      context, (trn_array *[]){&field->heights, &field->holes, &asset->biome, &asset->water, &asset->soil},
-      5));
+  TRN_TRY(own_arrays(context,
+                     (trn_array *[]){&field->heights, &field->holes, &asset->biome, &asset->water,
+                                     &asset->soil, &asset->instance_moves},
+                     6));
   if (asset->surface) TRN_TRY(own_surface(context, asset));
   for (size_t i = 0; i < asset->layer_count; i++)
     TRN_TRY(trn_layer_finish(context, field, &asset->layers[i]));

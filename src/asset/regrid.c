@@ -115,9 +115,10 @@ trn_status trn_asset_regrid(trn_context *context, trn_asset *asset, const trn_re
   TRN_TRY(trn_field_measure(context, &asset->field, &(trn_field_stats){0}));
 
   bool crops = memcmp(cropped, old, sizeof cropped) != 0, pads = pad[0] || pad[1] || pad[2] || pad[3];
-  if (crops || pads || regrid->flip[TRN_X] || regrid->flip[TRN_Z] ||
-      memcmp(resolution, old, sizeof padded) != 0)
-    drop_bound_sections(context, asset);
+  bool shifts = crops || pads || regrid->flip[TRN_X] || regrid->flip[TRN_Z];
+  if (shifts || memcmp(resolution, old, sizeof padded) != 0) drop_bound_sections(context, asset);
+  /* Instances whose codes change are others, with ids of their own. */
+  TRN_TRY(trn_array_clone(context, shifts ? (trn_array){0} : asset->instance_moves, &asset->instance_moves));
   TRN_TRY(trn_array_clone(context, asset->soil, &asset->soil));
   TRN_TRY(trn_images_own(context, asset));
   for (size_t i = 0; i < asset->extra_count; i++)

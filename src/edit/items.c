@@ -149,6 +149,11 @@ trn_status trn_survey(trn_context *context, trn_site *site, trn_rect rect, trn_i
   return TRN_OK;
 }
 
+static bool is_change(const trn_item *item) {
+  const trn_item_state *from = &item->states[TRN_FROM], *to = &item->states[TRN_TO];
+  return from->flags != to->flags || (to->flags && from->above != to->above);
+}
+
 trn_status trn_compare(trn_context *context, trn_items from, trn_items to, trn_array *items) {
   trn_item *changes;
   size_t count = 0;
@@ -160,8 +165,7 @@ trn_status trn_compare(trn_context *context, trn_items from, trn_items to, trn_a
     *change = order <= 0 ? from.at[i] : to.at[k];
     states[TRN_FROM] = order <= 0 ? from.at[i++].states[TRN_TO] : (trn_item_state){0};
     states[TRN_TO] = order >= 0 ? to.at[k++].states[TRN_TO] : (trn_item_state){0};
-    count += states[TRN_FROM].flags != states[TRN_TO].flags ||
-             (states[TRN_TO].flags && states[TRN_FROM].above != states[TRN_TO].above);
+    count += is_change(change);
   }
   *items = (trn_array){0};
   return count > 0 ? trn_array_store(context, TRN_U8, changes, count * sizeof *changes, items) : TRN_OK;
@@ -182,6 +186,31 @@ trn_status trn_items_between(trn_context *context, trn_array from, trn_array to,
     qsort(sides[side].at, sides[side].count, sizeof(trn_item), trn_item_order);
   }
   return trn_compare(context, sides[TRN_FROM], sides[TRN_TO], items);
+}
+
+/* Of pointers to items: by identity, and then as they lie. */
+static int turn_order(const void *a, const void *b) {
+  const trn_item *one = *(const trn_item *const *)a, *other = *(const trn_item *const *)b;
+  int order = trn_item_order(one, other);
+  return order ? order : (one > other) - (one < other);
+}
+
+trn_status trn_items_join(trn_context *context, trn_array changes, trn_array *items) {
+  size_t total = changes.length / sizeof(trn_item), count = 0;
+  trn_item *all, *joined, **turns;
+  TRN_TRY(trn_array_load(context, changes, &all));
+  TRN_TRY(TRN_SCRATCH(context, joined, total));
+  TRN_TRY(trn_scratch(context, total, sizeof(trn_item *), (void *)&turns));
+  for (size_t i = 0; i < total; i++) turns[i] = &all[i];
+  qsort((void *)turns, total, sizeof(trn_item *), turn_order);
+  for (size_t first = 0, end = 0; first < total; first = end) {
+    while (end < total && trn_item_order(turns[first], turns[end]) == 0) end++;
+    joined[count] = *turns[first];
+    joined[count].states[TRN_TO] = turns[end - 1]->states[TRN_TO];
+    count += is_change(&joined[count]);
+  }
+  *items = (trn_array){0};
+  return count > 0 ? trn_array_store(context, TRN_U8, joined, count * sizeof *joined, items) : TRN_OK;
 }
 
 trn_rect trn_items_rect(trn_context *context, const trn_frame *frame, trn_array items) {

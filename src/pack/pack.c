@@ -19,6 +19,7 @@ typedef enum kind {
   IMAGES,
   TEXTURES,
   DETAILS,
+  MOVES,
   UNKNOWN
 } kind;
 
@@ -42,6 +43,7 @@ static const coding KINDS[UNKNOWN] = {
     {"IMAG", "none", trn_put_images, trn_take_images},
     {"STEX", "none", trn_put_surface_textures, trn_take_surface_textures},
     {"MODL", "defl", trn_put_details, trn_take_details},
+    {"MOVE", "defl", trn_put_moves, trn_take_moves},
 };
 
 /* The second codec of a section that has one: "exac", or that of an extended surface. */
@@ -96,6 +98,7 @@ static trn_status pack(trn_context *context, const trn_asset *asset, bool exact,
       [IMAGES] = asset->image_count > 0,
       [TEXTURES] = asset->surface && asset->surface_textures,
       [DETAILS] = trn_has_details(asset),
+      [MOVES] = asset->instance_moves.length > 0,
   };
   trn_writer writer = trn_writer_start(context);
   for (kind each = GRID; each < UNKNOWN; each++) {

@@ -10,9 +10,9 @@ typedef trn_status trn_section_put(trn_writer *writer, const trn_asset *asset, s
 typedef trn_status trn_section_take(trn_section *section, trn_asset *asset);
 
 trn_section_put trn_put_grid, trn_put_heights, trn_put_holes, trn_put_colors, trn_put_biome, trn_put_water,
-    trn_put_surface, trn_put_soil, trn_put_layer;
+    trn_put_surface, trn_put_soil, trn_put_moves, trn_put_layer;
 trn_section_take trn_take_grid, trn_take_heights, trn_take_holes, trn_take_colors, trn_take_biome,
-    trn_take_water, trn_take_surface, trn_take_soil, trn_take_layer;
+    trn_take_water, trn_take_surface, trn_take_soil, trn_take_moves, trn_take_layer;
 trn_section_put trn_put_images, trn_put_surface_textures, trn_put_details;
 trn_section_take trn_take_images, trn_take_surface_textures, trn_take_details;
 /* Whether any layer needs a MODL section. */

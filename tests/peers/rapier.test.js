@@ -3,9 +3,11 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { findInstances, makeTerrainAsset } from "terrane";
 import { createSoilKernel, createTerrainColliders } from "terrane/rapier";
 import { EXAMPLE_SOILS, terrain } from "terrane/soil";
 import { near } from "../support/assert.js";
+import { flat, TREE } from "../support/editing.js";
 import { makeField } from "../support/fields.js";
 import { queryFor } from "../support/queries.js";
 import { seeded } from "../support/random.js";
@@ -52,6 +54,29 @@ for (const { version, folder } of releasesOf("@dimforge/rapier3d-compat")) {
         assert.ok(hits > 300, `${hits} hits`);
       });
     }
+
+    await suite.test("a ray and a contact name the instance that they meet", (context) => {
+      const instances = [-4, 0, 4].flatMap((x) => [x, 50, 0, 1, 0, 1, 1, 1, 0, 0]);
+      const collider = { kind: "box", radius: 1.5, height: 2 };
+      const asset = makeTerrainAsset({
+        ...flat(17),
+        layers: [{ name: "crates", proto: TREE, collider, instances }],
+      });
+      const { world, ball } = worldWithBall(context, [4.3, 53, 0.2]);
+      const [physics, crates] = [
+        createTerrainColliders(rapier, world, asset),
+        findInstances(asset, [-8, -8, 8, 8]),
+      ];
+      for (let i = 0; i < 60; i++) world.step();
+      const ray = new rapier.Ray(vectorOf([0.3, 51, 7]), vectorOf([0, 0, -1]));
+      const hit = world.castRay(ray, 100, true);
+      assert.deepEqual(physics.instanceOf(hit.collider, ray.pointAt(hit.timeOfImpact)), crates[1]);
+      const points = [];
+      world.contactPair(ball.collider(0), hit.collider, (manifold) => {
+        if (manifold.numSolverContacts() > 0) points.push(manifold.solverContactPoint(0));
+      });
+      assert.deepEqual(physics.instanceOf(hit.collider, points[0]), crates[2]);
+    });
 
     await suite.test("a sleeping ball follows the ground down, and falls through a new hole", (context) => {
       const field = makeField(17, 17, () => 0.5, { chunkRes: 9, height: 6 });

@@ -1,4 +1,5 @@
 /** Editors that work together through a host, with seeded edits and delays. */
+import { findInstances } from "terrane";
 import { EVERY_TOOL, TREE } from "./editing.js";
 
 /** Each editor's patches wait on their way to the host, which orders them, and again on their way back. */
@@ -54,6 +55,13 @@ export function commonEdits(editor, random, place, rect) {
     return editor.apply({ ...tool, ...at, ...from, seed: random.integer(0, 3) });
   }
   const name = () => random.pick(["trees", "rocks", "ferns"]);
+  /** The first in an area, so that editors often take the same one. */
+  const single = (edit) => () => {
+    const { x, z, radius } = place();
+    const [found] = findInstances(editor.asset ?? editor.world, { x, z, radius });
+    return found && edit(found.id);
+  };
+  const spot = ({ x, z } = place()) => ({ x: 4 * Math.round(x / 4), z: 4 * Math.round(z / 4) });
   const sweeps = EVERY_TOOL.filter(({ tool }) => tool !== "ramp");
   return [
     ...Array(12).fill(brush),
@@ -67,6 +75,10 @@ export function commonEdits(editor, random, place, rect) {
     () => editor.apply({ tool: random.pick(["raise", "lower"]), ...place(), strength: 70 }),
     () => editor.apply({ tool: "biome", biome: random.pick(["fen", "heath", "moor"]), ...place() }),
     () => editor.apply({ tool: "scatter", layer: name(), gap: 3, offset: -1, ...place() }),
+    () => editor.placeInstance(random() < 0.7 ? 0 : name(), spot()),
+    ...Array(2).fill(single((id) => [0, 1].map(() => editor.moveInstance(id, spot())))),
+    single((id) => editor.moveInstance(id, { offset: random.integer(0, 3), align: random.integer(0, 1) })),
+    single((id) => editor.removeInstance(id)),
     () => editor.applyAll(random.pick(sweeps), { rect: rect() }),
     () =>
       editor.write({

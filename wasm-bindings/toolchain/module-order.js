@@ -17,7 +17,7 @@ const MODULES = Object.entries({
   mesh: "mesh columns morph adaptive surface metres camera mesher",
   noise: "noise",
   splat: "splat",
-  asset: "asset prototype bake query regrid water overview scenery",
+  asset: "asset prototype bake query instances regrid water overview scenery",
   pack: "pack",
   gltf: "glb",
   model: "model",

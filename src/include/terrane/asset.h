@@ -73,6 +73,7 @@ typedef struct trn_asset {
   trn_texture_set *surface_textures; /* one for each layer of the surface; optional */
   trn_array *images;                 /* U8: the PNG, JPEG and WebP files that textures name */
   size_t image_count;
+  trn_array instance_moves; /* U8, as terrane/instances.h has them; optional */
 } trn_asset;
 
 /* Checks all but the values of heights, which are checked where they are read. A message names the field at

@@ -83,6 +83,9 @@ typedef struct trn_site {
 trn_status trn_items_survey(trn_context *context, trn_site *site, trn_rect rect, trn_array *items);
 /* The changes from one survey to another. */
 trn_status trn_items_between(trn_context *context, trn_array from, trn_array to, trn_array *items);
+/* The changes that a list comes to, in which an instance may have several in turn. There is no array if they
+ * cancel out. */
+trn_status trn_items_join(trn_context *context, trn_array changes, trn_array *items);
 /* Items that add instances to a world, from F64 records in its metres, and their packed attributes. `center`
  * is that of its first terrain. */
 trn_status trn_items_place(trn_context *context, const trn_edit_target *target, const double center[2],

@@ -60,6 +60,7 @@ export function physicsWorld(own) {
 }
 
 const placed = () => ({ matrix: matrix(), anchor: [1, 2, 3], configure: ignore });
+const instanceOf = ({ colliders }) => [colliders.at(-1), { x: 1, y: 2, z: 1 }];
 const triangle = () => ({
   positions: Float32Array.of(0, 0, 0, 0, 0, 1, 1, 0, 0),
   indices: Uint32Array.of(0, 1, 2),
@@ -75,12 +76,16 @@ export const RAPIER_ADAPTER = {
   createTerrainColliders: {
     args: (own) => [...physicsWorld(own), asset(), placed()],
     state: ({ colliders }) => colliders.length,
-    members: { partOf: ({ colliders }) => [colliders[0]], update: () => [rect()] },
+    members: { partOf: ({ colliders }) => [colliders[0]], instanceOf, update: () => [rect()] },
   },
   createStreamColliders: {
     isCostly: true,
     args: async (own) => [...physicsWorld(own), await stream(own), { ...placed(), enabled: true }],
-    members: { tileOf: ({ colliders }) => [colliders[0]], partOf: ({ colliders }) => [colliders[0]] },
+    members: {
+      tileOf: ({ colliders }) => [colliders[0]],
+      partOf: ({ colliders }) => [colliders[0]],
+      instanceOf,
+    },
   },
   createSoilKernel: {
     args: (own) => [...worldWithBall(own), { anchor: [1, 2, 3], configure: ignore, step: ignore }],

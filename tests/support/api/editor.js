@@ -1,6 +1,7 @@
 /** The rows of the editor. */
-import { createEditor, memoryStore, openWorld, writeWorld } from "terrane";
+import { createEditor, findInstances, memoryStore, openWorld, writeWorld } from "terrane";
 import { none } from "./handles.js";
+import { anyId, instanceFields } from "./instances.js";
 import { asset, copyOf, ignore, instance, proto, rect } from "./inputs.js";
 
 const image = () => ({ resolution: 2, heights: Float32Array.of(0, 1, 1, 0.5) });
@@ -70,11 +71,13 @@ const ON_A_WORLD = {
   state: (editor) => [
     editor.world.heightAt(0.5, 0.5),
     editor.world.info.bounds,
+    findInstances(editor.world, [-9, -9, 9, 9]),
     editor.undoLabel,
     editor.redoLabel,
   ],
   members: {
     apply: () => [{ tool: "scatter", layer: 0, gap: 2, ...shape() }],
+    moveInstance: (editor) => [anyId(editor.world), instanceFields()],
     set: () => [{ seaLevel: 0.5 }],
     addLayer: () => [{ name: "ferns", proto: proto(), instances: instance() }],
     addTiles: () => [[-20, 0, -19, 1], { level: 1, onProgress: ignore }],
@@ -115,6 +118,12 @@ export const EDITOR = {
         addLayer: () => [{ name: "ferns", proto: proto(), instances: instance() }],
         updateLayer: () => ["pines", { fade: 9, collider: { kind: "box", radius: 1, height: 1 } }],
         removeLayer: () => [0],
+        placeInstance: () => ["pines", instanceFields()],
+        moveInstance: (editor) => [
+          anyId(editor.asset),
+          { ...instanceFields(), align: undefined, tilt: [0, 1] },
+        ],
+        removeInstance: (editor) => [anyId(editor.asset)],
         takePatch() {
           // An editor's name in its patches is random, whereas tries are compared by their results.
           crypto.getRandomValues = (bytes) => bytes;

@@ -1,6 +1,6 @@
 /** The row of an open world. */
 import { memoryStore, writeWorld } from "terrane";
-import { none, point, settled, STREAM } from "./handles.js";
+import { none, point, ray, settled, STREAM } from "./handles.js";
 import { asset, ignore } from "./inputs.js";
 
 const written = memoryStore();
@@ -27,6 +27,7 @@ export const OPEN_WORLD = {
     ],
     load: () => [rect(), { keep: true }],
     unload: () => [rect()],
+    raycast: () => [...ray(), { instances: ["pines"] }],
     levelAt: point,
     biomeAt: point,
     waterAt: point,

@@ -60,6 +60,7 @@ trn_status take_asset(trn_context *context, trn_asset *asset) {
   asset->sea_level = take_number();
   TRN_TRY(take_surface(context, &asset->surface));
   asset->soil = take_array();
+  asset->instance_moves = take_array();
   TRN_TRY(take_count(context, sizeof(trn_text), &asset->biome_count, &asset->biome_names));
   for (size_t i = 0; i < asset->biome_count; i++) TRN_TRY(take_text(context, &asset->biome_names[i]));
   TRN_TRY(take_count(context, sizeof(trn_layer), &asset->layer_count, &asset->layers));
@@ -83,6 +84,7 @@ void give_asset(const trn_asset *asset) {
   give_surface(asset->surface);
   give_surface_textures(asset);
   give_array(asset->soil);
+  give_array(asset->instance_moves);
   give_number((double)asset->extra_count);
   for (const trn_extra_section *extra = asset->extras; extra < asset->extras + asset->extra_count; extra++) {
     give_text(extra->tag);

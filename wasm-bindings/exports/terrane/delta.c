@@ -92,6 +92,13 @@ CALL(items_between) {
   return TRN_OK;
 }
 
+CALL(items_join) {
+  trn_array items;
+  TRN_TRY(trn_items_join(context, take_array(), &items));
+  give_array(items);
+  return TRN_OK;
+}
+
 CALL(items_place) {
   trn_edit_target target;
   TRN_TRY(take_target(context, &target));

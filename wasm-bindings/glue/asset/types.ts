@@ -120,6 +120,8 @@ export interface TerrainAsset extends Heightfield {
   surface?: Surface;
   /** What `toBytes()` of a `terrane/soil` terrain gave. Editing `heights` does not change it. */
   soil?: Uint8Array;
+  /** Opaque: what keeps the ids of the instances that an editor has moved. */
+  instanceMoves?: Uint8Array;
   extraSections?: ExtraSection[];
 }
 
@@ -153,5 +155,6 @@ export interface TerrainInput extends Heightfield {
   layers?: readonly TerrainLayerInput[];
   surface?: Surface | null;
   soil?: Uint8Array | null;
+  instanceMoves?: Uint8Array | null;
   extraSections?: readonly ExtraSection[];
 }

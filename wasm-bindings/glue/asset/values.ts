@@ -136,6 +136,7 @@ export function assetArgs<Layer extends TerrainLayer | TerrainLayerInput>(
     finite(asset.seaLevel ?? -1, "seaLevel"),
     ...surfaceArgs(asset.surface),
     optionalArray(asset.soil, "soil", Uint8Array),
+    optionalArray(asset.instanceMoves, "instanceMoves", Uint8Array),
     ...listArgs(asset.biomeNames, "biomeNames", (item, name) => [text(item, name)]),
     ...listArgs(asset.layers, "layers", (layer, name) => [
       ...instances(object(layer, name), name),
@@ -184,6 +185,8 @@ export function readAsset(results: Results): TerrainAsset {
   if (surface) asset.surface = surface;
   const soil = results.array<Uint8Array | null>();
   if (soil) asset.soil = soil;
+  const moves = results.array<Uint8Array | null>();
+  if (moves) asset.instanceMoves = moves;
   const extras = results.list(() => ({
     tag: results.text(),
     codec: results.text(),

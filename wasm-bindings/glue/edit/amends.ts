@@ -3,7 +3,7 @@
  * come before that step, the undo has wiped it out on every copy. So the next patch puts it back.
  */
 import { Applied } from "./applied.js";
-import { deltaOf, joined, reversed, unpacked, type Delta } from "./delta.js";
+import { deltaOf, isVoid, joined, netItems, reversed, unpacked, type Delta } from "./delta.js";
 import type { Entry } from "./entries.js";
 import type { Ground } from "./ground.js";
 import type { Operation } from "./operations.js";
@@ -16,23 +16,35 @@ export const travelsIn = (entries: readonly Applied[]): Travels =>
 
 /** On a world, what a delta changed is not known until its leaves have been in memory. */
 const isKnown = (entry: Applied): boolean =>
-  entry.effects() !== undefined || entry.operations.some(({ kind }) => kind !== "delta");
+  entry.effects() !== undefined ||
+  entry.operations.some(({ kind }) => kind !== "delta" && kind !== "instance");
 
-/** What takes the samples from where some entries left them to where those found them. */
-function amendOf(ground: Ground, entries: readonly Applied[]): Operation[] {
-  const effects = entries
-    .flatMap((entry) => entry.inverse().reverse())
-    .flatMap((each) => (each.kind === "delta" ? unpacked(each, ground.frame) : []))
-    .filter(({ blocks }) => blocks.length > 0)
-    .map(({ blocks, basis }) => deltaOf({ blocks, items: null }, basis));
-  const [first, ...rest] = effects;
-  const gridOf = ({ basis: { columns, rows, base, height } }: Delta): string =>
-    [columns, rows, base, height].join();
+const gridOf = ({ basis: { columns, rows, base, height } }: Delta): string =>
+  [columns, rows, base, height].join();
+
+/** @param inverses Those of some deltas, the earliest first. */
+function deltasAmend(ground: Ground, inverses: readonly Delta[]): Operation[] {
+  const [first, ...rest] = inverses.map(({ blocks, basis }) => deltaOf({ blocks, items: null }, basis));
   if (!first || rest.some((each) => gridOf(each) !== gridOf(first))) return [];
-  const delta = reversed(joined([first, ...rest]));
+  const { blocks } = joined([first, ...rest]);
+  const names = inverses.find(({ maps }) => maps.includes("biome"))?.basis.biomeNames;
+  const { layers } = inverses.find(({ items }) => items)?.basis ?? {};
+  const basis = { ...first.basis, biomeNames: names ?? [], layers };
+  const delta = reversed(deltaOf({ blocks, items: netItems(inverses) }, basis, ground.frame));
   // The undo may have taken away an asset's map that it left blank.
   const maps = ground.basis.columns > 0 ? delta.maps.filter((name) => name !== "heights") : [];
-  return [...maps.map((name): Operation => ({ kind: "map", name, present: true, guarded: false })), delta];
+  const restored = maps.map((name): Operation => ({ kind: "map", name, present: true, guarded: false }));
+  return isVoid(delta) ? [] : [...restored, delta];
+}
+
+/** What takes the samples and instances from where some entries left them to where those found them. */
+function amendOf(ground: Ground, entries: readonly Applied[]): Operation[] {
+  const inverses = entries.flatMap((entry) => entry.inverse().reverse());
+  const deltas = inverses.flatMap((each) => (each.kind === "delta" ? unpacked(each, ground.frame) : []));
+  const placings = inverses.filter((each) => each.kind === "instance");
+  // Each expects what the one after it left, so they are taken back all together.
+  const strays = netItems(placings.map(({ delta }) => delta)) ? placings.reverse() : [];
+  return [...deltasAmend(ground, deltas), ...strays];
 }
 
 export class Amends {

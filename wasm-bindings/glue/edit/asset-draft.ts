@@ -1,5 +1,6 @@
 /** A step on an asset. The core works on it in place, and keeps what it overwrites. */
 import type { PackedInstances, TerrainAsset } from "../asset/types.js";
+import { Stands } from "../instances/stands.js";
 import type { CoreArray } from "../runtime/arrays.js";
 import { call, type Results } from "../runtime/call.js";
 import { TerraneError } from "../runtime/error.js";
@@ -24,6 +25,7 @@ import {
   type Replacement,
 } from "./entries.js";
 import { holderOf, MAP_NAMES, shapeOf, terrainArgs } from "./maps.js";
+import type { Placing } from "./placing.js";
 import { takeLayers, targetArgs } from "./target.js";
 import type { EditableTerrain, EditChange } from "./types.js";
 
@@ -163,6 +165,19 @@ export class AssetDraft extends Draft<AssetGround> {
     } else if (soil ?? bytes) {
       this.set({ soil: bytes ? new Uint8Array(bytes) : undefined });
     }
+  }
+
+  get stands(): Stands {
+    return Stands.ofAsset(this.ground.terrain);
+  }
+
+  targetAt(): Argument[] {
+    return targetArgs(this.ground.terrain, this.ground.labels);
+  }
+
+  place(placing: Placing): void {
+    this.seal();
+    this.entries.push(this.ground.placed(placing));
   }
 
   /** The asset as the core's copies of tiles know it: with the instances that the layers had at the last seal. */

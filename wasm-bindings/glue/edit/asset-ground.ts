@@ -1,8 +1,10 @@
 /** An asset as the ground of operations. */
 import type { TerrainAsset } from "../asset/types.js";
 import { surfaceOf } from "../mesh/surface-values.js";
+import { labelsOf } from "../instances/ids.js";
 import { unpackTerrain } from "../pack/container.js";
 import { call } from "../runtime/call.js";
+import { hashOf } from "../runtime/hashes.js";
 import { overlapOf, widened } from "../runtime/rects.js";
 import type { Rect } from "../runtime/types.js";
 import {
@@ -10,7 +12,6 @@ import {
   deltaArgs,
   deltaBytes,
   deltaOf,
-  hashOf,
   headOf,
   isVoid,
   itemsBetween,
@@ -22,10 +23,10 @@ import {
   type Delta,
 } from "./delta.js";
 import { held, operationsBetween, rangeHash, snapshotOf } from "./difference.js";
-import { fieldsEntry, type Entry } from "./entries.js";
+import { fieldsEntry, joinedEntry, OVERHEAD, spliceEntry, type Entry } from "./entries.js";
 import { emptied, fieldsOf, isEmpty, KEYS, rangeFields } from "./fields.js";
 import { corrupt, fits, Ground, type Run } from "./ground.js";
-import { labelsKnownTo, labelsOf, marksOf } from "./labels.js";
+import { labelsKnownTo, marksOf } from "./labels.js";
 import { blankMapOf, holderOf, isPaint, PAINT_MAPS, terrainArgs, wholeRect, type MapName } from "./maps.js";
 import { basisOf, operationBytes, type Done, type Operation, type OperationOf } from "./operations.js";
 import { NO_FRAME, siteArgs, surveyOf, takeLayers } from "./target.js";
@@ -39,6 +40,8 @@ export class AssetGround extends Ground {
   readonly frame = NO_FRAME;
   /** The fields that it came without. They go again when they are emptied, so that undo leaves no trace. */
   readonly #lacked: string[];
+  /** While `placed` runs: what takes back each change of a layer's arrays. */
+  #splices: Entry[] | undefined;
 
   constructor(asset: EditableTerrain) {
     super();
@@ -52,6 +55,15 @@ export class AssetGround extends Ground {
 
   get basis(): Basis {
     return basisOf(this.terrain);
+  }
+
+  get itemsBasis(): Basis {
+    return { ...this.basis, layers: marksOf(this.terrain) };
+  }
+
+  setMoves(moves: Uint8Array | undefined): void {
+    if (moves) this.terrain.instanceMoves = moves;
+    else delete this.terrain.instanceMoves;
   }
 
   get labels(): number[] {
@@ -82,9 +94,30 @@ export class AssetGround extends Ground {
     };
   }
 
+  /** Applies an operation on one instance, as an entry that goes by indices, as those of work in place do. */
+  placed(operation: OperationOf<"instance">): Entry {
+    const [run, splices]: [Run, Entry[]] = [{ done: [], role: "step" }, []];
+    this.#splices = splices;
+    try {
+      const flip = this.place(operation, run);
+      const entry = joinedEntry(flip ? [{ bytes: OVERHEAD, flip }, ...splices] : splices);
+      const bytes = run.done.reduce((total, done) => total + done.bytes, entry.bytes);
+      return { ...entry, bytes, portrait: { operations: [operation], done: run.done } };
+    } catch (error) {
+      for (const done of run.done) done.takeBack();
+      throw error;
+    } finally {
+      this.#splices = undefined;
+    }
+  }
+
   /** Takes back an entry that is done, and gives it in the form that outlasts other editors' work. */
   portray(entry: Entry): { operations: Operation[]; done: Done[] } {
     const asset = this.terrain;
+    if (entry.portrait) {
+      entry.flip(asset);
+      return entry.portrait;
+    }
     if (entry.inPlace) {
       const [{ record }, rect, { labels }] = [entry.inPlace, widened(entry.inPlace.rect, 1), this];
       const results = record && call("record_blocks", [...terrainArgs(asset), record]);
@@ -140,7 +173,9 @@ export class AssetGround extends Ground {
     const labels = labelsKnownTo(this.terrain, delta.basis.layers);
     const results = call("delta_apply", [...siteArgs(this.terrain, labels), ...deltaArgs(delta), biomes]);
     const [contents, moved] = [readContents(results), results.flag()];
-    takeLayers(this.terrain, results);
+    takeLayers(this.terrain, results, (index, before, splice, after) =>
+      this.#splices?.push(spliceEntry(index, splice, after.count > before.count)),
+    );
     const effect = this.#deltaOf(contents, labels);
     const changed = moved ? [...effect.maps, "layers"] : effect.maps;
     if (changed.length > 0)
@@ -151,8 +186,9 @@ export class AssetGround extends Ground {
   override apply(operation: Operation, run: Run): void {
     const { columns, rows } = this.basis;
     // Another editor has regridded the terrain meanwhile, and these samples are no more.
-    if (operation.kind === "delta" && (operation.basis.columns !== columns || operation.basis.rows !== rows))
-      return;
+    const { basis } =
+      operation.kind === "instance" ? operation.delta : operation.kind === "delta" ? operation : this;
+    if (basis.columns !== columns || basis.rows !== rows) return;
     super.apply(operation, run);
   }
 

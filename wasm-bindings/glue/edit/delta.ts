@@ -106,6 +106,11 @@ export function itemsBetween(from: Uint8Array | null, to: Uint8Array | null): Ui
   return from === to ? null : call("items_between", [from, to]).array();
 }
 
+/** What the items of several deltas come to, in turn; null if they cancel out. */
+export function netItems(deltas: readonly Delta[]): Uint8Array | null {
+  return call("items_join", [concatenated(deltas.flatMap(({ items }) => items ?? []))]).array();
+}
+
 /** Deltas of one basis and direction as one. No instance may be in two of them. */
 export function joined(deltas: readonly [Delta, ...Delta[]]): Delta {
   if (deltas.length === 1) return deltas[0];
@@ -144,8 +149,3 @@ export function unpacked(delta: Delta, frame: Argument[]): Delta {
     ? { ...delta, ...decoded(delta.packed, !delta.isOneSided, frame), packed: undefined }
     : delta;
 }
-
-export const crcOf = (bytes: Uint8Array): number => call("bytes_checksum", [bytes, true]).number();
-
-/** FNV-1a over bytes, or over a text's UTF-8. */
-export const hashOf = (value: Uint8Array | string): number => call("bytes_checksum", [value, false]).number();

@@ -1,13 +1,15 @@
 /** The operations that turn one terrain's fields into another's. */
 import type { TerrainLayer } from "../asset/types.js";
 import { LAYER_KEYS } from "../asset/values.js";
+import { labelAfter, labelsOf } from "../instances/ids.js";
 import { packTerrain } from "../pack/container.js";
 import { areEqual } from "../runtime/arrays.js";
 import { call } from "../runtime/call.js";
-import { blocksBetween, deltaOf, hashOf, isVoid, itemsBetween, mapsOf, type Contents } from "./delta.js";
+import { hashOf } from "../runtime/hashes.js";
+import { blocksBetween, deltaOf, isVoid, itemsBetween, mapsOf, type Contents } from "./delta.js";
 import type { Replacement } from "./entries.js";
 import { rangeFields } from "./fields.js";
-import { labelAfter, labelsOf, marksOf } from "./labels.js";
+import { marksOf } from "./labels.js";
 import { MAP_NAMES, wholeRect } from "./maps.js";
 import {
   basisOf,

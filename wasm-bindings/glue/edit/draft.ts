@@ -1,7 +1,9 @@
 /** The step that is being made, on an asset or a world: the core's editor, and the entries so far. */
 import type { TerrainAsset } from "../asset/types.js";
+import type { Stands } from "../instances/stands.js";
 import type { CoreArray } from "../runtime/arrays.js";
 import { call } from "../runtime/call.js";
+import type { Argument } from "../runtime/host.js";
 import { EMPTY_RECT } from "../runtime/rects.js";
 import type { Rect } from "../runtime/types.js";
 import { readRect } from "../runtime/values.js";
@@ -11,6 +13,7 @@ import { flipAll, type Entry, type Replacement } from "./entries.js";
 import { layerAdded } from "./fields.js";
 import type { Ground } from "./ground.js";
 import { MAP_NAMES } from "./maps.js";
+import type { Placing, Setting } from "./placing.js";
 import type { EditChange, Editor } from "./types.js";
 
 /** Long work. It yields after each few milliseconds with how far it is, or else with something to wait for. */
@@ -18,7 +21,7 @@ export type Sweep = Generator<[done: number, total: number] | Promise<unknown>, 
 
 export const SLICE_MILLISECONDS = 8;
 
-export abstract class Draft<Own extends Ground = Ground> {
+export abstract class Draft<Own extends Ground = Ground> implements Setting {
   readonly ground: Own;
   /** Each is done. */
   entries: Entry[] = [];
@@ -44,6 +47,10 @@ export abstract class Draft<Own extends Ground = Ground> {
   abstract set(fields: Partial<TerrainAsset>, replaces?: Replacement): void;
   /** Gives the terrain a copy of a soil terrain's bytes, or none. */
   abstract setSoil(bytes: Uint8Array | null): void;
+  abstract get stands(): Stands;
+  abstract targetAt(x: number, z: number): Argument[];
+  /** Places, moves or removes an instance, as one entry. */
+  abstract place(placing: Placing): void;
   /** Makes the work so far entries, which no later work joins. */
   abstract seal(): void;
   /** Entries that are done, each in the form that outlasts other editors' work. */

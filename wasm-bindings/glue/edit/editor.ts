@@ -1,5 +1,7 @@
 /** The editor: strokes, steps and listeners. */
 import { isEmptyRect } from "../field.js";
+import { textOf } from "../instances/ids.js";
+import type { InstanceFields } from "../instances/types.js";
 import { aborted } from "../runtime/abort.js";
 import {
   callback,
@@ -16,7 +18,7 @@ import {
 import { TerraneError } from "../runtime/error.js";
 import { Events } from "../runtime/events.js";
 import { Disposable, Lifetime } from "../runtime/handle.js";
-import { EMPTY_RECT, overlapOf } from "../runtime/rects.js";
+import { EMPTY_RECT, overlapOf, widened } from "../runtime/rects.js";
 import { nextTask } from "../runtime/tasks.js";
 import type { Bytes } from "../runtime/types.js";
 import { rectArgs } from "../runtime/values.js";
@@ -28,6 +30,7 @@ import { Exchange } from "./exchange.js";
 import { layerChanged } from "./fields.js";
 import type { Kinship } from "./kinship.js";
 import { MAP_NAMES } from "./maps.js";
+import { movement, placement, removal, type Placing } from "./placing.js";
 import type {
   ApplyAllOptions,
   Brush,
@@ -447,6 +450,43 @@ export abstract class BaseEditor<Own extends Draft> extends Disposable {
     return this.#replace("removeLayer", (draft) => {
       draft.set(layerChanged(draft.ground.terrain, layer));
     });
+  }
+
+  /** Within a stroke, a move takes the place of the last edit if that moved the same instance. So a drag is kept as one. */
+  #place(label: string, make: (draft: Own) => Placing | null): EditChange | null {
+    return this.#edit(label, (draft, stroke) => {
+      const [placing, { ground }] = [make(draft), draft];
+      if (!placing) return;
+      const kind = label === "moveInstance" ? `move ${textOf(placing.id)}` : label;
+      if (kind === stroke.kind && kind !== label) {
+        draft.revert(stroke.mark);
+        ground.report({
+          rect: overlapOf(widened(placing.delta.rect, 1), ground.extent),
+          changed: ["layers"],
+        });
+      }
+      this.#turnTo(draft, stroke, kind);
+      stroke.brush = undefined;
+      draft.place(placing);
+    });
+  }
+
+  placeInstance(layer: number | string, fields: Parameters<Editor["placeInstance"]>[1]): string {
+    let id = "";
+    this.#place("placeInstance", (draft) => {
+      const placing = placement(draft, layer, fields);
+      id = textOf(placing.id);
+      return placing;
+    });
+    return id;
+  }
+
+  moveInstance(id: string, fields: InstanceFields): EditChange | null {
+    return this.#place("moveInstance", (draft) => movement(draft, id, fields));
+  }
+
+  removeInstance(id: string): EditChange | null {
+    return this.#place("removeInstance", (draft) => removal(draft, id));
   }
 
   takePatch(): Uint8Array<ArrayBuffer> | null {

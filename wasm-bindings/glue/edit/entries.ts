@@ -4,6 +4,7 @@ import { instancesArgs, readInstances } from "../asset/values.js";
 import { call } from "../runtime/call.js";
 import type { Rect } from "../runtime/types.js";
 import { blankMapOf, holderOf, PAINT_MAPS, terrainArgs, type MapName } from "./maps.js";
+import type { Done, Operation } from "./operations.js";
 import type { EditableTerrain } from "./types.js";
 
 export interface Entry {
@@ -11,9 +12,11 @@ export interface Entry {
   readonly bytes: number;
   /** Undoes it if it is done, and redoes it if not. A failure changes nothing. */
   flip(asset: EditableTerrain): void;
-  /** Of work in place: where it lies, and the record of its samples. Any other entry replaces fields. */
+  /** Of work in place: where it lies, and the record of its samples. Any other entry but a `portrait` replaces fields. */
   readonly inPlace?: { rect: Rect; record: Uint8Array | null };
   readonly replaces?: Replacement;
+  /** Of work that was done by operations, whose form outlasts other editors' work already. */
+  readonly portrait?: { operations: Operation[]; done: Done[] };
 }
 
 /**
@@ -55,16 +58,23 @@ function recordEntry(record: Uint8Array): Entry {
   };
 }
 
-/** Samples and instances that were changed in place, and then the splices of layers. Already done. */
-export function inPlaceEntry(rect: Rect, record: Uint8Array | null, splices: Entry[]): Entry {
-  const parts = [...(record ? [recordEntry(record)] : []), ...splices].reverse();
+/** Entries that were done in this order, as one. */
+export function joinedEntry(entries: readonly Entry[]): Entry {
+  const parts = [...entries].reverse();
   return {
     bytes: parts.reduce((total, part) => total + part.bytes, 0),
-    inPlace: { rect, record },
     flip(asset) {
       flipAll(parts, asset);
       parts.reverse();
     },
+  };
+}
+
+/** Samples and instances that were changed in place, and then the splices of layers. Already done. */
+export function inPlaceEntry(rect: Rect, record: Uint8Array | null, splices: Entry[]): Entry {
+  return {
+    ...joinedEntry([...(record ? [recordEntry(record)] : []), ...splices]),
+    inPlace: { rect, record },
   };
 }
 

@@ -237,7 +237,9 @@ export class Exchange {
     const { ground, entries: open } = this.#draft;
     for (const entry of this.#amends.take(ground)) {
       flipAll([...[...open].reverse(), entry], ground.terrain);
-      const isIdle = entry.inverse().every((each) => each.kind !== "delta" || isVoid(each));
+      const isIdle = !entry
+        .inverse()
+        .some((each) => (each.kind === "delta" ? !isVoid(each) : each.kind === "instance"));
       flipAll(isIdle ? [entry, ...open] : open, ground.terrain);
       if (isIdle) continue;
       this.#wait([entry]);

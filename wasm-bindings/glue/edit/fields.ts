@@ -37,6 +37,7 @@ export const KEYS = [
     "layers",
     "surface",
     "soil",
+    "instanceMoves",
     "extraSections",
   ],
 ] as (keyof TerrainAsset)[];

@@ -1,18 +1,20 @@
 /** What operations are applied to: an asset or a world. What they do depends only on them and on the ground's state. */
 import type { TerrainAsset, TerrainLayer } from "../asset/types.js";
 import { surfaceOf } from "../mesh/surface-values.js";
+import { labelAfter } from "../instances/ids.js";
 import { unpackTerrain } from "../pack/container.js";
 import { call } from "../runtime/call.js";
 import { TerraneError } from "../runtime/error.js";
+import { hashOf } from "../runtime/hashes.js";
 import type { Argument } from "../runtime/host.js";
 import { EMPTY_RECT } from "../runtime/rects.js";
 import type { Rect } from "../runtime/types.js";
 import { delivered } from "./carriers.js";
 import { sum } from "./changes.js";
-import { hashOf, type Basis, type Delta } from "./delta.js";
+import type { Basis, Delta } from "./delta.js";
 import { soilHash, soilOperation } from "./difference.js";
 import { checkTerrain } from "./fields.js";
-import { labelAfter } from "./labels.js";
+import { applyPlacing } from "./moves.js";
 import {
   fieldOperation,
   headerOf,
@@ -30,7 +32,7 @@ import type { EditableTerrain, EditChange } from "./types.js";
 const MOST_BIOMES = 256;
 
 /** The fields that bear on no chunk. */
-const UNSEEN = ["soil", "extraSections", "geo", "biomeNames"];
+const UNSEEN = ["soil", "instanceMoves", "extraSections", "geo", "biomeNames"];
 
 /** One run of operations. */
 export interface Run {
@@ -63,6 +65,8 @@ export abstract class Ground {
   abstract get center(): readonly [number, number];
   abstract get extent(): Rect;
   abstract get basis(): Basis;
+  /** That of a delta which has items. */
+  abstract get itemsBasis(): Basis;
   /** As arguments. */
   abstract get frame(): Argument[];
   /** Each layer's. */
@@ -71,6 +75,9 @@ export abstract class Ground {
   abstract reachOf(delta: Delta): Rect;
   /** What stands for a delta that is in effect, and that changed all that it holds. */
   abstract doneOf(effect: Delta): Done;
+
+  /** Gives the terrain other `instanceMoves`, and reports nothing. */
+  abstract setMoves(moves: Uint8Array | undefined): void;
 
   /** Replaces fields, and returns what restores them. */
   protected abstract replace(fields: Partial<TerrainAsset>, labels?: readonly number[]): () => void;
@@ -140,12 +147,22 @@ export abstract class Ground {
       case "layer":
         this.#setLayer(operation, run);
         return;
+      case "instance":
+        this.place(operation, run);
+        return;
       case "soil":
         this.#setSoil(operation, run);
         return;
       default:
         this.applyOther(operation, run);
     }
+  }
+
+  /** Returns what flips the instance's listing among the moves, if that has changed. */
+  protected place(operation: OperationOf<"instance">, run: Run): (() => void) | undefined {
+    return applyPlacing(this, operation, run.done, (delta, done) => {
+      this.applyDelta(delta, null, { ...run, done });
+    });
   }
 
   #addNames(names: readonly string[], run: Run): void {

@@ -1,5 +1,5 @@
 /** Whether a patch is for this terrain. A world has an id. An asset is plain data, and is known by its ground. */
-import { hashOf } from "./delta.js";
+import { hashOf } from "../runtime/hashes.js";
 import type { EditableTerrain } from "./types.js";
 
 export const PROBES = 32;

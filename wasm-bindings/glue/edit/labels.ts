@@ -1,20 +1,7 @@
 /** How patches name an asset's layers. An asset stores no ids, so a layer goes by its name, and failing that by its looks. */
-import { hashOf } from "./delta.js";
+import { labelsOf } from "../instances/ids.js";
+import { hashOf } from "../runtime/hashes.js";
 import type { EditableTerrain } from "./types.js";
-
-/** The label that a layer of an asset has after `earlier`: by its name, and by how many of those have that too. */
-export function labelAfter(earlier: readonly { name: string }[], name: string): number {
-  return hashOf(`${earlier.filter((layer) => layer.name === name).length} ${name}`);
-}
-
-export function labelsOf(layers: readonly { name: string }[] = []): number[] {
-  const seen = new Map<string, number>();
-  return layers.map(({ name }) => {
-    const earlier = seen.get(name) ?? 0;
-    seen.set(name, earlier + 1);
-    return hashOf(`${earlier} ${name}`);
-  });
-}
 
 const shapes = new WeakMap<Float32Array, number>();
 

@@ -8,6 +8,7 @@ import type { Rect } from "../runtime/types.js";
 import { rectArgs } from "../runtime/values.js";
 import { tileRect, wholeTile } from "../world/grid.js";
 import { blankInstances, blankMap } from "../world/maps.js";
+import type { ResidentTiles } from "../world/resident.js";
 import type {
   TileAddress,
   TileChange,
@@ -20,14 +21,10 @@ import { deltaArgs, headOf, readContents, type Contents, type Delta } from "./de
 import { mapsIn } from "./maps.js";
 
 /** What the editor uses of lib/world/tiles.ts. */
-export interface Leaves {
-  readonly grid: WorldGrid;
+export interface Leaves extends ResidentTiles {
   readonly id: string;
-  readonly extent: Rect;
-  readonly shared: WorldShared;
   setShared(fields: Partial<WorldShared>): void;
-  has(address: TileAddress): boolean | undefined;
-  get(address: TileAddress): WorldTile | undefined;
+  setMoves(moves: Uint8Array | undefined): void;
   load(address: TileAddress): Promise<WorldTile | null>;
   pin(address: TileAddress): () => void;
   change(leaf: WorldTile, change: TileChange): void;

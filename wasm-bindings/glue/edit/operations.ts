@@ -1,5 +1,6 @@
 /** The parts of a patch. Each is a result that any copy can apply, in any state. docs/reference/patch-format.md defines them. */
 import type { PackedInstances, TerrainAsset, TerrainLayer } from "../asset/types.js";
+import type { InstanceId } from "../instances/ids.js";
 import { unpackTerrain } from "../pack/container.js";
 import type { Rect } from "../runtime/types.js";
 import { carrier, namedImages, newImages } from "./carriers.js";
@@ -18,6 +19,7 @@ export const FIELD_KEYS = [
   "biomeNames",
   "surface",
   "extraSections",
+  "instanceMoves",
 ] as const;
 export type FieldKey = (typeof FIELD_KEYS)[number];
 
@@ -42,6 +44,8 @@ export type Operation =
       expected?: number;
     }
   | { kind: "soil"; delta: Uint8Array | null; expected: number }
+  /** Takes an instance from wherever it is, and puts it where the delta does, if anywhere. See terrane/placing.h. */
+  | { kind: "instance"; id: InstanceId; forgets: boolean; delta: Delta; expected?: number }
   | { kind: "range"; base: number; height: number; expected?: number }
   | { kind: "whole"; snapshot: Uint8Array; expected?: number }
   /** Makes a tile of a world whole, and writes all of its new samples. `was` stays with the editor that made it. */
@@ -58,13 +62,13 @@ export interface Done {
   /** What undoes it on any copy, and leaves what others have done since. Null if nothing of its step may be undone. */
   inverse(): Operation[] | null;
   readonly bytes: number;
-  /** Of a delta: what it changed, if that is known yet. Anything else bears on the whole terrain. */
+  /** Of a delta or an instance: what it changed, if that is known yet. Anything else bears on the whole terrain. */
   effects?(): Delta[] | undefined;
 }
 
 export function operationBytes(operation: Operation): number {
   if (operation.kind === "delta") return deltaBytes(operation);
-  if (operation.kind === "grow") return deltaBytes(operation.delta);
+  if (operation.kind === "grow" || operation.kind === "instance") return deltaBytes(operation.delta);
   return Object.values(operation)
     .flat()
     .reduce<number>((total, part) => total + (part instanceof Uint8Array ? part.length : 0), 0);

@@ -1,10 +1,12 @@
 /** A patch as bytes. docs/reference/patch-format.md defines them. */
+import type { InstanceId } from "../instances/ids.js";
 import { concatenated } from "../runtime/arrays.js";
 import { TerraneError } from "../runtime/error.js";
+import { crcOf } from "../runtime/hashes.js";
 import type { Argument } from "../runtime/host.js";
 import { areaOf } from "../runtime/rects.js";
 import { rectArgs } from "../runtime/values.js";
-import { crcOf, decoded, deltaOf, encoded, type Basis, type Delta } from "./delta.js";
+import { decoded, deltaOf, encoded, type Basis, type Delta } from "./delta.js";
 import { corrupt } from "./ground.js";
 import { PROBES, type Likeness, type Lineage } from "./kinship.js";
 import { MAP_NAMES } from "./maps.js";
@@ -23,6 +25,7 @@ const KINDS = [
   "whole",
   "grow",
   "shrink",
+  "instance",
 ] as const;
 /** The flags of an operation. */
 const [GUARDED, FILLED, ADDS, BRINGS] = [1, 2, 4, 8];
@@ -203,6 +206,15 @@ function putOperation(out: Writer, operation: Operation, frame: Argument[]): voi
     case "grow":
       putDelta(start(0).put("Int32", operation.x, operation.z), operation.delta, frame);
       return;
+    case "instance": {
+      const [layer, generation, x, z, low, high] = operation.id;
+      start(operation.forgets ? 0 : FILLED)
+        .put("Uint32", layer, generation)
+        .put("Float64", x, z)
+        .put("Uint32", low, high);
+      putDelta(out, { ...operation.delta, guarded: true }, frame);
+      return;
+    }
     case "shrink":
       start(operation.rect ? FILLED : 0).put("Int32", operation.x, operation.z);
       if (operation.rect) out.put("Uint16", ...(rectArgs(operation.rect) as number[]));
@@ -242,6 +254,11 @@ function getOperation(from: Reader, frame: Argument[], world: Basis | undefined)
       return { kind, snapshot: from.sized(), expected };
     case "grow":
       return { kind, ...tile(), delta: getDelta(from, false, frame, world) };
+    case "instance": {
+      const types = ["Uint32", "Uint32", "Float64", "Float64", "Uint32", "Uint32"] as const;
+      const id = types.map((type) => from.get(type)) as InstanceId;
+      return { kind, id, forgets: !filled, delta: getDelta(from, true, frame, world), expected };
+    }
     case "shrink":
       return {
         kind,

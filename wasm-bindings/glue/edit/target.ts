@@ -33,7 +33,7 @@ export const siteArgs = (asset: EditableTerrain, labels: readonly number[]): Arg
 export function takeLayers(
   asset: EditableTerrain,
   results: Results,
-  onReplaced?: (layer: number, before: PackedInstances, splice: Uint8Array) => void,
+  onReplaced?: (layer: number, before: PackedInstances, splice: Uint8Array, after: PackedInstances) => void,
 ): void {
   // Only a window has items and their next order.
   results.pair();
@@ -45,7 +45,7 @@ export function takeLayers(
       results.array<Uint8Array>(),
     ];
     if (instances.pos === pos) continue;
-    onReplaced?.(i, { count, pos, attr }, splice);
+    onReplaced?.(i, { count, pos, attr }, splice, instances);
     keepRuns(asset, Object.assign(layer, instances), runs);
   }
 }

@@ -2,7 +2,9 @@
 import type { RegridOptions } from "../asset/regrid.js";
 import type { EditRules } from "../asset/rules.js";
 import type { LayerDetail, TerrainAsset, TerrainLayer, TerrainLayerInput } from "../asset/types.js";
+import type { InstanceFields } from "../instances/types.js";
 import type { Bytes, DisposableHandle, Heightfield, Rect } from "../runtime/types.js";
+import type { EditableWorld } from "../world/link.js";
 
 /** An asset, or a heightfield with any of an asset's parts. */
 export type EditableTerrain = Heightfield & Partial<TerrainAsset>;
@@ -10,7 +12,7 @@ export type EditableTerrain = Heightfield & Partial<TerrainAsset>;
 /** A heightmap as a brush. Its normalised `heights` are used as they are, and a hole has no effect. */
 export type BrushImage = Pick<Heightfield, "resolution" | "resolutionZ" | "heights" | "holes">;
 
-export type { EditRules };
+export type { EditableWorld, EditRules };
 
 /** What every tool takes. */
 export interface ToolBase {
@@ -327,6 +329,16 @@ export interface Editor<Asset extends EditableTerrain = TerrainAsset> extends Di
   /** Removes a scattered layer, given by its index or name, with its instances. */
   removeLayer(layer: number | string): EditChange | null;
 
+  /** Adds one instance to a layer, given by its index or name, and returns its id. */
+  placeInstance(
+    layer: number | string,
+    fields: InstanceFields & Required<Pick<InstanceFields, "x" | "z">>,
+  ): string;
+  /** Moves, turns, scales or tints an instance, which keeps its id. Fails with `out_of_range` if there is no such instance. */
+  moveInstance(id: string, fields: InstanceFields): EditChange | null;
+  /** Removes an instance, if it is there. */
+  removeInstance(id: string): EditChange | null;
+
   /**
    * The results of the steps, undos and redos since the last call, for other editors of the terrain; or null if there
    * were none. An open stroke is not among them.
@@ -354,12 +366,6 @@ export interface AddTilesOptions extends Pick<ApplyAllOptions, "signal" | "onPro
 
 /** What `set` takes on a world: the fields that its tiles share. */
 export type WorldFields = Pick<AssetFields, "seaLevel" | "biomeNames" | "surface" | "soil" | "extraSections">;
-
-/** A `World`, as far as `createEditor` tells it from an asset. */
-export interface EditableWorld {
-  /** Brings the ground in a box into memory. */
-  load(bounds: readonly [x0: number, z0: number, x1: number, z1: number]): Promise<unknown>;
-}
 
 /**
  * Edits a world. Positions are world metres, and rects are the world's samples. An edit of ground that is not loaded fails

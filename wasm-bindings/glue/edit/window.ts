@@ -6,9 +6,10 @@ import { TerraneError } from "../runtime/error.js";
 import type { Argument } from "../runtime/host.js";
 import { areaOf, overlapOf } from "../runtime/rects.js";
 import type { Rect } from "../runtime/types.js";
-import { addressKey, leavesOver, spacing, tileOrigin } from "../world/grid.js";
+import { addressKey, leavesOver, spacing } from "../world/grid.js";
 import { blankMap, blankMaps, copyMaps, groundOf, windowOf } from "../world/maps.js";
-import type { TileAddress, WorldMaps, WorldTile } from "../world/types.js";
+import { expectResident } from "../world/resident.js";
+import type { WorldMaps, WorldTile } from "../world/types.js";
 import type { Prepared } from "./brush.js";
 import { blocksBetween, deltaOf, itemsBetween, type Delta } from "./delta.js";
 import type { Sweep } from "./draft.js";
@@ -59,21 +60,7 @@ export function expectInside({ extent }: WorldGround, rect: Rect): void {
 
 /** Refuses a rect that has a leaf which is not in memory. */
 export function expectLoaded({ leaves }: WorldGround, rect: Rect): void {
-  const { grid } = leaves;
-  const check = (address: TileAddress): void => {
-    if (leaves.has(address) === false || leaves.get(address)) return;
-    const [x, z] = tileOrigin(grid, address);
-    throw new TerraneError(
-      "not_loaded",
-      `The edit reaches the tile (${address.x}, ${address.z}), from x ${x} m and z ${z} m, which is not loaded.`,
-      {
-        advice: "Await the world's load() for that ground first.",
-      },
-    );
-  };
-  // A row at a time, so that a rect across a whole world is refused at once.
-  for (let z = rect.z0; z <= rect.z1; z += grid.tileCells)
-    leavesOver(grid, { ...rect, z0: z, z1: Math.min(z + grid.tileCells, rect.z1) }).forEach(check);
+  expectResident(leaves, rect, "The edit");
 }
 
 export class Window {

@@ -1,13 +1,28 @@
 /** A step on a world. Tools work on windows, and what they change there goes to the leaves as a patch would. */
 import type { TerrainAsset } from "../asset/types.js";
 import { floatsArg, LAYER_KEYS } from "../asset/values.js";
+import { Stands } from "../instances/stands.js";
 import type { CoreArray } from "../runtime/arrays.js";
 import { call } from "../runtime/call.js";
 import { knownOptions, object } from "../runtime/checks.js";
+import { TerraneError } from "../runtime/error.js";
 import type { Argument } from "../runtime/host.js";
-import { areaOf, EMPTY_RECT, hasSamples, shifted, unionOf } from "../runtime/rects.js";
+import {
+  areaOf,
+  EMPTY_RECT,
+  contains,
+  hasCells,
+  hasSamples,
+  overlapOf,
+  shifted,
+  unionOf,
+  widened,
+} from "../runtime/rects.js";
 import type { Rect } from "../runtime/types.js";
 import { readRect, rectArgs } from "../runtime/values.js";
+import { samplesUnder } from "../world/grid.js";
+import { groundOf } from "../world/maps.js";
+import { residentLeaves } from "../world/resident.js";
 import { Applied, appliedAmong } from "./applied.js";
 import type { Needs, Prepared } from "./brush.js";
 import { deltaOf, isVoid, joined, type Delta } from "./delta.js";
@@ -16,6 +31,7 @@ import { Draft, type Sweep } from "./draft.js";
 import type { Entry } from "./entries.js";
 import { layerAdded, makeLayer } from "./fields.js";
 import { canJoin, isPlain, type Operation } from "./operations.js";
+import type { Placing } from "./placing.js";
 import type { Editor } from "./types.js";
 import {
   expectInside,
@@ -31,6 +47,9 @@ import { sweepWorld } from "./world-sweep.js";
 
 /** Dabs share a window up to this many samples, or twice the first one's. */
 const DAB_SAMPLES = 2 ** 14;
+
+const offWorld = (): TerraneError =>
+  new TerraneError("out_of_range", "The world has no tile at that x and z.");
 
 export class WorldDraft extends Draft<WorldGround> {
   readonly shape = "";
@@ -177,6 +196,28 @@ export class WorldDraft extends Draft<WorldGround> {
       operations.push(delta);
     }
     this.apply(operations);
+  }
+
+  get stands(): Stands {
+    return Stands.ofWorld(this.ground.leaves);
+  }
+
+  targetAt(x: number, z: number): Argument[] {
+    const { ground } = this;
+    const rect = overlapOf(widened(samplesUnder(ground.leaves.grid, [x, z, x, z]), 1), ground.extent);
+    if (!hasCells(rect)) throw offWorld();
+    expectLoaded(ground, rect);
+    return new Window(ground, rect, { maps: [], instances: true }).gather().args();
+  }
+
+  expectCell(x: number, z: number): void {
+    const [{ leaves }, cell] = [this.ground, { x0: x, z0: z, x1: x + 1, z1: z + 1 }];
+    if (!residentLeaves(leaves, cell).some((leaf) => contains(groundOf(leaves.grid, leaf), cell)))
+      throw offWorld();
+  }
+
+  place(placing: Placing): void {
+    this.apply([placing]);
   }
 
   seal(): void {

@@ -1,6 +1,7 @@
 /** A world as the ground of operations. What is meant for a leaf that is not in memory waits on it. */
 import type { TerrainAsset, TerrainLayer } from "../asset/types.js";
 import { call } from "../runtime/call.js";
+import { hashOf } from "../runtime/hashes.js";
 import type { Argument } from "../runtime/host.js";
 import { hasCells, overlapOf, shifted, widened } from "../runtime/rects.js";
 import type { Rect } from "../runtime/types.js";
@@ -11,7 +12,6 @@ import type { TileAddress, WorldShared, WorldTile } from "../world/types.js";
 import {
   deltaBytes,
   deltaOf,
-  hashOf,
   headOf,
   isVoid,
   ITEM_BYTES,
@@ -67,7 +67,7 @@ export class WorldGround extends Ground {
   get terrain(): EditableTerrain {
     const { shared, grid } = this.leaves;
     if (this.#view?.shared === shared) return this.#view.terrain;
-    const { biomeNames, seaLevel, surface, soil, extraSections, layerIds } = shared;
+    const { biomeNames, seaLevel, surface, soil, instanceMoves, extraSections, layerIds } = shared;
     const layers = shared.layers.map((layer) => ({ ...layer, ...noInstances() }));
     for (const [i, { pos }] of layers.entries()) this.#ids.set(pos, layerIds[i] as number);
     const field = {
@@ -79,7 +79,7 @@ export class WorldGround extends Ground {
     };
     this.#view = {
       shared,
-      terrain: { ...field, biomeNames, seaLevel, surface, soil, extraSections, layers },
+      terrain: { ...field, biomeNames, seaLevel, surface, soil, instanceMoves, extraSections, layers },
     };
     return this.#view.terrain;
   }
@@ -96,6 +96,14 @@ export class WorldGround extends Ground {
   get basis(): Basis {
     const { grid, shared } = this.leaves;
     return { columns: 0, rows: 0, base: grid.base, height: grid.height, biomeNames: shared.biomeNames };
+  }
+
+  get itemsBasis(): Basis {
+    return this.basis;
+  }
+
+  setMoves(moves: Uint8Array | undefined): void {
+    this.leaves.setMoves(moves);
   }
 
   get frame(): Argument[] {
@@ -144,7 +152,13 @@ export class WorldGround extends Ground {
     const removedLayers = old.removedLayers + Number(labels.length < old.layerIds.length);
     leaves.setShared({ ...fields, layerIds: [...labels], removedLayers });
     return () => {
-      leaves.setShared({ surface: undefined, soil: undefined, extraSections: undefined, ...old });
+      leaves.setShared({
+        surface: undefined,
+        soil: undefined,
+        instanceMoves: undefined,
+        extraSections: undefined,
+        ...old,
+      });
     };
   }
 

@@ -120,7 +120,7 @@ export function coverInstances(
   options: CoverOptions = {},
 ): PlacedInstances | null {
   const { share = 1, into = {} } = knownOptions(options, ["share", "into"]);
-  const tiles = linkOf(object(terrain, "terrain"))?.tiles as ResidentTiles | undefined;
+  const tiles = linkOf(object(terrain, "terrain"))?.tiles;
   const named = tiles?.shared ?? (terrain as Named);
   const layers = list(named.layers ?? [], "layers");
   const names = layers.map((each, i) => object(each, `layers[${i}]`).name);

@@ -83,7 +83,7 @@ export function sharedOf(
   asset: Omit<WorldShared, keyof LayerIdentities>,
   { layerIds, removedLayers }: LayerIdentities,
 ): WorldShared {
-  const { biomeNames, seaLevel, surface, soil, extraSections } = asset;
+  const { biomeNames, seaLevel, surface, soil, instanceMoves, extraSections } = asset;
   const layers = asset.layers.map((layer) => ({
     ...layer,
     count: 0,
@@ -93,6 +93,7 @@ export function sharedOf(
   const shared: WorldShared = { biomeNames, seaLevel, layers, layerIds, removedLayers };
   if (surface) shared.surface = { layers: surface.layers };
   if (soil) shared.soil = soil;
+  if (instanceMoves) shared.instanceMoves = instanceMoves;
   if (extraSections) shared.extraSections = extraSections;
   return shared;
 }

@@ -113,7 +113,7 @@ export interface LayerIdentities {
 /** What all tiles have in common. The layers have no instances. */
 export type WorldShared = Pick<
   TerrainAsset,
-  "biomeNames" | "seaLevel" | "layers" | "surface" | "soil" | "extraSections"
+  "biomeNames" | "seaLevel" | "layers" | "surface" | "soil" | "instanceMoves" | "extraSections"
 > &
   LayerIdentities;
 

@@ -85,7 +85,8 @@ export class WorldTiles {
   /** Of all the files that have been read. */
   fetchedBytes = 0;
   #shared!: WorldShared;
-  #sharedFile!: HashedFile;
+  /** Undefined after an instance has been moved, until it is needed. */
+  #packedShared: HashedFile | undefined;
   /** As it was last saved. */
   #manifest: WorldManifest;
   readonly #tree: TileTree;
@@ -148,7 +149,7 @@ export class WorldTiles {
       const { shared: hash } = snapshot.manifest;
       const roots = opened.roots.map((root) => opened.load(root, signal));
       const [bytes] = await Promise.all([opened.#stored(sharedKey(hash), hash, signal), ...roots]);
-      opened.#sharedFile = { bytes, hash };
+      opened.#packedShared = { bytes, hash };
       opened.#shared = decodeShared(bytes, snapshot.manifest);
       opened.maxBytes = maxBytes;
       return opened;
@@ -207,10 +208,21 @@ export class WorldTiles {
     this.#together(() => {
       const all = { ...this.#shared, ...fields };
       const shared = sharedOf(all, all);
-      this.#sharedFile = encodeShared(shared);
+      this.#packedShared = encodeShared(shared);
       this.#shared = shared;
       this.#events.queue("shared", undefined);
     });
+  }
+
+  get #sharedFile(): HashedFile {
+    return (this.#packedShared ??= encodeShared(this.#shared));
+  }
+
+  /** Unlike the other shared fields, they change with every move, and bear on nothing that is drawn. */
+  setMoves(instanceMoves: Uint8Array | undefined): void {
+    this.#checkOpen();
+    this.#shared = { ...this.#shared, instanceMoves };
+    this.#packedShared = undefined;
   }
 
   /** Null if there is no such tile, and undefined if that is not known until an ancestor is loaded. */

@@ -1,7 +1,14 @@
 /** Keeps a world's colliders in step with a terrain. */
-import { TerraneError, type Heightfield, type Rect, type TerrainAsset } from "terrane";
+import {
+  instanceTouching,
+  TerraneError,
+  type Heightfield,
+  type Rect,
+  type TerrainAsset,
+  type Vec3,
+} from "terrane";
 import { disposable } from "../disposable.js";
-import { checkEngine, checkOptions, checkTerrain } from "./checks.js";
+import { checkEngine, checkOptions, checkPoint, checkTerrain } from "./checks.js";
 import type {
   RapierCollider,
   RapierColliderDesc,
@@ -10,6 +17,7 @@ import type {
   RapierWorld,
 } from "./engine.js";
 import { partReader, type Described, type Kinds, type ProxySource } from "./parts.js";
+import { decompose, placeByOrigin, unplacePoint } from "./placement.js";
 import type { TerrainColliderOptions, TerrainColliders, TerrainPart } from "./types.js";
 
 const keyOf = ({ kind, cx, cz }: TerrainPart): string => `${kind} ${cx} ${cz}`;
@@ -39,10 +47,16 @@ export function createTerrainColliders<Desc extends RapierColliderDesc, Collider
   checkOptions(options);
   const made = collidersOf(rapier, world, terrain, options);
   const update = made.update.bind(made);
-  // A second argument, as from `forEach`, must not be taken for the kinds.
+  const anchor = Array.from(options.anchor ?? [0, 0, 0]) as Vec3;
+  const fixed = options.matrix && decompose(options.matrix, anchor);
   return Object.assign(made, {
+    // A second argument, as from `forEach`, must not be taken for the kinds.
     update: (rect?: Rect) => {
       update(rect);
+    },
+    instanceOf(collider: Collider, point: RapierVector) {
+      const local = unplacePoint(fixed ?? placeByOrigin(terrain, anchor), checkPoint(point));
+      return made.partOf(collider)?.kind === "proxies" ? instanceTouching(terrain, local) : null;
     },
   });
 }
@@ -57,7 +71,7 @@ export function collidersOf<Desc extends RapierColliderDesc, Collider extends Ra
     proxiesOf,
     onCreate,
   }: { proxiesOf?: ProxySource | undefined; onCreate?: (collider: Collider) => void } = {},
-): TerrainColliders<Collider> & { update(rect?: Rect, kinds?: Kinds): void } {
+): Omit<TerrainColliders<Collider>, "instanceOf"> & { update(rect?: Rect, kinds?: Kinds): void } {
   const { configure } = options;
   const read = partReader(rapier, terrain, options, proxiesOf);
   const byKey = new Map<string, Collider>();

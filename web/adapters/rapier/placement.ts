@@ -105,6 +105,12 @@ export function placePoint({ axes, translation }: Placement, point: Vec3): Rapie
   return vectorOf(each((row) => dot(rowOf(axes, row), point) + translation[row]));
 }
 
+/** A point of Rapier's space, in the terrain's own metres. */
+export function unplacePoint({ axes, scale, translation }: Placement, { x, y, z }: RapierVector): Vec3 {
+  const offset: Vec3 = [x - translation[0], y - translation[1], z - translation[2]];
+  return each((column) => dot(axes[column], offset) / scale[column]);
+}
+
 /** The centre and half extents of an upright box round bounds that are scaled already, and relative to `origin`. */
 export function placeBounds(
   placement: Placement,

@@ -1,11 +1,20 @@
 /** Keeps a Rapier world's colliders in step with a stream's tiles, or a Terrane world's leaves. */
-import type { Heightfield, LeafChange, ResidentTile, TerrainStream, World, WorldLeaf } from "terrane";
+import {
+  instanceTouching,
+  type Heightfield,
+  type LeafChange,
+  type ResidentTile,
+  type TerrainStream,
+  type Vec3,
+  type World,
+  type WorldLeaf,
+} from "terrane";
 import { disposable } from "../disposable.js";
-import { checkEngine, checkStream } from "./checks.js";
+import { checkEngine, checkPoint, checkStream } from "./checks.js";
 import { collidersOf } from "./colliders.js";
 import type { RapierCollider, RapierColliderDesc, RapierModule, RapierWorld } from "./engine.js";
-import { checkNearOrigin, decompose, placeByOrigin, throughOrigin } from "./placement.js";
-import type { StreamColliderOptions, StreamColliders } from "./types.js";
+import { checkNearOrigin, decompose, placeByOrigin, throughOrigin, unplacePoint } from "./placement.js";
+import type { StreamColliderOptions, StreamColliders, TerrainPart } from "./types.js";
 
 type Tile = ResidentTile | WorldLeaf;
 
@@ -60,7 +69,7 @@ export function createStreamColliders<Desc extends RapierColliderDesc, Collider 
   const isGrid = "descriptor" in stream;
   const { enabled = !isGrid || stream.descriptor.collision.enabled, configure, shape, proxies } = options;
   const matrix = options.matrix && Array.from(options.matrix);
-  const anchor = Array.from(options.anchor ?? [0, 0, 0]);
+  const anchor = Array.from(options.anchor ?? [0, 0, 0]) as Vec3;
   if (enabled && !options.anchor) checkWhole(stream, matrix);
   const byTile = new Map<Tile, ReturnType<typeof collidersOf<Desc, Collider>>>();
   const tiles = new WeakMap<Collider, Tile>();
@@ -107,6 +116,9 @@ export function createStreamColliders<Desc extends RapierColliderDesc, Collider 
     for (const tile of byTile.keys()) remove(tile);
   }
 
+  const partOf = (collider: Collider): TerrainPart | null =>
+    byTile.get(tiles.get(collider) as Tile)?.partOf(collider) ?? null;
+
   try {
     if (enabled) for (const tile of isGrid ? stream.resident : stream.leaves) add(tile);
   } catch (error) {
@@ -118,7 +130,13 @@ export function createStreamColliders<Desc extends RapierColliderDesc, Collider 
       return [...byTile.values()].flatMap(({ colliders }) => colliders);
     },
     tileOf: (collider) => tiles.get(collider) ?? null,
-    partOf: (collider) => byTile.get(tiles.get(collider) as Tile)?.partOf(collider) ?? null,
+    partOf,
+    instanceOf(collider, point) {
+      checkPoint(point);
+      if (isGrid || partOf(collider)?.kind !== "proxies") return null;
+      const placement = matrix ? decompose(matrix, anchor) : placeByOrigin({ size: 1 }, anchor);
+      return instanceTouching(stream, unplacePoint(placement, point));
+    },
     ...disposable(dispose),
   };
 }

@@ -1,5 +1,5 @@
-import type { ChunkIndex, DisposableHandle, Rect, ResidentTile } from "terrane";
-import type { RapierCollider, RapierColliderDesc } from "./engine.js";
+import type { ChunkIndex, DisposableHandle, Rect, ResidentTile, TerrainInstance } from "terrane";
+import type { RapierCollider, RapierColliderDesc, RapierVector } from "./engine.js";
 
 /** What one collider stands for. For the ground, `cx` and `cz` count in pieces of `groundRes`. */
 export interface TerrainPart extends ChunkIndex {
@@ -42,6 +42,8 @@ export interface TerrainColliders<Collider = RapierCollider> extends DisposableH
   readonly colliders: Collider[];
   /** What a collider from a ray cast or an event stands for; null if it is not one of these. */
   partOf(collider: Collider): TerrainPart | null;
+  /** The instance that a ray or a contact met, from its collider and its point in Rapier's space; null for anything else. */
+  instanceOf(collider: Collider, point: RapierVector): TerrainInstance | null;
   /**
    * Follows an edit of the terrain within a rect, or of anything if there is none, and wakes the bodies there. Colliders
    * keep their handles and settings. If the terrain is invalid this throws, and changes nothing.
@@ -72,6 +74,8 @@ export interface StreamColliders<Collider = RapierCollider, Tile = ResidentTile>
   tileOf(collider: Collider): Tile | null;
   /** Whether it is ground or proxies, and of which chunk of its tile; null if it is not one of these. */
   partOf(collider: Collider): TerrainPart | null;
+  /** The instance of a world that a ray or a contact met, from its collider and its point in Rapier's space; null for anything else. */
+  instanceOf(collider: Collider, point: RapierVector): TerrainInstance | null;
   /** Removes the colliders and stops following the stream. Safe to repeat, and after the world is freed. */
   dispose(): void;
 }

@@ -1,8 +1,21 @@
 /** three.js's ray casts, answered by a query. */
-import type { Heightfield, RayHit, TerrainQuery } from "terrane";
+import type { Heightfield, RaycastOptions, TerrainHit, TerrainInstance, TerrainQuery } from "terrane";
 import { Vector2, Vector3, type Intersection, type Object3D, type Raycaster } from "three";
 import { refuse } from "../checks.js";
 import { cornerOf, resolutionOf, sizeOf } from "./source.js";
+
+declare module "three" {
+  interface RaycasterParameters {
+    /** What Terrane's objects let this raycaster hit besides their ground. */
+    Terrane?: RaycastOptions;
+  }
+}
+
+/** What a `Raycaster` finds on a `TerrainObject` or a `StreamObject`. */
+export interface TerrainIntersection extends Intersection {
+  /** The instance that was hit, if the ground was not. `faceIndex` is then a triangle of its layer's `proto`. */
+  instance?: TerrainInstance;
+}
 
 /** The samples of the triangle at a position 0..1 across the terrain, counter-clockwise from above. */
 function triangleAt(terrain: Heightfield, uv: Vector2): Record<"a" | "b" | "c", number> {
@@ -25,12 +38,12 @@ export function checkRaycast(raycaster: Partial<Raycaster> | undefined, intersec
 export function castThrough(
   object: Object3D,
   ground: Pick<TerrainQuery, "raycast">,
-  { ray, near, far }: Raycaster,
-): { hit: RayHit; intersection: Intersection } | undefined {
+  { ray, near, far, params }: Raycaster,
+): { hit: TerrainHit; intersection: TerrainIntersection } | undefined {
   const { matrixWorld } = object;
   if (matrixWorld.determinant() === 0 || ray.direction.lengthSq() === 0) return undefined;
   const local = ray.clone().recast(Math.max(near, 0)).applyMatrix4(matrixWorld.clone().invert());
-  const hit = ground.raycast(local.origin.toArray(), local.direction.toArray());
+  const hit = ground.raycast(local.origin.toArray(), local.direction.toArray(), Infinity, params.Terrane);
   if (!hit) return undefined;
   const point = new Vector3(...hit.point).applyMatrix4(matrixWorld);
   const distance = point.distanceTo(ray.origin);
@@ -38,7 +51,8 @@ export function castThrough(
   // As for a mesh, the normal is in the object's space, and faces the ray.
   const normal = new Vector3(...hit.normal);
   if (normal.dot(local.direction) > 0) normal.negate();
-  return { hit, intersection: { distance, point, object, normal } };
+  const struck = hit.instance && { instance: hit.instance, faceIndex: hit.triangle as number };
+  return { hit, intersection: { distance, point, object, normal, ...struck } };
 }
 
 /** @param query Of the terrain alone. */
@@ -49,7 +63,7 @@ export function intersect(
   raycaster: Raycaster,
 ): Intersection | undefined {
   const found = castThrough(object, query, raycaster);
-  if (!found) return undefined;
+  if (!found || found.hit.instance) return found?.intersection;
   const { point, normal } = found.hit;
   const [[west, north], [width, depth]] = [cornerOf(terrain), sizeOf(terrain)];
   const uv = new Vector2((point[0] - west) / width, (point[2] - north) / depth).clampScalar(0, 1);

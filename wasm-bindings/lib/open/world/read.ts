@@ -103,6 +103,7 @@ export async function readWindow(
   const isHomeGrid = level === 0 && labelOf(rect) === labelOf(homeRect(grid));
   const extraSections = shared.extraSections?.filter(({ gridBound }) => isHomeGrid || !gridBound);
   if (shared.soil && isHomeGrid) asset.soil = shared.soil;
+  if (shared.instanceMoves && isHomeGrid) asset.instanceMoves = shared.instanceMoves;
   if (extraSections?.length) asset.extraSections = extraSections;
   return asset;
 }

@@ -2,13 +2,23 @@
  * Answers a world's queries from the finest tile in memory at each point. Each tile is an asset to a `TerrainQuery`, so the
  * answers are an asset's. The copies that those queries read are made on first use, and the least used are freed.
  */
+import {
+  layersToHit,
+  pointOf,
+  rayOf,
+  reachOf,
+  strike,
+  type Ray as Line,
+} from "../../../glue/instances/rays.js";
+import { Stands } from "../../../glue/instances/stands.js";
+import type { RaycastOptions, TerrainHit } from "../../../glue/instances/types.js";
 import { markChanged } from "../../../glue/query/grounds.js";
 import { checkRay, type RayHit } from "../../../glue/query/hits.js";
-import { TerrainQuery } from "../../../glue/query/query.js";
 import type { QueriedTerrain } from "../../../glue/query/scene.js";
 import { sharesOnTile, type SurfaceShare } from "../../../glue/query/shares.js";
 import { finite } from "../../../glue/runtime/checks.js";
 import type { Rect, Vec3 } from "../../../glue/runtime/types.js";
+import { TerrainQuery } from "../../../glue/terrain-query.js";
 import { spacing } from "../../../glue/world/grid.js";
 import type { TileAddress, WorldTile } from "../../../glue/world/types.js";
 import type { WorldTiles } from "../../world/tiles.js";
@@ -29,22 +39,13 @@ interface Entry {
   lastUse: number;
 }
 
-interface Ray {
-  origin: Vec3;
-  /** Of unit length. */
-  direction: Vec3;
+interface Ray extends Line {
   /** The tile that was last tried, and the distance at which the ray left its part. */
   previous?: { entry: Entry; to: number } | undefined;
 }
 
 /** Tiles are within 2^25 of the origin. */
 const slotOf = (x: number, z: number): number => x * 2 ** 26 + z;
-
-const pointOf = ({ origin, direction }: Ray, distance: number): Vec3 => [
-  origin[0] + distance * direction[0],
-  origin[1] + distance * direction[1],
-  origin[2] + distance * direction[2],
-];
 
 export class WorldQuery {
   /** What one tile's copy takes. */
@@ -219,26 +220,50 @@ export class WorldQuery {
     return sharesOnTile(tiling, tileAt, across - address.x * cells, down - address.z * cells);
   }
 
-  raycast(origin: ArrayLike<number>, direction: ArrayLike<number>, maxDistance: number): RayHit | null {
+  raycast(
+    origin: ArrayLike<number>,
+    direction: ArrayLike<number>,
+    maxDistance: number,
+    options: RaycastOptions = {},
+  ): TerrainHit | null {
     checkRay(origin, direction, maxDistance);
-    const way = Array.from(direction);
-    // Scaled first, so that its length neither overflows nor vanishes.
-    const scaled = way.map((part) => part / Math.max(...way.map(Math.abs)));
-    const unit = scaled.map((part) => part / Math.hypot(...scaled)) as Vec3;
-    return this.#castAmong(
-      this.#tiles.roots,
-      undefined,
-      { origin: Array.from(origin) as Vec3, direction: unit },
-      maxDistance,
-    );
+    const [ray, layers, { roots }] = [rayOf(origin, direction), layersToHit(options), this.#tiles];
+    const ground = this.#castAmong(roots, undefined, { ...ray }, maxDistance);
+    if (layers === null) return ground;
+    const stands = Stands.ofWorld(this.#tiles);
+    const indices = stands.indicesOf(layers, "instances");
+    const tiles = this.#tilesAlong(roots, ray, ground?.distance ?? maxDistance, reachOf(stands, indices));
+    return strike(stands, indices, tiles, ray, maxDistance, ground);
   }
 
-  /** The distances between which a ray is over a tile. */
-  #crossing(address: TileAddress, { origin, direction }: Ray, reach: number): [from: number, to: number] {
+  /** The finest tiles in memory that a ray passes within `margin` metres of. A parent has a sample of its children's instances. */
+  #tilesAlong(
+    addresses: readonly TileAddress[],
+    ray: Ray,
+    reach: number,
+    margin: number,
+    parent?: Entry,
+  ): WorldTile[] {
+    const tiles = addresses.flatMap((address) => {
+      const [[from, to], own] = [this.#crossing(address, ray, reach, margin), this.#find(address)];
+      if (from > to || this.#tiles.has(address) === false) return [];
+      if (own && address.level > 0) return this.#tilesAlong(childrenOf(address), ray, reach, margin, own);
+      return this.#tileOf((own ?? parent) as Entry);
+    });
+    return [...new Set(tiles)];
+  }
+
+  /** The distances between which a ray is over a tile, or within `beyond` metres of it. */
+  #crossing(
+    address: TileAddress,
+    { origin, direction }: Ray,
+    reach: number,
+    beyond = 0,
+  ): [from: number, to: number] {
     const box = metresOf(this.#tiles.grid, samplesOf(this.#tiles.grid, address));
     let [from, to] = [0, reach];
     for (const axis of [0, 1] as const) {
-      const margin = EDGE_TOLERANCE * this.#spacing[axis];
+      const margin = beyond + EDGE_TOLERANCE * this.#spacing[axis];
       const [start, way] = [origin[2 * axis] as number, direction[2 * axis] as number];
       const [low, high] = [box[axis] - margin - start, (box[axis + 2] as number) + margin - start];
       if (way === 0 && (low > 0 || high < 0)) return [1, 0];

@@ -1,17 +1,10 @@
 /** A world that follows its viewers. */
 import type { TerrainAsset } from "../../../glue/asset/types.js";
+import type { RaycastOptions, TerrainHit } from "../../../glue/instances/types.js";
 import { viewerOf, type Viewer } from "../../../glue/mesh/viewer.js";
 import type { SurfaceShare } from "../../../glue/query/shares.js";
-import {
-  finite,
-  flag,
-  knownOptions,
-  numbers,
-  object,
-  positive,
-  refusal,
-  refuse,
-} from "../../../glue/runtime/checks.js";
+import { checkBox } from "../../../glue/runtime/boxes.js";
+import { finite, flag, knownOptions, object, positive, refuse } from "../../../glue/runtime/checks.js";
 import { Lifetime } from "../../../glue/runtime/handle.js";
 import { linkWorld } from "../../../glue/world/link.js";
 import { checkSignal, checkSourceOptions, SOURCE_OPTIONS } from "../../open/supply.js";
@@ -39,16 +32,6 @@ import type {
 const PIXEL_ERROR = 3;
 
 const RADIUS_SAMPLES = 128;
-
-function checkRect(rect: WorldRect): WorldRect {
-  const [x0, z0, x1, z1] = numbers(rect, "rect", 4) as unknown as WorldRect;
-  if (x0 <= x1 && z0 <= z1) return [x0, z0, x1, z1];
-  throw refusal(
-    "invalid_argument",
-    "rect",
-    `must be x0, z0, x1 and z1, the least first, but is ${[x0, z0, x1, z1].join(", ")}.`,
-  );
-}
 
 /**
  * Terrain of any size, with all that is on it. `openWorld` makes one. Every position is in world metres.
@@ -144,12 +127,12 @@ export class World extends Stream<WorldEvents> {
    */
   async load(rect: WorldRect, options: WorldLoadOptions = {}): Promise<void> {
     const { keep = false, signal } = knownOptions(options, ["keep", "signal"]);
-    await this.#lifetime.resource.load(checkRect(rect), flag(keep, "keep"), checkSignal(signal));
+    await this.#lifetime.resource.load(checkBox(rect, "rect"), flag(keep, "keep"), checkSignal(signal));
   }
 
   /** Lets go of the loads that lie within a rect, or of all. Their changes are not lost. */
   unload(rect?: WorldRect): void {
-    this.#lifetime.resource.unload(rect === undefined ? undefined : checkRect(rect));
+    this.#lifetime.resource.unload(rect === undefined ? undefined : checkBox(rect, "rect"));
   }
 
   /** The level that queries answer from at a point: 0 is full detail. Null outside the world. */
@@ -170,6 +153,16 @@ export class World extends Stream<WorldEvents> {
   /** The surface's layers that are drawn there, heaviest first. It is empty where there is no ground, or no surface. */
   surfaceAt(x: number, z: number): SurfaceShare[] {
     return this.#lifetime.resource.store.surfaceAt(x, z);
+  }
+
+  /** The nearest point at which a ray meets the ground, from above or below, or an instance if `options` allow that. */
+  override raycast(
+    origin: ArrayLike<number>,
+    direction: ArrayLike<number>,
+    maxDistance = Infinity,
+    options?: RaycastOptions,
+  ): TerrainHit | null {
+    return this.#lifetime.resource.store.raycast(origin, direction, maxDistance, options);
   }
 
   /** The world, or a rect of it, as an asset, with its unsaved changes. It need not be loaded. */

@@ -1,5 +1,8 @@
 /** World-space questions about terrains. */
-import { call } from "../runtime/call.js";
+import { layersToHit, rayOf, strike } from "./instances/rays.js";
+import { Stands } from "./instances/stands.js";
+import type { RaycastOptions, TerrainHit } from "./instances/types.js";
+import { call } from "./runtime/call.js";
 import {
   array,
   callback,
@@ -10,14 +13,14 @@ import {
   knownOptions,
   refuse,
   text,
-} from "../runtime/checks.js";
-import { core } from "../runtime/core.js";
-import { TerraneError } from "../runtime/error.js";
-import { Disposable, Lifetime } from "../runtime/handle.js";
-import type { Vec3 } from "../runtime/types.js";
-import { AT, castRay, hitNumber, hitVector, NORMAL, SAMPLE, TERRAIN, type RayHit } from "./hits.js";
-import { Scene, type QueriedTerrain, type TerrainEntry } from "./scene.js";
-import { sharesAt, type SurfaceShare } from "./shares.js";
+} from "./runtime/checks.js";
+import { core } from "./runtime/core.js";
+import { TerraneError } from "./runtime/error.js";
+import { Disposable, Lifetime } from "./runtime/handle.js";
+import type { Vec3 } from "./runtime/types.js";
+import { AT, castRay, hitNumber, hitVector, NORMAL, SAMPLE, TERRAIN, type RayHit } from "./query/hits.js";
+import { Scene, type QueriedTerrain, type TerrainEntry } from "./query/scene.js";
+import { sharesAt, type SurfaceShare } from "./query/shares.js";
 
 /** What a script needs to know about the ground at a world position. Each answer is null where there is no ground. */
 export interface TerrainQueryLike {
@@ -165,9 +168,27 @@ export class TerrainQuery extends Disposable implements TerrainQueryLike {
     return asset.surface ? sharesAt(asset, asset.surface, hitNumber(hit, AT), hitNumber(hit, AT + 1)) : [];
   }
 
-  /** The nearest point at which a ray meets any terrain, from above or below. The direction may have any length. */
-  raycast(origin: ArrayLike<number>, direction: ArrayLike<number>, maxDistance = Infinity): RayHit | null {
-    return castRay(core().exports.query_raycast, this.#scene().address, origin, direction, maxDistance);
+  /**
+   * The nearest point at which a ray meets any terrain, from above or below, or an instance if `options` allow that. The
+   * direction may have any length.
+   */
+  raycast(
+    origin: ArrayLike<number>,
+    direction: ArrayLike<number>,
+    maxDistance = Infinity,
+    options?: RaycastOptions,
+  ): TerrainHit | null {
+    const { address, terrains } = this.#scene();
+    let hit = castRay(core().exports.query_raycast, address, origin, direction, maxDistance);
+    const layers = options === undefined ? null : layersToHit(options);
+    if (layers === null) return hit;
+    for (const [entry, { asset }] of terrains.entries()) {
+      const stands = Stands.ofAsset(asset);
+      // Each of several terrains may have only some of the layers.
+      const indices = stands.indicesOf(layers, "instances", terrains.length > 1);
+      hit = strike(stands, indices, { query: address, entry }, rayOf(origin, direction), maxDistance, hit);
+    }
+    return hit;
   }
 
   /** Reads the entries again, and copies their heights and holes again. */
