@@ -4,6 +4,7 @@
 #include "base/simd.h"
 #include "field/footprint.h"
 #include "mesh/lattice.h"
+#include "terrane/ground_maps.h"
 
 /* Cells along a side of the coarsest level. Below this, a draw call costs more than its triangles. */
 enum { FEWEST_CELLS = 4 };
@@ -172,6 +173,7 @@ trn_status trn_mesher_select(trn_context *context, trn_mesher *mesher, const trn
     double tolerance =
         viewer->span > 0 ? viewer->error_share * viewer->span : spread * trn_camera_distance(camera, &box);
     TRN_TRY(choose_level(context, mesher, rect, survey, cell / scale[1], tolerance / scale[1], &own.level));
+    own.map_level = trn_ground_maps_level(camera, &box, cell, mesher->levels);
     (*selected)[(*count)++] = own;
   }
   return TRN_OK;

@@ -4,6 +4,7 @@
 
 #include "image/name.h"
 #include "pyramid/patch.h"
+#include "terrane/ground_maps.h"
 #include "terrane/mercator.h"
 
 /* What a patch counts for in the budget: its samples, its field, its mesh with skirts, and a store's copy. */
@@ -21,8 +22,11 @@ static const double SLACK = 0.05;
 /* A square that is split stays so down to this share of the allowed error, so a wavering camera rebuilds
  * nothing. */
 static const double HYSTERESIS = 0.8;
+/* Unpainted ground that a patch misses by less than this share of a cell would gain nothing from finer maps.
+ */
+static const double PLAIN_ERROR = 1.0 / 32;
 
-enum { NO_ZOOM = -1, MOST_WORLD_TILES = 4096 };
+enum { NO_ZOOM = -1, MOST_WORLD_TILES = 4096, MOST_MAP_DETAIL = 2 };
 
 /* A refinement visits every node, so what it needs of the square is worked out once. */
 typedef struct node {
@@ -42,7 +46,9 @@ typedef struct node {
   /* The `extra_bytes` that its children last had. Were that forgotten when they did not fit, they would be
    * tried for ever. */
   double children_bytes;
+  int32_t map_detail; /* the levels by which its ground maps are finer than its patch */
   /* These hold only during a refinement. */
+  int32_t wanted_detail;
   double urgency, distance;  /* its error over the allowed one, and metres from the camera */
   struct node *left, *right; /* in the heap of those that wait to be split */
   struct node *next;         /* among those that have a tile, in the order in which they were admitted */
@@ -58,7 +64,7 @@ typedef struct eye {
 struct trn_quadtree {
   trn_quadtree_settings settings;
   double tile_bytes, patch_bytes;
-  bool is_plane;
+  bool is_plane, has_maps, is_painted;
   trn_plane_settings plane;
   int32_t cells; /* along a patch's side */
   int32_t lead;  /* the levels from a tile down to the patches whose cells are its pixels */
@@ -208,6 +214,8 @@ void trn_quadtree_allow(trn_context *context, trn_quadtree *tree, uint32_t roots
   tree->settings.max_bytes = allowance.max_bytes;
   tree->tile_bytes = allowance.tile_bytes;
   tree->patch_bytes = allowance.patch_bytes;
+  tree->has_maps = allowance.has_maps;
+  tree->is_painted = allowance.is_painted;
   regroup(context, tree, &tree->top, roots);
 }
 
@@ -376,14 +384,19 @@ static node *meld(node *a, node *b) {
   return root;
 }
 
-static void want_tile(refinement *work, const node *parent, node *own) {
-  trn_square tile = own->tile;
-  tile_state *state = state_of(work, own->tile_key);
+static const tile_state *want(refinement *work, trn_square tile, uint64_t key) {
+  tile_state *state = state_of(work, key);
   if (!state->is_wanted) work->plan->wanted[work->plan->wanted_count++] = tile;
   work->paid_tiles += !state->is_wanted && !state->is_held;
-  work->extra_bytes += own->patch.extra_bytes;
-  state->key = own->tile_key;
+  state->key = key;
   state->is_wanted = true;
+  return state;
+}
+
+static void want_tile(refinement *work, const node *parent, node *own) {
+  trn_square tile = own->tile;
+  const tile_state *state = want(work, tile, own->tile_key);
+  work->extra_bytes += own->patch.extra_bytes;
   work->patches++;
   /* A world's square whose tile has failed gets no patch, so its parent is drawn. */
   bool stands_in = state->has_failed && !work->tree->is_plane;
@@ -391,6 +404,19 @@ static void want_tile(refinement *work, const node *parent, node *own) {
   own->next = NULL;
   *work->last = own;
   work->last = &own->next;
+}
+
+/* The levels by which a square's maps must be finer than its patch, if a cell spans so many allowed errors.
+ */
+static int32_t detail_for(const trn_quadtree *tree, const node *own, double errors) {
+  bool has_more = tree->is_painted || own->patch.error > PLAIN_ERROR * own->cell;
+  if (!tree->has_maps || !has_more || !trn_patch_has_ground(&own->patch)) return 0;
+  int32_t detail = 0,
+          most = trn_min(tree->settings.max_zoom + tree->lead - own->square.level, MOST_MAP_DETAIL);
+  while (detail < most &&
+         errors > TRN_TEXEL_ERRORS * (1 << detail) * (detail < own->map_detail ? HYSTERESIS : 1))
+    detail++;
+  return detail;
 }
 
 /* Takes a square into the plan. If its error is too great, it waits in the heap to be split. */
@@ -414,6 +440,8 @@ static void admit(trn_context *context, refinement *work, const node *parent, no
     own->distance = trn_lesser(distance, own->distance);
     own->urgency = trn_greater(error / allowed, own->urgency);
   }
+  own->wanted_detail = detail_for(tree, own, own->urgency * cell / error);
+  own->map_detail = 0;
   work->least_error = trn_lesser(error, work->least_error);
   if (leads_on ||
       (own->patch.heights && own->urgency > (own->children ? HYSTERESIS : 1) && has_detail(tree, own))) {
@@ -439,6 +467,15 @@ static size_t list_children(const trn_quadtree *tree, const node *parent, node c
   return count;
 }
 
+static bool has_room(const refinement *work, size_t tiles, size_t paid_tiles, size_t patches,
+                     double extra_bytes) {
+  const trn_quadtree *tree = work->tree;
+  double bytes = (double)(work->paid_tiles + paid_tiles) * tree->tile_bytes +
+                 (double)(work->patches + patches) * tree->patch_bytes + work->extra_bytes + extra_bytes;
+  return work->plan->wanted_count + tiles <= (size_t)tree->settings.max_tiles &&
+         bytes <= tree->settings.max_bytes;
+}
+
 static bool fits_budget(const refinement *work, const node *children, size_t count, double extra_bytes) {
   const trn_quadtree *tree = work->tree;
   /* Squares above the lowest zoom lead nowhere unless there is room for four tiles and their patches. */
@@ -454,10 +491,7 @@ static bool fits_budget(const refinement *work, const node *children, size_t cou
       paid_tiles += !state->is_wanted && !state->is_held;
     }
   }
-  double bytes = (double)(work->paid_tiles + paid_tiles) * tree->tile_bytes +
-                 (double)(work->patches + new_patches) * tree->patch_bytes + work->extra_bytes + extra_bytes;
-  return work->plan->wanted_count + new_tiles <= (size_t)tree->settings.max_tiles &&
-         bytes <= tree->settings.max_bytes;
+  return has_room(work, new_tiles, paid_tiles, new_patches, extra_bytes);
 }
 
 static trn_status split(trn_context *context, refinement *work, node *own) {
@@ -477,6 +511,31 @@ static trn_status split(trn_context *context, refinement *work, node *own) {
   }
   for (size_t i = 0; i < count; i++) admit(context, work, own, &own->children[i]);
   return TRN_OK;
+}
+
+/* Makes a square's maps one level finer, if there is room for them and for the tiles under it at that level.
+ */
+static void refine_maps(refinement *work, node *own) {
+  const trn_quadtree *tree = work->tree;
+  int32_t zoom = trn_max(own->square.level + own->map_detail + 1 - tree->lead, 0);
+  int32_t across = 1 << trn_max(zoom - own->square.level, 0);
+  trn_square first = trn_square_ancestor(own->square, trn_min(zoom, own->square.level));
+  trn_square tiles[1 << 2 * MOST_MAP_DETAIL];
+  size_t count = 0, paid = 0;
+  for (int32_t z = 0; z < across; z++) {
+    for (int32_t x = 0; x < across; x++) {
+      tiles[count] = (trn_square){zoom, {first.index[TRN_X] * across + x, first.index[TRN_Z] * across + z}};
+      const tile_state *state = state_of(work, key_of(tree, tiles[count]));
+      count += !state->is_wanted;
+      paid += !state->is_wanted && !state->is_held;
+    }
+  }
+  double side = (tree->cells << own->map_detail) + 1, finer = 2 * side - 1;
+  double bytes = (finer * finer - side * side) * sizeof(trn_ground_texel);
+  if (!has_room(work, count, paid, 0, bytes)) return;
+  for (size_t i = 0; i < count; i++) want(work, tiles[i], key_of(tree, tiles[i]));
+  work->extra_bytes += bytes;
+  own->map_detail++;
 }
 
 static trn_status list_due(trn_context *context, const refinement *work) {
@@ -512,6 +571,11 @@ static trn_status refine(trn_context *context, refinement *work, const trn_settl
     node *own = work->heap;
     work->heap = meld(own->left, own->right);
     TRN_TRY(split(context, work, own));
+  }
+  /* The patches come first, and maps take the room that is left, a level at a time. */
+  for (int32_t detail = 0; tree->has_maps && detail < MOST_MAP_DETAIL; detail++) {
+    for (node *own = work->first; own; own = own->next)
+      if (!own->children && own->map_detail == detail && own->wanted_detail > detail) refine_maps(work, own);
   }
   return list_due(context, work);
 }
@@ -624,6 +688,11 @@ static node *find(const trn_quadtree *tree, trn_square square) {
     }
   }
   return own;
+}
+
+int32_t trn_quadtree_map_detail(const trn_quadtree *tree, trn_square square) {
+  const node *own = find(tree, square);
+  return own && !own->children ? own->map_detail : -1;
 }
 
 trn_status trn_quadtree_due(trn_context *context, trn_quadtree *tree, trn_square square,

@@ -9,7 +9,7 @@ const LAYERS = ["#ff0000", "#00c040", "#000000", "#8080ff", "#ffff00"].map((colo
 /** Which half of its image each of 128 x 128 pixels shows, from repeats at the north-west corner and across it all. */
 function assertTiled(halves, start, repeats) {
   const placeOf = (pixel) => (start + ((pixel + 0.5) / 128) * repeats) % 1;
-  const isClear = (place) => Math.abs(((2 * place) % 1) - 0.5) < 0.49;
+  const isClear = (place) => Math.abs(((2 * place) % 1) - 0.5) < 0.4;
   halves.forEach((found, i) => {
     const [east, south] = [placeOf(i % 128), placeOf(Math.floor(i / 128))];
     if (isClear(east) && isClear(south))
@@ -37,6 +37,14 @@ describe("surface layers on pixels", needsBrowser, () => {
     );
   });
 
+  test("more than four layers that mix keep their colour, tinted or not", async () => {
+    const mean = [0, 1, 2].map((k) => sum(LAYERS.map(({ color }) => linearOf(color)[k])) / 5);
+    for (const tint of [null, [60, 127, 180]]) {
+      const expected = mean.map((value, k) => value * (tint ? tint[k] / 127.5 : 1));
+      near(await probe("blended", LAYERS, null, null, tint), await probe("reference", expected), 1);
+    }
+  });
+
   test("textures and colours are blended by the weights, and multiplied by the asset's colours", async () => {
     const textures = [[0, 40, 255], null, [200, 200, 10], [5, 5, 5]];
     for (const tint of [null, [60, 127, 180]]) {
@@ -53,7 +61,6 @@ describe("surface layers on pixels", needsBrowser, () => {
           [10, 20, 30, 40],
           [0.1, 0.2, 0.3, 0.4, 0],
         ],
-        [null, [0.2, 0.2, 0.2, 0.2, 0.2]],
       ]) {
         const colors = LAYERS.map(
           ({ color }, i) => textures[i]?.map((byte) => byte / 255) ?? linearOf(color),

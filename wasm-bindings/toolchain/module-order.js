@@ -14,7 +14,7 @@ const MODULES = Object.entries({
   formats: "formats",
   geotiff: "geotiff",
   blocks: "blocks",
-  mesh: "mesh columns morph adaptive surface metres camera mesher",
+  mesh: "mesh columns morph adaptive surface metres camera mesher ground_maps ground_textures",
   noise: "noise",
   splat: "splat",
   asset: "asset prototype bake query instances regrid water overview scenery",

@@ -77,7 +77,8 @@ trn_status trn_mesher_indices(trn_context *context, trn_mesher *mesher, const in
 
 typedef struct trn_selected_chunk {
   int32_t chunk[2];
-  double level; /* as `trn_lod_level` gives it */
+  double level;      /* as `trn_lod_level` gives it */
+  int32_t map_level; /* for `trn_ground_maps_make` */
 } trn_selected_chunk;
 
 /* The chunks that have ground in view, row by row, in working memory. Turning the camera changes no level. */

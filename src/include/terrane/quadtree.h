@@ -56,6 +56,8 @@ typedef struct trn_quadtree_allowance {
   double max_bytes;   /* for the patches, and the tiles that are not held */
   double tile_bytes;  /* of each */
   double patch_bytes; /* of each, without its water and instances */
+  /* Whether patches have ground maps, and whether the world has paint or colours for those to show. */
+  bool has_maps, is_painted;
 } trn_quadtree_allowance;
 
 /* For a world's next plans. `roots` has a bit for each that exists, row by row. */
@@ -118,6 +120,10 @@ trn_status trn_quadtree_drawn(trn_context *context, trn_quadtree *tree, trn_plan
  * field, unless that is NULL. The window's `heights` may come in naming storage to reuse. */
 trn_status trn_quadtree_window(trn_context *context, trn_quadtree *tree, trn_square square,
                                trn_tile_window *window, trn_field *field);
+
+/* By the latest plan of a world with maps: how many levels finer than a square's patch its ground maps should
+ * be. The tiles for them are among those that are wanted. It is -1 if the square is split, or gone. */
+int32_t trn_quadtree_map_detail(const trn_quadtree *tree, trn_square square);
 
 /* The lowest and highest metres of such a patch. */
 void trn_quadtree_range(const trn_quadtree *tree, trn_square square, double range[2]);

@@ -15,9 +15,11 @@ const viewpoint = () => ({
   viewProjection: [0.001, 0, 0, 0, 0, 0, 0.0001, 0, 0, 0.001, 0, 0, 0, 0, 0, 1],
 });
 
+/** A tile is known by its identity, so it is kept from passing for plain data whose parts are spoilt. */
+export const firstTile = (stream) => Object.setPrototypeOf(stream.resident[0], null);
+
 export const STREAM = {
-  // A tile is known by its identity, so it is kept from passing for plain data whose parts are spoilt.
-  borrowMesh: (stream) => [Object.setPrototypeOf(stream.resident[0], null)],
+  borrowMesh: (stream) => [firstTile(stream)],
   idle: none,
   on: () => ["load", ignore],
   retry: none,
@@ -64,6 +66,7 @@ export const HANDLES = {
       ],
       indices: () => [0, 0, 1, { skirts: true }],
       revision: () => [0, 0],
+      maps: [() => [0, 0, 0], () => [0, 0, 2]],
       select: () => [{ ...viewpoint(), fov: 50 }],
       selectBoxes: () => [{ ...viewpoint(), span: 90 }, Float64Array.of(0, 0, 0, 1, 1, 1), 20],
       refresh: none,
@@ -77,6 +80,11 @@ export const HANDLES = {
       ...STREAM,
       update: () => [{ x: 20, y: 0, z: 1 }],
       surfaceAt: point,
+      mapLevel: (stream) => [
+        firstTile(stream),
+        { x: 1, y: 900, z: 1, fov: 50, viewHeight: 99, pixelError: 3 },
+      ],
+      maps: (stream) => [firstTile(stream), 1],
       toProjected: point,
       fromProjected: point,
     },

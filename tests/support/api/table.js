@@ -28,6 +28,7 @@ const placedField = () => ({
   ...field(),
   geo: { crs: "EPSG:32632", bounds: [5e5, 5e6, 5e5 + 80, 5e6 + 80] },
 });
+const image = (width, height) => ({ width, height, data: new Uint8Array(4 * width * height) });
 const lists = () => ({ ignore: ["lfs_pointer"], include: ["**"], exclude: ["x"], shard: [1, 1] });
 
 export const TABLE = {
@@ -58,6 +59,11 @@ export const TABLE = {
     },
     explain: () => [{ message: "a", reason: "b", option: "c", advice: "{d}", remedies: ["d"] }, String],
     matchTemplate: () => ["h_{x}_{z}.png", "h_1_2.png", { loose: true }],
+    packGroundTexture: () => [
+      { name: "grass", color: "#336699" },
+      { color: image(2, 3), normal: image(4, 4), roughness: image(9, 1), height: image(1, 1) },
+      { resolution: 4, colorSpace: "linear" },
+    ],
     decodeText: () => [Uint8Array.of(0xff, 0xfe, 65, 0)],
     writeTerrain: [
       { args: () => [placedField(), "a.tif", { maps: "rgba", fill: 1, onNote: ignore }], isCostly: true },

@@ -1,6 +1,6 @@
 /** The row of an open world. */
 import { memoryStore, writeWorld } from "terrane";
-import { none, point, ray, settled, STREAM } from "./handles.js";
+import { firstTile, none, point, ray, settled, STREAM } from "./handles.js";
 import { asset, ignore } from "./inputs.js";
 
 const written = memoryStore();
@@ -28,6 +28,8 @@ export const OPEN_WORLD = {
     load: () => [rect(), { keep: true }],
     unload: () => [rect()],
     raycast: () => [...ray(), { instances: ["pines"] }],
+    keepsMaps: () => [true],
+    maps: (world) => [firstTile(world)],
     levelAt: point,
     biomeAt: point,
     waterAt: point,

@@ -28,6 +28,8 @@ CALL(quadtree_allow) {
   trn_quadtree_allowance allowance = {take_number()};
   allowance.tile_bytes = take_number();
   allowance.patch_bytes = take_number();
+  allowance.has_maps = take_bool();
+  allowance.is_painted = take_bool();
   trn_quadtree_allow(context, tree, roots, allowance);
   return TRN_OK;
 }
@@ -36,6 +38,10 @@ DIRECT(void, quadtree_touch)
 (trn_quadtree *tree, int32_t zoom, double west, double north, double east, double south,
  int32_t is_repainted) {
   trn_quadtree_touch(tree, zoom, (double[]){west, north, east, south}, is_repainted);
+}
+
+DIRECT(int32_t, quadtree_map_detail)(const trn_quadtree *tree, int32_t level, double x, double z) {
+  return trn_quadtree_map_detail(tree, (trn_square){level, {x, z}});
 }
 
 static trn_tile_ground take_ground(void) {

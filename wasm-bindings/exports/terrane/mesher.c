@@ -95,7 +95,7 @@ CALL(mesher_select) {
   TRN_TRY(trn_mesher_select(context, mesher, &camera, &selected, &count));
   give_number((double)count);
   for (const trn_selected_chunk *own = selected; own < selected + count; own++)
-    give_numbers((double[]){own->chunk[TRN_X], own->chunk[TRN_Z], own->level}, 3);
+    give_numbers((double[]){own->chunk[TRN_X], own->chunk[TRN_Z], own->level, own->map_level}, 4);
   return TRN_OK;
 }
 

@@ -1,5 +1,6 @@
 /** Chunk meshes without copies, and the choice of their levels. */
 import { DEFAULT_CHUNK_RES } from "../mesh/chunks.js";
+import { groundMaps, type GroundMaps } from "../mesh/ground-maps.js";
 import { surfaceArgs } from "../mesh/surface-values.js";
 import { call } from "../runtime/call.js";
 import {
@@ -189,6 +190,31 @@ export class Mesher extends Disposable {
     return chunks.indices(cx, cz, level, skirts, this.#shape(chunks, cx, cz, level));
   }
 
+  /** The layers, normals and tint of a chunk for each pixel, as new maps with a texel on every `2 ** level`-th sample. */
+  maps(cx: number, cz: number, level: number): GroundMaps {
+    // It refuses a chunk that there is not.
+    this.#shape(this.#chunks(), cx, cz, 0);
+    const [terrain, cells] = [this.#terrain, this.chunkRes - 1];
+    const { resolution, resolutionZ = resolution, heights, holes, colors, surface } = terrain;
+    const { weights, weightLayers } = surface ?? {};
+    const piece = {
+      at: [0, 0],
+      resolution,
+      resolutionZ,
+      heights,
+      holes,
+      colors,
+      weights,
+      weightLayers,
+    } as const;
+    const [x1, z1] = [
+      Math.min((cx + 1) * cells, resolution - 1),
+      Math.min((cz + 1) * cells, resolutionZ - 1),
+    ];
+    const source = { grid: terrain, layers: surface?.layers, pieces: [piece], level: 0, start: piece.at };
+    return groundMaps(source, { x0: cx * cells, z0: cz * cells, x1, z1 }, level);
+  }
+
   /** A number that grows whenever the chunk's meshes may have changed. */
   revision(cx: number, cz: number): number {
     return this.#shape(this.#chunks(), cx, cz, 0).revision;
@@ -199,7 +225,7 @@ export class Mesher extends Disposable {
     const args = cameraArgs(camera);
     return call("mesher_select", [this.#chunks().pointer, ...args]).list((results) => {
       const [cx, cz, chosen] = results.vector();
-      return { cx, cz, level: Math.floor(chosen), morph: chosen % 1 };
+      return { cx, cz, level: Math.floor(chosen), morph: chosen % 1, mapLevel: results.number() };
     });
   }
 

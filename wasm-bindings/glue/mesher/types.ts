@@ -94,4 +94,6 @@ export interface SelectedChunk extends ChunkIndex {
   level: number;
   /** How far to blend that level's vertices into their targets, from 0 to below 1. */
   morph: number;
+  /** The level of its ground maps. It follows the screen alone, however level the ground is. */
+  mapLevel: number;
 }

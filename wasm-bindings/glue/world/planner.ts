@@ -179,9 +179,21 @@ export class WorldPlanner extends QuadtreePlanner {
   }
 
   /** For the next plans. `bytes` is for the patches, and for the tiles that are not held. */
-  allow(roots: readonly TileAddress[], bytes: number, tileBytes: number, patchBytes: number): void {
+  allow(
+    roots: readonly TileAddress[],
+    bytes: number,
+    tileBytes: number,
+    patchBytes: number,
+    maps: { areKept: boolean; showPaint: boolean },
+  ): void {
     const bits = roots.reduce((all, { x, z }) => all | (1 << (x + 1 + 2 * (z + 1))), 0);
-    call("quadtree_allow", [this.pointer, bits, bytes, tileBytes, patchBytes]);
+    call("quadtree_allow", [this.pointer, bits, bytes, tileBytes, patchBytes, maps.areKept, maps.showPaint]);
+  }
+
+  /** The levels by which a square's ground maps should be finer than its patch. Undefined if it is about to be replaced. */
+  mapDetailOf(square: MapTile): number | undefined {
+    const detail = module().exports.quadtree_map_detail(this.pointer, ...squareOf(square));
+    return detail < 0 ? undefined : detail;
   }
 
   /** Has the patches sampled again that read a rect of a tile. Unless it was repainted, those that are the same stay. */

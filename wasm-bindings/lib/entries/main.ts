@@ -38,6 +38,8 @@ export type { FetchLike } from "../io/request.js";
 export * from "../../glue/image/write.js";
 export * from "../../glue/pack/json.js";
 export * from "../../glue/mesh/chunks.js";
+export type { GroundMaps } from "../../glue/mesh/ground-maps.js";
+export * from "../../glue/mesh/ground-textures.js";
 export * from "../../glue/mesh/metres.js";
 export * from "../../glue/mesh/morph.js";
 export { createMesher, type Mesher } from "../../glue/mesher/mesher.js";

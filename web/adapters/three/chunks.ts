@@ -1,6 +1,7 @@
 /** All the chunks of one asset, for as long as its grid, arrays and layers stay the same ones. */
 import {
   chunkCount,
+  gridStep,
   createMesher,
   invalidateTerrainRect,
   layerChunkCounts,
@@ -11,7 +12,10 @@ import {
   type TerrainAsset,
 } from "terrane";
 import type { Box3, Material } from "three";
+import { MapTextures } from "./ground/map-textures.js";
+import type { GroundMaterial } from "./ground/material.js";
 import { LevelMesh } from "./level-mesh.js";
+import type { Materials } from "./materials.js";
 import { Prototype, Scatter } from "./scatter.js";
 import { ChunkPlace } from "./place.js";
 import { checkAsset, identityOf, resolutionOf } from "./source.js";
@@ -21,6 +25,7 @@ import { Water } from "./water.js";
 interface Ground {
   place: ChunkPlace;
   levels: Map<number, LevelMesh>;
+  maps: MapTextures;
 }
 
 function boxesOf(parts: (Water | Scatter)[]): Float64Array {
@@ -46,6 +51,7 @@ export class Chunks {
   readonly asset: TerrainAsset;
   readonly #identity: unknown[];
   readonly #columns: number;
+  readonly #groundMaterial: GroundMaterial;
   readonly #prototypes: Prototype[];
   /** Each row by row. */
   readonly #ground: Ground[];
@@ -55,11 +61,16 @@ export class Chunks {
   #mesher: Mesher | undefined;
   #revision: number;
 
-  /** @param fit Gives what is to be drawn for an asset that has been checked. */
-  constructor(source: TerrainAsset, fit: (asset: TerrainAsset) => TerrainAsset) {
-    checkAsset(source);
-    const asset = (this.asset = fit(source));
-    this.#identity = identityOf(source);
+  constructor(asset: TerrainAsset, materials: Materials) {
+    checkAsset(asset);
+    const cells = asset.chunkRes - 1;
+    materials.fitGround(asset.surface?.layers, asset.colors !== null, [
+      cells * gridStep(asset, "x"),
+      cells * gridStep(asset, "z"),
+    ]);
+    this.asset = asset;
+    this.#groundMaterial = materials.ground;
+    this.#identity = identityOf(asset);
     this.#revision = terrainEditsSince(asset).revision;
     const columns = (this.#columns = chunkCount(resolutionOf(asset), asset.chunkRes, "x"));
     const length = columns * chunkCount(resolutionOf(asset), asset.chunkRes, "z");
@@ -67,7 +78,11 @@ export class Chunks {
       { length },
       (_, i) => new ChunkPlace(asset, i % columns, Math.floor(i / columns)),
     );
-    this.#ground = places.map((place) => ({ place, levels: new Map() }));
+    this.#ground = places.map((place) => ({
+      place,
+      levels: new Map(),
+      maps: new MapTextures((level) => (this.#mesher as Mesher).maps(place.cx, place.cz, level)),
+    }));
     this.#water = asset.water || asset.seaLevel >= 0 ? places.map((place) => new Water(place)) : [];
     this.#prototypes = asset.layers.map((layer, index) => new Prototype(layer, `layers[${index}]`));
     this.#layers = this.#prototypes.map((prototype) => {
@@ -88,6 +103,7 @@ export class Chunks {
     for (const { cx, cz } of invalidateTerrainRect(this.asset, rect)) {
       const index = cz * this.#columns + cx;
       for (const level of this.#ground[index]?.levels.values() ?? []) level.stale = true;
+      this.#ground[index]?.maps.invalidate();
       for (const parts of [this.#water, ...this.#layers]) parts[index]?.invalidate();
     }
   }
@@ -111,10 +127,11 @@ export class Chunks {
   }
 
   #drawGround(stage: Stage, mesher: Mesher, view: MesherCamera, material: Material): void {
-    for (const { cx, cz, level, morph } of mesher.select(stage.viewFor(view, true))) {
-      const { place, levels } = this.#ground[cz * this.#columns + cx] as Ground;
-      const piece = levels.get(level) ?? new LevelMesh(place, level);
+    for (const { cx, cz, level, morph, mapLevel } of mesher.select(stage.viewFor(view, true))) {
+      const { place, levels, maps } = this.#ground[cz * this.#columns + cx] as Ground;
+      const piece = levels.get(level) ?? new LevelMesh(place, level, maps, this.#groundMaterial);
       levels.set(level, piece);
+      piece.mapLevel = mapLevel;
       piece.prepare(mesher, morph, material);
       stage.show(piece, place.origin, material, true);
     }

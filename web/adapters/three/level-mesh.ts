@@ -3,9 +3,12 @@
  * shadow pass apply without being patched.
  */
 import type { Mesher, MeshData, WholeVertices } from "terrane";
-import { BufferAttribute, Mesh, REVISION, type BufferGeometry, type Material } from "three";
+import { BufferAttribute, Mesh, REVISION, type BufferGeometry, type Material, type Scene } from "three";
 import { SharingGeometry, writeGeometry } from "./geometry.js";
+import type { MapTextures } from "./ground/map-textures.js";
+import type { GroundMaterial } from "./ground/material.js";
 import type { ChunkPlace } from "./place.js";
+import type { TerrainRenderer } from "./preparation.js";
 import { Piece } from "./stage.js";
 
 /** In these releases, the shader that morphs colours compiles only if the geometry's colours have an alpha. */
@@ -31,7 +34,11 @@ function keep(lent: Kept, old: Kept | undefined): Kept {
 }
 
 export class LevelMesh extends Piece {
+  /** Of the maps that it is to be drawn with. */
+  mapLevel = 0;
   readonly #place: ChunkPlace;
+  readonly #maps: MapTextures;
+  readonly #ground: GroundMaterial;
   readonly #level: number;
   #data: MeshData | undefined;
   #targets: Kept | undefined;
@@ -39,10 +46,17 @@ export class LevelMesh extends Piece {
   #colored = false;
   #colorWidth = 3;
 
-  constructor(place: ChunkPlace, level: number) {
+  /** @param maps The chunk's, which its levels share. */
+  constructor(place: ChunkPlace, level: number, maps: MapTextures, ground: GroundMaterial) {
     super();
     this.#place = place;
     this.#level = level;
+    this.#maps = maps;
+    this.#ground = ground;
+  }
+
+  override beforeRender(renderer: TerrainRenderer, scene: Scene, material: Material): void {
+    this.#ground.bind(renderer, scene, material, () => this.#maps.at(this.mapLevel));
   }
 
   /** @param morph From 0, this level, to 1, the next. */
@@ -61,6 +75,7 @@ export class LevelMesh extends Piece {
     const mesh = (this.mesh ??= Object.assign(new Mesh(new SharingGeometry()), {
       name: "ground",
       userData: { level: this.#level },
+      onAfterRender: this.#ground.unbind,
     }));
     if (this.stale) writeGeometry(mesh.geometry, this.#data as MeshData, colorWidth);
     this.stale = false;
@@ -73,12 +88,12 @@ export class LevelMesh extends Piece {
     const options = { uvs: true, colors: colorWidth === 4 ? "rgba" : "rgb", targets } as const;
     mesher.withMesh(cx, cz, this.#level, options, (lent) => {
       if (this.stale) this.#data = { ...keep(lent, this.#data), indices: lent.indices, bounds: lent.bounds };
-      if (lent.targets) this.#targets = keep(lent.targets, this.#targets);
+      if (lent.targets) this.#targets = keep({ ...lent.targets, weights: undefined }, this.#targets);
     });
   }
 
   #writeTargets(geometry: BufferGeometry): void {
-    const { positions, normals, colors, weights } = this.#targets as Kept;
+    const { positions, normals, colors } = this.#targets as Kept;
     // three.js copies a geometry's targets into a texture once, and again only after this.
     geometry.dispose();
     geometry.morphAttributes = {
@@ -86,13 +101,13 @@ export class LevelMesh extends Piece {
       normal: [new BufferAttribute(normals, 3)],
       ...(colors && this.#colored && { color: [new BufferAttribute(colors, this.#colorWidth)] }),
     };
-    // three.js morphs no attribute of ours, so the shader that reads the weights does.
-    if (weights) geometry.setAttribute("morphWeights", new BufferAttribute(weights, 4));
     this.#targetsStale = false;
   }
 
   protected override free(mesh: Mesh): void {
     super.free(mesh);
     this.#data = this.#targets = undefined;
+    // Another level that still needs them makes them again.
+    this.#maps.release();
   }
 }

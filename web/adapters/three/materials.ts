@@ -1,11 +1,11 @@
 /** The materials that are used where the user gives none, and the one of each layer. */
-import type { Surface, TerrainAsset, TerrainLayer } from "terrane";
+import type { Surface, TerrainLayer } from "terrane";
 import { DoubleSide, FrontSide, MeshStandardMaterial, type Material } from "three";
 import { refuse } from "../checks.js";
 import { instance } from "./checks.js";
-import { LayerBlend, type LayerTextureFactory } from "./layer-blend.js";
+import type { LayerTextureFactory } from "./ground/layer-images.js";
+import { GroundMaterial } from "./ground/material.js";
 import type { Preparation } from "./preparation.js";
-import { resolutionOf } from "./source.js";
 
 /** Gives the material of a layer, or undefined for the default. It is asked once for each layer. */
 export type LayerMaterialFactory = (layer: TerrainLayer, index: number) => Material | undefined;
@@ -24,7 +24,7 @@ function setVertexColors(material: Material, wanted: boolean): void {
 }
 
 export class Materials {
-  readonly ground = new MeshStandardMaterial({ roughness: 1 });
+  readonly ground: GroundMaterial;
   /** Seen from below too. Its faces seldom overlap, so one pass serves both sides. */
   readonly water = new MeshStandardMaterial({
     color: 0x1f6f8f,
@@ -36,19 +36,17 @@ export class Materials {
   });
   readonly hooks: MaterialHooks;
   readonly preparation: Preparation;
-  readonly #blend: LayerBlend | undefined;
   readonly #given = new WeakMap<TerrainLayer, Material | undefined>();
   /** The layers' defaults, which differ only in their side and in reading vertex colours. */
   readonly #defaults = new Map<string, Material>();
 
-  /** @param onTiles Whether the ground is a stream's, whose geometries have been through `placeTile`. */
-  constructor(hooks: MaterialHooks, preparation: Preparation, onTiles = false) {
+  constructor(hooks: MaterialHooks, preparation: Preparation) {
     for (const [name, hook] of Object.entries(hooks))
       if (hook !== undefined && typeof hook !== "function") refuse(hook, name, "a function");
     this.hooks = hooks;
     this.preparation = preparation;
-    this.#blend = hooks.layerTexture && new LayerBlend(this.ground, hooks.layerTexture, onTiles);
-    this.announce(this.ground);
+    this.ground = new GroundMaterial(preparation, hooks.layerTexture);
+    this.announce(this.ground.material);
     this.announce(this.water);
   }
 
@@ -58,25 +56,14 @@ export class Materials {
     return material;
   }
 
-  /** Fits the ground's material to an asset, and returns the asset that the meshes for it are to be made from. */
-  fitGround(asset: TerrainAsset): TerrainAsset {
-    const { surface, colors, chunkRes } = asset;
-    const [columns, rows] = resolutionOf(asset);
-    this.setGroundColored(Boolean(colors ?? surface));
-    const chunks: [number, number] = [(columns - 1) / (chunkRes - 1), (rows - 1) / (chunkRes - 1)];
-    const layers = this.#blend?.setLayers(surface?.layers ?? [], chunks, colors !== null);
-    return surface && layers ? { ...asset, surface: { ...surface, layers } } : asset;
-  }
-
-  /** Fits the ground's material to a stream. Its meshes have colours if it has layers, even none, or is tinted. */
-  fitTiles(layers: Surface["layers"] | undefined, tinted: boolean): void {
-    this.setGroundColored(layers !== undefined || tinted);
-    this.#blend?.setLayers(layers ?? [], [1, 1], tinted);
-  }
-
-  /** A material that reads vertex colours draws a geometry without them black. */
-  setGroundColored(colored: boolean): void {
-    setVertexColors(this.ground, colored);
+  /**
+   * Fits the ground's material to a terrain. Its meshes have colours if it has layers, even none, or is tinted, and a material that
+   * reads vertex colours would draw them black without.
+   * @param chunkSize Metres along x and z.
+   */
+  fitGround(layers: Surface["layers"] | undefined, tinted: boolean, chunkSize: [x: number, z: number]): void {
+    setVertexColors(this.ground.material, layers !== undefined || tinted);
+    this.ground.setLayers(layers ?? [], chunkSize);
   }
 
   layer(layer: TerrainLayer, index: number): Material {
@@ -103,6 +90,7 @@ export class Materials {
 
   /** Frees the shader programs of the defaults, which three.js compiles again if they are drawn again. */
   dispose(): void {
-    for (const material of [this.ground, this.water, ...this.#defaults.values()]) material.dispose();
+    this.ground.dispose();
+    for (const material of [this.water, ...this.#defaults.values()]) material.dispose();
   }
 }

@@ -44,7 +44,12 @@ function protoArrays(proto: Partial<MeshData> | undefined): unknown[] {
 /** Layers are small, so changes within them are noticed too. A malformed surface is for `checkAsset` to refuse. */
 function surfaceParts(surface: Partial<Surface> | undefined): unknown[] {
   const layers = Array.isArray(surface?.layers) ? surface.layers : [];
-  return [surface, surface?.weights, surface?.layers, ...layers, JSON.stringify(layers)];
+  // An image goes by its identity.
+  const images: unknown[] = [];
+  const text = JSON.stringify(layers, (_, value: unknown) =>
+    ArrayBuffer.isView(value) ? images.push(value) : value,
+  );
+  return [surface, surface?.weights, surface?.weightLayers, surface?.layers, ...layers, text, ...images];
 }
 
 /** All that every chunk depends on. While these stay the same, only edits in place can make a mesh stale. */

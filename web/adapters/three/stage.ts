@@ -1,7 +1,7 @@
 /** Holds the meshes that exist, shows those that an update asks for, and frees those that have not been for a while. */
 import type { MesherCamera } from "terrane";
-import { Object3D, type Camera, type Material, type Mesh, type Vector3, type WebGLRenderer } from "three";
-import type { Preparation } from "./preparation.js";
+import { Object3D, type Material, type Mesh, type Scene, type Vector3 } from "three";
+import type { Preparation, TerrainRenderer } from "./preparation.js";
 import { Viewports } from "./viewports.js";
 
 /** Long enough that looking round, or several cameras taking turns, builds nothing twice. */
@@ -19,6 +19,9 @@ export abstract class Piece<Drawn extends Mesh = Mesh> {
     this.mesh = undefined;
     this.stale = true;
   }
+
+  /** Is called before its mesh is drawn. */
+  beforeRender?(renderer: TerrainRenderer, scene: Scene, material: Material): void;
 
   protected free(mesh: Drawn): void {
     mesh.geometry.dispose();
@@ -50,7 +53,7 @@ export class Stage extends Object3D {
   show(piece: Piece, position: Vector3, material: Material, castsShadow: boolean): void {
     const { mesh } = piece;
     if (!mesh) return;
-    if (!mesh.parent) this.#adopt(mesh, position);
+    if (!mesh.parent) this.#adopt(piece, mesh, position);
     const owner = this.#owner;
     mesh.material = material;
     mesh.castShadow = castsShadow && owner.castShadow;
@@ -61,7 +64,7 @@ export class Stage extends Object3D {
     this.#shown.set(piece, this.#update);
   }
 
-  #adopt(mesh: Mesh, position: Vector3): void {
+  #adopt(piece: Piece, mesh: Mesh, position: Vector3): void {
     mesh.position.copy(position);
     // Shared, because a camera that does not see the owner causes no update.
     mesh.layers = this.#owner.layers;
@@ -69,9 +72,10 @@ export class Stage extends Object3D {
     mesh.updateMatrix();
     // The owner answers for the ground, on the full-resolution triangles and without skirts.
     mesh.raycast = () => undefined;
-    mesh.onBeforeRender = (renderer: WebGLRenderer, _scene: unknown, camera: Camera) => {
+    mesh.onBeforeRender = (renderer, scene, camera, _geometry, material) => {
       this.viewports.observe(renderer, camera);
       this.#preparation.see(renderer);
+      piece.beforeRender?.(renderer, scene, material);
     };
     this.add(mesh);
     // The renderer has updated the scene's matrices already.

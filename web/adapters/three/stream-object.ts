@@ -5,7 +5,6 @@ import type {
   PyramidPatch,
   PyramidStream,
   ResidentTile,
-  Surface,
   TerrainStream,
   World,
   WorldInfo,
@@ -17,18 +16,17 @@ import {
   Mesh,
   Object3D,
   Vector3,
-  type BufferGeometry,
   type Camera,
   type Intersection,
   type Material,
   type MeshStandardMaterial,
   type Raycaster,
-  type WebGLRenderer,
 } from "three";
 import { knownOptions, refuse } from "../checks.js";
 import { instance } from "./checks.js";
 import { hasIndices, SharingGeometry, writeGeometry } from "./geometry.js";
-import { checkLayerTexture, placeTile, type LayerTextureFactory } from "./layer-blend.js";
+import { checkLayerTexture, type LayerTextureFactory } from "./ground/layer-images.js";
+import { MapTextures } from "./ground/map-textures.js";
 import { Materials, type LayerMaterialFactory } from "./materials.js";
 import { PatchContents } from "./patch-contents.js";
 import { Preparation, type TerrainEventMap, type TerrainRenderer } from "./preparation.js";
@@ -48,7 +46,7 @@ interface Tiles {
 export interface StreamObjectOptions {
   /** Stays the caller's. Set its `vertexColors` to show the layers' colours. Default: a matt `MeshStandardMaterial`. */
   material?: Material;
-  /** Textures for the layers of a descriptor or of a world's surface, which the default `material` blends. They are set to repeat. */
+  /** Textures for the layers of a descriptor or of a world's surface, which the default `material` blends. */
   layerTexture?: LayerTextureFactory;
   /** The camera that the stream follows, where several draw the scene. Default: whichever is drawing. */
   camera?: Camera;
@@ -109,7 +107,9 @@ export class StreamObject<
   readonly #drawn = new Map<Tile, Mesh>();
   /** The meshes that tiles were given since the last frame. */
   readonly #fresh = new Map<Tile, BuiltMesh>();
-  #layers: Surface["layers"] = [];
+  readonly #maps = new Map<Tile, MapTextures>();
+  /** Of the cameras that have drawn a grid's tiles in this frame. */
+  readonly #views = new Map<Camera, PyramidCamera>();
   readonly #viewports = new Viewports();
   #subscriptions: (() => void)[] = [];
   /** Whether it follows the stream, and has every tile as a child. */
@@ -138,12 +138,14 @@ export class StreamObject<
     this.#world = "leaves" in stream ? stream : undefined;
     if (!this.#world && viewers.length > 0)
       refuse(viewers, "viewers", "left out, as only a world follows several");
-    this.#materials = new Materials({ layerMaterial, layerTexture, onMaterial }, this.#preparation, true);
+    this.#materials = new Materials({ layerMaterial, layerTexture, onMaterial }, this.#preparation);
     this.#contents = this.#world && new PatchContents(this.#world, this.#materials);
-    if ("descriptor" in stream) this.#materials.fitTiles((this.#layers = stream.descriptor.layers), false);
-    else if (this.#world) this.#fit(this.#world);
+    if ("descriptor" in stream) {
+      const { layers, chunkSize } = stream.descriptor;
+      this.#materials.fitGround(layers, false, [chunkSize, chunkSize]);
+    } else if (this.#world) this.#fit(this.#world);
     else if (layerTexture) refuse(layerTexture, "layerTexture", "left out, as a pyramid has no layers");
-    this.material = instance(material ?? this.#materials.ground, "material", "Material");
+    this.material = instance(material ?? this.#materials.ground.material, "material", "Material");
     this.waterMaterial = instance(waterMaterial ?? this.#materials.water, "waterMaterial", "Material");
     this.camera = camera && instance(camera, "camera", "Camera");
     this.viewers = viewers;
@@ -151,9 +153,11 @@ export class StreamObject<
 
   #fit(world: World): void {
     if (world.disposed || world.info === this.#info) return;
-    const { surface, hasColors } = (this.#info = world.info);
-    this.#layers = surface?.layers ?? [];
-    this.#materials.fitTiles(surface?.layers, hasColors);
+    const { surface, hasColors, spacing, chunkRes } = (this.#info = world.info);
+    this.#materials.fitGround(surface?.layers, hasColors, [
+      spacing[0] * (chunkRes - 1),
+      spacing[1] * (chunkRes - 1),
+    ]);
   }
 
   /**
@@ -195,6 +199,9 @@ export class StreamObject<
   /** The renderer calls this before each frame, so it begins to follow the stream here. */
   override updateMatrixWorld(force?: boolean): void {
     if (this.#subscriptions.length === 0 && !this.stream.disposed) this.#follow();
+    if (this.#world?.disposed === false && this.material === this.#materials.ground.material)
+      this.#world.keepsMaps = true;
+    this.#views.clear();
     // A listener after this object's own may have read a tile's `mesh`, and changed it.
     for (const [tile, mesh] of this.#fresh)
       if (!this.stream.disposed && (this.stream as Tiles).borrowMesh(tile) !== mesh) this.#show(tile);
@@ -255,6 +262,8 @@ export class StreamObject<
     const tiles: Tiles = this.stream;
     const [show, remove] = [this.#show.bind(this), this.#remove.bind(this)];
     this.#subscriptions = [tiles.on("load", show), tiles.on("mesh", show), tiles.on("evict", remove)];
+    if (this.#world)
+      this.#subscriptions.push(this.#world.on("maps", (patch) => this.#maps.get(patch)?.invalidate()));
     for (const tile of this.stream.resident) show(tile);
   }
 
@@ -271,20 +280,30 @@ export class StreamObject<
       object.geometry = new SharingGeometry();
     }
     writeGeometry(object.geometry, mesh);
-    if (this.#materials.hooks.layerTexture && "x" in tile) this.#placeTextures(object.geometry, tile);
+    if (!this.#world?.keepsMaps) this.#maps.get(tile)?.invalidate();
     this.#fresh.set(tile, mesh);
     for (const content of this.#contents?.show(tile as WorldPatch) ?? []) this.#place(content.mesh, tile);
     this.#adoptAll(tile, object);
   }
 
-  #placeTextures(geometry: BufferGeometry, { x, z, level }: ResidentTile | WorldPatch): void {
-    const span = this.#info ? (this.#info.patchCells * 2 ** level) / (this.#info.chunkRes - 1) : 1;
-    placeTile(geometry, this.#layers, x * span, z * span, span);
+  /** A world chooses the levels of its own maps. */
+  #mapLevelOf(tile: Tile, drawing: Camera): number {
+    if (!("descriptor" in this.stream)) return 0;
+    const camera = this.camera ?? drawing;
+    const view = this.#views.get(camera) ?? this.#describe(camera);
+    this.#views.set(camera, view);
+    return this.stream.mapLevel(tile as ResidentTile, view);
   }
 
+  /** A pyramid's patches have no maps. */
   #create(tile: Tile): Mesh {
+    const [world, stream] = [this.#world, this.stream as TerrainStream];
+    if (world) this.#maps.set(tile, new MapTextures(() => world.maps(tile as WorldPatch)));
+    else if ("descriptor" in this.stream)
+      this.#maps.set(tile, new MapTextures((level) => stream.maps(tile as ResidentTile, level)));
+    const mesh = new Mesh(new SharingGeometry(), this.material);
     return this.#place(
-      Object.assign(new Mesh(new SharingGeometry(), this.material), { name: "ground" }),
+      Object.assign(mesh, { name: "ground", onAfterRender: this.#materials.ground.unbind }),
       tile,
     );
   }
@@ -297,9 +316,12 @@ export class StreamObject<
     object.layers = this.layers;
     // The owner answers for the ground, on the full-resolution triangles and without skirts.
     object.raycast = () => undefined;
-    object.onBeforeRender = (renderer: WebGLRenderer, _scene: unknown, camera: Camera) => {
+    object.onBeforeRender = (renderer, scene, camera, _geometry, material) => {
       this.#viewports.observe(renderer, camera);
       this.#preparation.see(renderer);
+      const maps = this.stream.disposed ? undefined : this.#maps.get(tile);
+      if (maps)
+        this.#materials.ground.bind(renderer, scene, material, () => maps.at(this.#mapLevelOf(tile, camera)));
     };
     // `clear()` takes the tiles away with the other children.
     object.addEventListener("removed", () => (this.#isPlaced &&= !this.#holds(tile, object)));
@@ -317,6 +339,8 @@ export class StreamObject<
     const object = this.#drawn.get(tile);
     this.#drawn.delete(tile);
     this.#fresh.delete(tile);
+    this.#maps.get(tile)?.release();
+    this.#maps.delete(tile);
     this.#contents?.remove(tile as WorldPatch);
     object?.removeFromParent().geometry.dispose();
   }
@@ -352,7 +376,8 @@ export class StreamObject<
     this.camera = source.camera;
     this.viewers = [...source.viewers];
     const [own, theirs] = [this.#materials, source.#materials];
-    this.material = source.material === theirs.ground ? own.ground.copy(theirs.ground) : source.material;
+    this.material =
+      source.material === theirs.ground.material ? own.ground.copy(theirs.ground) : source.material;
     this.waterMaterial =
       source.waterMaterial === theirs.water ? own.water.copy(theirs.water) : source.waterMaterial;
     for (const child of recursive ? source.children : [])

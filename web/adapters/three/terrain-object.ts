@@ -19,7 +19,7 @@ import {
 import { knownOptions, refuse } from "../checks.js";
 import { instance, positive } from "./checks.js";
 import { Chunks } from "./chunks.js";
-import { checkLayerTexture, type LayerTextureFactory } from "./layer-blend.js";
+import { checkLayerTexture, type LayerTextureFactory } from "./ground/layer-images.js";
 import { Materials, type LayerMaterialFactory } from "./materials.js";
 import { Preparation, type TerrainEventMap, type TerrainRenderer } from "./preparation.js";
 import { checkRaycast, intersect } from "./raycast.js";
@@ -37,7 +37,7 @@ export interface TerrainObjectOptions {
   waterMaterial?: Material;
   /** Set `vertexColors` to show the prototype's colours, and `side` from `doubleSided`. Tints need nothing. */
   layerMaterial?: LayerMaterialFactory;
-  /** Textures for the asset's `surface`, which the default `material` blends. They are set to repeat. */
+  /** Textures for the asset's `surface`, which the default `material` blends, in place of the layers' own `textures`. */
   layerTexture?: LayerTextureFactory;
   /** Is given each default material before it is first drawn, to adjust it or to chain its `onBeforeCompile`. */
   onMaterial?: (material: MeshStandardMaterial) => void;
@@ -81,7 +81,7 @@ export class TerrainObject extends Object3D<TerrainEventMap> {
     this.asset = asset;
     this.#materials = new Materials({ layerMaterial, layerTexture, onMaterial }, this.#preparation);
     this.pixelError = pixelError ?? 2;
-    this.material = material ?? this.#materials.ground;
+    this.material = material ?? this.#materials.ground.material;
     this.waterMaterial = waterMaterial ?? this.#materials.water;
     this.#checkSettings();
     this.#currentChunks();
@@ -99,7 +99,7 @@ export class TerrainObject extends Object3D<TerrainEventMap> {
     const asset = asAsset(this.asset);
     if (this.#chunks?.isOf(asset)) return this.#chunks;
     this.#dropChunks();
-    this.#chunks = new Chunks(asset, (checked) => this.#materials.fitGround(checked));
+    this.#chunks = new Chunks(asset, this.#materials);
     const [[west, north], [width, depth]] = [cornerOf(asset), sizeOf(asset)];
     this.#stage.position.set(west + width / 2, 0, north + depth / 2);
     return this.#chunks;
@@ -209,11 +209,11 @@ export class TerrainObject extends Object3D<TerrainEventMap> {
     this.pixelError = source.pixelError;
     // A default follows its own object's asset, and is disposed of with it.
     const [own, theirs] = [this.#materials, source.#materials];
-    this.material = source.material === theirs.ground ? own.ground.copy(theirs.ground) : source.material;
+    this.material =
+      source.material === theirs.ground.material ? own.ground.copy(theirs.ground) : source.material;
     this.waterMaterial =
       source.waterMaterial === theirs.water ? own.water.copy(theirs.water) : source.waterMaterial;
-    own.setGroundColored(Boolean(this.asset.colors ?? this.asset.surface));
-    own.ground.needsUpdate = own.water.needsUpdate = true;
+    own.water.needsUpdate = true;
     for (const child of recursive ? source.children : [])
       if (child !== source.#stage) this.add(child.clone());
     return this;

@@ -2,6 +2,8 @@
 import { RingPlanner } from "../../../glue/grid/planner.js";
 import { TileStore } from "../../../glue/grid/store.js";
 import type { TileWindow } from "../../../glue/grid/tiles.js";
+import { groundMaps, type GroundMaps, type GroundPiece } from "../../../glue/mesh/ground-maps.js";
+import { refuse } from "../../../glue/runtime/checks.js";
 import { sharesOnTile, type PaintedTile, type SurfaceShare } from "../../../glue/query/shares.js";
 import { TerraneError } from "../../../glue/runtime/error.js";
 import type { Heightfield } from "../../../glue/runtime/types.js";
@@ -216,6 +218,23 @@ export class GridEngine extends Engine<StreamEvents> {
       this.#endLoading(entry);
     }
     if (this.#isCurrent(entry)) this.plan();
+  }
+
+  mapsOf(tile: ResidentTile, level: number): GroundMaps {
+    this.meshOf(tile);
+    if (this.#placed.get(`${tile.x} ${tile.z}`)?.heights !== tile.heightfield.heights)
+      refuse(tile, "tile", "one that is resident");
+    const { descriptor, grid } = this.#source;
+    const cells = grid.resolution - 1;
+    // The tile's own border goes over its neighbours'.
+    const pieces = [0, 1, 2, 3, 5, 6, 7, 8, 4].flatMap((i): GroundPiece[] => {
+      const [east, south] = [(i % 3) - 1, Math.floor(i / 3) - 1];
+      const samples = this.#placed.get(`${tile.x + east} ${tile.z + south}`);
+      return samples ? [{ ...samples, resolution: grid.resolution, at: [east * cells, south * cells] }] : [];
+    });
+    const start = [tile.x * cells, tile.z * cells] as const;
+    const source = { grid, layers: descriptor.layers, pieces, level: 0, start };
+    return groundMaps(source, { x0: 0, z0: 0, x1: cells, z1: cells }, level);
   }
 
   retry(): void {

@@ -1,5 +1,7 @@
 /** A tiled terrain that follows a camera. */
 import type { Descriptor } from "../../../glue/descriptor/types.js";
+import { tileMapLevel, type GroundMaps } from "../../../glue/mesh/ground-maps.js";
+import { viewerOf, type Viewpoint } from "../../../glue/mesh/viewer.js";
 import type { SurfaceShare } from "../../../glue/query/shares.js";
 import { finite, flag, knownOptions, object, positive } from "../../../glue/runtime/checks.js";
 import { Lifetime } from "../../../glue/runtime/handle.js";
@@ -7,7 +9,7 @@ import { TileSource } from "../../open/grid/source.js";
 import { SOURCE_OPTIONS } from "../../open/supply.js";
 import { checkBudget, Stream } from "../stream.js";
 import { GridEngine } from "./engine.js";
-import type { StreamEvents, StreamOptions } from "./types.js";
+import type { ResidentTile, StreamEvents, StreamOptions } from "./types.js";
 
 /**
  * Keeps the tiles round a camera in memory, within the descriptor's budgets, and answers queries on them in world
@@ -40,6 +42,22 @@ export class TerrainStream extends Stream<StreamEvents> {
   /** The descriptor's layers that are drawn there, heaviest first. It is empty where no tile is in memory. */
   surfaceAt(x: number, z: number): SurfaceShare[] {
     return this.#lifetime.resource.surfaceAt(x, z);
+  }
+
+  /** The level of a tile's ground maps for a camera, as a mesher would choose it. `pixelError` is 2 by default. */
+  mapLevel(tile: ResidentTile, camera: Viewpoint & { pixelError?: number }): number {
+    // It refuses a tile that is not this stream's.
+    this.#lifetime.resource.meshOf(tile);
+    const { pixelError = 2 } = object(camera, "camera");
+    return tileMapLevel(tile.heightfield, viewerOf(camera, positive(pixelError, "camera.pixelError")));
+  }
+
+  /**
+   * The layers, normals and tint of a resident tile for each pixel, as new maps with a texel on every `2 ** level`-th sample.
+   * They read its neighbours, so they are out of date after its next `mesh` event.
+   */
+  maps(tile: ResidentTile, level: number): GroundMaps {
+    return this.#lifetime.resource.mapsOf(object(tile, "tile"), level);
   }
 
   /** From world metres to the units of the source's projection, by `metersPerUnit`. */

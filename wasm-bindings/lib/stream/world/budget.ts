@@ -3,6 +3,7 @@ import { refusal } from "../../../glue/runtime/checks.js";
 import { TerraneError } from "../../../glue/runtime/error.js";
 import type { BuiltMesh } from "../../../glue/runtime/types.js";
 import { MAP_SHAPES } from "../../../glue/world/maps.js";
+import { patchCellsOf } from "../../../glue/world/planner.js";
 import type { WorldMapName, WorldTile } from "../../../glue/world/types.js";
 import type { WorldTiles } from "../../world/tiles.js";
 import { spareBytesOf } from "../meshes.js";
@@ -14,6 +15,7 @@ const sampleBytesOf = (name: WorldMapName): number =>
 
 /** Its position, attributes, order and quarter. */
 const INSTANCE_BYTES = 37;
+const TEXEL_BYTES = 16;
 /** A tile's file stays with it, and is seldom more than this share of what it decodes to. */
 const FILE_SHARE = 1 / 5;
 /** The queries' copies of tiles may always have so much, and also whatever is unused. */
@@ -26,6 +28,8 @@ export class Budget {
   readonly total: number;
   /** Whether any viewer draws. */
   draws = false;
+  /** Whether patches have ground maps. */
+  hasGroundMaps = false;
   /** What the latest plan's patches take, but for their water. */
   patchBytes = 0;
   readonly #tiles: WorldTiles;
@@ -90,9 +94,10 @@ export class Budget {
     return Math.max(Math.ceil(decoded * (1 + FILE_SHARE)), this.#mostMeanBytes);
   }
 
-  /** Without its water and instances. */
+  /** Without its water and instances, and with ground maps of its own level. */
   get eachPatchBytes(): number {
-    return patchBytesOf(this.#tiles, this.#maps);
+    const texels = this.hasGroundMaps ? (patchCellsOf(this.#tiles.grid) + 1) ** 2 : 0;
+    return patchBytesOf(this.#tiles, this.#maps) + texels * TEXEL_BYTES;
   }
 
   get #spareBytes(): number {

@@ -11,13 +11,14 @@ import { WORLD_MAPS } from "../../../glue/world/maps.js";
 import { WorldPlanner, type TilePart } from "../../../glue/world/planner.js";
 import type { TileAddress, WorldMapName, WorldTile } from "../../../glue/world/types.js";
 import type { Supply } from "../../open/supply.js";
-import type { Pool } from "../../workers/pool.js";
+import type { Pool, Task } from "../../workers/pool.js";
 import type { WorldTileEvents, WorldTiles } from "../../world/tiles.js";
 import type { StreamStats } from "../grid/types.js";
 import { Meshes } from "../meshes.js";
 import { QuadtreeEngine, type PatchRecipe } from "../quadtree.js";
 import { Budget } from "./budget.js";
 import { Detail, type Addresses, type Load, type Player } from "./detail.js";
+import { PatchMaps } from "./ground-maps.js";
 import { Leaves } from "./leaves.js";
 import { belowOf, recipeOf } from "./patches.js";
 import { infoOf, metresOf, samplesOf } from "./places.js";
@@ -27,7 +28,7 @@ import { failureOf, Requests } from "./requests.js";
 import type { WorldEvents, WorldFailure, WorldInfo, WorldPatch, WorldRect } from "./types.js";
 import { Waiters } from "./waiters.js";
 
-const EVENTS = ["load", "evict", "mesh", "leafLoad", "leafEvict", "leafChange", "error"] as const;
+const EVENTS = ["load", "evict", "mesh", "maps", "leafLoad", "leafEvict", "leafChange", "error"] as const;
 /** North, south, west and east. */
 const NEIGHBORS = [
   [0, -1],
@@ -39,6 +40,7 @@ const NEIGHBORS = [
 export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
   readonly tiles: WorldTiles;
   readonly leaves: Leaves;
+  readonly groundMaps: PatchMaps;
   protected readonly planner: WorldPlanner;
   protected readonly pool: Pool;
   readonly #supply: Supply;
@@ -77,6 +79,10 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
     this.planner = planner;
     this.pool = supply.pool;
     this.leaves = new Leaves(tiles, this.events);
+    this.groundMaps = new PatchMaps(tiles, planner, (patch) => {
+      this.events.queue("maps", patch);
+      this.events.flush();
+    });
     this.#supply = supply;
     this.#budget = budget;
     const isResident = (key: string): boolean => this.#resident.has(key);
@@ -120,7 +126,7 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
   }
 
   protected override get isSettled(): boolean {
-    return super.isSettled && !this.#isSettling && !this.#isCatchingUp;
+    return super.isSettled && !this.#isSettling && !this.#isCatchingUp && this.groundMaps.isSettled;
   }
 
   // ---- Viewers and loads ----
@@ -133,6 +139,12 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
     if (isNew) this.#catchUp();
     this.look(viewers);
     if (isNew) this.replan();
+  }
+
+  keepGroundMaps(keeps: boolean): void {
+    if (keeps === this.groundMaps.isKeeping) return;
+    this.groundMaps.isKeeping = this.#budget.hasGroundMaps = keeps;
+    this.replan();
   }
 
   async load(rect: WorldRect, keep: boolean, signal: AbortSignal): Promise<void> {
@@ -200,6 +212,7 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
     this.store.add(address);
     this.store.trim();
     this.#noteTile(tile);
+    this.groundMaps.touch(address);
     if (this.#detail.held.has(key)) this.leaves.add(key, address);
   }
 
@@ -230,6 +243,7 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
     if (address.level === 0 && (isGround || instances))
       this.leaves.change(address, rect, isGround, instances);
     this.#redraws.note(change);
+    if (isGround || maps.includes("colors") || maps.includes("weights")) this.groundMaps.touch(address, rect);
     if (address.level === 0) this.#noteTile(this.tiles.get(address));
     this.#settleSoon();
   }
@@ -243,6 +257,7 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
     this.#info = undefined;
     this.store.changeAll();
     this.leaves.changeAll();
+    this.groundMaps.touchAll();
     this.planner.touchAll(true);
     this.#settleSoon();
   }
@@ -290,10 +305,16 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
     this.#detail.regather();
     this.#choose();
     this.planner.touchAll(false);
+    this.groundMaps.touchAll();
     if (this.planner.setTop(this.tiles.top)) this.startAgain();
   }
 
   // ---- Plans and patches ----
+
+  /** Maps come first. They change nothing that a patch is made from. */
+  protected override nextTask(): Task | undefined {
+    return this.groundMaps.nextTask() ?? super.nextTask();
+  }
 
   protected planJob(): LocalJob<QuadtreePlan> {
     if (this.#hasNewTree) this.#followTree();
@@ -303,7 +324,10 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
     budget.noteResident(this.#resident.size);
     if (this.#room !== budget.detailTiles) this.#choose();
     const { held } = this.#detail;
-    planner.allow(tiles.roots, budget.viewBytes(held.size), budget.tileBytes, budget.eachPatchBytes);
+    planner.allow(tiles.roots, budget.viewBytes(held.size), budget.tileBytes, budget.eachPatchBytes, {
+      areKept: budget.hasGroundMaps,
+      showPaint: this.#maps.has("weights") || this.#maps.has("colors"),
+    });
     const known: KnownTile[] = [];
     for (const [key, address] of budget.draws ? new Map([...held, ...this.#wanted]) : []) {
       const isLoaded = this.#resident.has(key);
@@ -322,6 +346,7 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
       this.#requests.need(new Map([...this.#detail.held, ...this.#wanted]));
     // The planner was not told of those that are in memory only because they were used before.
     if (fresh.some((key) => this.#resident.has(key) && !this.#detail.held.has(key))) this.needPlan();
+    this.groundMaps.follow();
     this.#budget.patchBytes = plan.patchBytes;
     this.tiles.maxBytes = this.#budget.tilesBytes;
     this.tiles.trim();
@@ -358,12 +383,14 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
     );
   }
 
-  protected place(square: MapTile, { water }: Omit<WorldPatch, "mesh">): void {
+  protected place(square: MapTile, fields: Omit<WorldPatch, "mesh">): void {
     this.#hasHorizon = true;
-    if (this.#budget.noteWater(labelOf(square), water)) this.needPlan();
+    this.groundMaps.add(square, fields);
+    if (this.#budget.noteWater(labelOf(square), fields.water)) this.needPlan();
   }
 
   protected displace(square: MapTile): void {
+    this.groundMaps.remove(square);
     this.#budget.noteWater(labelOf(square), null);
   }
 

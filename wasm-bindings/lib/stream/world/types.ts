@@ -134,6 +134,8 @@ export interface WorldEvents {
   evict: WorldPatch;
   /** The patch has a new mesh, water and instances, because of an edit or a neighbour. */
   mesh: WorldPatch;
+  /** With `keepsMaps`: the patch has new ground maps, because of an edit, a finer tile or the viewers' distance. */
+  maps: WorldPatch;
   /** The leaf is now held in full detail. */
   leafLoad: WorldLeaf;
   /** It no longer is; also sent for each when the world is disposed of. */

@@ -1,6 +1,7 @@
 /** A world that follows its viewers. */
 import type { TerrainAsset } from "../../../glue/asset/types.js";
 import type { RaycastOptions, TerrainHit } from "../../../glue/instances/types.js";
+import type { GroundMaps } from "../../../glue/mesh/ground-maps.js";
 import { viewerOf, type Viewer } from "../../../glue/mesh/viewer.js";
 import type { SurfaceShare } from "../../../glue/query/shares.js";
 import { checkBox } from "../../../glue/runtime/boxes.js";
@@ -20,6 +21,7 @@ import type {
   WorldLeaf,
   WorldLoadOptions,
   WorldOptions,
+  WorldPatch,
   WorldRect,
   WorldStats,
   WorldViewer,
@@ -101,6 +103,26 @@ export class World extends Stream<WorldEvents> {
   /** Whether `save()` has anywhere to write. */
   get isWritable(): boolean {
     return this.#lifetime.resource.tiles.isWritable;
+  }
+
+  /**
+   * Whether it keeps ground maps for its patches, as fine as the screen needs. It then loads finer tiles for them, within its
+   * budget, and sends the `maps` event. Default: false. A `StreamObject` with the default material sets it.
+   */
+  get keepsMaps(): boolean {
+    return this.#lifetime.resource.groundMaps.isKeeping;
+  }
+
+  set keepsMaps(keeps: boolean) {
+    this.#lifetime.resource.keepGroundMaps(flag(keeps, "keepsMaps"));
+  }
+
+  /**
+   * The layers, normals and tint of a resident patch for each pixel. Do not change them. Without `keepsMaps` they are made at
+   * each call, and are no finer than the patch's mesh.
+   */
+  maps(patch: WorldPatch): GroundMaps {
+    return this.#lifetime.resource.groundMaps.of(patch);
   }
 
   /** Says where all the viewers are now. Nothing is drawn before the first call, nor while none of them `draws`. */

@@ -1,0 +1,176 @@
+/** What the shader reads of a surface's layers: two arrays of their textures, and a table with a column for each. */
+import { packGroundTexture, type GroundImages, type GroundTexture } from "terrane";
+import {
+  DataArrayTexture,
+  DataTexture,
+  FloatType,
+  LinearFilter,
+  LinearMipmapLinearFilter,
+  NoColorSpace,
+  RepeatWrapping,
+  RGBAFormat,
+  SRGBColorSpace,
+  type ColorSpace,
+} from "three";
+import type { Preparation } from "../preparation.js";
+import { MOST_SIDE, powerOfTwoFrom } from "./copy.js";
+import { DEFAULT_TILING, KINDS, LayerImages, type Layer, type LayerTextureFactory } from "./layer-images.js";
+import { HAS_RELIEF, SHUFFLED, SOLID, TEXTURED } from "./tuning.js";
+
+const MOST_LAYERS = 256;
+/** In each array. That is 32 layers of 1024 x 1024, or 256 MB for the two without their mipmaps. */
+const MOST_TEXELS = 2 ** 25;
+const ANISOTROPY = 8;
+
+/** Some devices take an array of one slice for a plain texture, so it has at least two. */
+function arrayOf(side: number, slices: number, colorSpace: ColorSpace): DataArrayTexture {
+  const depth = Math.max(slices, 2);
+  return Object.assign(new DataArrayTexture(new Uint8Array(4 * side * side * depth), side, side, depth), {
+    wrapS: RepeatWrapping,
+    wrapT: RepeatWrapping,
+    magFilter: LinearFilter,
+    minFilter: LinearMipmapLinearFilter,
+    generateMipmaps: true,
+    anisotropy: ANISOTROPY,
+    colorSpace,
+    needsUpdate: true,
+  });
+}
+
+const sidesOf = (images: GroundImages): number[] =>
+  KINDS.flatMap((kind) => (images[kind] ? Math.max(images[kind].width, images[kind].height) : []));
+
+interface Slot {
+  layer: Layer;
+  readonly source: LayerImages;
+  /** What `packed` was made from. Its bytes are views of the arrays. */
+  images?: GroundImages | undefined;
+  packed?: GroundTexture | undefined;
+}
+
+export class LayerArrays {
+  readonly table = new DataTexture(new Float32Array(8 * MOST_LAYERS), MOST_LAYERS, 2, RGBAFormat, FloatType);
+  colors = arrayOf(1, 0, SRGBColorSpace);
+  reliefs = arrayOf(1, 0, NoColorSpace);
+  /** Whether any layer has a texture. */
+  isTextured = false;
+  readonly #preparation: Preparation;
+  readonly #factory: LayerTextureFactory | undefined;
+  #slots: Slot[] = [];
+  #chunkSize: readonly [x: number, z: number] = [1, 1];
+  #isStale = true;
+
+  constructor(preparation: Preparation, factory: LayerTextureFactory | undefined) {
+    this.#preparation = preparation;
+    this.#factory = factory;
+  }
+
+  get count(): number {
+    return this.#slots.length;
+  }
+
+  /** @param chunkSize The metres in which a layer without a `size` repeats `tiling` times. */
+  setLayers(layers: readonly Layer[], chunkSize: readonly [x: number, z: number]): void {
+    this.#chunkSize = chunkSize;
+    this.#isStale = true;
+    this.#slots = layers.map((layer, index) => {
+      const slot: Slot = Object.assign(this.#slots[index] ?? { source: new LayerImages(this.#preparation) }, {
+        layer,
+      });
+      slot.source.follow(layer, index, this.#factory);
+      // Without a colour image, the layer's own colour is packed.
+      if (!slot.source.images.color) slot.images = undefined;
+      return slot;
+    });
+  }
+
+  /** Takes in the images that have come or changed. Returns whether the textures have. */
+  update(): boolean {
+    for (const { source, images } of this.#slots) {
+      source.poll();
+      this.#isStale ||= source.images !== images;
+    }
+    if (!this.#isStale) return false;
+    this.#isStale = false;
+    this.#writeTable(this.#pack());
+    return true;
+  }
+
+  /** An image that cannot be used is reported, and its layer shows its colour. */
+  #packSlot(slot: Slot, resolution: number): void {
+    const { layer, source } = slot;
+    slot.images = source.images;
+    try {
+      slot.packed = packGroundTexture(layer, source.images, { resolution });
+    } catch (error) {
+      this.#preparation.add(Promise.reject(error as Error));
+      slot.images = source.images = {};
+      slot.packed = packGroundTexture(layer, {}, { resolution });
+    }
+  }
+
+  /** Returns the slots that have a slice, in its order. */
+  #pack(): Slot[] {
+    const textured = this.#slots.filter(({ source }) => sidesOf(source.images).length > 0);
+    const longest = Math.max(
+      1,
+      ...textured.flatMap(({ source }) => sidesOf(source.images).filter((side) => side > 0)),
+    );
+    let side = Math.min(powerOfTwoFrom(longest), MOST_SIDE);
+    while (side * side * textured.length > MOST_TEXELS) side /= 2;
+    const length = 4 * side * side;
+    let isNew = false;
+    for (const slot of this.#slots) {
+      const slice = textured.indexOf(slot);
+      const resolution = slice < 0 ? 1 : side;
+      const isPacked = slot.images === slot.source.images && slot.packed?.resolution === resolution;
+      if (!isPacked) this.#packSlot(slot, resolution);
+      isNew ||= slice >= 0 && (!isPacked || slot.packed?.color.byteOffset !== slice * length);
+    }
+    const isResized =
+      textured.length === 0 ? this.isTextured : this.colors.image.depth !== Math.max(textured.length, 2);
+    this.isTextured = textured.length > 0;
+    if (!isNew && !isResized) return textured;
+    this.colors.dispose();
+    this.reliefs.dispose();
+    this.colors = arrayOf(side, textured.length, SRGBColorSpace);
+    this.reliefs = arrayOf(side, textured.length, NoColorSpace);
+    for (const [slice, { packed }] of textured.entries()) {
+      for (const [key, { image }] of [
+        ["color", this.colors],
+        ["relief", this.reliefs],
+      ] as const) {
+        const bytes = (image.data as Uint8Array).subarray(slice * length, (slice + 1) * length);
+        bytes.set((packed as GroundTexture)[key]);
+        (packed as GroundTexture)[key] = bytes;
+      }
+    }
+    return textured;
+  }
+
+  /** The first row has the mean colour and roughness, and the second the repeats a metre along x and z, the slice and the style. */
+  #writeTable(textured: Slot[]): void {
+    const table = this.table.image.data as Float32Array;
+    for (const [index, slot] of this.#slots.entries()) {
+      const { layer, source, packed } = slot;
+      const { meanColor, meanRoughness } = packed as GroundTexture;
+      const { size, tiling = DEFAULT_TILING } = layer;
+      // A lone texture without a size may be a map of the ground, so it lies exactly where `tiling` puts it.
+      const isSolid = !source.isLone || size !== undefined;
+      const rates = this.#chunkSize.map(
+        (metres) => (size ? 1 / size : tiling / (isSolid ? this.#chunkSize[0] : metres)) / source.repeats,
+      );
+      const relief = (source.images.normal ?? source.images.roughness) ? HAS_RELIEF : 0;
+      const style = TEXTURED | relief | (isSolid ? SOLID : 0) | (isSolid && !source.isRegular ? SHUFFLED : 0);
+      const slice = textured.indexOf(slot);
+      table.set([...meanColor, meanRoughness], 4 * index);
+      table.set([...rates, slice, slice < 0 ? 0 : style], 4 * (MOST_LAYERS + index));
+    }
+    this.table.needsUpdate = true;
+  }
+
+  /** They keep their bytes, which three.js uploads again if they are drawn again. */
+  dispose(): void {
+    for (const texture of [this.table, this.colors, this.reliefs]) texture.dispose();
+  }
+}
