@@ -5,20 +5,23 @@
 /* Of all that a file's accessors and compressed views unpack to. Many may share the same few bytes. */
 enum { MOST_BYTES = 1 << 29, MOST_ELEMENTS = 1 << 24 };
 
-static void *allocate(void *context, cgltf_size size) {
+static void *allocate(void *user, cgltf_size size) {
+  trn_document *document = user;
   void *memory;
-  return trn_scratch(context, size, 1, &memory) == TRN_OK ? memory : NULL;
+  if (trn_scratch(document->context, size, 1, &memory) == TRN_OK) return memory;
+  document->lacked_memory = true;
+  return NULL;
 }
 
-static void keep(void *context, void *memory) {
-  (void)context;
+static void keep(void *user, void *memory) {
+  (void)user;
   (void)memory;
 }
 
 static trn_status status_of(const trn_document *document, cgltf_result result) {
-  if (result == cgltf_result_success) return TRN_OK;
-  if (result == cgltf_result_out_of_memory)
+  if (document->lacked_memory || result == cgltf_result_out_of_memory)
     return TRN_FAIL(document->context, TRN_OUT_OF_MEMORY, "Out of memory in the glTF parser.");
+  if (result == cgltf_result_success) return TRN_OK;
   if (result == cgltf_result_legacy_gltf) {
     return TRN_ADVISE(document->context, TRN_MODEL_UNSUPPORTED, "Export it as glTF 2.0.",
                       "The model is glTF 1.0.");
@@ -93,7 +96,7 @@ static trn_status check_signature(trn_context *context, trn_array file, const ch
 
 trn_status trn_document_open(trn_context *context, trn_array file, const trn_meshoptimizer *library,
                              trn_document *document) {
-  *document = (trn_document){context, library, {.memory = {allocate, keep, context}}};
+  *document = (trn_document){context, library, {.memory = {allocate, keep, document}}};
   char *bytes;
   /* Its slack terminates it. */
   TRN_TRY(trn_array_load(context, file, &bytes));

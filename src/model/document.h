@@ -12,9 +12,10 @@ typedef struct trn_document {
   const trn_meshoptimizer *library;
   cgltf_options options;
   cgltf_data *data;
-  float **unpacked; /* by accessor, once it has been asked for */
-  double bytes;     /* unpacked and decompressed so far */
-  uint32_t changes; /* a bit for each `trn_model_change` */
+  float **unpacked;   /* by accessor, once it has been asked for */
+  double bytes;       /* unpacked and decompressed so far */
+  uint32_t changes;   /* a bit for each `trn_model_change` */
+  bool lacked_memory; /* cgltf reports some failed allocations as faults of the file */
 } trn_document;
 
 /* What a layer cannot have. */

@@ -5,6 +5,7 @@
 #include "image/png.h"
 #include "support/mutators.h"
 #include "support/pngs.h"
+#include "terrane/rgba.h"
 #include "terrane/tile.h"
 
 enum { SIGNATURE_BYTES = 8, CHUNK_FRAME_BYTES = 12 };
@@ -46,6 +47,7 @@ void try_file(trn_context *context, trn_array file) {
   if (!succeeds(context, trn_png_open(context, file, &png))) return;
   if (!succeeds(context, trn_png_start(context, &png))) return;
   succeeds(context, trn_png16_decode(context, file, &(trn_image16){0}));
+  succeeds(context, trn_rgba_decode(context, file, &(trn_rgba){0}));
   if (png.width == png.height && png.width > 1) {
     succeeds(context, trn_tile_decode(context, file, png.width, &(trn_tile_image){TRN_HEIGHT_TILE}));
     succeeds(context, trn_tile_decode(context, file, png.width, &(trn_tile_image){TRN_SPLAT_TILE}));

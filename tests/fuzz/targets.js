@@ -15,6 +15,9 @@ import { dtedOf, hdrOf, held, pointsOf, terragenOf, xyzOf } from "../support/gri
 import { bytesOf, colorOf, ENCODERS, gridOf, land } from "../support/imports.js";
 import { randomWideSurface } from "../support/paint.js";
 import { seeded } from "../support/random.js";
+import { glbModel } from "../support/glb-model.js";
+import { Gltf } from "../support/gltf-writer.js";
+import { card, detailedAsset, treeGlb } from "../support/models.js";
 import { deltasIn } from "../support/patch-reader.js";
 import { writeExr, writeTga } from "../support/pictures.js";
 import * as png from "../support/png-writer.js";
@@ -60,8 +63,35 @@ function* containers(random) {
   for (const part of [{ colors }, { biome, biomeNames }, { water }, { layers }, { surface }, { soil, holes }])
     yield terrane.packTerrain({ ...bare, ...part });
   yield terrane.packTerrain({ ...bare, surface: randomWideSurface(random, bare, 6) });
+  yield terrane.packTerrain(detailedAsset());
   for (const relief of reliefs(random))
     yield terrane.packTerrain(terrane.makeTerrainAsset(fieldOfCodes(33, 9, relief)));
+}
+
+/** As text too, whose lengths a mutation cannot spoil. */
+function* models() {
+  yield* [glbModel(), treeGlb({ leaves: 48, rings: 2 })];
+  const gltf = new Gltf();
+  const KHR_texture_transform = { offset: [0, 1], rotation: 1, scale: [2, 2] };
+  const normalTexture = {
+    ...gltf.texture(png.writePng({ width: 1, height: 1, pixelOf: () => 0 })),
+    extensions: { KHR_texture_transform },
+  };
+  const primitive = gltf.primitive(
+    { ...card(), colors: card().normals },
+    { name: "a\n", normalTexture, alphaMode: "MASK" },
+  );
+  gltf.json.accessors[0].sparse = {
+    count: 1,
+    indices: { bufferView: gltf.view(Uint8Array.of(2)), componentType: 5121 },
+    values: { bufferView: 1 },
+  };
+  const attributes = { TRANSLATION: gltf.accessor(Int8Array.of(1, 2, 3, 4, 5, 6), 3) };
+  const children = [
+    gltf.node([primitive], { name: "a_LOD0", extensions: { EXT_mesh_gpu_instancing: { attributes } } }),
+  ];
+  gltf.node([{ ...primitive, mode: 5 }], { name: "a_LOD1", children, scale: [-1, 1, 1] });
+  yield* [gltf.glb(), gltf.text()];
 }
 
 function* blocks(random) {
@@ -328,6 +358,11 @@ export const TARGETS = {
   check_tile: { seeds: tiles, words: "cICP iCCP sRGB gAMA cHRM tRNS", read: validateBytes },
   check_field: { seeds: sheets },
   check_borders: { seeds: borders },
+  model: {
+    seeds: models,
+    words: '"byteStride":4, "byteOffset":2, "normalized":true, "mode":6, 4294967295 -1 1e39 VEC4 MAT3 5122',
+    read: terrane.readModel,
+  },
   container: { seeds: containers, read: terrane.unpackTerrain },
   world: { seeds: worldFiles, words: "KIDS HOLE COLR BIOM WATR WGHT INST", read: readWorldFile },
   codec: { seeds: blocks },

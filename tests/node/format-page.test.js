@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { packTerrain, unpackTerrain } from "terrane";
 import { fullAsset, spelledOut } from "../support/assets.js";
 import { fieldOfCodes, RELIEFS } from "../support/codes.js";
+import { detailedAsset } from "../support/models.js";
 import { seeded } from "../support/random.js";
 import { sized, splitSections, u32, withSection } from "../support/terrane-container.js";
 import { readTerrane } from "../support/terrane-reader.js";
@@ -13,7 +14,8 @@ function assertReadAlike(asset) {
   const [file, met] = [packTerrain({ chunkRes: 129, ...asset }), new Set()];
   const [plain, own] = [readTerrane(file, met), unpackTerrain(file)];
   // A prototype's bounds are worked out, not stored.
-  for (const { proto } of own.layers) delete proto.bounds;
+  for (const { proto } of own.layers.flatMap((layer) => [layer, ...(layer.levels ?? [])]))
+    delete proto.bounds;
   assert.deepEqual(plain.heights, asset.heights);
   assert.deepEqual(plain, spelledOut(own));
   return met;
@@ -60,6 +62,10 @@ test("a plain reader gets back planes with and without a palette", () => {
 test("a plain reader gets back every kind of section, with lists of one piece and of two", () => {
   assertReadAlike(fullAsset(seeded(3), 9, 6));
   assertReadAlike(fullAsset(seeded(4), 300, 219, 65537));
+});
+
+test("a plain reader gets back textures, parts, levels and cover", () => {
+  assertReadAlike(detailedAsset());
 });
 
 test("a plain reader gets back biome names and a sea that have no map", () => {

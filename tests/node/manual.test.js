@@ -7,6 +7,7 @@ import { promisify } from "node:util";
 import { commandFolder } from "../support/command.js";
 import { BLOCKS, COMMANDS, PAGES, ROOT } from "../support/manual.js";
 import { readCode, wrongResults } from "../support/manual-results.js";
+import { treeGlb } from "../support/models.js";
 import { writeSurvey } from "../support/survey.js";
 import { writeTiff } from "../support/tiff-writer.js";
 
@@ -60,6 +61,7 @@ test("a program fails if a result is wrong or not stated, or if an import is mis
 test("the manual's code", async (context) => {
   const place = { pixelScale: [30, 30, 0], tiepoint: [0, 0, 0, 680000, 5240000, 0] };
   const folder = commandFolder(context, {
+    "oak.glb": treeGlb({ leaves: 80, rings: 6 }),
     "N47E011.hgt": Buffer.alloc(2 * 1201 ** 2, 2),
     "survey.tif": writeTiff(new Float32Array(64).fill(600), {
       width: 8,

@@ -15,6 +15,9 @@ const CODECS = {
   SURF: "pred",
   SOIL: "defl",
   LAYR: "defl",
+  IMAG: "none",
+  STEX: "none",
+  MODL: "defl",
 };
 
 const heightOf = (code) => Math.fround(code / 65535);
@@ -65,20 +68,69 @@ export function readGrid(cursor) {
   };
 }
 
+function readProto(cursor, flags, vertices, triangles) {
+  const byVertex = (each) => readList(cursor, vertices, Float32Array, each);
+  return {
+    positions: byVertex(3),
+    normals: byVertex(3),
+    ...(flags & 4 && { uvs: byVertex(2) }),
+    ...(flags & 8 && { colors: byVertex(3) }),
+    indices: readList(cursor, triangles, flags & 16 ? Uint32Array : Uint16Array, 3),
+  };
+}
+
+const readMany = (cursor, read) => Array.from({ length: cursor.u32() }, read);
+
+function readStated(cursor, names) {
+  const mask = cursor.u32();
+  return Object.fromEntries(
+    names.filter((_, i) => mask & (1 << i)).map((name) => [name, cursor.doubles(1)[0]]),
+  );
+}
+
+function readTextures(cursor, images) {
+  const slots = ["color", "normal", "roughness", "height"].map((slot) => [slot, images[cursor.u32() - 1]]);
+  const given = slots.filter(([, image]) => image);
+  return given.length > 0 && { textures: Object.fromEntries(given) };
+}
+
+function readParts(cursor, images) {
+  const factors = ["red", "green", "blue", "roughness", "metalness", "alphaCutoff", "flutter", "sided"];
+  const parts = readMany(cursor, () => {
+    const [triangles, name] = [cursor.u32(), cursor.text()];
+    const { red, green, blue, sided, ...material } = readStated(cursor, factors);
+    Object.assign(
+      material,
+      name && { name },
+      red >= 0 && { color: [red, green, blue] },
+      sided >= 0 && { doubleSided: sided === 1 },
+    );
+    return { triangles, material: { ...material, ...readTextures(cursor, images) } };
+  });
+  return parts.length > 0 && { parts };
+}
+
+function readModel(cursor, images) {
+  const flags = cursor.u32();
+  const model = flags & 1 ? { instanced: true } : {};
+  if (!(flags & 4)) return model;
+  const [settings, cover] = [readStated(cursor, ["impostorDistance", "cullDistance", "wind"]), cursor.text()];
+  Object.assign(model, settings, cover && { cover: JSON.parse(cover) }, readParts(cursor, images));
+  const levels = readMany(cursor, () => ({
+    distance: cursor.doubles(1)[0],
+    proto: readProto(cursor, cursor.u32(), cursor.u32(), cursor.u32()),
+    ...readParts(cursor, images),
+  }));
+  return levels.length > 0 ? { ...model, levels } : model;
+}
+
 function readLayer(cursor) {
   const [flags, collider, vertices, triangles] = [cursor.u32(), cursor.u32(), cursor.u32(), cursor.u32()];
   const [fade, radius, height] = cursor.doubles(3);
   const [count, name] = [cursor.u32(), cursor.text()];
-  const byVertex = (each) => readList(cursor, vertices, Float32Array, each);
   return {
     name,
-    proto: {
-      positions: byVertex(3),
-      normals: byVertex(3),
-      ...(flags & 4 && { uvs: byVertex(2) }),
-      ...(flags & 8 && { colors: byVertex(3) }),
-      indices: readList(cursor, triangles, flags & 16 ? Uint32Array : Uint16Array, 3),
-    },
+    proto: readProto(cursor, flags, vertices, triangles),
     count,
     pos: readList(cursor, count, Uint16Array, 3),
     attr: readList(cursor, count, Uint8Array, 8),
@@ -132,7 +184,7 @@ function readSurface(cursor, shape, met) {
   return { layers, weights, weightLayers };
 }
 
-function readKnownSection(tag, cursor, asset, met) {
+function readKnownSection(tag, cursor, asset, met, images) {
   const shape = [asset.resolution, asset.resolutionZ];
   const samples = shape[0] * shape[1];
   if (tag === "GRID") Object.assign(asset, readGrid(cursor));
@@ -141,6 +193,10 @@ function readKnownSection(tag, cursor, asset, met) {
   if (tag === "SURF") asset.surface = readSurface(cursor, shape, met);
   if (tag === "SOIL") asset.soil = readList(cursor, cursor.u32());
   if (tag === "LAYR") asset.layers.push(readLayer(cursor));
+  if (tag === "IMAG") images.push(...readMany(cursor, () => Uint8Array.from(cursor.sized())));
+  if (tag === "STEX")
+    for (const layer of asset.surface.layers) Object.assign(layer, readTextures(cursor, images));
+  if (tag === "MODL") for (const layer of asset.layers) Object.assign(layer, readModel(cursor, images));
   if (tag === "COLR") {
     const [green, red, blue] = [0, 1, 2].map(() => readPlane(cursor, shape, met));
     asset.colors = new Uint8Array(3 * samples);
@@ -162,11 +218,12 @@ function readKnownSection(tag, cursor, asset, met) {
 
 export function readTerrane(file, met = new Set()) {
   const asset = { colors: null, biome: null, biomeNames: [], water: null, seaLevel: -1, layers: [] };
+  const images = [];
   for (const { tag, codec, flags, payload } of splitSections(file)) {
     if (Object.hasOwn(CODECS, tag)) {
       if (tag !== "SURF" || codec !== "many") assert.equal(codec, CODECS[tag]);
       const cursor = new Cursor(payload);
-      readKnownSection(tag, cursor, asset, met);
+      readKnownSection(tag, cursor, asset, met, images);
       assert.equal(cursor.left, 0, `bytes left in ${tag}`);
     } else {
       assert.equal(flags & 1, 0, `${tag} is required`);

@@ -2,11 +2,20 @@
 import * as terrane from "terrane";
 import { complete } from "../descriptors.js";
 import { bytesOf, colorOf, gridOf, land } from "../imports.js";
+import { coverLayer, detailedAsset, detailedLayer } from "../models.js";
 import { RGB, writePng } from "../png-writer.js";
 import { makeWebp } from "../webp.js";
 import * as sound from "./inputs.js";
 
 const { asset, colors, copies, field, grid, ignore, importOptions, instance, matrix, mesh, rect } = sound;
+
+const detailed = copies(detailedAsset);
+const detailedInput = copies(() => {
+  const { resolution, size, height, heights, surface } = detailed();
+  const layers = [detailedLayer(), coverLayer()].map((layer) => ({ ...layer, instances: [] }));
+  return { resolution, size, height, heights, surface, layers };
+});
+const detailedFile = copies(() => terrane.packTerrain(detailed()));
 
 const encoded = (x, y) => colorOf(100_000 + 40 * (x + y * y));
 const [webp, rgbPng] = [
@@ -88,7 +97,7 @@ const FILES = {
   ],
   writeHeightmap: ["png", "r16", "r32", "asc"].map((format) => () => [field(), { format }]),
   packTerrain: [() => [asset()], () => [asset(), { exact: true }]],
-  unpackTerrain: () => [sound.packed()],
+  unpackTerrain: [() => [sound.packed()], () => [detailedFile()]],
   terrainToJson: () => [field()],
   terrainFromJson: [() => [json()], () => [JSON.stringify(json())]],
   shadedRelief: () => [asset(), { maxSize: 8 }],
@@ -126,7 +135,7 @@ const MESHES = {
 };
 
 const ASSETS = {
-  makeTerrainAsset: () => [assetInput()],
+  makeTerrainAsset: [() => [assetInput()], () => [detailedInput()]],
   terrainAssetBytes: () => [asset()],
   packColors: () => [[0, 0.5, 1]],
   unpackColors: () => [Uint8Array.of(1, 2, 3)],

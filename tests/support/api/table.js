@@ -9,6 +9,7 @@
  * - `state(result)`, which a failed method must leave as it was;
  * - `isCostly`, if it takes milliseconds to stage.
  */
+import { treeGlb } from "../models.js";
 import { writeTiff } from "../tiff-writer.js";
 import { RAPIER_ADAPTER, THREE_ADAPTER } from "./adapters.js";
 import { EDITOR } from "./editor.js";
@@ -24,6 +25,7 @@ import { DESCRIBE_WORLD } from "./world-reading.js";
 import { OPEN_WORLD } from "./world-stream.js";
 
 const tiff = writeTiff(Float32Array.of(1, 2, 3, 4), { width: 2 });
+const tree = treeGlb({ leaves: 40, rings: 3 });
 const placedField = () => ({
   ...field(),
   geo: { crs: "EPSG:32632", bounds: [5e5, 5e6, 5e5 + 80, 5e6 + 80] },
@@ -74,6 +76,7 @@ export const TABLE = {
     ],
     decodeImage: () => [png()],
     encodeImage: () => [{ width: 2, height: 1, data: new Uint8Array(8) }],
+    readModel: () => [tree, { name: "a", height: 3, maxTriangles: 900, onNote: ignore }],
     readMask: () => [png(), { resolution: 5, resolutionZ: 4 }, { channel: "red", invert: true }],
     readSplatMaps: () => [[png(), png()], asset(), { onNote: ignore }],
     crsToWkt: () => ["EPSG:2056"],

@@ -14,11 +14,11 @@ import {
 import { locating } from "../runtime/error.js";
 import type { Argument } from "../runtime/host.js";
 import type { Bounds, BuiltMesh, MeshData, Vec3 } from "../runtime/types.js";
-import { fieldArgs, readMesh } from "../runtime/values.js";
+import { fieldArgs, protoArgs, readMesh } from "../runtime/values.js";
 import { INSTANCE_STRIDE } from "./asset.js";
 import { forgetRuns, runsArgs } from "./runs.js";
 import type { InstanceRecords, TerrainAsset, TerrainLayer } from "./types.js";
-import { floatsArg, instancesArgs, layersOf, protoArgs } from "./values.js";
+import { floatsArg, instancesArgs, layersOf } from "./values.js";
 
 /** A fading layer keeps every instance, then every 4th, then every 16th. */
 export const LAYER_LOD_STRIDES: readonly [1, 4, 16] = /* @__PURE__ */ Object.freeze([1, 4, 16] as const);

@@ -1,7 +1,7 @@
 /** The image files of a terrain's textures. Equal ones are stored once, and none is changed in place. */
 import type { SurfaceTextures } from "../mesh/surface-types.js";
 import { areEqual } from "../runtime/arrays.js";
-import { call } from "../runtime/call.js";
+import { crcOf, hashOf } from "../runtime/hashes.js";
 import type { PrototypePart, TerrainAsset, TerrainLayer } from "./types.js";
 
 /** As `TRN_TEXTURE_SIGNATURE_BYTES`. */
@@ -13,18 +13,15 @@ const standIns = new WeakMap<Uint8Array, Uint8Array>();
 export function standInOf(image: Uint8Array): Uint8Array {
   let standIn = standIns.get(image);
   if (!standIn) {
-    const sums = [true, false].map((isCrc) => call("bytes_checksum", [image, isCrc]).number());
-    standIn = new Uint8Array(Uint32Array.of(0, 0, 0, image.length, ...sums).buffer);
+    standIn = new Uint8Array(Uint32Array.of(0, 0, 0, image.length, crcOf(image), hashOf(image)).buffer);
     standIn.set(image.subarray(0, SIGNATURE_BYTES));
     standIns.set(image, standIn);
   }
   return standIn;
 }
 
-export function describeImage(image: Uint8Array): string {
-  const crc = new DataView(standInOf(image).buffer).getUint32(SIGNATURE_BYTES + 4, true);
-  return `${image.length} bytes with the CRC ${crc.toString(16).padStart(8, "0")}`;
-}
+export const describeImage = (image: Uint8Array): string =>
+  `${image.length} bytes with the CRC ${crcOf(image).toString(16).padStart(8, "0")}`;
 
 export const isSameImage = (a: Uint8Array, b: Uint8Array): boolean =>
   a === b || (a.length === b.length && areEqual(standInOf(a), standInOf(b)) && areEqual(a, b));

@@ -37,8 +37,6 @@ import type {
   TerrainLayerInput,
 } from "./types.js";
 
-export { protoArgs };
-
 /** All of a layer's but those of its instances. */
 export const LAYER_KEYS = [
   "name",

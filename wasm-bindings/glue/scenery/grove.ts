@@ -2,12 +2,11 @@
 import { placedArgs, readPlaced, type PlacedInstances } from "../asset/placed.js";
 import { runsArgs } from "../asset/runs.js";
 import type { TerrainLayer } from "../asset/types.js";
-import { protoArgs } from "../asset/values.js";
 import { cameraArgs } from "../mesher/camera.js";
 import { finite, object, refuse } from "../runtime/checks.js";
 import type { Argument } from "../runtime/host.js";
 import type { Bounds, Heightfield } from "../runtime/types.js";
-import { fieldArgs } from "../runtime/values.js";
+import { fieldArgs, protoArgs } from "../runtime/values.js";
 import { call } from "./module.js";
 import { levelsOf } from "./prototype.js";
 import type { PlantBatch, VegetationCamera, VegetationSelection } from "./vegetation-types.js";

@@ -1,11 +1,10 @@
 /** What is made once of a layer's prototype. See terrane/vegetation.h, terrane/impostor.h and terrane/mipmaps.h. */
 import type { PrototypeLevel } from "../asset/types.js";
-import { protoArgs } from "../asset/values.js";
 import type { Results } from "../runtime/call.js";
 import { array, finite, flag, integer, list, numbers, object, optionalArray } from "../runtime/checks.js";
 import type { Argument } from "../runtime/host.js";
 import type { MeshData, RgbaImage, Vec3 } from "../runtime/types.js";
-import { readMesh } from "../runtime/values.js";
+import { protoArgs, readMesh } from "../runtime/values.js";
 import { call } from "./module.js";
 import type { Impostor, LayerLook, PlantMaterial, PlantPart, RepeatedMesh } from "./vegetation-types.js";
 

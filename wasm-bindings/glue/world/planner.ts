@@ -2,14 +2,14 @@
 import type { ChunkInstances } from "../asset/bake.js";
 import { readPlaced, type PlacedInstances } from "../asset/placed.js";
 import type { TerrainLayer } from "../asset/types.js";
-import { colliderArgs, protoArgs } from "../asset/values.js";
+import { colliderArgs } from "../asset/values.js";
 import { readWindow, type TileWindow } from "../grid/tiles.js";
 import { call, module, type LocalJob } from "../pyramid/module.js";
 import { QuadtreePlanner, squareOf } from "../pyramid/planner.js";
 import type { MapTile } from "../pyramid/types.js";
 import type { Argument } from "../runtime/host.js";
 import type { BuiltMesh, Rect } from "../runtime/types.js";
-import { readMesh } from "../runtime/values.js";
+import { protoArgs, readMesh } from "../runtime/values.js";
 import type { TileAddress, TileInstances, WorldGrid, WorldMapName, WorldMaps, WorldTile } from "./types.js";
 
 const PATCH_CELLS = 64;

@@ -7,14 +7,7 @@ import { Events } from "../../glue/runtime/events.js";
 import { hasSamples, overlapOf, shifted } from "../../glue/runtime/rects.js";
 import { nextTask } from "../../glue/runtime/tasks.js";
 import type { Rect } from "../../glue/runtime/types.js";
-import {
-  decodeShared,
-  decodeTileJob,
-  encodeShared,
-  sharedOf,
-  type DecodedTile,
-  type HashedFile,
-} from "../../glue/world/files.js";
+import { decodeShared, decodeTileJob, sharedOf, type DecodedTile } from "../../glue/world/files.js";
 import { addressKey, ancestorOf, coarsened, wholeTile } from "../../glue/world/grid.js";
 import { WORLD_MAPS } from "../../glue/world/maps.js";
 import { summarize, wholeChange } from "../../glue/world/parents.js";
@@ -52,6 +45,7 @@ import { shelvesAt, type Shelves } from "./overlay.js";
 import { Queues, type Queued } from "./queues.js";
 import { Residency } from "./residency.js";
 import { revisionOf, type TreeRevision } from "./revision.js";
+import { SharedFile } from "./shared-file.js";
 import { TileTree, type TreeNode } from "./tree.js";
 import type { SaveWorldOptions, WorldDestination } from "./types.js";
 
@@ -84,9 +78,7 @@ export class WorldTiles {
   readonly maps: ReadonlySet<WorldMapName>;
   /** Of all the files that have been read. */
   fetchedBytes = 0;
-  #shared!: WorldShared;
-  /** Undefined after an instance has been moved, until it is needed. */
-  #packedShared: HashedFile | undefined;
+  #shared!: SharedFile;
   /** As it was last saved. */
   #manifest: WorldManifest;
   readonly #tree: TileTree;
@@ -149,8 +141,7 @@ export class WorldTiles {
       const { shared: hash } = snapshot.manifest;
       const roots = opened.roots.map((root) => opened.load(root, signal));
       const [bytes] = await Promise.all([opened.#stored(sharedKey(hash), hash, signal), ...roots]);
-      opened.#packedShared = { bytes, hash };
-      opened.#shared = decodeShared(bytes, snapshot.manifest);
+      opened.#shared = new SharedFile(decodeShared(bytes, snapshot.manifest), { bytes, hash });
       opened.maxBytes = maxBytes;
       return opened;
     };
@@ -200,29 +191,22 @@ export class WorldTiles {
   }
 
   get shared(): WorldShared {
-    return this.#shared;
+    return this.#shared.fields;
   }
 
-  /** They are packed at once, so what could not be saved is refused. */
+  /** What could not be saved is refused. */
   setShared(fields: Partial<WorldShared>): void {
     this.#together(() => {
-      const all = { ...this.#shared, ...fields };
-      const shared = sharedOf(all, all);
-      this.#packedShared = encodeShared(shared);
-      this.#shared = shared;
+      const all = { ...this.shared, ...fields };
+      this.#shared.replace(sharedOf(all, all), true);
       this.#events.queue("shared", undefined);
     });
-  }
-
-  get #sharedFile(): HashedFile {
-    return (this.#packedShared ??= encodeShared(this.#shared));
   }
 
   /** Unlike the other shared fields, they change with every move, and bear on nothing that is drawn. */
   setMoves(instanceMoves: Uint8Array | undefined): void {
     this.#checkOpen();
-    this.#shared = { ...this.#shared, instanceMoves };
-    this.#packedShared = undefined;
+    this.#shared.replace({ ...this.shared, instanceMoves }, false);
   }
 
   /** Null if there is no such tile, and undefined if that is not known until an ancestor is loaded. */
@@ -309,7 +293,7 @@ export class WorldTiles {
 
   /** Whether `save()` has anything to write. */
   get hasChanges(): boolean {
-    return this.#tree.unsaved.size + this.#queues.size > 0 || this.#sharedFile.hash !== this.#manifest.shared;
+    return this.#tree.unsaved.size + this.#queues.size > 0 || this.#shared.hash !== this.#manifest.shared;
   }
 
   /** Whether `save()` has anywhere to write. */
@@ -420,7 +404,7 @@ export class WorldTiles {
       );
     }
     if (signal.aborted) throw aborted(signal);
-    return revisionOf(tree, this.#sharedFile, this.#shared, this.#manifest, this.#stored);
+    return revisionOf(tree, this.#shared.pack(), this.shared, this.#manifest, this.#stored);
   }
 
   #inTurn<T>(given: AbortSignal | undefined, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
