@@ -170,11 +170,15 @@ static trn_status exchange(trn_context *context, const trn_asset *asset, trn_arr
     place where;
     trn_map map;
     memcpy(&where, entry, used = sizeof where);
+    /* A layer's tile is one short row. It has no block, and holes may since have made the layer shorter. */
+    if (blocks && where.map >= TRN_MAPS) {
+      used += 2 + (size_t)entry[used + 1];
+      continue;
+    }
     TRN_TRY(find(context, asset, &where, &map));
     trn_map_read(context, &map, where.rect, now);
     size_t pitch = trn_rect_width(where.rect) * map.sample_bytes, unit = unit_of(pitch);
-    bool listed = blocks && where.map < TRN_MAPS;
-    if (listed) {
+    if (blocks) {
       trn_block_clear(&block, where.map, where.rect.x0, where.rect.z0);
       trn_block_spread(&block, TRN_TO, where.rect, now);
     }
@@ -185,12 +189,12 @@ static trn_status exchange(trn_context *context, const trn_asset *asset, trn_arr
       memcpy(entry + used, spare, count);
       used += count;
     }
-    if (listed) {
+    if (blocks) {
       trn_block_spread(&block, TRN_FROM, where.rect, now);
       trn_block_mark(&block, where.rect, false);
       TRN_TRY(trn_blocks_add(context, blocks, &block));
+      continue;
     }
-    if (blocks) continue;
     trn_map_write(context, &map, where.rect, now, trn_rect_width(where.rect));
     trn_array_write(context, record, done, used, entry);
   }

@@ -18,6 +18,7 @@ const SUITES = [
   "dab",
   "scatter",
   "cover",
+  "placing",
   "erosion",
   "decode",
   "encode",

@@ -7,6 +7,7 @@
 #include "support/target.h"
 #include "terrane/delta.h"
 #include "terrane/pack.h"
+#include "terrane/placing.h"
 
 enum { GUARDED = 1, INFLATED = 2, OF_WORLD = 4, RESCALED = 8, SOIL = 16 };
 
@@ -53,6 +54,20 @@ static void try_on_asset(trn_context *context, trn_delta *delta, bool rescaled) 
   if (FITS(context, trn_pack_exact(context, asset, &after))) CHECK(same_arrays(before, after));
 }
 
+/* As the delta of an operation on one instance, twice, so that the second finds the first one's move. */
+static void try_as_placing(trn_context *context, const trn_delta *delta) {
+  trn_asset asset = {{{{2, 2}, {1, 1}, 0, 1}, trn_native_array(TRN_F32, (float[4]){0}, 4)}};
+  for (uint32_t generation = 0; generation < 2; generation++) {
+    trn_placing placing = {{7, generation, {100, 200}}, delta->items, generation, delta->guarded};
+    trn_resolution resolution;
+    trn_array moves = asset.instance_moves;
+    if (!FITS(context, trn_placing_resolve(context, &(trn_frame){0}, moves, &placing, &resolution))) return;
+    const trn_move *move = resolution.after.handle ? trn_native_elements(resolution.after) : NULL;
+    if (!FITS(context, trn_moves_put(context, moves, &placing.id, move, &asset.instance_moves))) return;
+    if (!FITS(context, trn_asset_check(context, &asset))) return;
+  }
+}
+
 void try_file(trn_context *context, trn_array file) {
   static const uint8_t soil[3000] = {1};
   if (file.length == 0) return;
@@ -69,5 +84,6 @@ void try_file(trn_context *context, trn_array file) {
   if (!FITS(context, trn_delta_encode(context, &frame, &delta, &first))) return;
   if (!FITS(context, trn_delta_decode(context, &frame, first, &copy))) return;
   if (FITS(context, trn_delta_encode(context, &frame, &copy, &second))) CHECK(same_arrays(first, second));
+  try_as_placing(context, &delta);
   if (!(flags & OF_WORLD)) try_on_asset(context, &delta, flags & RESCALED);
 }

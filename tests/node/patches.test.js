@@ -158,6 +158,18 @@ test("an undo that was sent before an earlier patch was heard is followed by tha
   }
 });
 
+test("a write that lifts some instances and takes others with its holes is sent, and undone", () => {
+  const [own, other] = editors(wooded);
+  const holes = wooded().holes.fill(1, 0, 65 * 9);
+  own.write({ heights: wooded().heights.map((height) => height + 0.01), holes });
+  broadcast([own], [own, other]);
+  assert.ok(other.asset.layers[0].count < 180);
+  assert.deepEqual(exact(other.asset), exact(own.asset));
+  own.undo();
+  broadcast([own], [own, other]);
+  assert.deepEqual(exact(other.asset), exact(wooded()));
+});
+
 test("a step that was undone before any patch had it harms no one's work", () => {
   const [own, other] = editors(() => flat(65));
   own.apply(dab(20));

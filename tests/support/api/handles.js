@@ -50,7 +50,7 @@ export const HANDLES = {
         biomeAt: point,
         waterAt: point,
         surfaceAt: point,
-        raycast: ray,
+        raycast: [ray, () => [...ray(), { instances: ["pines"] }]],
         refresh: none,
       },
     },
