@@ -34,6 +34,7 @@ typedef struct trn_habit {
   float gloom;   /* the share of the light that the innermost foliage loses */
   float skyward; /* how much the foliage's normals lean upwards */
   float weeping; /* how far the cards hang down */
+  float twist;   /* of the bark's picture, in widths for each height, so that its marks do not line up */
 } trn_habit;
 
 trn_status trn_tree_grow(trn_context *context, const trn_habit *habit, uint32_t seed,

@@ -169,7 +169,7 @@ const trn_recipe TRN_SCALY_BARK = {0.8F, 0.9F, TRN_STEPS(
 const trn_recipe TRN_BIRCH_BARK = {0.5F, 0.7F, TRN_STEPS(
   {TRN_WASH, {0xb8b4a8, 0xd8d4ca, 0xe4e2da}, 0.7F, {4, 16}, 0.7F},
   {STROKES, {0x3c3630, 0x645a50, 0x948a7c}, 0.8F, .density = 260, .size = {0.03F, 0.14F}, .aspect = 0.07F, .spread = 0.008F, .relief = 0.01F, .outline = TRN_DISC},
-  {TRN_WASH, {0x24221e, 0x38342e, 0x504a42}, 0.95F, {8, 16}, 0.65F, .level = 1.25F, .fade = 0.35F, .relief = -0.003F},
+  {TRN_WASH, {0x24221e, 0x38342e, 0x504a42}, 0.95F, {8, 32}, 0.6F, .level = 1.3F, .fade = 0.35F, .relief = -0.003F},
   {TRN_MOTTLE, .cells = {16, 64}, .relief = 0.0005F, .shade = 0.05F})};
 
 const trn_recipe TRN_PALM_BARK = {0.8F, 0.9F, TRN_STEPS(

@@ -24,14 +24,16 @@ static shoot along(shoot stem, float at) {
 }
 
 static void put(sketch *it, shoot line, trn_outline_kind outline, trn_pigment foot, trn_pigment tip) {
-  shoot end = along(line, 1);
   if (!it->on) {
-    it->reach[0] = trn_most(it->reach[0], fabsf(end.x) + line.width / 2);
-    it->reach[1] = trn_most(it->reach[1], end.y + line.width / 2);
+    for (int32_t parts = line.bend ? 3 : 1, i = 1; i <= parts; i++) {
+      shoot at = along(line, (float)i / (float)parts);
+      it->reach[0] = trn_most(it->reach[0], fabsf(at.x) + line.width / 2);
+      it->reach[1] = trn_most(it->reach[1], at.y + line.width / 2);
+    }
     return;
   }
   float across = (float)it->on->size[0] * it->on->pixel, down = (float)it->on->size[1] * it->on->pixel;
-  float wider = 0.485F * across / it->reach[0], taller = 0.985F * down / it->reach[1];
+  float wider = 0.48F * across / it->reach[0], taller = 0.975F * down / it->reach[1];
   trn_heading to = trn_heading_of(line.angle);
   float x = to.y * wider, y = -to.x * taller, stretch = sqrtf(x * x + y * y);
   trn_draw_stroke(it->on, &(trn_mark_stroke){outline,

@@ -10,7 +10,7 @@ typedef struct limb {
   int32_t segments, order;
   float length, vigour; /* the second is its length over its order's */
   float radii[2];
-  vec side; /* of a card */
+  vec middle, side; /* of a card */
   float tone;
 } limb;
 
@@ -19,8 +19,8 @@ typedef struct skeleton {
   uint32_t random;
   limb wood[MOST_LIMBS], cards[MOST_LIMBS];
   int32_t wood_count, card_count;
-  vec middles[MOST_LIMBS]; /* of the cards */
-  float shelter[2];        /* the least and the most that one has */
+
+  float shelter[2]; /* the least and the most that a card has */
 } skeleton;
 
 static vec point_on(const limb *own, float at) {
@@ -59,7 +59,7 @@ static void add_card(skeleton *tree, limb card) {
   card.side = vec_scaled(vec_unit(vec_cross(direction, facing)), card.length * tree->habit->cards.girth / 2);
   card.tone = trn_signed(dice.of[3]);
   if (tree->card_count == MOST_LIMBS) return;
-  tree->middles[tree->card_count] = point_on(&card, 0.6F);
+  card.middle = point_on(&card, 0.6F);
   tree->cards[tree->card_count++] = card;
 }
 
@@ -110,7 +110,7 @@ static shelter shelter_at(const skeleton *tree, vec at) {
   shelter all = {0};
   float softness = 0.16F * tree->habit->cards.length * tree->habit->cards.length;
   for (int32_t i = 0; i < tree->card_count; i++) {
-    vec away = vec_add(at, tree->middles[i], -1);
+    vec away = vec_add(at, tree->cards[i].middle, -1);
     float near = 1 / (vec_dot(away, away) + softness), amount = tree->cards[i].vigour * near;
     away = vec_scaled(away, sqrtf(near));
     all.amount += amount * (1 - 0.8F * away.y);
@@ -125,11 +125,38 @@ static float light_of(const skeleton *tree, shelter own) {
   return 1 - tree->habit->gloom * trn_saturate(share);
 }
 
-/* What each level keeps. Fewer cards are made larger, so that the crown stays as full. */
+/* Puts next the card that is farthest from those before it, so that any first few are spread over the crown.
+ */
+static void spread_cards(skeleton *tree) {
+  float gaps[MOST_LIMBS];
+  for (int32_t i = 0; i < tree->card_count; i++) gaps[i] = INFINITY;
+  for (int32_t done = 1; done < tree->card_count; done++) {
+    int32_t next = done;
+    for (int32_t i = done; i < tree->card_count; i++) {
+      vec apart = vec_add(tree->cards[i].middle, tree->cards[done - 1].middle, -1);
+      gaps[i] = trn_least(gaps[i], vec_dot(apart, apart) / (tree->cards[i].length * tree->cards[i].length));
+      if (gaps[i] > gaps[next]) next = i;
+    }
+    limb chosen = tree->cards[next];
+    tree->cards[next] = tree->cards[done];
+    tree->cards[done] = chosen;
+    gaps[next] = gaps[done];
+  }
+}
+
+/* Fewer cards are made larger, so that the crown stays as full. */
+typedef struct thinning {
+  float share, growth;
+} thinning;
+
+/* What each level keeps: shares of the segments and the sides, the limbs that have a share of the trunk's
+ * girth, and some of the cards, if they are flat and if they are folded. */
 static const struct {
-  float segments, sides, least_girth, cards, growth;
-} LEVELS[TRN_PLANT_LEVELS] = {
-    {1, 1, 0, 1, 1}, {0.5F, 0.55F, 0.14F, 0.42F, 1.36F}, {0.3F, 0.3F, 0.36F, 0.17F, 1.9F}};
+  float segments, sides, least_girth;
+  thinning cards[2];
+} LEVELS[TRN_PLANT_LEVELS] = {{1, 1, 0, {{1, 1}, {1, 1}}},
+                              {0.5F, 0.55F, 0.14F, {{0.46F, 1.45F}, {0.58F, 1.55F}}},
+                              {0.3F, 0.3F, 0.36F, {{0.24F, 1.95F}, {0.42F, 2.1F}}}};
 
 static int32_t fewer(int32_t count, float share, int32_t least) {
   return trn_max((int32_t)((float)count * share + 0.5F), least);
@@ -152,6 +179,7 @@ static void add_tube(trn_model_maker *model, const skeleton *tree, const limb *o
     across = vec_unit(vec_add(across, direction, -vec_dot(across, direction)));
     float radius = trn_between(own->radii[0], own->radii[1], at),
           flare = ring < roots ? habit->flare * (float)(3 - 2 * ring) : 0;
+    float up = at * own->length / habit->bark_width;
     float thinness = trn_saturate(1 - radius / habit->wood[0].girth);
     vec tint = vec_mix((vec){1, 1, 1}, habit->thin_tint, thinness * thinness);
     tint = vec_scaled(tint, trn_between(light_of(tree, shelter_at(tree, center)), 1, 0.3F) *
@@ -160,11 +188,10 @@ static void add_tube(trn_model_maker *model, const skeleton *tree, const limb *o
       trn_heading to = trn_heading_of((float)i / (float)sides);
       vec out = vec_add(vec_scaled(across, to.x), vec_cross(direction, across), to.y);
       float root = flare * (0.3F + trn_unit_of(tree->random + (uint32_t)(i % sides)));
-      trn_model_add(model, (trn_model_vertex){
-                               vec_add(center, out, radius * (1 + root)),
-                               vec_add(out, VEC_UP, root),
-                               tint,
-                               {wraps * (float)i / (float)sides, -at * own->length / habit->bark_width}});
+      trn_model_add(model, (trn_model_vertex){vec_add(center, out, radius * (1 + root)),
+                                              vec_add(out, VEC_UP, root),
+                                              tint,
+                                              {wraps * (float)i / (float)sides + habit->twist * up, -up}});
     }
   }
   trn_model_join(model, sides + 1, segments + roots + 1);
@@ -177,7 +204,8 @@ static void add_sheet(trn_model_maker *model, const skeleton *tree, const limb *
   int32_t segments = fewer(card->segments, LEVELS[level].segments, 1);
   /* A card grows back into the crown, and a frond only sideways, so the outline stays. */
   float longer = sides == 1 && tree->wood_count > 0 ? growth : 1;
-  vec anchor = point_on(card, 0.8F);
+  vec anchor =
+      vec_add(point_on(card, 0.7F), vec_unit(shelter_at(tree, card->middle).out), 0.4F * card->length);
   for (int32_t row = 0; row <= segments; row++) {
     float at = (float)row / (float)segments;
     vec middle = vec_mix(anchor, point_on(card, at), longer),
@@ -210,13 +238,9 @@ static trn_status make_level(trn_context *context, const skeleton *tree, int lev
   }
   made->solid_triangles = model->index_count / 3;
   /* Of few cards, each is part of the outline. */
-  bool is_thinned = tree->card_count > 40;
-  float share = is_thinned ? LEVELS[level].cards : 1, owed = 0;
-  for (int32_t i = tree->card_count; i-- > 0;) {
-    if ((owed += share) <= 0) continue;
-    owed -= 1;
-    add_sheet(model, tree, &tree->cards[i], level, is_thinned ? LEVELS[level].growth : 1);
-  }
+  thinning kept = LEVELS[tree->card_count > 40 ? level : 0].cards[tree->habit->cards.sides - 1];
+  for (int32_t i = 0; i < fewer(tree->card_count, kept.share, 1); i++)
+    add_sheet(model, tree, &tree->cards[i], level, kept.growth);
   return trn_model_store(context, model, &made->mesh);
 }
 
@@ -229,6 +253,7 @@ trn_status trn_tree_grow(trn_context *context, const trn_habit *habit, uint32_t 
   tree->habit = habit;
   tree->random = trn_scramble(seed);
   branch(tree, NULL, 0);
+  spread_cards(tree);
   tree->shelter[0] = INFINITY;
   for (int32_t i = 0; i < 3 * tree->card_count; i++) {
     float amount = shelter_at(tree, point_on(&tree->cards[i / 3], (float)(i % 3) / 2)).amount;

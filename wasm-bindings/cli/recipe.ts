@@ -1,13 +1,7 @@
 /** A recipe: a JSON file of the options of `generateHeightfield`, with any of `writeWorld`'s beside them. */
 import { statSync } from "node:fs";
-import {
-  decodeText,
-  TerraneError,
-  type GenerateOptions,
-  type WorldRecipe,
-  type WriteWorldOptions,
-} from "terrane";
-import { LANDSCAPE_NAMES, landscapeOf, type LandscapeName } from "terrane/presets";
+import { decodeText, TerraneError, type WorldRecipe, type WriteWorldOptions } from "terrane";
+import { LANDSCAPE_NAMES, landscapeOf, type LandscapeName, type LandscapeOptions } from "terrane/presets";
 import { isFile, readFile } from "./files.js";
 
 /** One of these is in every recipe. */
@@ -22,10 +16,10 @@ export interface Recipe {
   options: WriteWorldOptions;
 }
 
-export function recipeOf(name: LandscapeName | undefined, changes: GenerateOptions): WorldRecipe {
-  if (name === undefined) return changes;
-  const landscape = landscapeOf(name);
-  return { ...landscape, shape: { ...landscape.shape, ...changes } };
+export function recipeOf(name: LandscapeName | undefined, changes: LandscapeOptions): WorldRecipe {
+  if (name !== undefined) return landscapeOf(name, changes);
+  if (changes.plants === undefined) return changes;
+  throw new TerraneError("invalid_argument", "plants needs a landscape.");
 }
 
 /** JSON has no typed arrays. Anything else is left for the library to refuse. */
@@ -60,7 +54,7 @@ export const isRecipe = (path: string): boolean => contentOf(path) !== undefined
 
 export function readRecipe(path: string): Recipe {
   const content = contentOf(path);
-  const { landscape, precision, tileCells, surface, sea, scatter, ...shape } = content as GenerateOptions &
+  const { landscape, precision, tileCells, surface, sea, scatter, ...shape } = content as LandscapeOptions &
     WriteWorldOptions & { landscape?: LandscapeName };
   if (landscape !== undefined && !LANDSCAPE_NAMES.includes(landscape)) {
     const reason = `landscape must be one of ${LANDSCAPE_NAMES.join(", ")}, but is ${JSON.stringify(landscape)}.`;

@@ -179,5 +179,9 @@ trn_planting trn_planting_defaults(void);
  * but for `roles`, the slope of a sample on the leaf's border is taken from this side alone. */
 trn_status trn_leaf_plant(trn_context *context, const trn_world_grid *grid, const trn_world_tile *leaf,
                           double sea_level, const trn_planting *planting, trn_tile_layer *layer);
+/* Takes F32 or F64 records in the local metres of a window of the first terrain's samples, and gives those
+ * that stand on the leaf with these numbers, and not under the sea. It fails as `trn_instances_pack` does. */
+trn_status trn_leaf_place(trn_context *context, const trn_world_grid *grid, const int32_t leaf[2],
+                          trn_rect window, double sea_level, trn_array records, trn_tile_layer *layer);
 
 #endif

@@ -1,11 +1,5 @@
-import {
-  generateHeightfield,
-  makeTerrainAsset,
-  TerraneError,
-  type GenerateOptions,
-  type TerrainAsset,
-} from "terrane";
-import { LANDSCAPE_NAMES, makeLandscape, type LandscapeName } from "terrane/presets";
+import { generateHeightfield, makeTerrainAsset, TerraneError, type TerrainAsset } from "terrane";
+import { LANDSCAPE_NAMES, makeLandscape, type LandscapeName, type LandscapeOptions } from "terrane/presets";
 import { UsageError, type Arguments, type Command, type Flag } from "../command.js";
 import { asUsage, optionsFrom } from "../generator.js";
 import { Guard } from "../guard.js";
@@ -40,12 +34,17 @@ const LANDSCAPE_FLAGS: Record<string, Flag> = {
   "island-radius": { value: "M|XxZ", help: "in metres (default: half the size)" },
 };
 
-function settingsOf(args: Arguments): [LandscapeName | undefined, GenerateOptions] {
+function settingsOf(args: Arguments): [LandscapeName | undefined, LandscapeOptions] {
   for (const name of ["origin", "island-center"]) {
     if (typeof args.pair(name) === "number")
       throw new UsageError(`--${name} needs both coordinates, as in 100x-50.`);
   }
-  return [args.choice("landscape", LANDSCAPE_NAMES), optionsFrom(args, { ...SEED_FLAG, ...LANDSCAPE_FLAGS })];
+  if (args.has("plants") && !args.has("landscape")) throw new UsageError("--plants needs --landscape.");
+  const options = optionsFrom(args, { ...SEED_FLAG, ...LANDSCAPE_FLAGS });
+  return [
+    args.choice("landscape", LANDSCAPE_NAMES),
+    { ...options, ...(args.has("plants") && { plants: true }) },
+  ];
 }
 
 /** A tile at a time, so it may have any resolution. */
@@ -70,6 +69,7 @@ function landscape(args: Arguments): TerrainAsset {
 
 const TERRAIN_FLAGS: Record<string, Flag> = {
   landscape: { value: "NAME", help: `other defaults, and surface layers: ${LANDSCAPE_NAMES.join(", ")}` },
+  plants: { help: "add the landscape's woods, boulders and ground cover" },
   ...LANDSCAPE_FLAGS,
   ...EXPORT_FLAGS,
   ...WORLD_FLAGS,

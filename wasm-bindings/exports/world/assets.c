@@ -48,6 +48,19 @@ CALL(world_leaf_make) {
   return TRN_OK;
 }
 
+CALL(world_leaf_place) {
+  trn_world_grid grid;
+  int32_t leaf[2];
+  TRN_TRY(take_world_grid(context, &grid));
+  for (trn_axis axis = TRN_X; axis <= TRN_Z; axis++) leaf[axis] = take_int();
+  trn_rect window = take_rect();
+  double sea_level = take_number();
+  trn_tile_layer instances = {(uint32_t)take_number()};
+  TRN_TRY(trn_leaf_place(context, &grid, leaf, window, sea_level, take_array(), &instances));
+  give_tile_layer(&instances);
+  return TRN_OK;
+}
+
 CALL(world_layer_cut) {
   trn_world_grid grid;
   TRN_TRY(take_world_grid(context, &grid));

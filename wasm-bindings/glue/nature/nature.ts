@@ -20,9 +20,11 @@ export interface GroundMaterialImages {
   roughness: RgbaImage;
   /** Grey: white is high. */
   height: RgbaImage;
+  /** True for a pattern that lies in rows, which a shader must not shuffle to hide its repeats. */
+  regular?: boolean;
 }
 
-export type DrawnImages = Partial<GroundMaterialImages>;
+export type DrawnImages = Partial<Omit<GroundMaterialImages, "regular">>;
 
 function readDrawn(results: Results): DrawnImages {
   const [[width, height], images] = [results.pair(), {} as DrawnImages];

@@ -1,6 +1,6 @@
 /** From assets to leaves, and from a window of a world to an asset. */
-import type { PackedInstances, TerrainAsset } from "../asset/types.js";
-import { assetArgs, instancesArgs, readInstances } from "../asset/values.js";
+import type { InstanceRecords, PackedInstances, TerrainAsset } from "../asset/types.js";
+import { assetArgs, floatsArg, instancesArgs, readInstances } from "../asset/values.js";
 import { TRN_PLANTING_SETTINGS } from "../generated/lists.js";
 import { rolesArg, SURFACE_RULES } from "../mesh/surface-rules.js";
 import type { Surface, SurfaceRules } from "../mesh/surface-types.js";
@@ -36,6 +36,19 @@ export function cutLayer(
   const ends = results.array<Uint32Array>().map((count) => (end += count));
   const across = Math.ceil(grid.cells[0] / grid.tileCells);
   return (x, z) => sliceInstances(all, ends[z * across + x - 1] ?? 0, ends[z * across + x] ?? 0);
+}
+
+/** Those of a window's instances that stand on a leaf, and not under the sea. */
+export function placeOnLeaf(
+  grid: WorldGrid,
+  { x, z }: WorldTile,
+  window: Rect,
+  seaLevel: number,
+  id: number,
+  records: InstanceRecords,
+): TileInstances {
+  const args = [x, z, ...rectArgs(window), seaLevel, id, floatsArg(records, `instances[${id}]`)];
+  return readTileLayer(call("world_leaf_place", [...worldGridArgs(grid), ...args]));
 }
 
 type PlantingRules = Partial<Record<keyof typeof TRN_PLANTING_SETTINGS | "scale" | "seed", unknown>> &

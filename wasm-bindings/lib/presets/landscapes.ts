@@ -1,9 +1,13 @@
-/** Landscapes to start from: options of the generator, and surface layers to suit. */
+/** Landscapes to start from: options of the generator, with surface layers and plants to suit. */
 import { makeTerrainAsset } from "../../glue/asset/asset.js";
 import type { TerrainAsset } from "../../glue/asset/types.js";
-import type { Surface } from "../../glue/mesh/surface-types.js";
+import type { AutoBand, Surface } from "../../glue/mesh/surface-types.js";
 import { generateHeightfield, type GenerateOptions } from "../../glue/noise.js";
-import { callback, choice, object } from "../../glue/runtime/checks.js";
+import type { GroundMaterialName } from "../../glue/nature/nature.js";
+import { callback, choice, flag, object } from "../../glue/runtime/checks.js";
+import type { Vegetation } from "../world/vegetation.js";
+import { ARID, heightsAbove, LOWLAND, temperate, TROPICAL, vegetationOf, type Flora } from "./floras.js";
+import { groundLayer } from "./materials.js";
 
 type Layers = Surface["layers"];
 type Stated = "resolution" | "size" | "height" | "featureSize" | "roughness" | "ridges" | "erosion";
@@ -16,24 +20,37 @@ export interface Landscape {
   hasSea: boolean;
   /** Whether it is level ground, a quarter of the way up its range, on which only the grid's options have an effect. */
   flat?: boolean;
-  /** Four, as that many can be painted. `above` turns a share of the height range into metres, counted from the shore. */
+  /** `above` turns a share of the height range into metres, counted from the shore. */
   layers(above: (share: number) => number): Layers;
+  /** Its woods and ground cover, if `plants` was asked for. */
+  vegetation?: Vegetation;
 }
 
-const [GRASS, SAND, ROCK, SNOW, DIRT] = [
-  { name: "grass", color: "#5b7f3b" },
-  { name: "sand", color: "#d2c298" },
-  { name: "rock", color: "#7d766e" },
-  { name: "snow", color: "#f1f4f8" },
-  { name: "dirt", color: "#7a5f41" },
-];
+/** Options of the generator, which take the place of a landscape's own. */
+export interface LandscapeOptions extends GenerateOptions {
+  /** Adds woods, bushes, boulders and ground cover. Default: false. */
+  plants?: boolean;
+}
+
+const banded = (
+  name: GroundMaterialName,
+  auto: AutoBand,
+  changes?: Partial<Layers[number]>,
+): Layers[number] => ({
+  ...groundLayer(name),
+  auto,
+  ...changes,
+});
+const forPainting = (...names: GroundMaterialName[]): Layers =>
+  names.map((name) => ({ ...groundLayer(name), paintOnly: true }));
 
 /** The sand lies under the ground, by a share of the range that must leave room for it. */
 const lowland = (above: (share: number) => number, sandDepth = 0.15): Layers => [
-  GRASS,
-  { ...DIRT, auto: { slopeMin: 0.2 } },
-  { ...ROCK, auto: { slopeMin: 0.35 } },
-  { ...SAND, auto: { heightMax: above(-sandDepth) } },
+  groundLayer("grass"),
+  banded("dirt", { slopeMin: 0.2 }),
+  banded("rock", { slopeMin: 0.35 }),
+  banded("sand", { heightMax: above(-sandDepth) }),
+  ...forPainting("forest-floor", "needles", "road"),
 ];
 
 const LANDSCAPES = {
@@ -51,11 +68,20 @@ const LANDSCAPES = {
     },
     hasSea: true,
     layers: (above) => [
-      GRASS,
-      { ...SAND, auto: { heightMax: above(0.003) } },
-      { ...ROCK, auto: { slopeMin: 0.33 } },
-      { ...SNOW, auto: { heightMin: above(0.41), slopeMax: 0.4 } },
+      groundLayer("grass"),
+      banded("sand", { heightMax: above(0.003) }),
+      banded("rock", { slopeMin: 0.33 }),
+      banded("snow", { heightMin: above(0.41), slopeMax: 0.4 }),
+      banded(
+        "dry-grass",
+        { heightMin: above(0.32), heightMax: above(0.35), slopeMax: 0.16 },
+        { color: "#787446" },
+      ),
+      banded("scree", { heightMin: above(0.3), heightMax: above(0.36), slopeMin: 0.25, slopeMax: 0.26 }),
+      banded("cliff", { slopeMin: 0.5 }),
+      ...forPainting("forest-floor", "needles", "dirt", "road"),
     ],
+    flora: temperate(0.075, 0.26),
   },
   tropical: {
     title: "Tropical isle",
@@ -72,11 +98,14 @@ const LANDSCAPES = {
     },
     hasSea: true,
     layers: (above) => [
-      { ...GRASS, color: "#4c8038" },
-      { ...SAND, color: "#e4d6ae", auto: { heightMax: above(0.008) } },
-      { ...ROCK, auto: { slopeMin: 0.3 } },
-      { ...DIRT, auto: { heightMin: above(0.6) } },
+      { ...groundLayer("grass"), color: "#527432" },
+      banded("sand", { heightMax: above(0.008) }, { color: "#e0d2ae" }),
+      banded("rock", { slopeMin: 0.3 }),
+      banded("dirt", { heightMin: above(0.6) }),
+      banded("cliff", { slopeMin: 0.48 }),
+      ...forPainting("forest-floor", "road"),
     ],
+    flora: TROPICAL,
   },
   mountains: {
     title: "Mountains",
@@ -93,11 +122,15 @@ const LANDSCAPES = {
     },
     hasSea: false,
     layers: (above) => [
-      GRASS,
-      { ...DIRT, color: "#85805a", auto: { heightMin: above(0.2) } },
-      { ...ROCK, auto: { slopeMin: 0.3 } },
-      { ...SNOW, auto: { heightMin: above(0.36), slopeMax: 0.38 } },
+      groundLayer("grass"),
+      banded("dry-grass", { heightMin: above(0.22) }, { color: "#787446" }),
+      banded("rock", { slopeMin: 0.3 }),
+      banded("snow", { heightMin: above(0.36), slopeMax: 0.38 }),
+      banded("scree", { heightMin: above(0.18), heightMax: above(0.3), slopeMin: 0.23, slopeMax: 0.24 }),
+      banded("cliff", { slopeMin: 0.48 }),
+      ...forPainting("forest-floor", "needles", "dirt", "road"),
     ],
+    flora: temperate(0.02, 0.16),
   },
   hills: {
     title: "Hills",
@@ -114,6 +147,7 @@ const LANDSCAPES = {
     },
     hasSea: false,
     layers: (above) => lowland(above, 0.1),
+    flora: LOWLAND,
   },
   desert: {
     title: "Desert",
@@ -132,11 +166,13 @@ const LANDSCAPES = {
     },
     hasSea: false,
     layers: (above) => [
-      { ...DIRT, color: "#c08f5a" },
-      { ...SAND, color: "#e0c08a", auto: { heightMax: above(0.1) } },
-      { ...ROCK, color: "#96573a", auto: { slopeMin: 0.2 } },
-      { name: "scrub", color: "#86814e", auto: { heightMin: above(0.5), slopeMax: 0.05 } },
+      { ...groundLayer("dirt"), color: "#b89064" },
+      banded("sand", { heightMax: above(0.1) }, { color: "#dcbe8c" }),
+      banded("cliff", { slopeMin: 0.2 }, { name: "rock", color: "#9c6446" }),
+      banded("dry-grass", { heightMin: above(0.5), slopeMax: 0.05 }, { name: "scrub" }),
+      ...forPainting("cracked-earth", "road"),
     ],
+    flora: ARID,
   },
   site: {
     title: "Building site",
@@ -154,6 +190,7 @@ const LANDSCAPES = {
     },
     hasSea: false,
     layers: lowland,
+    flora: LOWLAND,
   },
   flat: {
     title: "Flat",
@@ -171,34 +208,41 @@ const LANDSCAPES = {
     hasSea: false,
     flat: true,
     layers: lowland,
+    flora: LOWLAND,
   },
-} satisfies Record<string, Landscape>;
+} satisfies Record<string, Landscape & { flora: Flora }>;
 
 /** The name of a built-in landscape. */
 export type LandscapeName = keyof typeof LANDSCAPES;
 /** The name of every landscape. */
 export const LANDSCAPE_NAMES = Object.keys(LANDSCAPES) as LandscapeName[];
 
-/** The definition of a landscape. */
-export function landscapeOf(name: LandscapeName): Landscape {
+/** The definition of a landscape, which `writeWorld` takes as a recipe. */
+export function landscapeOf(name: LandscapeName, options: LandscapeOptions = {}): Landscape {
   choice(name, "name", LANDSCAPE_NAMES);
-  const own: Landscape = LANDSCAPES[name];
-  return { ...own, shape: { ...own.shape }, layers: (above) => own.layers(callback(above, "above")) };
+  const { flora, ...own }: Landscape & { flora: Flora } = LANDSCAPES[name];
+  const { plants = false, ...changes } = object(options, "options");
+  const shape = { ...own.shape, ...changes } as Landscape["shape"];
+  const layers: Landscape["layers"] = (above) => own.layers(callback(above, "above"));
+  return {
+    ...own,
+    shape,
+    layers,
+    ...(flag(plants, "plants") && { vegetation: vegetationOf(flora, shape, own.hasSea, layers) }),
+  };
 }
 
-/**
- * Generates a landscape as an asset with surface layers.
- * @param changes They take the place of the landscape's own options.
- */
-export function makeLandscape(name: LandscapeName, changes: GenerateOptions = {}): TerrainAsset {
-  const landscape = landscapeOf(name);
-  const field = generateHeightfield({
-    base: landscape.hasSea ? undefined : 0,
-    ...landscape.shape,
-    ...object(changes, "changes"),
+/** Generates a landscape as an asset, whose surface layers name built-in materials. */
+export function makeLandscape(name: LandscapeName, options: LandscapeOptions = {}): TerrainAsset {
+  const landscape = landscapeOf(name, options);
+  const { shape, hasSea, flat, vegetation } = landscape;
+  const field = generateHeightfield({ base: hasSea ? undefined : 0, ...shape });
+  if (flat) field.heights.fill(field.seaLevel);
+  const { instances = [], ...paint } = vegetation?.grow(field) ?? {};
+  return makeTerrainAsset({
+    ...field,
+    seaLevel: hasSea ? field.seaLevel : -1,
+    surface: { layers: landscape.layers(heightsAbove(field)), ...paint },
+    layers: vegetation?.layers.map((layer, i) => ({ ...layer, instances: instances[i] ?? [] })),
   });
-  const { base = 0, height, seaLevel } = field;
-  if (landscape.flat) field.heights.fill(seaLevel);
-  const layers = landscape.layers((share) => Number((base + (seaLevel + share) * height).toFixed(2)));
-  return makeTerrainAsset({ ...field, seaLevel: landscape.hasSea ? seaLevel : -1, surface: { layers } });
 }

@@ -60,7 +60,13 @@ export function groundMaterial(
   const own = GROUND_MATERIALS[name];
   const { resolution = 512, color = own.color } = knownOptions(options, ["resolution", "color"]);
   if (!/^#[\da-f]{6}$/i.test(text(color, "color"))) refuse(color, "color", 'of the form "#rrggbb"');
-  return drawGroundMaterial(name, own.size, parseInt(color.slice(1), 16), integer(resolution, "resolution"));
+  const images = drawGroundMaterial(
+    name,
+    own.size,
+    parseInt(color.slice(1), 16),
+    integer(resolution, "resolution"),
+  );
+  return name === "cobbles" ? { ...images, regular: true } : images;
 }
 
 /** A surface layer that names a built-in material, and has its colour and size. */
@@ -83,14 +89,15 @@ const kept = new Map<string, GroundMaterialImages>();
 let lastTurn = Promise.resolve();
 
 /**
- * A `layerTexture` for `terrane/three`: the built-in material that a layer names, in the layer's colour. Each is drawn in a
+ * A `layerTexture` for `terrane/three`: the built-in material that a layer names, in the layer's colour, unless the
+ * layer has `textures` of its own. Each is drawn in a
  * task of its own, and is shared by all who ask for it.
  */
 export async function presetTextures(
-  layer: Pick<SurfaceLayer, "materialRef" | "color">,
+  layer: Pick<SurfaceLayer, "materialRef" | "color" | "textures">,
 ): Promise<GroundMaterialImages | undefined> {
   const name = groundMaterialOf(layer);
-  if (name === undefined) return undefined;
+  if (name === undefined || layer.textures) return undefined;
   const color = text(layer.color ?? GROUND_MATERIALS[name].color, "layer.color");
   const key = name + color;
   if (!kept.has(key)) await (lastTurn = lastTurn.then(nextTask));

@@ -5,6 +5,7 @@ import { defaultChunkRes } from "../../glue/mesh/chunks.js";
 import { surfaceArgs } from "../../glue/mesh/surface-values.js";
 import { generateJob, type GenerateOptions } from "../../glue/noise.js";
 import {
+  callback,
   finite,
   integer,
   knownOptions,
@@ -15,6 +16,7 @@ import {
   refuse,
 } from "../../glue/runtime/checks.js";
 import { locating, within } from "../../glue/runtime/error.js";
+import { widened, overlapOf } from "../../glue/runtime/rects.js";
 import type { Heightfield, Rect } from "../../glue/runtime/types.js";
 import {
   checkAsset,
@@ -26,11 +28,12 @@ import {
 } from "../../glue/world/assets.js";
 import { sharedOf } from "../../glue/world/files.js";
 import { homeRect } from "../../glue/world/grid.js";
-import { copyMaps, groundOf, windowOf, WORLD_MAPS } from "../../glue/world/maps.js";
+import { blankMap, copyMaps, groundOf, windowOf, WORLD_MAPS } from "../../glue/world/maps.js";
 import type { TileSummary, WorldGrid, WorldMapName, WorldShared, WorldTile } from "../../glue/world/types.js";
 import { TerrainSource } from "../source/source.js";
 import type { Pool } from "../workers/pool.js";
 import type { WorldRecipe, WriteWorldOptions } from "./types.js";
+import { growOnLeaf } from "./vegetation.js";
 
 export interface Plan extends LeafRules {
   grid: WorldGrid;
@@ -207,20 +210,36 @@ export async function recipePlan(
   const layers = landscape?.layers((share) =>
     Number((grid.base + (seaLevel + share) * grid.height).toFixed(2)),
   );
-  return {
+  const vegetation =
+    landscape?.vegetation === undefined ? undefined : object(landscape.vegetation, "vegetation");
+  // eslint-disable-next-line @typescript-eslint/unbound-method -- it is only checked here
+  if (vegetation) callback(vegetation.grow, "vegetation.grow");
+  const plan: Plan = {
     grid,
-    maps: ["heights"],
+    maps: vegetation ? ["heights", "weights", "weightLayers"] : ["heights"],
     ...dressed(
-      { seaLevel: landscape?.hasSea === false ? -1 : seaLevel, ...(layers && { surface: { layers } }) },
+      {
+        seaLevel: landscape?.hasSea === false ? -1 : seaLevel,
+        ...(layers && { surface: { layers } }),
+        layers: list(vegetation?.layers ?? [], "vegetation.layers").map(
+          (layer) => ({ ...PLAIN_LAYER, ...layer }) as TerrainLayer,
+        ),
+      },
       grid,
       options,
     ),
     async fill(leaf, own) {
-      const rect = groundOf(grid, leaf);
+      const ground = groundOf(grid, leaf);
+      const rect = vegetation ? overlapOf(widened(ground, 1), homeRect(grid)) : ground;
+      const heights = landscape?.flat
+        ? blankMap("heights", rect).fill(seaLevel)
+        : (await pool.perform(generateJob(settings, rect), own)).heights;
       if (landscape?.flat) leaf.heights.fill(seaLevel);
-      else fillHeights(grid, leaf, rect, (await pool.perform(generateJob(settings, rect), own)).heights);
+      else copyMaps({ rect, maps: { heights } }, windowOf(grid, leaf), ground, ["heights"]);
+      if (vegetation) growOnLeaf(vegetation, plan, leaf, rect, { heights, seaLevel });
     },
   };
+  return plan;
 }
 
 /** A power of two, so that whole metres lie on the lattice. By default, a slope over one cell is right to a 128th. */
