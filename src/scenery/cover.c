@@ -1,8 +1,8 @@
 /* Puts batches of points on the ground, keeps those that the rules allow, and gives them their looks. */
-#include "scenery/cover_points.h"
+#include "scenery/cover_patches.h"
 
 #include "field/view.h"
-#include "noise/simplex.h"
+#include "noise/sloped.h"
 #include "terrane/water.h"
 
 /* Adding it to a float within ±2^22 leaves the nearest whole number in the low bits. */
@@ -135,7 +135,6 @@ typedef struct footing {
   uint32_t cell[4]; /* the index of the sample at its north-west */
   v128 across[2];   /* 0 to 1 in that cell */
   v128 height, slope[2];
-  v128 fitness;
   v128 looks[2]; /* the first four bytes of the attributes, and the others */
 } footing;
 
@@ -179,10 +178,10 @@ TRN_INLINE v128 blend(const v128 north[2], const v128 south[2], v128 far, const 
                    v_products_f32(slope[TRN_X], from_corner[TRN_X], slope[TRN_Z], from_corner[TRN_Z]));
 }
 
-TRN_KERNEL void find_ground(const plot *on, size_t length, footing *feet) {
+TRN_KERNEL void find_ground(const plot *on, const trn_cover_batches *batches, footing *feet) {
   const sample *north = on->samples, *south = north + trn_rect_width(on->rect);
   v128 one = v_f32(1);
-  for (footing *end = feet + length; feet < end; feet++) {
+  for (trn_cover_points *to = batches->points, *end = to + batches->length; to < end; to++, feet++) {
     v128 heights[2][2], fitnesses[2][2], unused[2];
     v128 far = v_less_f32(one, v_add_f32(feet->across[TRN_X], feet->across[TRN_Z])), corner = v_and(far, one);
     const v128 from_corner[2] = {v_sub_f32(feet->across[TRN_X], corner),
@@ -190,7 +189,7 @@ TRN_KERNEL void find_ground(const plot *on, size_t length, footing *feet) {
     load_pairs(north, feet->cell, heights[0], fitnesses[0]);
     load_pairs(south, feet->cell, heights[1], fitnesses[1]);
     feet->height = blend(heights[0], heights[1], far, from_corner, feet->slope);
-    feet->fitness = blend(fitnesses[0], fitnesses[1], far, from_corner, unused);
+    to->fitness = blend(fitnesses[0], fitnesses[1], far, from_corner, unused);
   }
 }
 
@@ -239,25 +238,6 @@ TRN_KERNEL void mind_bounds(const plot *on, const trn_cover_batches *batches, fo
   }
 }
 
-TRN_KERNEL void make_patches(const trn_cover_rules *rules, trn_cover_box box,
-                             const trn_cover_batches *batches, footing *feet) {
-  /* A clump is about half a wave, and a wave is about two lattice edges. */
-  const trn_octave octave =
-      trn_octave_first(rules->seed, 0, (float)(0.8 / (rules->patch_size * TRN_COVER_CODES)));
-  v128 west = v_f64(box.low[TRN_X]), north = v_f64(box.low[TRN_Z]);
-  for (const trn_cover_points *from = batches->points, *end = from + batches->length; from < end;
-       from++, feet++) {
-    if (!v_any(v_and(from->wanted, v_less_f32(v_zero(), feet->fitness)))) continue;
-    v128 x = from->at[TRN_X], z = from->at[TRN_Z];
-    const trn_points points = {
-        {v_add_f64(west, v_low_f32_to_f64(x)), v_add_f64(west, v_low_f32_to_f64(v_zip_high64(x, x)))},
-        {v_add_f64(north, v_low_f32_to_f64(z)), v_add_f64(north, v_low_f32_to_f64(v_zip_high64(z, z)))}};
-    trn_octave own = octave;
-    v128 clump = sloped_smoothstep(trn_fbm(&points, &own, 1, 0), -0.2F, 0.2F).value;
-    feet->fitness = v_mul_f32(feet->fitness, v_mix_f32(v_f32(1), clump, v_f32((float)rules->patchiness)));
-  }
-}
-
 /* Byte `index` of each word, from 0 to 255. */
 TRN_INLINE v128 byte_of(v128 words, int index) {
   return v_i32_to_f32(v_right_u32(v_left32(words, 24 - 8 * index), 24));
@@ -274,7 +254,7 @@ TRN_KERNEL void dress(const trn_cover_rules *rules, const trn_cover_batches *bat
   v128 red = v_f32((float)rules->color[0]), green = v_f32((float)rules->color[1]);
   v128 blue = v_f32((float)rules->color[2]), most = v_f32(255), yaws = v_u32(0xFF00);
   for (trn_cover_points *to = batches->points, *end = to + batches->length; to < end; to++, feet++) {
-    v128 random = to->random, fitness = feet->fitness;
+    v128 random = to->random, fitness = to->fitness;
     to->wanted = v_and(to->wanted, v_less_f32(byte_of(random, 0), v_affine_f32(fitness, 256, -0.5F)));
     /* Where it thins out, cover is smaller too. */
     v128 scale = v_add_f32(least, v_mul_f32(v_mul_f32(byte_of(random, 2), fitness), spread));
@@ -374,10 +354,12 @@ trn_status trn_cover_make(trn_context *context, const trn_cover_ground *ground, 
   const double first[2] = {(double)ground->first[TRN_X] + on.rect.x0,
                            (double)ground->first[TRN_Z] + on.rect.z0};
   trn_cover_batches batches;
+  trn_patches patches = {0};
   footing *feet;
   float *places;
   uint8_t *attr;
   TRN_TRY(trn_cover_batches_begin(context, rules, codes, share, ground->step, first, &batches));
+  if (rules->patchiness > 0) TRN_TRY(trn_patches_make(context, rules, codes, &patches));
   TRN_TRY(load_samples(context, &on));
   TRN_TRY(load_levels(context, &on));
   TRN_TRY(TRN_SCRATCH(context, feet, batches.length));
@@ -385,10 +367,10 @@ trn_status trn_cover_make(trn_context *context, const trn_cover_ground *ground, 
   TRN_TRY(TRN_SCRATCH(context, attr, TRN_ATTR_STRIDE * (batches.most + 1)));
   while (trn_cover_batches_next(&batches)) {
     find_cells(&on, &batches, feet);
-    find_ground(&on, batches.length, feet);
+    find_ground(&on, &batches, feet);
     mind_water(&on, &batches, feet);
     mind_bounds(&on, &batches, feet);
-    if (rules->patchiness > 0) make_patches(rules, codes, &batches, feet);
+    if (rules->patchiness > 0) trn_patches_thin(&patches, &batches);
     dress(rules, &batches, feet);
     tilt((float)rules->align, batches.length, feet);
     cover->count = keep(&batches, feet, (float)rules->offset, places, attr, cover->count);

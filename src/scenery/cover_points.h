@@ -21,7 +21,8 @@ typedef struct trn_cover_points {
   v128 within[2]; /* codes into its square */
   v128 at[2];     /* codes into the box */
   v128 rank, random;
-  v128 wanted; /* a mask of those that are in the box and within the share */
+  v128 fitness; /* the share of such points that grow; for the caller to set */
+  v128 wanted;  /* a mask of those that are in the box and within the share */
 } trn_cover_points;
 
 typedef struct trn_cover_batches {
