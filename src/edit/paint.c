@@ -33,14 +33,14 @@ static void enter(passage *way, int side, uint8_t layer, uint8_t weight) {
   while (at < way->count && way->layers[at] != layer) at++;
   way->layers[at] = layer;
   way->count += at == way->count;
-  way->weights[side][at] = trn_min(way->weights[side][at] + weight, UINT8_MAX);
+  way->weights[side][at] += weight;
 }
 
 /* A fifth layer that is too light to be kept wears down the lightest of the four, so that light touches add
  * up until it has that one's place. It is the last. */
-static void make_room(uint8_t weights[TRN_WEIGHED_LAYERS + 1]) {
-  uint8_t *lightest = weights, *fifth = weights + TRN_WEIGHED_LAYERS;
-  for (uint8_t *other = weights; other < fifth; other++) {
+static void make_room(double weights[TRN_WEIGHED_LAYERS + 1]) {
+  double *lightest = weights, *fifth = weights + TRN_WEIGHED_LAYERS;
+  for (double *other = weights; other < fifth; other++) {
     if (*other <= *lightest) lightest = other;
   }
   if (*fifth > *lightest) return;
@@ -48,9 +48,33 @@ static void make_room(uint8_t weights[TRN_WEIGHED_LAYERS + 1]) {
   *fifth = 0;
 }
 
+static void keep_heaviest(passage *way, double *weights) {
+  while (way->count > TRN_WEIGHED_LAYERS) {
+    int lightest = 0, last = --way->count;
+    for (int i = 1; i <= last; i++) {
+      if (weights[i] <= weights[lightest]) lightest = i;
+    }
+    way->layers[lightest] = way->layers[last];
+    way->weights[TOWARDS][lightest] = way->weights[TOWARDS][last];
+    weights[lightest] = weights[last];
+  }
+}
+
+/* Rounding the running sum makes the total 255. It goes up or down by chance, as in `blend`. */
+static void round_weights(const double *exact, int count, double chance, uint8_t *weights) {
+  double total = 0, sum = 0;
+  for (int i = 0; i < count; i++) total += exact[i];
+  for (int32_t i = 0, given = 0; i < count; i++) {
+    sum += exact[i];
+    int32_t due = (int32_t)(sum / total * UINT8_MAX + 0.001 + chance * 0.998);
+    weights[i] = (uint8_t)(due - given);
+    given = due;
+  }
+}
+
 /* `bands` is what the sample would show without paint. */
 static trn_weights paint_weights(const trn_work *work, trn_weights paint, trn_mix bands, double share,
-                                 double chance, trn_tally *tally) {
+                                 double chance) {
   int32_t layer = work->brush.index;
   passage way = {0};
   for (int k = 0; k < TRN_WEIGHED_LAYERS; k++) {
@@ -62,16 +86,17 @@ static trn_weights paint_weights(const trn_work *work, trn_weights paint, trn_mi
   for (int k = 0; (bare || settled) && k < TRN_WEIGHED_LAYERS; k++)
     enter(&way, bare ? FROM : TOWARDS, bands.layers[k], bands.shares[k]);
   if (layer >= 0) enter(&way, TOWARDS, (uint8_t)layer, UINT8_MAX);
+  double exact[2 * TRN_WEIGHED_LAYERS] = {0}, total = 0;
   uint8_t weights[2 * TRN_WEIGHED_LAYERS] = {0};
-  for (int i = 0; i < way.count; i++) {
-    weights[i] = blend(way.weights[FROM][i], way.weights[TOWARDS][i], share, chance);
-    settled &= abs(weights[i] - way.weights[TOWARDS][i]) <= 2;
-  }
-  if (settled) return 0;
-  if (way.count <= TRN_WEIGHED_LAYERS) return trn_weights_arrange(way.layers, weights);
-  if (layer >= 0) make_room(weights);
-  for (int i = 0; i < way.count; i++) trn_tally_add(tally, way.layers[i], weights[i]);
-  return trn_tally_take(tally);
+  for (int i = 0; i < way.count; i++) total += way.weights[FROM][i];
+  double kept = (1 - share) * UINT8_MAX / total;
+  for (int i = 0; i < way.count; i++)
+    exact[i] = way.weights[FROM][i] * kept + way.weights[TOWARDS][i] * share;
+  if (way.count > TRN_WEIGHED_LAYERS && layer >= 0) make_room(exact);
+  keep_heaviest(&way, exact);
+  round_weights(exact, way.count, chance, weights);
+  for (int i = 0; i < way.count; i++) settled &= abs(weights[i] - way.weights[TOWARDS][i]) <= 2;
+  return settled ? 0 : trn_weights_arrange(way.layers, weights);
 }
 
 static trn_status paint_layer(const trn_work *work) {
@@ -81,7 +106,6 @@ static trn_status paint_layer(const trn_work *work) {
   trn_rect rect = work->rect;
   trn_weights *paint;
   trn_mix *bands;
-  trn_tally tally = {0};
   TRN_TRY(trn_map_of(context, asset, trn_paint_map_id(asset), &(trn_map){0}));
   TRN_TRY(TRN_SCRATCH(context, paint, trn_rect_samples(rect)));
   TRN_TRY(TRN_SCRATCH(context, bands, trn_rect_samples(rect)));
@@ -94,7 +118,7 @@ static trn_status paint_layer(const trn_work *work) {
     for (int32_t x = rect.x0; x <= rect.x1; x++, at++, i++) {
       double share = work->cover[at] * work->amount;
       if (isnan(work->view.heights[at]) || !(share > 0)) continue;
-      paint[i] = paint_weights(work, paint[i], bands[i], share, chance_at(work, x, z), &tally);
+      paint[i] = paint_weights(work, paint[i], bands[i], share, chance_at(work, x, z));
     }
   }
   return trn_weights_store(context, work->editor, asset, rect, paint);

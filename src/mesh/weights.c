@@ -136,7 +136,12 @@ trn_weights trn_tally_take(trn_tally *tally) {
 }
 
 trn_weights trn_weights_canonical(trn_weights paint) {
-  if (!trn_has_later_layers(paint)) return paint;
+  bool is_at_home = true;
+  for (int slot = 0; slot < SLOTS; slot++) {
+    uint8_t layer = trn_slot_layer(paint, slot);
+    is_at_home &= (trn_slot_weight(paint, slot) ? layer % SLOTS : layer) == slot;
+  }
+  if (is_at_home) return paint;
   trn_tally tally;
   memset(tally.used, 0, sizeof tally.used);
   add_paint(&tally, paint, 1);

@@ -1,12 +1,13 @@
 /* SURF: the layers that cover the ground, and their weights. The codec "many" is "pred" with what release
- * 0.1.0 would misread: two more flags of a layer, and the layers that the weights are for. */
-#include "field/view.h"
+ * 0.1.0 would misread: two more flags of a layer, and paint of any layers. */
+#include "base/deflate.h"
+#include "mesh/weights.h"
+#include "pack/paint.h"
 #include "pack/sections.h"
-#include "pack/weight_layers.h"
 
 enum { BOUNDS = 4, HAS_BAND = 1 << BOUNDS, PAINT_ONLY = 2 * HAS_BAND, HAS_SIZE = 4 * HAS_BAND };
-/* A piece of `weight_layers` has as many whole rows as fit in this many samples. */
-enum { PIECE_SAMPLES = 1 << 18 };
+/* A piece of paint has as many whole rows as fit in this many samples. */
+enum { PIECE_SAMPLES = 1 << 17 };
 
 /* As it lies in the file, before the layer's texts. A bound that is not stated is 0, as NaN has many forms.
  */
@@ -57,29 +58,9 @@ static trn_status take_layer(trn_section *section, trn_surface_layer *layer) {
   return trn_take_text(section, &layer->color);
 }
 
-/* Writes the weights' layers if there is a `writer`, and otherwise reads them. */
-static trn_status code_weight_layers(trn_context *context, trn_writer *writer, trn_section *section,
-                                     const trn_grid *grid, const trn_surface *surface) {
-  int32_t width = grid->resolution[TRN_X], rows = PIECE_SAMPLES / width;
-  trn_mark mark = context->scratch;
-  for (int32_t z = 0; z < grid->resolution[TRN_Z]; z += rows) {
-    trn_rect band = trn_rect_grow((trn_rect){0, z, width - 1, z + rows - 1}, grid->resolution, 0);
-    size_t start = TRN_WEIGHED_LAYERS * (size_t)z * (size_t)width,
-           length = TRN_WEIGHED_LAYERS * trn_rect_samples(band);
-    uint8_t *weights;
-    TRN_TRY(TRN_SCRATCH(context, weights, 2 * length));
-    uint8_t *layers = weights + length;
-    trn_array_read(context, surface->weights, start, length, weights);
-    if (writer) {
-      trn_array_read(context, surface->weight_layers, start, length, layers);
-      TRN_TRY(trn_put_weight_layers(writer, band, weights, layers));
-    } else {
-      TRN_TRY(trn_take_weight_layers(section, band, weights, layers));
-      trn_array_write(context, surface->weight_layers, start, length, layers);
-    }
-    trn_scratch_rewind(context, mark);
-  }
-  return TRN_OK;
+static trn_rect piece_from(const trn_grid *grid, int32_t z) {
+  int32_t width = grid->resolution[TRN_X];
+  return trn_rect_grow((trn_rect){0, z, width - 1, z + PIECE_SAMPLES / width - 1}, grid->resolution, 0);
 }
 
 bool trn_surface_is_extended(const trn_surface *surface) {
@@ -95,9 +76,25 @@ trn_status trn_put_surface(trn_writer *writer, const trn_asset *asset, size_t in
   trn_put_u32(writer, surface->layer_count);
   for (size_t i = 0; i < surface->layer_count; i++) put_layer(writer, &surface->layers[i]);
   if (!surface->weights.handle) return TRN_OK;
-  TRN_TRY(trn_put_pixels(writer, &asset->field.grid, surface->weights, TRN_WEIGHED_LAYERS));
-  if (!surface->weight_layers.handle) return TRN_OK;
-  return code_weight_layers(writer->sink.context, writer, NULL, &asset->field.grid, surface);
+  const trn_grid *grid = &asset->field.grid;
+  uint8_t is_of_any = surface->weight_layers.handle != 0;
+  if (trn_surface_is_extended(surface)) trn_put(writer, &is_of_any, 1);
+  if (!is_of_any) return trn_put_pixels(writer, grid, surface->weights, TRN_WEIGHED_LAYERS);
+  for (int32_t z = 0; z < grid->resolution[TRN_Z]; z = piece_from(grid, z).z1 + 1)
+    TRN_TRY(trn_put_paint(writer, surface, grid->resolution, piece_from(grid, z)));
+  return TRN_OK;
+}
+
+static trn_status take_weights(trn_section *section, const trn_grid *grid, trn_surface *surface) {
+  uint8_t is_of_any = 0;
+  if (is_extended(section)) TRN_TRY(trn_take(section, &is_of_any, 1));
+  if (is_of_any > 1) return trn_section_refuse(section, "has an unknown form of paint");
+  if (!is_of_any) return trn_take_pixels(section, grid, TRN_WEIGHED_LAYERS, &surface->weights);
+  TRN_TRY(trn_section_can_hold(section, (double)trn_grid_samples(grid), TRN_DEFLATE_EXPANSION));
+  TRN_TRY(trn_weights_create(section->context, trn_grid_samples(grid), surface));
+  for (int32_t z = 0; z < grid->resolution[TRN_Z]; z = piece_from(grid, z).z1 + 1)
+    TRN_TRY(trn_take_paint(section, surface, grid->resolution, piece_from(grid, z)));
+  return TRN_OK;
 }
 
 trn_status trn_take_surface(trn_section *section, trn_asset *asset) {
@@ -111,9 +108,5 @@ trn_status trn_take_surface(trn_section *section, trn_asset *asset) {
   *surface = (trn_surface){layers, count};
   asset->surface = surface;
   for (size_t i = 0; i < count; i++) TRN_TRY(take_layer(section, &layers[i]));
-  if (section->at == section->end) return TRN_OK;
-  TRN_TRY(trn_take_pixels(section, &asset->field.grid, TRN_WEIGHED_LAYERS, &surface->weights));
-  if (section->at == section->end || !is_extended(section)) return TRN_OK;
-  TRN_TRY(trn_array_create(section->context, TRN_U8, surface->weights.length, &surface->weight_layers));
-  return code_weight_layers(section->context, NULL, section, &asset->field.grid, surface);
+  return section->at == section->end ? TRN_OK : take_weights(section, &asset->field.grid, surface);
 }

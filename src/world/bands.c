@@ -5,9 +5,9 @@
 #include "base/simd.h"
 #include "mesh/weights.h"
 #include "pack/block.h"
+#include "pack/paint.h"
 #include "pack/plane.h"
 #include "pack/records.h"
-#include "pack/weight_layers.h"
 #include "terrane/water.h"
 #include "world/files.h"
 
@@ -276,11 +276,11 @@ trn_status trn_tile_map_is_blank(trn_context *context, const trn_world_lattice *
                                  const trn_world_tile *tile, int map, bool *is_blank) {
   *is_blank = !tile->maps[map].handle;
   if (*is_blank || map == TRN_TILE_HEIGHTS) return TRN_OK;
-  if (map == TRN_TILE_WEIGHT_LAYERS) {
-    *is_blank = trn_names_first_layers(context, tile->maps[map]);
-    if (*is_blank) return TRN_OK;
-    /* They say nothing without weights. */
-    map = TRN_TILE_WEIGHTS;
+  /* Paint is in the one section or in the other. */
+  if (map >= TRN_TILE_WEIGHTS) {
+    *is_blank = trn_names_first_layers(context, tile->maps[TRN_TILE_WEIGHT_LAYERS]) ==
+                (map == TRN_TILE_WEIGHT_LAYERS);
+    if (*is_blank || map == TRN_TILE_WEIGHT_LAYERS) return TRN_OK;
   }
   void *samples;
   size_t count = trn_tile_samples(lattice), same = 0;
@@ -295,18 +295,21 @@ trn_status trn_tile_map_is_blank(trn_context *context, const trn_world_lattice *
   return TRN_OK;
 }
 
+static trn_surface paint_of(const trn_world_tile *tile) {
+  return (trn_surface){.weights = tile->maps[TRN_TILE_WEIGHTS],
+                       .weight_layers = tile->maps[TRN_TILE_WEIGHT_LAYERS]};
+}
+
 static trn_status put_samples(trn_writer *writer, const trn_world_lattice *lattice,
                               const trn_world_tile *tile, int map, trn_rect band) {
   trn_context *context = writer->sink.context;
   size_t count = trn_rect_samples(band), channels = TRN_MAP_SHAPES[map].channels;
+  const trn_surface paint = paint_of(tile);
+  if (map == TRN_TILE_WEIGHT_LAYERS)
+    return trn_put_paint(writer, &paint, (int32_t[]){band.x1 + 1, band.x1 + 1}, band);
   void *samples;
   TRN_TRY(trn_tile_map_load(context, lattice, tile, map, band, (void *)&samples));
   if (map == TRN_TILE_WATER) return put_water(writer, lattice, count, samples);
-  if (map == TRN_TILE_WEIGHT_LAYERS) {
-    uint8_t *weights;
-    TRN_TRY(trn_tile_map_load(context, lattice, tile, TRN_TILE_WEIGHTS, band, &weights));
-    return trn_put_weight_layers(writer, band, weights, samples);
-  }
   if (channels > 1) return put_pixels(writer, band, channels, samples);
   if (map != TRN_TILE_HEIGHTS) return trn_put_records(writer, samples, count, 1);
   trn_heights_to_lattice(lattice, samples, count, samples);
@@ -350,17 +353,23 @@ trn_status trn_put_map(trn_writer *writer, const trn_world_lattice *lattice, con
 static trn_status take_samples(trn_section *section, const trn_world_lattice *lattice,
                                const trn_world_tile *tile, int map, trn_rect band, void *samples) {
   size_t count = trn_rect_samples(band), channels = TRN_MAP_SHAPES[map].channels;
+  const trn_surface paint = paint_of(tile);
+  if (map == TRN_TILE_WEIGHT_LAYERS)
+    return trn_take_paint(section, &paint, (int32_t[]){band.x1 + 1, band.x1 + 1}, band);
   if (map == TRN_TILE_HEIGHTS) return take_heights(section, lattice, band, samples);
   if (map == TRN_TILE_WATER) return take_water(section, lattice, count, samples);
-  if (map == TRN_TILE_WEIGHT_LAYERS) {
-    uint8_t *weights;
-    if (!tile->maps[TRN_TILE_WEIGHTS].handle)
-      return trn_section_refuse(section, "names layers for no weights");
-    TRN_TRY(trn_tile_map_load(section->context, lattice, tile, TRN_TILE_WEIGHTS, band, &weights));
-    return trn_take_weight_layers(section, band, weights, samples);
-  }
   return channels > 1 ? take_pixels(section, band, channels, samples)
                       : trn_take_records(section, samples, count, 1);
+}
+
+/* Its bands go straight into both of its maps. */
+static trn_status make_paint(trn_section *section, const trn_world_lattice *lattice, trn_world_tile *tile) {
+  trn_surface paint;
+  if (tile->maps[TRN_TILE_WEIGHTS].handle) return trn_section_refuse(section, "has paint that WGHT has too");
+  TRN_TRY(trn_weights_create(section->context, trn_tile_samples(lattice), &paint));
+  tile->maps[TRN_TILE_WEIGHTS] = paint.weights;
+  tile->maps[TRN_TILE_WEIGHT_LAYERS] = paint.weight_layers;
+  return TRN_OK;
 }
 
 trn_status trn_take_map(trn_section *section, const trn_world_lattice *lattice, trn_world_tile *tile,
@@ -374,6 +383,7 @@ trn_status trn_take_map(trn_section *section, const trn_world_lattice *lattice, 
   if (bands == 0 || bands > MOST_BANDS || (bands & (bands - 1)) != 0)
     return trn_section_refuse(section, "must have 1, 2, 4, 8 or 16 bands");
   TRN_TRY(trn_scratch(context, trn_tile_samples(lattice), bytes, &samples));
+  if (map == TRN_TILE_WEIGHT_LAYERS) TRN_TRY(make_paint(section, lattice, tile));
   trn_mark mark = context->scratch;
   for (uint32_t i = 0; i < bands; i++) {
     trn_rect band = band_rect(lattice, bands, i);
@@ -385,7 +395,8 @@ trn_status trn_take_map(trn_section *section, const trn_world_lattice *lattice, 
     if (section->at - from != length) return trn_section_refuse(section, "has a band of the wrong length");
     trn_scratch_rewind(context, mark);
   }
-  TRN_TRY(trn_tile_map_store(context, lattice, tile, map, trn_tile_whole(lattice), samples));
+  if (map != TRN_TILE_WEIGHT_LAYERS)
+    TRN_TRY(trn_tile_map_store(context, lattice, tile, map, trn_tile_whole(lattice), samples));
   trn_scratch_rewind(context, start);
   return TRN_OK;
 }

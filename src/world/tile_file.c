@@ -7,7 +7,7 @@ static const trn_container_kind TILE = {"\x89TRT\r\n\x1a\n", "tile"};
 enum { PLACE, CHILDREN, FIRST_PART, INSTANCES = FIRST_PART + TRN_TILE_MAPS, KIND_COUNT };
 static const trn_section_kind KINDS[KIND_COUNT] = {
     {"TILE", "none"}, {"KIDS", "none"}, {"HGHT", "wide"}, {"HOLE", "defl"}, {"COLR", "pred"},
-    {"BIOM", "defl"}, {"WATR", "defl"}, {"WGHT", "pred"}, {"WLYR", "defl"}, {"INST", "cols"},
+    {"BIOM", "defl"}, {"WATR", "defl"}, {"WGHT", "pred"}, {"WLYR", "many"}, {"INST", "cols"},
 };
 
 typedef struct place_record {
@@ -68,7 +68,7 @@ trn_status trn_world_tile_encode(trn_context *context, const trn_world_lattice *
   } else {
     work.change.parts = UINT32_MAX;
   }
-  /* The layers are coded by way of the weights, and are left out with them. */
+  /* WLYR holds the weights too, so a change of either may move them from one section to the other. */
   const uint32_t paint = 1U << TRN_TILE_WEIGHTS | 1U << TRN_TILE_WEIGHT_LAYERS;
   if (work.change.parts & paint) work.change.parts |= paint;
   begin(&work.writer, PLACE);

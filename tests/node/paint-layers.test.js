@@ -111,12 +111,18 @@ test("a fifth layer takes the lightest one's place, and light touches get there 
   const editor = editorFor(context, dressed(flat(3)));
   editor.write(paintArrays(9, () => four));
   editor.apply({ ...HARD, layer: 13, strength: 0.2 });
-  assert.deepEqual(pairsAt(editor.asset.surface, 4), [
+  // The 16 that the lightest would have had is shared out.
+  const kept = [
     [5, 80],
     [6, 64],
     [7, 44],
     [13, 51],
-  ]);
+  ];
+  near(
+    pairsAt(editor.asset.surface, 4).flat(),
+    kept.flatMap(([layer, weight]) => [layer, (weight * 255) / 239]),
+    0.99,
+  );
   editor.undo();
   for (let seed = 0; seed < 50; seed++) editor.apply({ ...HARD, layer: 13, strength: 0.02, seed });
   // 1 - 0.98 ** 50 is 0.64, less what it took to wear the lightest down.
@@ -129,6 +135,7 @@ test("equal paint has equal bytes, and paint of the first four layers has no wei
     paintIn(surface),
     paintArrays(heights.length, (i) => pairsAt(surface, i)),
   );
+  assert.deepEqual(new Set(Array.from(heights, (_, i) => sum(weightsAt(surface, i)))), new Set([0, 255]));
   const reversed = (bytes) => bytes.map((_, i) => bytes[i ^ 3]);
   const shuffled = { weights: reversed(surface.weights), weightLayers: reversed(surface.weightLayers) };
   assert.deepEqual(
@@ -265,11 +272,11 @@ test("a plain reader finds a patch's weights with their layers", (context) => {
 
 test("a file keeps any surface exactly, and has the new codec only if it needs it", (context) => {
   const random = seeded(8);
-  // The last has two pieces of weightLayers.
+  // The last has two pieces of paint.
   for (const [columns, rows] of [
     [2, 2],
     [19, 7],
-    [16385, 17],
+    [16385, 9],
   ]) {
     const asset = dressed(makeField(columns, rows, () => 0));
     if (columns > 99)
@@ -283,6 +290,16 @@ test("a file keeps any surface exactly, and has the new codec only if it needs i
     if (columns < 99) assert.deepEqual(readTerrane(file).surface, asset.surface);
     const asOld = withSection(file, "SURF", (section) => (section.codec = "pred"));
     throwsCode(() => unpackTerrain(asOld), "terrane_corrupt");
+  }
+  // The brush's weights sum to 255, and those that were written need not.
+  const brushed = painted(49, 33, 60);
+  for (const weights of [
+    brushed.surface.weights,
+    brushed.surface.weights.map((weight) => Math.ceil(weight / 2)),
+  ]) {
+    const file = packTerrain({ ...brushed, surface: { ...brushed.surface, weights } });
+    for (const { surface } of [readTerrane(file), unpackTerrain(file)])
+      assert.deepEqual(surface, { ...brushed.surface, weights });
   }
   const layers = [..."abcd"].map((name) => ({ name })).concat({ name: "snow", auto: { heightMin: 90 } });
   const editor = editorFor(context, dressed(flat(9), layers));

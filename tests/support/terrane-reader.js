@@ -1,6 +1,7 @@
 /** A plain reader of .terrane files that follows docs/reference/format.md and shares nothing with the library. */
 import assert from "node:assert/strict";
 import { inflateRawSync } from "node:zlib";
+import { paintArrays } from "./paint.js";
 import { readBlock } from "./terrane-block.js";
 import { Cursor, splitSections } from "./terrane-container.js";
 
@@ -155,42 +156,72 @@ function readSurfaceLayer(cursor) {
   };
 }
 
-/** One piece of the layers that weights are for, in rows of `width` samples. */
-export function readWeightLayers(cursor, weights, width) {
-  const [planes, count, last] = [inflateRawSync(cursor.sized()), weights.length / 4, [0, 1, 2, 3]];
-  assert.equal(planes.length, weights.length);
-  const layers = [];
-  for (const [i, weight] of weights.entries()) {
-    const [slot, north] = [i % 4, i - 4 * width];
-    const guess = weight === 0 ? slot : weights[north] > 0 ? layers[north] : last[slot];
-    layers.push((guess + planes[slot * count + (i >> 2)]) % 256);
-    if (weight > 0) last[slot] = layers[i];
+/** One piece of paint, as `weights` and `weightLayers`. */
+export function readPaint(cursor, width, rows) {
+  const kinds = inflateRawSync(cursor.sized());
+  const [length, values] = [cursor.u32(), new Cursor(inflateRawSync(cursor.sized()))];
+  assert.deepEqual([kinds.length, values.left], [width * rows, length]);
+  const samples = [];
+  const pairsOf = ({ weights, weightLayers }) =>
+    Array.from(weights, (weight, slot) => [weightLayers[slot], weight]).filter(([, weight]) => weight > 0);
+  const near = (x, z) => {
+    const pairs = x >= 0 && x < width && z >= 0 ? pairsOf(samples[z * width + x]) : [];
+    return pairs.length > 0 ? pairs : undefined;
+  };
+  const weightIn = (pairs, layer) =>
+    pairs.reduce((sum, pair) => sum + (pair[0] === layer ? pair[1] : 0), 0) % 256;
+  for (const [i, kind] of kinds.entries()) {
+    if (kind === 11) {
+      samples.push({
+        weights: values.take(4),
+        weightLayers: values.take(4).map((byte, slot) => byte ^ slot),
+      });
+      continue;
+    }
+    const [x, z] = [i % width, Math.floor(i / width)];
+    const west = near(x - 1, z) ?? near(x, z - 1) ?? [];
+    const north = near(x, z - 1) ?? west;
+    const [northWest, northEast] = [near(x - 1, z - 1) ?? north, near(x + 1, z - 1) ?? north];
+    const known = kind === 0 ? [] : [...new Set([...west, ...north].map(([layer]) => layer))];
+    const guesses = known.map((layer) => {
+      const slope = weightIn(northEast, layer) - weightIn(northWest, layer);
+      return Math.min(Math.max(weightIn(west, layer) + Math.ceil(slope / 2), 0), 255);
+    });
+    const pairs = Array.from({ length: kind === 0 ? 0 : (kind - 1) % 5 }, () => [...values.take(2)]);
+    const implied = kind < 6 ? guesses.indexOf(Math.max(...guesses)) : -1;
+    known.forEach((layer, k) => k !== implied && pairs.push([layer, (guesses[k] + values.take(1)[0]) % 256]));
+    if (implied >= 0) pairs.push([known[implied], pairs.reduce((rest, [, weight]) => rest - weight, 255)]);
+    samples.push(paintArrays(1, () => pairs));
   }
-  return layers;
+  assert.equal(values.left, 0);
+  const all = (key) => samples.flatMap((sample) => [...sample[key]]);
+  return { weights: all("weights"), weightLayers: all("weightLayers") };
 }
 
-function readSurface(cursor, shape, met) {
+function readSurface(cursor, codec, shape, met) {
   const layers = Array.from({ length: cursor.u32() }, () => readSurfaceLayer(cursor));
   if (cursor.left === 0) return { layers };
-  const planes = [0, 1, 2, 3].map(() => readPlane(cursor, shape, met));
-  const weights = Uint8Array.from({ length: 4 * planes[0].length }, (_, i) => planes[i % 4][i >> 2]);
-  if (cursor.left === 0) return { layers, weights };
-  const [weightLayers, piece] = [
-    new Uint8Array(weights.length),
-    4 * shape[0] * Math.floor(2 ** 18 / shape[0]),
-  ];
-  for (let at = 0; at < weights.length; at += piece)
-    weightLayers.set(readWeightLayers(cursor, weights.subarray(at, at + piece), shape[0]), at);
-  return { layers, weights, weightLayers };
+  if (codec === "pred" || cursor.take(1)[0] === 0) {
+    const planes = [0, 1, 2, 3].map(() => readPlane(cursor, shape, met));
+    return {
+      layers,
+      weights: Uint8Array.from({ length: 4 * planes[0].length }, (_, i) => planes[i % 4][i >> 2]),
+    };
+  }
+  const [pieces, rows] = [[], Math.floor(2 ** 17 / shape[0])];
+  for (let z = 0; z < shape[1]; z += rows)
+    pieces.push(readPaint(cursor, shape[0], Math.min(rows, shape[1] - z)));
+  const all = (key) => Uint8Array.from(pieces.flatMap((piece) => piece[key]));
+  return { layers, weights: all("weights"), weightLayers: all("weightLayers") };
 }
 
-function readKnownSection(tag, cursor, asset, met, images) {
+function readKnownSection(tag, codec, cursor, asset, met, images) {
   const shape = [asset.resolution, asset.resolutionZ];
   const samples = shape[0] * shape[1];
   if (tag === "GRID") Object.assign(asset, readGrid(cursor));
   if (tag === "HGHT") asset.heights = Float32Array.from(readPlane(cursor, shape, met), heightOf);
   if (tag === "HOLE") asset.holes = readList(cursor, samples);
-  if (tag === "SURF") asset.surface = readSurface(cursor, shape, met);
+  if (tag === "SURF") asset.surface = readSurface(cursor, codec, shape, met);
   if (tag === "SOIL") asset.soil = readList(cursor, cursor.u32());
   if (tag === "LAYR") asset.layers.push(readLayer(cursor));
   if (tag === "IMAG") images.push(...readMany(cursor, () => Uint8Array.from(cursor.sized())));
@@ -223,7 +254,7 @@ export function readTerrane(file, met = new Set()) {
     if (Object.hasOwn(CODECS, tag)) {
       if (tag !== "SURF" || codec !== "many") assert.equal(codec, CODECS[tag]);
       const cursor = new Cursor(payload);
-      readKnownSection(tag, cursor, asset, met, images);
+      readKnownSection(tag, codec, cursor, asset, met, images);
       assert.equal(cursor.left, 0, `bytes left in ${tag}`);
     } else {
       assert.equal(flags & 1, 0, `${tag} is required`);

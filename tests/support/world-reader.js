@@ -1,7 +1,7 @@
 /** A plain reader of worlds that follows docs/reference/world-format.md and shares nothing with the library. */
 import assert from "node:assert/strict";
 import { Cursor, splitSections } from "./terrane-container.js";
-import { readList, readPlane, readTerrane, readWeightLayers } from "./terrane-reader.js";
+import { readList, readPaint, readPlane, readTerrane } from "./terrane-reader.js";
 
 export const MANIFEST_SIGNATURE = Buffer.from("895452570d0a1a0a", "hex");
 export const TILE_SIGNATURE = Buffer.from("895452540d0a1a0a", "hex");
@@ -152,12 +152,7 @@ export function readTile(file, { tileCells, bias }, met = new Set()) {
     met.add(`${bands} bands`);
     tile[name] = times(bands, (i) => {
       const [band, rows] = [new Cursor(cursor.sized()), tileCells / bands + Number(i === bands - 1)];
-      const values = readBand(
-        band,
-        side * rows,
-        () => readPlane(band, [side, rows], met),
-        (side * i * tileCells) / bands,
-      );
+      const values = readBand(band, side * rows, () => readPlane(band, [side, rows], met));
       assert.equal(band.left, 0);
       return values;
     }).flat(2);
@@ -189,9 +184,10 @@ export function readTile(file, { tileCells, bias }, met = new Set()) {
       const planes = times(4, plane);
       return times(count, (i) => planes.map((each) => each[i]));
     }),
-    "WLYR defl": banded("weightLayers", (band, count, _, first) =>
-      readWeightLayers(band, tile.weights.slice(4 * first, 4 * (first + count)), side),
-    ),
+    "WLYR many"(cursor) {
+      banded("paint", (band, count) => readPaint(band, side, count / side))(cursor);
+      for (const key of ["weights", "weightLayers"]) tile[key] = tile.paint.flatMap((band) => band[key]);
+    },
     "INST cols"(cursor) {
       while (cursor.left > 0) tile.instances.push(...readInstances(cursor, bias));
     },
