@@ -15,6 +15,10 @@ trn_status trn_deflate(trn_context *context, const uint8_t *bytes, size_t length
 trn_status trn_deflate_at(trn_context *context, int level, const uint8_t *bytes, size_t length,
                           uint8_t **packed, size_t *packed_length);
 
+/* The same with no matches but runs of one byte, which is quicker and smaller for noisy residuals. */
+trn_status trn_deflate_runs(trn_context *context, const uint8_t *bytes, size_t length, uint8_t **packed,
+                            size_t *packed_length);
+
 typedef enum trn_inflate_outcome {
   TRN_INFLATED,
   TRN_INFLATE_BAD_DATA,

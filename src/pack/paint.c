@@ -3,6 +3,7 @@
  * layers. Planes of slots would break wherever two layers meet, and take twice the room. */
 #include "pack/paint.h"
 
+#include "base/deflate.h"
 #include "base/simd.h"
 #include "mesh/weights.h"
 #include "pack/records.h"
@@ -98,6 +99,14 @@ TRN_KERNEL uint8_t *put_row(const trn_weights *row, const trn_weights *above, si
   return values;
 }
 
+/* As `trn_put_records` would, of single bytes. */
+static trn_status put_stream(trn_writer *writer, const uint8_t *bytes, size_t length) {
+  uint8_t *packed;
+  TRN_TRY(trn_deflate_runs(writer->sink.context, bytes, length, &packed, &length));
+  trn_put_sized(writer, packed, length);
+  return writer->sink.status;
+}
+
 trn_status trn_put_paint(trn_writer *writer, const trn_surface *surface, const int32_t resolution[2],
                          trn_rect band) {
   trn_context *context = writer->sink.context;
@@ -111,9 +120,9 @@ trn_status trn_put_paint(trn_writer *writer, const trn_surface *surface, const i
   uint8_t *values = kinds + count, *end = values;
   for (size_t at = 0; at < count; at += width)
     end = put_row(paint + at, at > 0 ? paint + at - width : NULL, width, kinds + at, end);
-  TRN_TRY(trn_put_records(writer, kinds, count, 1));
+  TRN_TRY(put_stream(writer, kinds, count));
   trn_put_u32(writer, (size_t)(end - values));
-  TRN_TRY(trn_put_records(writer, values, (size_t)(end - values), 1));
+  TRN_TRY(put_stream(writer, values, (size_t)(end - values)));
   trn_scratch_rewind(context, mark);
   return TRN_OK;
 }
