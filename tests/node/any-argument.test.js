@@ -10,7 +10,7 @@ import { seeded } from "../support/random.js";
 /** Places where even NaN and a symbol may pass: questions whose answer is no, and what a call has no need to read. */
 const UNREAD = new RegExp(
   [
-    /^(isValidRect|SoilLibrary.has|Terrain.inside|\w+.(partOf|tileOf)) /,
+    /^(isValidRect|SoilLibrary.has|Terrain.inside|\w+.(partOf|tileOf)) |\.instanceOf 0/,
     /^(init|colliderTriangles|TerrainQuery|StreamObject.update\w*) 0|^bakeLayerChunk#2 1|^instance\w+.\(\) 3/,
     /^\w+Object.(clone 0|copy 1)|^(terrain|createDemSource).attach 0\.|^createZoomMap.* 0.(body|frame)\./,
     /^openTerrain.update 0.y|\.(inPlace|id|lined|heightmap.(band|onNote))$/,
@@ -20,7 +20,7 @@ const UNREAD = new RegExp(
     .join("|"),
 );
 /** A three.js object can be drawn again, and Rapier's events may name a collider that has gone. */
-const OUTLIVES = /^\w+Object\.|\.(partOf|tileOf)$/;
+const OUTLIVES = /^\w+Object\.|\.(partOf|tileOf|instanceOf)$/;
 
 const metBefore = new Set();
 

@@ -31,7 +31,7 @@ function editsOf(editor, random, regrids = true) {
     () => editor.setRange({ base: asset.base - 1, height: asset.height + 3 }),
     () => editor.set({ holes: random() < 0.3 ? null : speckles(asset.heights.length) }),
     () => editor.set({ heights: asset.heights.map((height, i) => (i % 97 ? height : height / 2)) }),
-    () => editor.set({ colors: null, water: null }),
+    () => editor.set({ colors: null, water: null, instanceMoves: null }),
     () => editor.set({ biome: null, biomeNames: ["bare"] }),
     () => editor.set({ layers: asset.layers.map((layer) => ({ ...layer })).reverse() }),
     () => editor.set({ surface: random() < 0.3 ? null : { layers: [{ name: "sand" }, { name: "clay" }] } }),
