@@ -145,7 +145,7 @@ trn_status trn_grove_put_places(trn_context *context, trn_grove *grove, size_t s
   return TRN_OK;
 }
 
-trn_status trn_places_load(trn_context *context, const trn_placed_set *set, trn_places *loaded) {
+static trn_status load_places(trn_context *context, const trn_placed_set *set, trn_places *loaded) {
   *loaded = (trn_places){set->count, {set->origin[TRN_X], set->origin[TRN_Z]}};
   if (set->count == 0) return TRN_OK;
   TRN_TRY(trn_array_expect(context, "places", set->places, set->count, TRN_PLACE_STRIDE, "instance"));
@@ -163,7 +163,7 @@ static trn_status put_unweighted(trn_context *context, trn_grove *grove, size_t 
 
 trn_status trn_grove_put(trn_context *context, trn_grove *grove, size_t slot, const trn_placed_set *set) {
   trn_places loaded;
-  TRN_TRY(trn_places_load(context, set, &loaded));
+  TRN_TRY(load_places(context, set, &loaded));
   return put_unweighted(context, grove, slot, &loaded);
 }
 

@@ -58,7 +58,6 @@ typedef struct trn_places {
   uint8_t *attr;
 } trn_places;
 
-trn_status trn_places_load(trn_context *context, const trn_placed_set *set, trn_places *loaded);
 trn_status trn_grove_put_places(trn_context *context, trn_grove *grove, size_t slot, const trn_places *from);
 
 /* Sets all of a choice but its instances and its margin. */

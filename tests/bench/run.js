@@ -36,6 +36,8 @@ const SUITES = [
   "unpack",
   "scaling",
   "instances",
+  "plants",
+  "forest",
   "fill",
   "soil",
   "solid-noise",

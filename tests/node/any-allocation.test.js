@@ -7,6 +7,7 @@ import { core } from "../../dist/glue/runtime/core.js";
 import { module as model } from "../../dist/glue/model.js";
 import { core as planet } from "../../dist/glue/planet/module.js";
 import { loadQuadtree, module as quadtree } from "../../dist/glue/pyramid/module.js";
+import { core as scenery } from "../../dist/glue/scenery/module.js";
 import { core as soil } from "../../dist/glue/soil/module.js";
 import { CALLS } from "../support/api/calls.js";
 import { asset } from "../support/api/inputs.js";
@@ -20,6 +21,7 @@ const MODULES = [
   { name: "soil", failAllocation: soil().exports.fail_allocation, failures: 0, least: 50 },
   { name: "planet", failAllocation: planet().exports.fail_allocation, failures: 0, least: 50 },
   { name: "model", failAllocation: model().exports.fail_allocation, failures: 0, least: 50 },
+  { name: "scenery", failAllocation: scenery().exports.fail_allocation, failures: 0, least: 50 },
   { name: "quadtree", failAllocation: quadtree().exports.fail_allocation, failures: 0, least: 10 },
 ];
 

@@ -8,9 +8,6 @@
  * instances whose rank is at most s are an evenly spread share s of all. */
 enum { TRN_PLACE_STRIDE = 4 };
 
-/* In a sample, an instance stands for 2 ^ (its last attribute / TRN_WEIGHT_STEPS) instances. */
-enum { TRN_WEIGHT_STEPS = 16 };
-
 typedef struct trn_placed_set {
   size_t count;
   double origin[2]; /* x and z, in metres */

@@ -6,10 +6,12 @@
 #include "terrane/bake.h"
 #include "terrane/camera.h"
 #include "terrane/scenery.h"
+#include "terrane/world.h"
 
 enum {
   TRN_MOST_PLANT_MESHES = 9,
   TRN_FARTHEST_COVER = 512, /* metres */
+  TRN_WEIGHT_STEPS = 16,    /* a drawn instance stands for 2 ^ (its last attribute / this) */
   TRN_BATCH_ROW = 1024,     /* the arrays of a batch have room for a multiple of this many instances */
 };
 
@@ -56,16 +58,20 @@ trn_status trn_grove_put(trn_context *context, trn_grove *grove, size_t slot, co
 trn_status trn_grove_put_chunk(trn_context *context, trn_grove *grove, size_t slot,
                                const trn_selection *chunk);
 
-/* The ground under a sample of instances. Its middle is their origin. */
-typedef struct trn_sampled_ground {
-  trn_field field;
+/* One layer's instances on a world's tile. */
+typedef struct trn_planted_tile {
+  trn_field field;  /* the tile's ground, placed by its origin */
   trn_array water;  /* as in `trn_asset` */
   double sea_level; /* normalised; -1 for no sea */
-} trn_sampled_ground;
+  trn_tile_layer layer;
+  double zero[2], metres[2]; /* where the codes 0 of x and z lie, and from one code to the next */
+  double steps;              /* as in `trn_world_lattice` */
+} trn_planted_tile;
 
-/* A set from `trn_world_plants`, with stand-ins for those that it leaves out. */
-trn_status trn_grove_put_sample(trn_context *context, trn_grove *grove, size_t slot,
-                                const trn_placed_set *sample, const trn_sampled_ground *ground);
+/* All of a leaf's instances; or a parent's sample of the child in `quarter`, with stand-ins for the others.
+ */
+trn_status trn_grove_put_tile(trn_context *context, trn_grove *grove, size_t slot,
+                              const trn_planted_tile *tile, int32_t quarter);
 void trn_grove_remove(trn_context *context, trn_grove *grove, size_t slot);
 
 /* ---- Choosing ---- */

@@ -5,7 +5,6 @@
 
 #include "terrane/bake.h"
 #include "terrane/quadtree.h"
-#include "terrane/scenery.h"
 
 typedef struct trn_tile_ground {
   trn_array heights; /* F32; none if the tile is not in memory */
@@ -63,11 +62,6 @@ trn_status trn_world_tally(trn_context *context, const trn_instance_area *area,
 trn_status trn_world_instancing(trn_context *context, const trn_instance_area *area,
                                 const trn_placed_instances *layer, const trn_mesh *proto,
                                 trn_instancing *instancing);
-/* Those in the area, with an origin of 0. Each one's last attribute is its weight in a parent's sample, and
- * `share` is the least share of the leaves' instances that they are. `quarters` is as in `trn_tile_layer`. */
-trn_status trn_world_plants(trn_context *context, const trn_instance_area *area,
-                            const trn_placed_instances *layer, trn_array quarters, trn_placed_set *set,
-                            double *share);
 /* As `trn_bake_colliders`, with a collider for each layer. */
 trn_status trn_world_colliders(trn_context *context, const trn_instance_area *area,
                                const trn_placed_instances *layers, const trn_collider *colliders,

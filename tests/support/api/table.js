@@ -19,6 +19,7 @@ import { INSTANCES } from "./instances.js";
 import { archive, MAPLIBRE_ADAPTER, PYRAMIDS } from "./maps.js";
 import { PLAIN } from "./plain.js";
 import { PLANET } from "./planet.js";
+import { PLANTS } from "./plants.js";
 import { SOIL } from "./soil.js";
 import { WORLD_FILES } from "./world-files.js";
 import { DESCRIBE_WORLD } from "./world-reading.js";
@@ -39,6 +40,7 @@ export const TABLE = {
     ...HANDLES,
     ...EDITOR,
     ...INSTANCES,
+    ...PLANTS,
     ...PYRAMIDS,
     ...WORLD_FILES,
     openWorld: OPEN_WORLD,

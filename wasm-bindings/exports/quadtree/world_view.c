@@ -1,5 +1,4 @@
 #include "asset_values.h"
-#include "scenery_values.h"
 #include "tile_values.h"
 
 #include "terrane/world_view.h"
@@ -129,17 +128,6 @@ CALL(world_instancing) {
   give_array(instancing.colors);
   give_numbers(instancing.min, 3);
   give_numbers(instancing.max, 3);
-  return TRN_OK;
-}
-
-CALL(world_plants) {
-  trn_instance_area area = take_area();
-  trn_placed_instances layer = take_placed();
-  trn_placed_set set;
-  double share;
-  TRN_TRY(trn_world_plants(context, &area, &layer, take_array(), &set, &share));
-  give_placed_set(&set);
-  give_number(share);
   return TRN_OK;
 }
 

@@ -53,15 +53,20 @@ CALL(grove_put) {
   return trn_grove_put(context, grove, slot, &set);
 }
 
-CALL(grove_put_sample) {
+CALL(grove_put_tile) {
   trn_grove *grove = take_pointer();
   size_t slot = (size_t)take_int();
-  trn_placed_set set = take_placed_set();
-  trn_sampled_ground ground;
-  TRN_TRY(take_field(context, &ground.field));
-  ground.water = take_array();
-  ground.sea_level = take_number();
-  return trn_grove_put_sample(context, grove, slot, &set, &ground);
+  trn_planted_tile tile = {0};
+  TRN_TRY(take_field(context, &tile.field));
+  tile.water = take_array();
+  tile.sea_level = take_number();
+  tile.layer.pos = take_array();
+  tile.layer.attr = take_array();
+  tile.layer.quarters = take_array();
+  take_numbers(tile.zero, 2);
+  take_numbers(tile.metres, 2);
+  tile.steps = take_number();
+  return trn_grove_put_tile(context, grove, slot, &tile, take_int());
 }
 
 CALL(grove_put_chunk) {

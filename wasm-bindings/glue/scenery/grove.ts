@@ -7,6 +7,8 @@ import { finite, object, refuse } from "../runtime/checks.js";
 import type { Argument } from "../runtime/host.js";
 import type { Bounds, Heightfield } from "../runtime/types.js";
 import { fieldArgs, protoArgs } from "../runtime/values.js";
+import { spacing, tileOrigin } from "../world/grid.js";
+import type { TileInstances, WorldGrid, WorldTile } from "../world/types.js";
 import { call } from "./module.js";
 import { levelsOf } from "./prototype.js";
 import type { PlantBatch, VegetationCamera, VegetationSelection } from "./vegetation-types.js";
@@ -14,10 +16,14 @@ import type { PlantBatch, VegetationCamera, VegetationSelection } from "./vegeta
 /** Pixels. Plants that would be narrower on screen are thinned and widened. */
 const NARROWEST = 2.5;
 
-/** The ground under a sample of a world's instances. */
-export interface SampledGround {
-  heightfield: Heightfield;
-  water: Float32Array | null;
+/** The greatest code of an asset's positions. */
+const TOP_POSITION = 65535;
+
+/** One layer's instances on a world's tile. */
+export interface PlantedTile {
+  grid: WorldGrid;
+  tile: WorldTile;
+  instances: TileInstances;
   seaLevel: number;
 }
 
@@ -80,9 +86,19 @@ export class Grove {
     call("grove_put", [...this.#groupArgs(key), ...placedArgs(instances)]);
   }
 
-  putSample(key: unknown, sample: PlacedInstances, { heightfield, water, seaLevel }: SampledGround): void {
-    const ground = [...fieldArgs(heightfield), water, seaLevel];
-    call("grove_put_sample", [...this.#groupArgs(key), ...placedArgs(sample), ...ground]);
+  /** @param quarter Of a parent: the child whose sample is wanted. */
+  putTile(key: unknown, { grid, tile, instances, seaLevel }: PlantedTile, quarter: number): void {
+    const { tileCells, base, height, origin, fineness, steps } = grid;
+    const [size, sizeZ] = spacing(grid).map((step) => step * tileCells * 2 ** tile.level) as [number, number];
+    const field = { resolution: tileCells + 1, size, sizeZ, base, height, origin: tileOrigin(grid, tile) };
+    call("grove_put_tile", [
+      ...this.#groupArgs(key),
+      ...fieldArgs({ ...field, heights: tile.heights, holes: tile.holes ?? undefined }),
+      ...[tile.water, seaLevel, instances.pos, instances.attr, tile.level > 0 ? instances.quarters : null],
+      ...origin,
+      ...([0, 1] as const).map((axis) => grid.size[axis] / (TOP_POSITION * fineness[axis])),
+      ...[steps, quarter],
+    ]);
   }
 
   putChunk(key: unknown, field: Heightfield, layer: TerrainLayer, cx: number, cz: number): void {

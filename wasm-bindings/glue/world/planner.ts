@@ -1,6 +1,5 @@
 /** The quadtree planner on a world's tiles, and what its patches are made of. See terrane/world_view.h. */
 import type { ChunkInstances } from "../asset/bake.js";
-import { readPlaced, type PlacedInstances } from "../asset/placed.js";
 import type { TerrainLayer } from "../asset/types.js";
 import { colliderArgs } from "../asset/values.js";
 import { readWindow, type TileWindow } from "../grid/tiles.js";
@@ -112,17 +111,6 @@ export function instancesIn(
   if (count === 0) return null;
   const [matrices, colors] = [results.array<Float32Array>(), results.array<Float32Array>()];
   return { count, matrices, colors, bounds: { min: results.vector(), max: results.vector() } };
-}
-
-/** The same for an instanced layer, with the share of the leaves' instances that they are. */
-export function plantsIn(
-  grid: WorldGrid,
-  part: TilePart,
-  { pos, attr, quarters }: TileInstances,
-): (PlacedInstances & { share: number }) | null {
-  const results = call("world_plants", [...areaArgs(grid, part), pos, attr, quarters]);
-  const plants = { ...readPlaced(results), share: results.number() };
-  return plants.count > 0 ? plants : null;
 }
 
 /** The proxies of those instances as one mesh, relative to the part's centre; null if it has none. */

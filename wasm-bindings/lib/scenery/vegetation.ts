@@ -10,7 +10,7 @@ import { linkOf } from "../../glue/world/link.js";
 import type { World } from "../stream/world/world.js";
 import { AssetFeed } from "./asset-feeds.js";
 import type { Feed } from "./feed.js";
-import { PatchFeed, WorldCoverFeed } from "./world-feeds.js";
+import { TileFeed, WorldCoverFeed } from "./world-feeds.js";
 
 /** Options of a `Vegetation`'s `select`. */
 export interface VegetationSelectOptions {
@@ -34,7 +34,7 @@ function layerOf(terrain: EditableTerrain | World, index: number): TerrainLayer 
 
 function feedOf(grove: Grove, terrain: EditableTerrain | World, layer: TerrainLayer): Feed {
   if (!isWorld(terrain)) return new AssetFeed(grove, terrain, layer);
-  return new (layer.cover ? WorldCoverFeed : PatchFeed)(grove, terrain, layer);
+  return new (layer.cover ? WorldCoverFeed : TileFeed)(grove, terrain, layer);
 }
 
 class Holding {

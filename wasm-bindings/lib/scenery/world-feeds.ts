@@ -1,8 +1,9 @@
-/** A world's instances patch by patch, and its cover. */
+/** A world's instances tile by tile, and its cover. */
 import type { TerrainLayer } from "../../glue/asset/types.js";
 import type { Grove } from "../../glue/scenery/grove.js";
+import { addressKey, ancestorOf, childOf, quarterOf } from "../../glue/world/grid.js";
 import { linkOf } from "../../glue/world/link.js";
-import type { WorldPatch } from "../stream/world/types.js";
+import type { TileAddress } from "../../glue/world/types.js";
 import type { World } from "../stream/world/world.js";
 import type { WorldTiles } from "../world/tiles.js";
 import { CoverFeed, type CoverGround } from "./cover-feed.js";
@@ -10,44 +11,75 @@ import type { Feed } from "./feed.js";
 
 const tilesOf = (world: World): WorldTiles => linkOf(world)?.tiles as WorldTiles;
 
-export class PatchFeed implements Feed {
+const childrenOf = (address: TileAddress): TileAddress[] =>
+  address.level > 0 ? [0, 1, 2, 3].map((quarter) => childOf(address, quarter)) : [];
+
+/**
+ * Each place is shown from the finest tile in memory, however coarse its patch is. The grove has a group for each leaf that is
+ * in memory, and for each other tile that is not while its parent is.
+ */
+export class TileFeed implements Feed {
   readonly #grove: Grove;
   readonly #world: World;
   readonly #layerId: number | undefined;
-  readonly #stale = new Set<WorldPatch>();
+  readonly #resident = new Set<string>();
+  readonly #stale = new Map<string, TileAddress>();
   readonly #subscriptions: (() => void)[];
+  #isAllStale = true;
 
   constructor(grove: Grove, world: World, layer: TerrainLayer) {
+    const tiles = tilesOf(world);
     this.#grove = grove;
     this.#world = world;
-    const { layers, layerIds } = tilesOf(world).shared;
-    this.#layerId = layerIds[layers.indexOf(layer)];
-    const renew = (patch: WorldPatch): void => void this.#stale.add(patch);
-    const drop = (patch: WorldPatch): void => {
-      this.#stale.delete(patch);
-      grove.remove(patch);
-    };
-    this.#subscriptions = [world.on("load", renew), world.on("mesh", renew), world.on("evict", drop)];
-    this.invalidate();
+    this.#layerId = tiles.shared.layerIds[tiles.shared.layers.indexOf(layer)];
+    this.#subscriptions = [
+      tiles.on("load", this.#noteLoad.bind(this)),
+      tiles.on("evict", (address) => {
+        this.#resident.delete(addressKey(address));
+        this.#touch(address);
+      }),
+      tiles.on("change", ({ address, instances }) => {
+        if (instances) this.#touch(address);
+      }),
+      tiles.on("tree", this.invalidate.bind(this)),
+    ];
+  }
+
+  #noteLoad(address: TileAddress): void {
+    this.#resident.add(addressKey(address));
+    this.#touch(address);
+  }
+
+  #touch(address: TileAddress): void {
+    this.#stale.set(addressKey(address), address);
+    for (const child of childrenOf(address))
+      if (!this.#resident.has(addressKey(child))) this.#stale.set(addressKey(child), child);
   }
 
   invalidate(): void {
-    for (const patch of this.#world.resident) this.#stale.add(patch);
+    this.#isAllStale = true;
   }
 
   supply(): void {
-    const { seaLevel } = this.#world.info;
-    for (const patch of this.#stale) {
-      const plants = patch.plants.find(({ id }) => id === this.#layerId);
-      if (!plants) this.#grove.remove(patch);
-      else if (plants.share === 1) this.#grove.put(patch, plants);
-      else
-        this.#grove.putSample(patch, plants, {
-          heightfield: patch.heightfield,
-          water: patch.waterLevels,
-          seaLevel,
-        });
-      this.#stale.delete(patch);
+    const tiles = tilesOf(this.#world);
+    if (this.#isAllStale) {
+      this.#grove.clear();
+      this.#resident.clear();
+      for (const address of tiles.resident) this.#noteLoad(address);
+      this.#isAllStale = false;
+    }
+    for (const [key, address] of this.#stale) {
+      const isResident = this.#resident.has(key);
+      const tile =
+        isResident && address.level > 0
+          ? undefined
+          : tiles.get(ancestorOf(address, address.level + Number(!isResident)));
+      const instances = tile?.layers.find(({ layer }) => layer === this.#layerId);
+      const { grid, shared } = tiles;
+      if (tile && instances)
+        this.#grove.putTile(key, { grid, tile, instances, seaLevel: shared.seaLevel }, quarterOf(address));
+      else this.#grove.remove(key);
+      this.#stale.delete(key);
     }
   }
 

@@ -86,6 +86,7 @@ export class Chunks {
     this.#water = asset.water || asset.seaLevel >= 0 ? places.map((place) => new Water(place)) : [];
     this.#prototypes = asset.layers.map((layer, index) => new Prototype(layer, `layers[${index}]`));
     this.#layers = this.#prototypes.map((prototype) => {
+      if (prototype.layer.instanced) return [];
       const counts = layerChunkCounts(asset, prototype.layer);
       return places.map((place, i) => new Scatter(place, prototype, counts[i] !== 0));
     });
@@ -113,7 +114,7 @@ export class Chunks {
     view: MesherCamera,
     ground: Material,
     water: Material,
-    layers: readonly Material[],
+    layers: readonly (Material | Material[])[],
   ): void {
     const { revision, rects } = terrainEditsSince(this.asset, this.#revision);
     for (const rect of rects) this.invalidate(rect);
@@ -137,7 +138,13 @@ export class Chunks {
     }
   }
 
-  #drawLayer(stage: Stage, mesher: Mesher, view: MesherCamera, index: number, material: Material): void {
+  #drawLayer(
+    stage: Stage,
+    mesher: Mesher,
+    view: MesherCamera,
+    index: number,
+    material: Material | Material[],
+  ): void {
     const { castShadow, fade } = (this.#prototypes[index] as Prototype).layer;
     const parts = build(this.#layers[index] ?? [], mesher, stage.viewFor(view, castShadow));
     // Building has tightened their boxes, and those give the distances.

@@ -5,6 +5,7 @@ import { refuse } from "../checks.js";
 import { instance } from "./checks.js";
 import type { LayerTextureFactory } from "./ground/layer-images.js";
 import { GroundMaterial } from "./ground/material.js";
+import { PartMaterials } from "./plants/part-materials.js";
 import type { Preparation } from "./preparation.js";
 
 /** Gives the material of a layer, or undefined for the default. It is asked once for each layer. */
@@ -36,6 +37,7 @@ export class Materials {
   });
   readonly hooks: MaterialHooks;
   readonly preparation: Preparation;
+  readonly parts: PartMaterials;
   readonly #given = new WeakMap<TerrainLayer, Material | undefined>();
   /** The layers' defaults, which differ only in their side and in reading vertex colours. */
   readonly #defaults = new Map<string, Material>();
@@ -45,6 +47,7 @@ export class Materials {
       if (hook !== undefined && typeof hook !== "function") refuse(hook, name, "a function");
     this.hooks = hooks;
     this.preparation = preparation;
+    this.parts = new PartMaterials(preparation, this.announce.bind(this));
     this.ground = new GroundMaterial(preparation, hooks.layerTexture);
     this.announce(this.ground.material);
     this.announce(this.water);
@@ -66,7 +69,9 @@ export class Materials {
     this.ground.setLayers(layers ?? [], chunkSize);
   }
 
-  layer(layer: TerrainLayer, index: number): Material {
+  /** One for each of its parts, if it has those. An instanced layer has none here. */
+  layer(layer: TerrainLayer, index: number): Material | Material[] {
+    if (layer.instanced) return [];
     if (!this.#given.has(layer)) {
       const given = this.hooks.layerMaterial?.(layer, index);
       this.#given.set(
@@ -74,7 +79,11 @@ export class Materials {
         given === undefined ? given : instance(given, "What layerMaterial returns", "Material"),
       );
     }
-    return this.#given.get(layer) ?? this.#default(layer.doubleSided, Boolean(layer.proto.colors));
+    return (
+      this.#given.get(layer) ??
+      (layer.parts && this.parts.of(layer, layer.parts)) ??
+      this.#default(layer.doubleSided, Boolean(layer.proto.colors))
+    );
   }
 
   #default(doubleSided: boolean, vertexColors: boolean): Material {
@@ -90,6 +99,7 @@ export class Materials {
 
   /** Frees the shader programs of the defaults, which three.js compiles again if they are drawn again. */
   dispose(): void {
+    this.parts.keepOnly([]);
     this.ground.dispose();
     for (const material of [this.water, ...this.#defaults.values()]) material.dispose();
   }

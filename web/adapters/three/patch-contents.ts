@@ -16,7 +16,7 @@ import { Prototype, writeInstances } from "./scatter.js";
 export interface Content {
   mesh: Mesh;
   /** Undefined for water, whose material is the owner's. */
-  material?: Material;
+  material?: Material | Material[];
   castsShadow: boolean;
 }
 

@@ -20,6 +20,11 @@ export class Prototype {
     this.layer = layer;
     // Its bounds may be older than its positions.
     this.geometry = writeGeometry(new BufferGeometry(), { ...layer.proto, bounds: undefined });
+    let first = 0;
+    for (const [i, { triangles }] of (layer.parts ?? []).entries()) {
+      this.geometry.addGroup(3 * first, 3 * triangles, i);
+      first += triangles;
+    }
     this.geometry.computeBoundingSphere();
     const { center, radius } = this.geometry.boundingSphere as Sphere;
     this.reach = SCALE_LIMIT * (center.length() + radius);

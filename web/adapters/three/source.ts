@@ -72,7 +72,13 @@ export function identityOf(asset: TerrainAsset): unknown[] {
     ...scalars,
     ...arrays,
     ...surfaceParts(asset.surface),
-    ...asset.layers.flatMap((layer) => [layer, layer.proto, ...protoArrays(layer.proto)]),
+    ...asset.layers.flatMap((layer) => [
+      layer,
+      layer.proto,
+      layer.parts,
+      layer.instanced,
+      ...protoArrays(layer.proto),
+    ]),
   ];
 }
 

@@ -50,7 +50,7 @@ export class Stage extends Object3D {
     return needsAll ? { ...view, viewProjection: undefined } : view;
   }
 
-  show(piece: Piece, position: Vector3, material: Material, castsShadow: boolean): void {
+  show(piece: Piece, position: Vector3, material: Material | Material[], castsShadow: boolean): void {
     const { mesh } = piece;
     if (!mesh) return;
     if (!mesh.parent) this.#adopt(piece, mesh, position);

@@ -5,6 +5,7 @@ import type {
   PyramidPatch,
   PyramidStream,
   ResidentTile,
+  TerrainLayer,
   TerrainStream,
   World,
   WorldInfo,
@@ -29,6 +30,7 @@ import { checkLayerTexture, type LayerTextureFactory } from "./ground/layer-imag
 import { MapTextures } from "./ground/map-textures.js";
 import { Materials, type LayerMaterialFactory } from "./materials.js";
 import { PatchContents } from "./patch-contents.js";
+import { checkPlantSettings, copyPlantSettings, Plants } from "./plants/plants.js";
 import { Preparation, type TerrainEventMap, type TerrainRenderer } from "./preparation.js";
 import { castThrough, checkRaycast } from "./raycast.js";
 import { lensOf } from "./view.js";
@@ -94,6 +96,12 @@ export class StreamObject<
   viewers: (Camera | WorldViewer)[];
   /** Of a world's sea and all its other water. */
   waterMaterial: Material;
+  /** The wind's direction in the object's own space. At a length of 1, layers sway by their `wind`. Its y is ignored. */
+  readonly wind = new Vector3(0.8, 0, 0.6);
+  /** Seconds, which the wind follows. Default: the page's clock. */
+  time: number | undefined = undefined;
+  /** Multiplies the distances at which instanced layers change level and thin out, from 0.01 to 100. Default: 1. */
+  plantDetail = 1;
 
   readonly #preparation = new Preparation(() => {
     this.dispatchEvent({ type: "change" });
@@ -111,6 +119,7 @@ export class StreamObject<
   /** Of the cameras that have drawn a grid's tiles in this frame. */
   readonly #views = new Map<Camera, PyramidCamera>();
   readonly #viewports = new Viewports();
+  readonly #plants: Plants;
   #subscriptions: (() => void)[] = [];
   /** Whether it follows the stream, and has every tile as a child. */
   #isPlaced = false;
@@ -139,6 +148,7 @@ export class StreamObject<
     if (!this.#world && viewers.length > 0)
       refuse(viewers, "viewers", "left out, as only a world follows several");
     this.#materials = new Materials({ layerMaterial, layerTexture, onMaterial }, this.#preparation);
+    this.#plants = new Plants(this, this.#materials, this.#viewports);
     this.#contents = this.#world && new PatchContents(this.#world, this.#materials);
     if ("descriptor" in stream) {
       const { layers, chunkSize } = stream.descriptor;
@@ -166,12 +176,22 @@ export class StreamObject<
    */
   async prepare(renderer: TerrainRenderer): Promise<void> {
     if (this.#world) this.#fit(this.#world);
+    for (const [index, layer] of this.#followLayers().entries())
+      if (layer.parts) this.#materials.layer(layer, index);
     await this.#preparation.prepare(renderer);
+  }
+
+  #followLayers(): readonly TerrainLayer[] {
+    if (!this.#world) return [];
+    const layers = this.#world.disposed ? [] : this.#world.info.layers;
+    this.#plants.follow(this.#world, layers);
+    return layers;
   }
 
   /** Moves the stream to a camera. The renderer calls this unless `autoUpdate` is false. */
   update(camera: Camera): void {
     const followed = instance(this.camera ?? camera, "camera", "Camera");
+    checkPlantSettings(this);
     this.updateWorldMatrix(true, false);
     if (!this.stream.disposed && this.matrixWorld.determinant() !== 0) {
       const view = this.#describe(followed);
@@ -182,6 +202,8 @@ export class StreamObject<
       else this.stream.update(view);
       this.#contents?.thin(followed === camera ? view : this.#describe(instance(camera, "camera", "Camera")));
     }
+    this.#followLayers();
+    this.#plants.show(camera);
     // A renderer has just done this, so usually there is nothing to do.
     const isCurrent = this.#isPlaced && this.#fresh.size === 0 && this.#placedAt.equals(this.matrixWorld);
     if (!isCurrent || !this.#hasSettings()) this.updateMatrixWorld();
@@ -245,7 +267,7 @@ export class StreamObject<
       this.#adopt(mesh, material ?? this.waterMaterial, castsShadow);
   }
 
-  #adopt(object: Mesh, material: Material, castsShadow: boolean): void {
+  #adopt(object: Mesh, material: Material | Material[], castsShadow: boolean): void {
     object.material = material;
     object.castShadow = castsShadow && this.castShadow;
     object.receiveShadow = this.receiveShadow;
@@ -358,6 +380,7 @@ export class StreamObject<
     for (const tile of this.#drawn.keys()) this.#remove(tile);
     this.#isPlaced = false;
     this.#contents?.dispose();
+    this.#plants.free();
     this.#materials.dispose();
     this.dispatchEvent({ type: "dispose" });
   }
@@ -374,6 +397,7 @@ export class StreamObject<
     super.copy(source, false);
     this.autoUpdate = source.autoUpdate;
     this.camera = source.camera;
+    copyPlantSettings(this, source);
     this.viewers = [...source.viewers];
     const [own, theirs] = [this.#materials, source.#materials];
     this.material =
@@ -381,7 +405,8 @@ export class StreamObject<
     this.waterMaterial =
       source.waterMaterial === theirs.water ? own.water.copy(theirs.water) : source.waterMaterial;
     for (const child of recursive ? source.children : [])
-      if (!source.#drawn.has(child.userData.tile as Tile)) this.add(child.clone());
+      if (child !== source.#plants && !source.#drawn.has(child.userData.tile as Tile))
+        this.add(child.clone());
     return this;
   }
 }

@@ -5,11 +5,13 @@ import {
   TerrainQuery,
   type EditableTerrain,
   type Rect,
+  type TerrainAsset,
 } from "terrane";
 import {
   Box3,
   Matrix4,
   Object3D,
+  Vector3,
   type Camera,
   type Intersection,
   type Material,
@@ -21,6 +23,7 @@ import { instance, positive } from "./checks.js";
 import { Chunks } from "./chunks.js";
 import { checkLayerTexture, type LayerTextureFactory } from "./ground/layer-images.js";
 import { Materials, type LayerMaterialFactory } from "./materials.js";
+import { checkPlantSettings, copyPlantSettings, Plants } from "./plants/plants.js";
 import { Preparation, type TerrainEventMap, type TerrainRenderer } from "./preparation.js";
 import { checkRaycast, intersect } from "./raycast.js";
 import { asAsset, cornerOf, sizeOf, wholeRect } from "./source.js";
@@ -35,7 +38,7 @@ export interface TerrainObjectOptions {
   material?: Material;
   /** Default: a translucent blue `MeshStandardMaterial`. */
   waterMaterial?: Material;
-  /** Set `vertexColors` to show the prototype's colours, and `side` from `doubleSided`. Tints need nothing. */
+  /** Not for `instanced` layers. Set `vertexColors` to show the prototype's colours, and `side` from `doubleSided`. Tints need nothing. */
   layerMaterial?: LayerMaterialFactory;
   /** Textures for the asset's `surface`, which the default `material` blends, in place of the layers' own `textures`. */
   layerTexture?: LayerTextureFactory;
@@ -62,12 +65,19 @@ export class TerrainObject extends Object3D<TerrainEventMap> {
   material: Material;
   /** Of the sea and all other water. */
   waterMaterial: Material;
+  /** The wind's direction in the object's own space. At a length of 1, layers sway by their `wind`. Its y is ignored. */
+  readonly wind = new Vector3(0.8, 0, 0.6);
+  /** Seconds, which the wind follows. Default: the page's clock. */
+  time: number | undefined = undefined;
+  /** Multiplies the distances at which instanced layers change level and thin out, from 0.01 to 100. Default: 1. */
+  plantDetail = 1;
 
   readonly #preparation = new Preparation(() => {
     this.dispatchEvent({ type: "change" });
   });
   readonly #materials: Materials;
   readonly #stage = new Stage(this, this.#preparation);
+  readonly #plants: Plants;
   #chunks: Chunks | undefined;
   #query: TerrainQuery | undefined;
 
@@ -80,6 +90,7 @@ export class TerrainObject extends Object3D<TerrainEventMap> {
     checkLayerTexture(layerTexture, material);
     this.asset = asset;
     this.#materials = new Materials({ layerMaterial, layerTexture, onMaterial }, this.#preparation);
+    this.#plants = new Plants(this, this.#materials, this.#stage.viewports);
     this.pixelError = pixelError ?? 2;
     this.material = material ?? this.#materials.ground.material;
     this.waterMaterial = waterMaterial ?? this.#materials.water;
@@ -89,6 +100,7 @@ export class TerrainObject extends Object3D<TerrainEventMap> {
 
   #checkSettings(): void {
     positive(this.pixelError, "pixelError");
+    checkPlantSettings(this);
     instance(this.material, "material", "Material");
     instance(this.waterMaterial, "waterMaterial", "Material");
   }
@@ -97,12 +109,17 @@ export class TerrainObject extends Object3D<TerrainEventMap> {
     // `clear()` takes the stage away with the other children.
     if (this.#stage.parent !== this) this.add(this.#stage);
     const asset = asAsset(this.asset);
-    if (this.#chunks?.isOf(asset)) return this.#chunks;
+    if (!this.#chunks?.isOf(asset)) this.#renewChunks(asset);
+    this.#plants.follow(this.asset, asset.layers);
+    return this.#chunks as Chunks;
+  }
+
+  #renewChunks(asset: TerrainAsset): void {
     this.#dropChunks();
     this.#chunks = new Chunks(asset, this.#materials);
     const [[west, north], [width, depth]] = [cornerOf(asset), sizeOf(asset)];
     this.#stage.position.set(west + width / 2, 0, north + depth / 2);
-    return this.#chunks;
+    this.#materials.parts.keepOnly(asset.layers);
   }
 
   #dropChunks(): void {
@@ -116,7 +133,8 @@ export class TerrainObject extends Object3D<TerrainEventMap> {
    * impostors. Without this call they appear as they come, each with a "change" event.
    */
   async prepare(renderer: TerrainRenderer): Promise<void> {
-    this.#currentChunks();
+    for (const [index, layer] of this.#currentChunks().asset.layers.entries())
+      if (layer.parts) this.#materials.layer(layer, index);
     await this.#preparation.prepare(renderer);
   }
 
@@ -139,6 +157,7 @@ export class TerrainObject extends Object3D<TerrainEventMap> {
       const layers = chunks.asset.layers.map((layer, index) => this.#materials.layer(layer, index));
       chunks.draw(stage, view, this.material, this.waterMaterial, layers);
     }
+    this.#plants.show(camera);
     stage.settle();
     stage.updateMatrixWorld(true);
   }
@@ -149,12 +168,14 @@ export class TerrainObject extends Object3D<TerrainEventMap> {
    */
   invalidate(rect: Rect): void {
     this.#currentChunks().invalidate(rect);
+    this.#plants.invalidate(rect);
   }
 
   /** Reads the whole asset again, and has every query do so. */
   refresh(): void {
     const asset = asAsset(this.asset);
     invalidateTerrainRect(asset, wholeRect(asset));
+    this.#plants.free();
     this.#dropChunks();
   }
 
@@ -189,6 +210,7 @@ export class TerrainObject extends Object3D<TerrainEventMap> {
   /** Frees what it holds on the GPU and in WebAssembly memory. If it is used again, it builds that again. */
   override dispose(): void {
     this.#dropChunks();
+    this.#plants.free();
     this.#materials.dispose();
     this.#query?.dispose();
     this.#query = undefined;
@@ -207,6 +229,7 @@ export class TerrainObject extends Object3D<TerrainEventMap> {
     super.copy(source, false);
     this.autoUpdate = source.autoUpdate;
     this.pixelError = source.pixelError;
+    copyPlantSettings(this, source);
     // A default follows its own object's asset, and is disposed of with it.
     const [own, theirs] = [this.#materials, source.#materials];
     this.material =
@@ -215,7 +238,7 @@ export class TerrainObject extends Object3D<TerrainEventMap> {
       source.waterMaterial === theirs.water ? own.water.copy(theirs.water) : source.waterMaterial;
     own.water.needsUpdate = true;
     for (const child of recursive ? source.children : [])
-      if (child !== source.#stage) this.add(child.clone());
+      if (child !== source.#stage && child !== source.#plants) this.add(child.clone());
     return this;
   }
 }

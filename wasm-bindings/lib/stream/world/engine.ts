@@ -326,7 +326,11 @@ export class WorldEngine extends QuadtreeEngine<WorldEvents, WorldQuery> {
     const { held } = this.#detail;
     planner.allow(tiles.roots, budget.viewBytes(held.size), budget.tileBytes, budget.eachPatchBytes, {
       areKept: budget.hasGroundMaps,
-      showPaint: this.#maps.has("weights") || this.#maps.has("colors"),
+      // Instanced layers are drawn from the finest tiles in memory, and gain from finer ones as paint does.
+      showPaint:
+        this.#maps.has("weights") ||
+        this.#maps.has("colors") ||
+        tiles.shared.layers.some(({ instanced, cover }) => instanced && !cover),
     });
     const known: KnownTile[] = [];
     for (const [key, address] of budget.draws ? new Map([...held, ...this.#wanted]) : []) {

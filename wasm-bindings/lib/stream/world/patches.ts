@@ -7,7 +7,6 @@ import {
   cutMap,
   instancesIn,
   patchCellsOf,
-  plantsIn,
   type Below,
   type PatchSamples,
   type TilePart,
@@ -16,7 +15,7 @@ import type { TileSummary, WorldGrid } from "../../../glue/world/types.js";
 import type { WorldTiles } from "../../world/tiles.js";
 import type { PatchRecipe } from "../quadtree.js";
 import { childrenOf, layersOn, metresOf, overlap, samplesOf, type KnownMaps } from "./places.js";
-import type { PatchInstances, PatchPlants, WorldPatch } from "./types.js";
+import type { PatchInstances, WorldPatch } from "./types.js";
 
 /** What a patch takes besides its water and instances: its mesh with skirts, and what that is made from. */
 export function patchBytesOf({ grid, shared }: WorldTiles, maps: KnownMaps): number {
@@ -65,9 +64,7 @@ class PatchFields implements Omit<WorldPatch, "mesh"> {
   readonly z: number;
   readonly origin: [x: number, z: number];
   water: BuiltMesh | null = null;
-  waterLevels: Float32Array | null = null;
   readonly instances: PatchInstances[] = [];
-  readonly plants: PatchPlants[] = [];
   /** Not private, because a patch that gets a new mesh takes on the fields of another. */
   readonly [GROUND]: () => Heightfield;
 
@@ -139,11 +136,8 @@ export function recipeOf(
       weightLayers: weights && cutMap(grid, part, "weightLayers"),
     });
   const fields = new PatchFields(grid, part, window.grid);
-  fields.waterLevels = cutMap(grid, part, "water");
-  fields.water = waterOf(fields, samples, fields.waterLevels, shared.seaLevel);
+  fields.water = waterOf(fields, samples, cutMap(grid, part, "water"), shared.seaLevel);
   for (const [placed, layer, index] of layersOn(part.tile, shared)) {
-    const plants = layer.instanced && plantsIn(grid, part, placed);
-    if (plants) fields.plants.push({ ...plants, origin: fields.origin, layer, index, id: placed.layer });
     const found = !layer.instanced && instancesIn(grid, part, placed, layer);
     if (found) fields.instances.push(Object.assign(found, { layer, index }));
   }

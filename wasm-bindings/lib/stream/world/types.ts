@@ -1,5 +1,4 @@
 import type { ChunkInstances } from "../../../glue/asset/bake.js";
-import type { PlacedInstances } from "../../../glue/asset/placed.js";
 import type { TerrainAsset, TerrainLayer } from "../../../glue/asset/types.js";
 import type { Viewpoint } from "../../../glue/mesh/viewer.js";
 import type { BuiltMesh, Heightfield, Rect } from "../../../glue/runtime/types.js";
@@ -69,14 +68,6 @@ export interface PatchInstances extends ChunkInstances {
   index: number;
 }
 
-/** One `instanced` layer's instances on a patch. Each stands for `2 ** (n / 16)`, where n is its last attribute. */
-export interface PatchPlants extends PlacedInstances, Pick<PatchInstances, "layer" | "index"> {
-  /** Of the layer. It stays the same when the layer is changed, and when others come and go. */
-  id: number;
-  /** Of the instances that are here at full detail. It is below 1 where they are a sample. */
-  share: number;
-}
-
 /** A square of ground that is drawn, with all that is on it. It stays the same object until it is evicted. */
 export interface WorldPatch extends Pick<ResidentTile, "origin"> {
   /** 0 is full detail, and each level above has half as many samples along a metre. */
@@ -90,12 +81,8 @@ export interface WorldPatch extends Pick<ResidentTile, "origin"> {
   readonly heightfield: Heightfield;
   /** The sea and the lakes, like `chunkWaterMesh`; null if it is dry. */
   readonly water: BuiltMesh | null;
-  /** As an asset's `water`, for the samples of `heightfield`; null if it has no lakes. */
-  readonly waterLevels: Float32Array | null;
-  /** Of each layer that has any here and is not `instanced`. A coarse patch has a lasting sample of them. */
+  /** Of each layer that has any here, unless it is `instanced`. A coarse patch has a lasting sample of them. */
   readonly instances: readonly PatchInstances[];
-  /** The same of the `instanced` layers. `createVegetation` follows these. */
-  readonly plants: readonly PatchPlants[];
 }
 
 /** A tile that is held in full detail, for a viewer's `radius` or a `load`. It is what a physics engine needs. */

@@ -7,7 +7,7 @@ export type PlantKind = "solid" | "foliage" | "impostor";
 
 const VARYINGS = /* glsl */ `
   varying vec3 vPlantTint;
-  varying vec2 vPlantFade;
+  varying vec4 vPlantFade;
   #ifdef PLANT_IMPOSTOR
     varying vec4 vPlantViews[3];
     varying vec3 vPlantWeights;
@@ -81,10 +81,12 @@ const VERTEX = /* glsl */ `
 
     float left = clamp((1.0 - away / plantThinning.w) / mix(0.15, 0.3, plantLayer.z), 0.0, 1.0);
     float relative = away / max(scale, 1e-3);
-    vPlantFade = vec2(plantFadeIn(relative, plantRange.y), min(plantFadeIn(relative, plantRange.x), max(left, plantLayer.z)));
+    float leaving = plantFadeIn(relative, plantRange.y), ending = max(left, plantLayer.z);
+    float kept = min(2.0 * min(plantFadeIn(relative, plantRange.x), 1.0 - leaving), ending);
+    float grain = 0.003 * (ending < 1.0 ? plantThinning.w : leaving > 0.0 ? plantRange.y : plantRange.x) + 1e-6;
     float beyond = clamp(away / plantThinning.x, 1.0, 8.0);
     float size = scale * clamp((1.25 - place.w * beyond * beyond) / 0.25, 0.0, 1.0) * mix(1.0, left, plantLayer.z);
-    if (float(index) >= plantCount || vPlantFade.x >= vPlantFade.y) size = 0.0;
+    if (float(index) >= plantCount || kept <= 0.0) size = 0.0;
     float widening = pow(min(max(away / plantThinning.y, exp2(second.w / 32.0)), 8.0), plantThinning.z);
 
     #ifdef PLANT_IMPOSTOR
@@ -101,6 +103,7 @@ const VERTEX = /* glsl */ `
       point = place.xyz + plantBend(plantTurn(rotation, local) * size, position, place, size);
       way = plantTurn(rotation, normal);
     #endif
+    vPlantFade = vec4(local / grain, kept);
   }
 `;
 
@@ -119,13 +122,13 @@ const FRAGMENT = /* glsl */ `
   #endif
 `;
 
-/** The noise is Jimenez's interleaved gradient. Two levels keep the pixels that each other drops. */
+/** A level dissolves in grains of its own space. They stay put as the camera moves, and look like gaps between leaves. */
 const CUT = /* glsl */ `
   #ifdef PLANT_IMPOSTOR
     diffuseColor *= plantViews(plantColors);
   #endif
-  float plantNoise = fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
-  if (plantNoise < vPlantFade.x || plantNoise >= vPlantFade.y) discard;
+  vec3 plantGrain = fract(floor(vPlantFade.xyz + 0.37) * vec3(0.1031, 0.1373, 0.1709));
+  if (0.999 * fract(dot(plantGrain, plantGrain.yzx + 3.3) * 97.0) >= vPlantFade.w) discard;
   diffuseColor.rgb *= vPlantTint;
 `;
 
@@ -152,6 +155,14 @@ const NORMAL = /* glsl */ `
 /** Each chunk's `#include` stays, so that the user's own `onBeforeCompile` finds it. */
 const after = (shader: string, chunk: string, code: string): string =>
   shader.replace(`#include <${chunk}>`, `$&\n${code}`);
+
+/** Undoes the turn that three.js gives the normals of a back face. */
+export function keepFrontNormals(material: Material): void {
+  material.customProgramCacheKey = () => "front normals";
+  material.onBeforeCompile = (shader) => {
+    shader.fragmentShader = after(shader.fragmentShader, "normal_fragment_maps", NORMAL);
+  };
+}
 
 /** For a standard material, and for those of depth and distance. */
 export function shadePlant(material: Material, kind: PlantKind, ...uniforms: object[]): void {

@@ -18,6 +18,17 @@ type Vec2 = Node<"vec2">;
 type Vec3 = Node<"vec3">;
 type Vec4 = Node<"vec4">;
 
+interface Instance {
+  place: Vec4;
+  rotation: Vec4;
+  scale: Float;
+  /** Its scale after thinning; 0 if it is not drawn. */
+  size: Float;
+  widening: Float;
+  /** Sets the fade of a point of the prototype. */
+  fadeAt: (local: Vec3) => unknown;
+}
+
 const TURN = 2 * Math.PI;
 
 /** The uniforms of the mesh that is being drawn. */
@@ -57,12 +68,17 @@ function uniformsOf({ uniform, texture }: Tsl) {
 function varyingsOf({ varyingProperty }: Tsl) {
   return {
     tint: varyingProperty("vec3", "vPlantTint"),
-    fade: varyingProperty("vec2", "vPlantFade"),
+    fade: varyingProperty("vec4", "vPlantFade"),
     views: [0, 1, 2].map((i) => varyingProperty("vec4", `vPlantView${i}`)) as Vec4[] as [Vec4, Vec4, Vec4],
     weights: varyingProperty("vec3", "vPlantWeights"),
     xAxis: varyingProperty("vec3", "vPlantX"),
     yAxis: varyingProperty("vec3", "vPlantY"),
   };
+}
+
+/** Undoes the turn that three.js gives the normals of a back face. */
+export function frontNormalNode({ materialNormal, faceDirection }: Tsl): Vec3 {
+  return materialNormal.mul(faceDirection);
 }
 
 class Shading {
@@ -154,9 +170,9 @@ class Shading {
     return vec3(c, 0, s.negate()).mul(corner.x.mul(widening)).add(upwards).toVar();
   }
 
-  /** Reads the vertex's instance, and sets its tint and its fade. */
-  #instance(): { place: Vec4; rotation: Vec4; scale: Float; size: Float; widening: Float } {
-    const { float, instanceIndex, int, ivec2, mix, vec2, vec3, vec4, vertexIndex } = this.#tsl;
+  /** Reads the vertex's instance, and sets its tint. */
+  #instance(): Instance {
+    const { float, instanceIndex, int, ivec2, mix, vec3, vec4, vertexIndex } = this.#tsl;
     const { places, attributes, count, eye, thinning, range, part, layer } = this.#uniforms;
     const { tint, fade } = this.#varyings;
     const index = int(instanceIndex)
@@ -185,13 +201,15 @@ class Shading {
       .saturate();
     const fadeIn = (end: Float): Float =>
       away.div(scale.max(1e-3)).sub(end).div(end.mul(0.15).add(1e-6)).add(1).saturate();
-    const kept = vec2(fadeIn(range.y), fadeIn(range.x).min(left.max(layer.z))).toVar();
-    fade.assign(kept);
+    const [leaving, ending] = [fadeIn(range.y), left.max(layer.z)];
+    const kept = fadeIn(range.x).min(leaving.oneMinus()).mul(2).min(ending).toVar();
+    const edge = ending.lessThan(1).select(thinning.w, leaving.greaterThan(0).select(range.y, range.x));
     const beyond = away.div(thinning.x).clamp(1, 8);
     const thinned = float(1.25).sub(place.w.mul(beyond).mul(beyond)).div(0.25).saturate();
-    const isDrawn = float(float(index).lessThan(count).and(kept.x.lessThan(kept.y)));
+    const isDrawn = float(float(index).lessThan(count).and(kept.greaterThan(0)));
     return {
       ...{ place, scale },
+      fadeAt: (local) => fade.assign(vec4(local.div(edge.mul(0.003).add(1e-6)), kept)),
       rotation: this.#rotation(first.y.mul(TURN / 256), second.yz.sub(128).div(127)),
       size: scale
         .mul(thinned)
@@ -204,22 +222,25 @@ class Shading {
 
   #meshPoint(): Vec3 {
     const { normalGeometry, normalLocal, positionGeometry, vec3 } = this.#tsl;
-    const { place, rotation, size, widening } = this.#instance();
+    const { place, rotation, size, widening, fadeAt } = this.#instance();
     normalLocal.assign(this.#turn(rotation, normalGeometry));
-    const turned = this.#turn(rotation, positionGeometry.mul(vec3(widening, 1, widening))).mul(size);
+    const local = positionGeometry.mul(vec3(widening, 1, widening));
+    const turned = this.#turn(rotation, local).mul(size);
+    fadeAt(local);
     return place.xyz.add(this.#bend(turned.toVar(), positionGeometry, place, size));
   }
 
   #impostorPoint(): Vec3 {
     const { normalLocal, transformNormalToView, vec3, vec4 } = this.#tsl;
     const [{ camera, shape, wind }, { xAxis, yAxis }] = [this.#uniforms, this.#varyings];
-    const { place, rotation, scale, size, widening } = this.#instance();
+    const { place, rotation, scale, size, widening, fadeAt } = this.#instance();
     const toCameraFrom = (point: Vec3): Vec3 => camera.xyz.sub(point.mul(camera.w)).normalize().toVar();
     const toCamera = toCameraFrom(place.xyz.add(this.#turn(rotation, vec3(0, shape.y.mul(scale), 0))));
     const local = this.#billboard(this.#turn(vec4(rotation.xyz.negate(), rotation.w), toCamera), widening);
     const point = place.xyz.add(
       this.#bend(this.#turn(rotation, local).mul(size).toVar(), local, place, size),
     );
+    fadeAt(local);
     normalLocal.assign(toCamera);
     xAxis.assign(transformNormalToView(this.#turn(rotation, vec3(1, 0, 0))));
     yAxis.assign(transformNormalToView(this.#turn(rotation, vec3(0, 1, 0))));
@@ -266,14 +287,19 @@ class Shading {
   }
 
   propertiesOf(kind: PlantKind): object {
-    const { diffuseColor, faceDirection, Fn, materialNormal, screenCoordinate, vec2, vec4 } = this.#tsl;
+    const { diffuseColor, Fn, vec3, vec4 } = this.#tsl;
     const { fade, tint } = this.#varyings;
-    const noise = screenCoordinate.xy.dot(vec2(0.06711056, 0.00583715)).fract().mul(52.9829189).fract();
+    const grain = fade.xyz
+      .add(0.37)
+      .floor()
+      .mul(vec3(0.1031, 0.1373, 0.1709))
+      .fract();
+    const noise = grain.dot(grain.yzx.add(3.3)).mul(97).fract().mul(0.999);
     const inherited = (material: NodeMaterial): NodeMaterial =>
       Object.getPrototypeOf(material) as NodeMaterial;
     const light = this.#light.bind(this);
     const common = {
-      maskNode: noise.greaterThanEqual(fade.x).and(noise.lessThan(fade.y)),
+      maskNode: noise.lessThan(fade.w),
       // A `colorNode` would be built for shadows too, whose material has no colour.
       setupDiffuseColor(this: NodeMaterial, builder: NodeBuilder): void {
         inherited(this).setupDiffuseColor.call(this, builder);
@@ -288,7 +314,7 @@ class Shading {
       },
     };
     if (kind === "foliage") {
-      const normalNode = Fn(() => materialNormal.mul(faceDirection))();
+      const normalNode = frontNormalNode(this.#tsl);
       return { ...lit, positionNode: Fn(() => this.#meshPoint())(), normalNode };
     }
     return {
