@@ -2,7 +2,8 @@
 
 #include "image/signature.h"
 
-/* Of all that a file's accessors and compressed views unpack to. Many may share the same few bytes. */
+/* Of all that a file's accessors, images and compressed views unpack to. Many may share the same few bytes.
+ */
 enum { MOST_BYTES = 1 << 29, MOST_ELEMENTS = 1 << 24 };
 
 static void *allocate(void *user, cgltf_size size) {
@@ -115,12 +116,16 @@ trn_status trn_document_open(trn_context *context, trn_array file, const trn_mes
   return TRN_SCRATCH_ZERO(context, document->unpacked, data->accessors_count);
 }
 
-static trn_status reserve(trn_document *document, double bytes, void *pointer_out) {
+static trn_status spend(trn_document *document, double bytes) {
   document->bytes += bytes;
-  if (document->bytes > MOST_BYTES) {
-    return TRN_ADVISE(document->context, TRN_LIMIT_EXCEEDED, "Simplify it before you export it.",
-                      "A model's data may unpack to %d MiB, but this one's is more.", MOST_BYTES >> 20);
-  }
+  if (document->bytes <= MOST_BYTES) return TRN_OK;
+  return TRN_ADVISE(document->context, TRN_LIMIT_EXCEEDED,
+                    "Simplify it, or shrink its textures, before you export it.",
+                    "A model's data may unpack to %d MiB, but this one's is more.", MOST_BYTES >> 20);
+}
+
+static trn_status reserve(trn_document *document, double bytes, void *pointer_out) {
+  TRN_TRY(spend(document, bytes));
   return trn_scratch(document->context, (size_t)bytes, 1, pointer_out);
 }
 
@@ -219,5 +224,6 @@ trn_status trn_document_image(trn_document *document, const cgltf_image *image, 
     return TRN_MODEL_REFUSE(document, "an image has no data");
   }
   *file = (trn_array){0};
+  TRN_TRY(spend(document, (double)bytes.left));
   return trn_array_store(document->context, TRN_U8, bytes.at, bytes.left, file);
 }

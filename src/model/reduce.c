@@ -93,7 +93,7 @@ static trn_status simplify(trn_context *context, const trn_meshoptimizer *librar
 trn_status trn_soup_reduce(trn_context *context, const trn_meshoptimizer *library,
                            const trn_prototype_part *parts, const trn_reduction *reduction, trn_soup *soup) {
   /* A cut-out surface loses its picture with its area. */
-  const double cut_out_area = 0.92, solid_area = 0.7, leaf_error = 0.08;
+  const double cut_out_area = 0.92, solid_area = 0.8, leaf_error = 0.08;
   trn_facet_corner *next = soup->all.corners;
   soup->all.count = 0;
   for (size_t i = 0; i < TRN_MAX_PARTS; i++) {

@@ -1,6 +1,6 @@
 #include "model/scene.h"
 
-enum { MOST_DEPTH = 256, EVERY_LEVEL = 10, OFF_SCENE = 11 };
+enum { MOST_DEPTH = 256, MOST_ATTRIBUTES = 64, EVERY_LEVEL = 10, OFF_SCENE = 11 };
 
 /* The scene is gone through twice for each level: to count each part's triangles, and then to write them. */
 typedef struct gatherer {
@@ -159,8 +159,16 @@ static trn_status write_triangle(trn_document *document, const cgltf_primitive *
   return TRN_OK;
 }
 
+/* They are searched for each copy of a mesh. */
+static trn_status check_attributes(const trn_document *document, size_t count) {
+  if (count <= MOST_ATTRIBUTES) return TRN_OK;
+  return TRN_FAIL(document->context, TRN_LIMIT_EXCEEDED,
+                  "A model's mesh may have %d attributes, but one has %zu.", MOST_ATTRIBUTES, count);
+}
+
 static trn_status add_primitive(gatherer *to, const cgltf_primitive *primitive, const double matrix[4][3]) {
   trn_document *document = to->document;
+  TRN_TRY(check_attributes(document, primitive->attributes_count));
   const cgltf_accessor *positions = accessor_of(primitive, cgltf_attribute_type_position, 0);
   size_t count = positions ? triangles_of(primitive) : 0, part;
   trn_document_flag(document, TRN_LINES_CHANGED, primitive->type < cgltf_primitive_type_triangles);
@@ -213,6 +221,7 @@ static trn_status add_node(gatherer *to, const cgltf_node *node) {
   /* A skinned mesh is taken in the pose in which it was bound, on which its node has no bearing. */
   float outer[16] = {[0] = 1, [5] = 1, [10] = 1, [15] = 1}, inner[16];
   if (!node->skin) cgltf_node_transform_world(node, outer);
+  TRN_TRY(check_attributes(to->document, node->mesh_gpu_instancing.attributes_count));
   size_t copies = node->has_mesh_gpu_instancing ? node->mesh_gpu_instancing.attributes[0].data->count : 1;
   for (size_t copy = 0; copy < copies && node->mesh->primitives_count > 0; copy++) {
     double matrix[4][3] = {{0}};

@@ -327,7 +327,7 @@ const WORLDS = [];
 const { layers, biomeNames, biome, water } = storedAsset(130, 2, 9);
 for (const terrain of [
   storedAsset(4, 3, 5),
-  { ...flat(5), surface: randomWideSurface(seeded(1), flat(5), 6) },
+  { ...flat(5), surface: randomWideSurface(seeded(1), { ...flat(5), base: 0 }, 6) },
   { ...fieldOfCodes(130, 2, (x) => 9000 * x), layers, biomeNames, biome, water },
   fieldOfCodes(9, 9, (x, z) => 257 * x * z),
 ])

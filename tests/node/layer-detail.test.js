@@ -64,6 +64,22 @@ test("files, JSON, regridding and worlds keep all of it", async (context) => {
     assert.deepEqual([layers, surface], [asset.layers, asset.surface]);
 });
 
+test("a descriptor's tiles, which cannot hold textures, are written without them and with a note", () => {
+  const notes = [];
+  const files = [
+    ...terrane.tileTerrain(detailedAsset(), {
+      tileResolution: 9,
+      onNote: (note) => notes.push(note.message),
+    }),
+  ];
+  const descriptor = terrane.parseDescriptor(files.find(({ path }) => path.endsWith(".json")).bytes());
+  assert.deepEqual(
+    descriptor.layers.map(({ name }) => name),
+    ["turf", "soil"],
+  );
+  assert.match(notes.join(), /textures/);
+});
+
 test("a file has each image once, in sections that an earlier release must refuse", () => {
   const [asset, imageBytes] = [detailedAsset(LARGE), noisePng(1, LARGE).length];
   const file = packTerrain(asset);
@@ -213,6 +229,8 @@ test("updateLayer keeps what it is not given, removes with null, and drops an ol
     "invalid_argument",
     /ground cover/,
   );
+  const layers = [{ ...editor.asset.layers[2], instanced: undefined }];
+  throwsCode(() => editor.set({ layers }), "invalid_argument", /instanced must be true/);
   while (editor.undo());
   assert.deepEqual(editor.asset, detailedAsset());
   editor.dispose();

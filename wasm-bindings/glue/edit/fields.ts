@@ -6,7 +6,7 @@ import type { TerrainAsset, TerrainLayer } from "../asset/types.js";
 import { assetArgs, instancesArgs, LAYER_KEYS, readInstances } from "../asset/values.js";
 import { measureHeightfield } from "../field.js";
 import { call } from "../runtime/call.js";
-import { finite, indexAmong, object, knownOptions } from "../runtime/checks.js";
+import { finite, indexAmong, object, knownOptions, refuse } from "../runtime/checks.js";
 import { fieldArgs } from "../runtime/values.js";
 import { namesOf } from "./brush.js";
 import { terrainArgs } from "./maps.js";
@@ -71,6 +71,9 @@ export function checkedFields(asset: EditableTerrain, given: AssetFields): Field
   if (touches("heights", "holes")) measureHeightfield(next);
   else if (!touches("biome", "biomeNames", "water")) next.biome = next.water = null;
   checkTerrain(next);
+  // Nothing is filled in here, as it is when a layer is made.
+  for (const [i, { cover, instanced }] of (fields.layers ?? []).entries())
+    if (cover && !instanced) refuse(instanced, `layers[${i}].instanced`, "true for ground cover");
   return fields.holes && !touches("layers") ? { ...fields, ...standingLayers(asset, next) } : fields;
 }
 
