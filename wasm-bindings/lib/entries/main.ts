@@ -112,4 +112,4 @@ export type { ReadWorldOptions } from "../open/world/read.js";
 export type { WorldStore } from "../open/world/types.js";
 export type * from "../world/types.js";
 export { writeWorld } from "../world/write.js";
-export type { Vegetation } from "../world/vegetation.js";
+export type { WorldVegetation } from "../world/vegetation.js";

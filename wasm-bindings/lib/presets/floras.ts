@@ -5,7 +5,7 @@ import type { PlantName } from "../../glue/nature/nature.js";
 import { growWoods, type Dweller } from "../../glue/nature/woods.js";
 import type { GenerateOptions } from "../../glue/noise.js";
 import { finite, numbers, object, seedText } from "../../glue/runtime/checks.js";
-import type { Vegetation } from "../world/vegetation.js";
+import type { WorldVegetation } from "../world/vegetation.js";
 import { makePlant, PLANTS } from "./plants.js";
 
 /** As a `Dweller`, but surface layers go by their names, and heights are shares of the range above the shore. */
@@ -148,7 +148,7 @@ export function vegetationOf(
   { seed = 1, size = 4096, resolution = 513 }: GenerateOptions,
   hasSea: boolean,
   layersOf: (above: (share: number) => number) => Surface["layers"],
-): Vegetation {
+): WorldVegetation {
   const [across, samples] = [meanOf(size, "size"), meanOf(resolution, "resolution")];
   const woods = {
     seed: seedText(seed),
@@ -194,7 +194,7 @@ export function vegetationOf(
 
 /** Turns a share of a generated field's range, counted from its shore, into metres. */
 export const heightsAbove =
-  ({ base = 0, height, seaLevel }: Parameters<Vegetation["grow"]>[0]) =>
+  ({ base = 0, height, seaLevel }: Parameters<WorldVegetation["grow"]>[0]) =>
   (share: number): number =>
     Number(
       (finite(base, "base") + (finite(seaLevel, "seaLevel") + share) * finite(height, "height")).toFixed(2),

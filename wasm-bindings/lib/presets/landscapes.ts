@@ -5,7 +5,7 @@ import type { AutoBand, Surface } from "../../glue/mesh/surface-types.js";
 import { generateHeightfield, type GenerateOptions } from "../../glue/noise.js";
 import type { GroundMaterialName } from "../../glue/nature/nature.js";
 import { callback, choice, flag, object } from "../../glue/runtime/checks.js";
-import type { Vegetation } from "../world/vegetation.js";
+import type { WorldVegetation } from "../world/vegetation.js";
 import { ARID, heightsAbove, LOWLAND, temperate, TROPICAL, vegetationOf, type Flora } from "./floras.js";
 import { groundLayer } from "./materials.js";
 
@@ -23,7 +23,7 @@ export interface Landscape {
   /** `above` turns a share of the height range into metres, counted from the shore. */
   layers(above: (share: number) => number): Layers;
   /** Its woods and ground cover, if `plants` was asked for. */
-  vegetation?: Vegetation;
+  vegetation?: WorldVegetation;
 }
 
 /** Options of the generator, which take the place of a landscape's own. */

@@ -3,7 +3,7 @@ import type { Surface, SurfaceRules } from "../../glue/mesh/surface-types.js";
 import type { GenerateOptions } from "../../glue/noise.js";
 import type { TileSourceOptions } from "../open/supply.js";
 import type { WorldStore } from "../open/world/types.js";
-import type { Vegetation } from "./vegetation.js";
+import type { WorldVegetation } from "./vegetation.js";
 
 /**
  * A store; in Node, the path of a folder, or of an archive if it ends in `.pmtiles`; or a function that is given an archive in
@@ -48,7 +48,7 @@ export type WorldRecipe =
       hasSea: boolean;
       flat?: boolean;
       layers(above: (share: number) => number): Surface["layers"];
-      vegetation?: Vegetation;
+      vegetation?: WorldVegetation;
     };
 
 /** Options of `writeWorld`. */

@@ -11,7 +11,7 @@ import type { WorldGrid, WorldShared, WorldTile } from "../../glue/world/types.j
 type Generated = Heightfield & { seaLevel: number };
 
 /** Scattered layers, and the way to grow them on any part of a generated terrain. */
-export interface Vegetation {
+export interface WorldVegetation {
   layers: Omit<TerrainLayerInput, "instances">[];
   /**
    * Gives a field's paint, and the instances of each of the first layers in its local metres. A world calls it for each tile
@@ -22,7 +22,7 @@ export interface Vegetation {
 
 /** @param heights Those of `rect`, which is the leaf's ground and its margin. */
 export function growOnLeaf(
-  vegetation: Vegetation,
+  vegetation: WorldVegetation,
   { grid, shared }: { grid: WorldGrid; shared: WorldShared },
   leaf: WorldTile,
   rect: Rect,
