@@ -67,6 +67,9 @@ trn_status trn_png_write_field(trn_context *context, const trn_field *field, trn
                                trn_array *file);
 /* Writes 8-bit RGBA from a U8 array of four values a pixel. */
 trn_status trn_png_write_rgba(trn_context *context, const int32_t size[2], trn_array pixels, trn_array *file);
+/* The same, with settings that suit a texture. */
+trn_status trn_png_write_texture(trn_context *context, const int32_t size[2], trn_array pixels,
+                                 trn_array *file);
 /* Writes 8-bit grey from a U8 array. */
 trn_status trn_png_write_grey(trn_context *context, const int32_t size[2], trn_array pixels, trn_array *file);
 /* Writes 8-bit RGB. `rows` gives three bytes a pixel. */

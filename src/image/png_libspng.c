@@ -54,24 +54,29 @@ static int append(spng_ctx *codec, void *user, void *from, size_t length) {
   return sink->status == TRN_OK ? SPNG_OK : SPNG_IO_ERROR;
 }
 
-static int begin(spng_ctx *codec, trn_sink *sink, const int32_t size[2], bool is_grey) {
+typedef enum content { GREY, RGBA, TEXTURE } content;
+
+static int begin(spng_ctx *codec, trn_sink *sink, const int32_t size[2], content kind) {
   struct spng_ihdr header = {(uint32_t)size[TRN_X], (uint32_t)size[TRN_Z], 8,
-                             is_grey ? SPNG_COLOR_TYPE_GRAYSCALE : SPNG_COLOR_TYPE_TRUECOLOR_ALPHA};
+                             kind == GREY ? SPNG_COLOR_TYPE_GRAYSCALE : SPNG_COLOR_TYPE_TRUECOLOR_ALPHA};
   int error = spng_set_png_stream(codec, append, sink);
   if (!error) error = spng_set_ihdr(codec, &header);
+  /* A texture's grain has no long matches. Looking for them takes five times as long, to save a tenth. */
+  if (!error && kind == TEXTURE) error = spng_set_option(codec, SPNG_IMG_COMPRESSION_LEVEL, 2);
+  if (!error && kind == TEXTURE) error = spng_set_option(codec, SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_SUB);
   return error ? error
                : spng_encode_image(codec, NULL, 0, SPNG_FMT_RAW,
                                    SPNG_ENCODE_PROGRESSIVE | SPNG_ENCODE_FINALIZE);
 }
 
-static trn_status write_bytes(trn_context *context, const int32_t size[2], bool is_grey, trn_array pixels,
+static trn_status write_bytes(trn_context *context, const int32_t size[2], content kind, trn_array pixels,
                               trn_array *file) {
-  size_t row_bytes = (is_grey ? 1 : 4) * (size_t)size[TRN_X];
+  size_t row_bytes = (kind == GREY ? 1 : 4) * (size_t)size[TRN_X];
   uint8_t *row;
   TRN_TRY(TRN_SCRATCH(context, row, row_bytes));
   trn_sink sink = {.context = context};
   spng_ctx *codec = spng_ctx_new(SPNG_CTX_ENCODER);
-  int error = codec ? begin(codec, &sink, size, is_grey) : SPNG_EMEM;
+  int error = codec ? begin(codec, &sink, size, kind) : SPNG_EMEM;
   for (size_t z = 0; !error && z < (size_t)size[TRN_Z]; z++) {
     trn_array_read(context, pixels, z * row_bytes, row_bytes, row);
     error = spng_encode_row(codec, row, row_bytes);
@@ -84,10 +89,15 @@ static trn_status write_bytes(trn_context *context, const int32_t size[2], bool 
 
 trn_status trn_png_write_rgba(trn_context *context, const int32_t size[2], trn_array pixels,
                               trn_array *file) {
-  return write_bytes(context, size, false, pixels, file);
+  return write_bytes(context, size, RGBA, pixels, file);
+}
+
+trn_status trn_png_write_texture(trn_context *context, const int32_t size[2], trn_array pixels,
+                                 trn_array *file) {
+  return write_bytes(context, size, TEXTURE, pixels, file);
 }
 
 trn_status trn_png_write_grey(trn_context *context, const int32_t size[2], trn_array pixels,
                               trn_array *file) {
-  return write_bytes(context, size, true, pixels, file);
+  return write_bytes(context, size, GREY, pixels, file);
 }

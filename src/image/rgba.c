@@ -100,5 +100,5 @@ trn_status trn_rgba_encode(trn_context *context, const trn_rgba *image, trn_arra
                       "must be at least 1, but is %d.", width < 1 ? width : rows);
   TRN_TRY(trn_limits_check(context, (uint32_t)width, (uint32_t)rows));
   TRN_TRY(trn_array_expect(context, "data", image->pixels, (size_t)width * (size_t)rows, 4, "pixel"));
-  return trn_png_write_rgba(context, image->resolution, image->pixels, file);
+  return trn_png_write_texture(context, image->resolution, image->pixels, file);
 }

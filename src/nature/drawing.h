@@ -7,8 +7,9 @@
 #include "nature/dice.h"
 #include "terrane/nature.h"
 
-/* A paint is red, green and blue, as the squares of their sRGB values, which is near enough to linear light;
- * and then a roughness. On a cut-out the last is alpha instead, and the others are multiplied by it. */
+/* A pigment is red, green and blue, as the squares of their sRGB values, which is near enough to linear
+ * light; and then a roughness. On a cut-out the last is alpha instead, and the others are multiplied by it.
+ */
 typedef v128 trn_pigment __attribute__((aligned(8))); /* as working memory is */
 
 typedef struct trn_drawing {
@@ -23,6 +24,9 @@ typedef struct trn_drawing {
 
 static inline size_t trn_drawing_pixels(const trn_drawing *on) {
   return (size_t)on->size[0] * (size_t)on->size[1];
+}
+static inline float trn_drawing_width(const trn_drawing *on) {
+  return (float)on->size[0] * on->pixel;
 }
 static inline size_t trn_drawing_index(const trn_drawing *on, int32_t x, int32_t y) {
   return (size_t)(y & (on->size[1] - 1)) * (size_t)on->size[0] + (size_t)(x & (on->size[0] - 1));
