@@ -5,6 +5,7 @@ import { isDeepStrictEqual } from "node:util";
 import { createEditor, memoryUsage, TerraneError } from "terrane";
 import { core } from "../../dist/glue/runtime/core.js";
 import { module as model } from "../../dist/glue/model.js";
+import { core as nature } from "../../dist/glue/nature/module.js";
 import { core as planet } from "../../dist/glue/planet/module.js";
 import { loadQuadtree, module as quadtree } from "../../dist/glue/pyramid/module.js";
 import { core as scenery } from "../../dist/glue/scenery/module.js";
@@ -20,6 +21,7 @@ const MODULES = [
   { name: "terrane", failAllocation: core().exports.fail_allocation, failures: 0, least: 500 },
   { name: "soil", failAllocation: soil().exports.fail_allocation, failures: 0, least: 50 },
   { name: "planet", failAllocation: planet().exports.fail_allocation, failures: 0, least: 50 },
+  { name: "nature", failAllocation: nature().exports.fail_allocation, failures: 0, least: 5 },
   { name: "model", failAllocation: model().exports.fail_allocation, failures: 0, least: 50 },
   { name: "scenery", failAllocation: scenery().exports.fail_allocation, failures: 0, least: 50 },
   { name: "quadtree", failAllocation: quadtree().exports.fail_allocation, failures: 0, least: 10 },

@@ -3,5 +3,5 @@ import { WASM, type CallName, type Exports } from "../generated/nature.js";
 import { callerOf } from "../runtime/call.js";
 import { embedded } from "../runtime/core.js";
 
-const core = /* @__PURE__ */ embedded<Exports>("terrane/presets", WASM);
+export const core = /* @__PURE__ */ embedded<Exports>("terrane/presets", WASM);
 export const call = /* @__PURE__ */ callerOf<CallName>(core);
