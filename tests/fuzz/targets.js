@@ -64,6 +64,11 @@ function* containers(random) {
     yield terrane.packTerrain({ ...bare, ...part });
   yield terrane.packTerrain({ ...bare, surface: randomWideSurface(random, bare, 6) });
   yield terrane.packTerrain(detailedAsset());
+  const editor = terrane.createEditor({ ...bare, layers });
+  for (const { id } of terrane.findInstances(editor.asset, [-1e9, -1e9, 1e9, 1e9]).slice(0, 2))
+    editor.moveInstance(id, { yaw: 1 });
+  editor.dispose();
+  yield terrane.packTerrain({ ...editor.asset, layers: [] });
   for (const relief of reliefs(random))
     yield terrane.packTerrain(terrane.makeTerrainAsset(fieldOfCodes(33, 9, relief)));
 }
