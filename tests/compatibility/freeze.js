@@ -1,6 +1,6 @@
 /**
  * `node tests/compatibility/freeze.js NAME` adds frozen/NAME: files as this release writes them, and what they were
- * written from. Run it whenever a format gains something. A folder that is there is never changed.
+ * written from. Run it for each release whose formats have gained something. A folder that is there is never changed.
  */
 import { mkdirSync, writeFileSync } from "node:fs";
 import { generateHeightfield, makeTerrainAsset, packTerrain, terrainToJson, writeHeightmap } from "terrane";
@@ -10,6 +10,7 @@ import { heightOfCode } from "../support/codes.js";
 import { seeded } from "../support/random.js";
 import { work, workSite } from "../support/soil-work.js";
 import { contentsOf, soilContents } from "./contents.js";
+import { unreleasedAsset } from "./unreleased.js";
 
 /** With heights that are exact codes, each a multiple of `step`. */
 function generated(options, step = 1, floor = 0) {
@@ -43,6 +44,7 @@ const files = {
   "whole.terrane": [whole, packTerrain],
   "whole.json": [whole, terrainToJson],
   "terraces.terrane": [terraces, packTerrain],
+  "detailed.terrane": [unreleasedAsset(), packTerrain],
   "field.png": [field, writeHeightmap],
 };
 const folder = new URL(`frozen/${process.argv[2]}/`, import.meta.url);

@@ -10,6 +10,7 @@ import { owned } from "../support/soil.js";
 import { splitSections } from "../support/terrane-container.js";
 import { readTerrane } from "../support/terrane-reader.js";
 import { contentsOf, soilContents } from "./contents.js";
+import { unreleasedAsset } from "./unreleased.js";
 
 const READERS = {
   ".terrane": unpackTerrain,
@@ -38,7 +39,7 @@ for (const release of releases) {
   }
 }
 
-test("the frozen files have every section of docs/reference/format.md, and every way of coding a plane", () => {
+test("the frozen files, with the one for the next release, have every section of docs/reference/format.md, and every way of coding a plane", () => {
   const met = new Set();
   for (const release of releases) {
     for (const name of readdirSync(new URL(`frozen/${release}`, import.meta.url))) {
@@ -47,6 +48,7 @@ test("the frozen files have every section of docs/reference/format.md, and every
       for (const { tag } of splitSections(read(`${release}/${name}`))) met.add(tag);
     }
   }
+  for (const { tag } of splitSections(packTerrain(unreleasedAsset()))) met.add(tag);
   const page = readFileSync(new URL("../../docs/reference/format.md", import.meta.url), "utf8");
   const tags = Array.from(page.matchAll(/^\| `([A-Z ]{4})` \|/gm), ([, tag]) => tag);
   assert.ok(tags.includes("HGHT"));

@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { packTerrain, unpackTerrain } from "terrane";
+import { unreleasedAsset } from "../compatibility/unreleased.js";
 import { fullAsset, spelledOut } from "../support/assets.js";
 import { fieldOfCodes, RELIEFS } from "../support/codes.js";
-import { detailedAsset } from "../support/models.js";
 import { seeded } from "../support/random.js";
 import { sized, splitSections, u32, withSection } from "../support/terrane-container.js";
 import { readTerrane } from "../support/terrane-reader.js";
@@ -64,8 +64,8 @@ test("a plain reader gets back every kind of section, with lists of one piece an
   assertReadAlike(fullAsset(seeded(4), 300, 219, 65537));
 });
 
-test("a plain reader gets back textures, parts, levels and cover", () => {
-  assertReadAlike(detailedAsset());
+test("a plain reader gets back textures, parts, levels, cover and moves", () => {
+  assertReadAlike(unreleasedAsset());
 });
 
 test("a plain reader gets back biome names and a sea that have no map", () => {

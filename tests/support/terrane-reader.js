@@ -19,6 +19,7 @@ const CODECS = {
   IMAG: "none",
   STEX: "none",
   MODL: "defl",
+  MOVE: "defl",
 };
 
 const heightOf = (code) => Math.fround(code / 65535);
@@ -224,6 +225,7 @@ function readKnownSection(tag, codec, cursor, asset, met, images) {
   if (tag === "SURF") asset.surface = readSurface(cursor, codec, shape, met);
   if (tag === "SOIL") asset.soil = readList(cursor, cursor.u32());
   if (tag === "LAYR") asset.layers.push(readLayer(cursor));
+  if (tag === "MOVE") asset.instanceMoves = readList(cursor, cursor.u32(), Uint8Array, 56);
   if (tag === "IMAG") images.push(...readMany(cursor, () => Uint8Array.from(cursor.sized())));
   if (tag === "STEX")
     for (const layer of asset.surface.layers) Object.assign(layer, readTextures(cursor, images));
