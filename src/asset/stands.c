@@ -2,14 +2,23 @@
 
 #include "asset/order.h"
 
-void trn_search_turn_to(trn_search *search, size_t stand) {
+/* Side `i` of a box as a code, with one to spare for rounding. */
+static double side_of(const trn_stands *stands, const double box[4], size_t i) {
+  size_t along = i % 2 ? TRN_AT_Z : TRN_AT_X;
+  return (box[i] - stands->low[along]) / stands->extent[along] * stands->top[along] + (i < 2 ? -1 : 1);
+}
+
+void trn_search_turn_to(trn_search *search, size_t stand, const double bounds[4]) {
+  for (size_t i = 0; i < 4; i++) search->bounds[i] = side_of(search->stands, bounds, i);
   search->stand = stand;
   search->visited = (trn_rect){0, 0, -1, -1};
 }
 
-static trn_status visit(trn_search *search, const double codes[3], const uint8_t *attr) {
+TRN_INLINE trn_status visit(trn_search *search, const double codes[3], const uint8_t *attr) {
   const trn_stands *stands = search->stands;
-  double foot[3];
+  const double *bounds = search->bounds;
+  double foot[3], x = codes[TRN_AT_X], z = codes[TRN_AT_Z];
+  if ((x < bounds[0]) | (z < bounds[1]) | (x > bounds[2]) | (z > bounds[3])) return TRN_OK;
   for (int i = 0; i < 3; i++) foot[i] = stands->low[i] + codes[i] / stands->top[i] * stands->extent[i];
   return search->visit(search, foot, codes, attr);
 }
@@ -46,8 +55,7 @@ trn_status trn_search_box(trn_search *search, const double box[4]) {
   int32_t ends[4];
   TRN_TRY(trn_chunk_grid_of(search->context, stands->field, &stand->layer, &chunks));
   for (size_t i = 0; i < 4; i++) {
-    size_t along = i % 2 ? TRN_AT_Z : TRN_AT_X;
-    double code = (box[i] - stands->low[along]) / stands->extent[along] * TRN_TOP_CODE + (i < 2 ? -1 : 1);
+    double code = side_of(stands, box, i);
     ends[i] =
         (int32_t)trn_chunk_along(&chunks, i % 2, (uint32_t)trn_lesser(trn_greater(code, 0), TRN_TOP_CODE));
   }
@@ -120,7 +128,7 @@ trn_status trn_stands_find(trn_context *context, const trn_stands *stands, const
   TRN_TRY(TRN_SCRATCH(context, own.found, own.room));
   for (size_t i = 0; i < stands->count; i++) {
     size_t first = own.count;
-    trn_search_turn_to(&own.search, i);
+    trn_search_turn_to(&own.search, i, box);
     TRN_TRY(trn_search_box(&own.search, box));
     own.count = first + trn_moves_name(&moves, stands->each[i].label, own.found + first, own.count - first);
   }

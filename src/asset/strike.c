@@ -116,11 +116,23 @@ static trn_status try_ray(trn_search *search, const double foot[3], const double
   return TRN_OK;
 }
 
+/* The box round the feet of the instances that a part of the ray could meet. */
+static void box_round(const cast *own, double from, double to, double box[4]) {
+  for (size_t axis = 0; axis < 2; axis++) {
+    double start = own->origin[2 * axis], way = own->direction[2 * axis];
+    double a = start + way * from, b = way == 0 ? start : start + way * to;
+    box[axis] = trn_lesser(a, b) - own->reach * GREATEST_SCALE;
+    box[axis + 2] = trn_greater(a, b) + own->reach * GREATEST_SCALE;
+  }
+}
+
 /* Follows the ray over an asset a chunk's width at a time, until it has passed a hit. */
-static trn_status march(cast *own) {
+static trn_status march(cast *own, size_t stand) {
   const trn_stands *stands = own->search.stands;
-  double low[3], high[3], span[2] = {0, own->strike->distance}, margin = own->reach * GREATEST_SCALE;
-  if (!stands->field) return trn_search_box(&own->search, NULL);
+  double low[3], high[3], box[4], span[2] = {0, own->strike->distance}, margin = own->reach * GREATEST_SCALE;
+  box_round(own, span[0], span[1], box);
+  trn_search_turn_to(&own->search, stand, box);
+  if (!stands->field) return trn_search_box(&own->search, box);
   for (int i = 0; i < 3; i++) {
     low[i] = stands->low[i] - margin;
     high[i] = stands->low[i] + stands->extent[i] + margin;
@@ -133,13 +145,7 @@ static trn_status march(cast *own) {
   }
   int32_t steps = (int32_t)ceil(trn_lesser(chunks, TRN_MAX_SIDE));
   for (int32_t step = 0; step < steps && span[0] + length * step / steps <= own->strike->distance; step++) {
-    double box[4];
-    for (size_t axis = 0; axis < 2; axis++) {
-      double a = own->origin[2 * axis] + own->direction[2 * axis] * (span[0] + length * step / steps);
-      double b = a + own->direction[2 * axis] * length / steps;
-      box[axis] = trn_lesser(a, b) - margin;
-      box[axis + 2] = trn_greater(a, b) + margin;
-    }
+    box_round(own, span[0] + length * step / steps, span[0] + length * (step + 1) / steps, box);
     TRN_TRY(trn_search_box(&own->search, box));
   }
   return TRN_OK;
@@ -165,8 +171,7 @@ trn_status trn_stands_raycast(trn_context *context, const trn_stands *stands, co
       proto->max[k] += 1e-7 * own.reach;
     }
     own.shape.positions = NULL;
-    trn_search_turn_to(&own.search, i);
-    TRN_TRY(march(&own));
+    TRN_TRY(march(&own, i));
     trn_scratch_rewind(context, mark);
   }
   return name(&own.search, strike);
@@ -239,8 +244,9 @@ trn_status trn_stands_touch(trn_context *context, const trn_stands *stands, cons
     TRN_TRY(trn_collider_check(context, collider, "layer"));
     own.reach = sqrt(2 * collider->radius * collider->radius + collider->height * collider->height);
     double margin = own.reach * GREATEST_SCALE + within, x = point[TRN_AT_X], z = point[TRN_AT_Z];
-    trn_search_turn_to(&own.search, i);
-    TRN_TRY(trn_search_box(&own.search, (double[]){x - margin, z - margin, x + margin, z + margin}));
+    const double box[4] = {x - margin, z - margin, x + margin, z + margin};
+    trn_search_turn_to(&own.search, i, box);
+    TRN_TRY(trn_search_box(&own.search, box));
   }
   return name(&own.search, strike);
 }

@@ -9,7 +9,7 @@ import {
   chunkOrigin,
   TerrainQuery,
 } from "terrane";
-import { createStreamColliders } from "terrane/rapier";
+import { createStreamColliders, createTerrainColliders } from "terrane/rapier";
 import { StreamObject, TerrainObject } from "terrane/three";
 import * as THREE from "three";
 import { near } from "../support/assert.js";
@@ -235,6 +235,26 @@ test("a hit in Rapier names the instance whose proxy it is, on an asset and on a
     }
     assert.ok(struck > 20, `${struck} were struck`);
   }
+});
+
+test("a contact names the instance that a body lies on, under a matrix", (context) => {
+  const editor = createEditor(grove());
+  const ids = [0, 3.5].map((x) => editor.placeInstance("boards", { x: x + 0.2, z: 3, y: 90 }));
+  editor.dispose();
+  const matrix = new THREE.Matrix4()
+    .makeRotationY(2)
+    .scale(new THREE.Vector3(3, 3, 3))
+    .setPosition(7, -200, 1);
+  const world = physics.worldFor(context);
+  const ballAt = (x, y) =>
+    physics.addBody(world, new THREE.Vector3(x, y, 3).applyMatrix4(matrix).toArray()).collider(0);
+  // Rapier orders a pair by its handles.
+  const balls = [ballAt(1.4, 92.3)];
+  const made = createTerrainColliders(physics.RAPIER, world, editor.asset, { matrix: matrix.elements });
+  balls.push(ballAt(2.5, 92.3), ballAt(0, 200));
+  physics.step(world, 30);
+  const named = (ball) => made.colliders.flatMap((collider) => made.instanceOf(collider, ball)?.id ?? []);
+  assert.deepEqual(balls.map(named), [[ids[0]], [ids[1]], []]);
 });
 
 test("a point touches a collider from within it, or from as far as is allowed", () => {

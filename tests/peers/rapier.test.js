@@ -71,11 +71,7 @@ for (const { version, folder } of releasesOf("@dimforge/rapier3d-compat")) {
       const ray = new rapier.Ray(vectorOf([0.3, 51, 7]), vectorOf([0, 0, -1]));
       const hit = world.castRay(ray, 100, true);
       assert.deepEqual(physics.instanceOf(hit.collider, ray.pointAt(hit.timeOfImpact)), crates[1]);
-      const points = [];
-      world.contactPair(ball.collider(0), hit.collider, (manifold) => {
-        if (manifold.numSolverContacts() > 0) points.push(manifold.solverContactPoint(0));
-      });
-      assert.deepEqual(physics.instanceOf(hit.collider, points[0]), crates[2]);
+      assert.deepEqual(physics.instanceOf(hit.collider, ball.collider(0)), crates[2]);
     });
 
     await suite.test("a sleeping ball follows the ground down, and falls through a new hole", (context) => {

@@ -66,11 +66,12 @@ export function instanceTouching(
 ): TerrainInstance | null {
   const [stands, at] = [standsOf(terrain), numbers(point, "point", 3) as [number, number, number]];
   const indices = [...stands.layers.keys()].filter((index) => stands.layers[index]?.collider);
-  const reaches = stands.layers.map(({ collider: own }) =>
+  // Only a world needs this, to choose its leaves.
+  const reaches = (stands.tiles ? stands.layers : []).map(({ collider: own }) =>
     own ? Math.hypot(own.radius, own.radius, own.height) : 0,
   );
   const reach = GREATEST_SCALE * Math.max(0, ...reaches) + length(within, "within");
-  const search = stands.search(indices, stands.tiles ? stands.leavesUnder(round(at[0], at[2], reach)) : []);
+  const search = stands.search(indices, stands.leavesUnder(round(at[0], at[2], reach)));
   const results = call("stands_touch", [...search.args, ...at, within]);
   return results.flag() ? search.read(results) : null;
 }

@@ -1,7 +1,7 @@
 /** Checks of the arguments that the core never sees. */
 import type { TerrainStream, World } from "terrane";
 import { knownOptions, refuse } from "../checks.js";
-import type { RapierModule, RapierVector, RapierWorld } from "./engine.js";
+import type { RapierModule, RapierWorld } from "./engine.js";
 import type { StreamColliderOptions, TerrainColliderOptions } from "./types.js";
 
 const OPTIONS = ["matrix", "anchor", "shape", "groundRes", "proxies", "configure"];
@@ -16,13 +16,6 @@ export function demandNumbers(values: ArrayLike<number>, name: string, length: n
   demand(values.length === length, `${name}.length`, String(length), values.length);
   for (let i = 0; i < length; i++)
     demand(Number.isFinite(values[i]), `${name}[${i}]`, "a finite number", values[i]);
-}
-
-export function checkPoint(point: RapierVector): RapierVector {
-  demand(Object(point) === point, "point", "a vector with x, y and z", point);
-  for (const key of ["x", "y", "z"] as const)
-    demand(Number.isFinite(point[key]), `point.${key}`, "a finite number", point[key]);
-  return point;
 }
 
 export function checkEngine(

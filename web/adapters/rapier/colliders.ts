@@ -8,7 +8,8 @@ import {
   type Vec3,
 } from "terrane";
 import { disposable } from "../disposable.js";
-import { checkEngine, checkOptions, checkPoint, checkTerrain } from "./checks.js";
+import { checkEngine, checkOptions, checkTerrain } from "./checks.js";
+import { checkMet, meetingPoint } from "./contacts.js";
 import type {
   RapierCollider,
   RapierColliderDesc,
@@ -17,7 +18,7 @@ import type {
   RapierWorld,
 } from "./engine.js";
 import { partReader, type Described, type Kinds, type ProxySource } from "./parts.js";
-import { decompose, placeByOrigin, unplacePoint } from "./placement.js";
+import { decompose, placeByOrigin } from "./placement.js";
 import type { TerrainColliderOptions, TerrainColliders, TerrainPart } from "./types.js";
 
 const keyOf = ({ kind, cx, cz }: TerrainPart): string => `${kind} ${cx} ${cz}`;
@@ -54,9 +55,11 @@ export function createTerrainColliders<Desc extends RapierColliderDesc, Collider
     update: (rect?: Rect) => {
       update(rect);
     },
-    instanceOf(collider: Collider, point: RapierVector) {
-      const local = unplacePoint(fixed ?? placeByOrigin(terrain, anchor), checkPoint(point));
-      return made.partOf(collider)?.kind === "proxies" ? instanceTouching(terrain, local) : null;
+    instanceOf(collider: Collider, met: RapierVector | Collider) {
+      checkMet(met);
+      if (made.partOf(collider)?.kind !== "proxies") return null;
+      const point = meetingPoint(world, fixed ?? placeByOrigin(terrain, anchor), collider, met);
+      return point && instanceTouching(terrain, point);
     },
   });
 }

@@ -25,6 +25,15 @@ export interface RapierCollider {
   parent(): { wakeUp(): void } | null;
   setShape(shape: unknown): void;
   setTranslation(translation: RapierVector): void;
+  translation(): RapierVector;
+}
+
+/** Rapier's `TempContactManifold`. */
+export interface RapierManifold {
+  numContacts(): number;
+  contactDist(index: number): number;
+  localContactPoint1(index: number): RapierVector | null;
+  localContactPoint2(index: number): RapierVector | null;
 }
 
 /** Rapier's module. */
@@ -52,6 +61,11 @@ export interface RapierWorld<
   colliders: unknown;
   createCollider(desc: Desc): Collider;
   removeCollider(collider: Collider, wakeUp: boolean): void;
+  contactPair(
+    first: Collider,
+    second: Collider,
+    visit: (manifold: RapierManifold, flipped: boolean) => void,
+  ): void;
   collidersWithAabbIntersectingAabb(
     centre: RapierVector,
     halfExtents: RapierVector,

@@ -10,10 +10,11 @@ import {
   type WorldLeaf,
 } from "terrane";
 import { disposable } from "../disposable.js";
-import { checkEngine, checkPoint, checkStream } from "./checks.js";
+import { checkEngine, checkStream } from "./checks.js";
 import { collidersOf } from "./colliders.js";
+import { checkMet, meetingPoint } from "./contacts.js";
 import type { RapierCollider, RapierColliderDesc, RapierModule, RapierWorld } from "./engine.js";
-import { checkNearOrigin, decompose, placeByOrigin, throughOrigin, unplacePoint } from "./placement.js";
+import { checkNearOrigin, decompose, placeByOrigin, throughOrigin } from "./placement.js";
 import type { StreamColliderOptions, StreamColliders, TerrainPart } from "./types.js";
 
 type Tile = ResidentTile | WorldLeaf;
@@ -131,11 +132,12 @@ export function createStreamColliders<Desc extends RapierColliderDesc, Collider 
     },
     tileOf: (collider) => tiles.get(collider) ?? null,
     partOf,
-    instanceOf(collider, point) {
-      checkPoint(point);
+    instanceOf(collider, met) {
+      checkMet(met);
       if (isGrid || partOf(collider)?.kind !== "proxies") return null;
       const placement = matrix ? decompose(matrix, anchor) : placeByOrigin({ size: 1 }, anchor);
-      return instanceTouching(stream, unplacePoint(placement, point));
+      const point = meetingPoint(world, placement, collider, met);
+      return point && instanceTouching(stream, point);
     },
     ...disposable(dispose),
   };

@@ -42,8 +42,11 @@ export interface TerrainColliders<Collider = RapierCollider> extends DisposableH
   readonly colliders: Collider[];
   /** What a collider from a ray cast or an event stands for; null if it is not one of these. */
   partOf(collider: Collider): TerrainPart | null;
-  /** The instance that a ray or a contact met, from its collider and its point in Rapier's space; null for anything else. */
-  instanceOf(collider: Collider, point: RapierVector): TerrainInstance | null;
+  /**
+   * The instance whose proxy was met; null for any other collider.
+   * @param met The point of a hit in Rapier's space, or the other collider of a contact.
+   */
+  instanceOf(collider: Collider, met: RapierVector | Collider): TerrainInstance | null;
   /**
    * Follows an edit of the terrain within a rect, or of anything if there is none, and wakes the bodies there. Colliders
    * keep their handles and settings. If the terrain is invalid this throws, and changes nothing.
@@ -74,8 +77,11 @@ export interface StreamColliders<Collider = RapierCollider, Tile = ResidentTile>
   tileOf(collider: Collider): Tile | null;
   /** Whether it is ground or proxies, and of which chunk of its tile; null if it is not one of these. */
   partOf(collider: Collider): TerrainPart | null;
-  /** The instance of a world that a ray or a contact met, from its collider and its point in Rapier's space; null for anything else. */
-  instanceOf(collider: Collider, point: RapierVector): TerrainInstance | null;
+  /**
+   * The instance of a world whose proxy was met; null for any other collider.
+   * @param met The point of a hit in Rapier's space, or the other collider of a contact.
+   */
+  instanceOf(collider: Collider, met: RapierVector | Collider): TerrainInstance | null;
   /** Removes the colliders and stops following the stream. Safe to repeat, and after the world is freed. */
   dispose(): void;
 }
