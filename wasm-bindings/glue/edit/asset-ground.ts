@@ -241,9 +241,7 @@ export class AssetGround extends Ground {
     const fields = isPaint(name)
       ? { surface: surfaceOf(asset.surface?.layers ?? [], { ...asset.surface, [name]: value }) }
       : { [name]: value };
-    this.change(fields as Partial<TerrainAsset>, run, () => [
-      { kind: "map", name, present: !present, guarded: true },
-    ]);
+    this.change(fields, run, () => [{ kind: "map", name, present: !present, guarded: true }]);
     if (isPaint(name)) this.announce([name]);
   }
 
