@@ -49,10 +49,21 @@ static float hardiness(const trn_woods *woods, const trn_dweller *kind, float cl
                   1);
 }
 
-/* How well a kind holds its own among the others. */
-static float kinship(const trn_dweller *kind, float niche) {
-  float apart = 3 * (niche - (float)kind->niche);
-  return kind->floor < 0 ? 1 : 1 / (1 + apart * apart * apart * apart) + 0.04F;
+/* How far each kind thrives, from 0 to 1. Those that make woods share what the hardiest of them could have.
+ */
+static void compete(const trn_woods *woods, habitat own, float vigours[TRN_MOST_DWELLERS]) {
+  float sum = 0, most = 0;
+  for (size_t i = 0; i < woods->dweller_count; i++) {
+    const trn_dweller *kind = &woods->dwellers[i];
+    float apart = 3 * (own.niche - (float)kind->niche);
+    vigours[i] = hardiness(woods, kind, own.climate);
+    if (kind->floor < 0) continue;
+    most = trn_most(most, vigours[i]);
+    sum += vigours[i] *= 1 / (1 + apart * apart * apart * apart) + 0.05F;
+  }
+  for (size_t i = 0; sum > 0 && i < woods->dweller_count; i++) {
+    if (woods->dwellers[i].floor >= 0) vigours[i] *= most / sum;
+  }
 }
 
 /* Part of the soil's share goes to the floors of the kinds that grow there. */
@@ -60,16 +71,12 @@ static trn_weights paint_of(const grower *it, trn_mix mix, habitat own, float th
   const trn_woods *woods = it->woods;
   trn_tally tally;
   memset(tally.used, 0, sizeof tally.used);
-  float covered = own.canopy * thickness, parts[TRN_MOST_DWELLERS], sum = 0;
+  float covered = own.canopy * own.canopy * thickness, parts[TRN_MOST_DWELLERS], sum = 0;
   for (int i = 0; i < TRN_WEIGHED_LAYERS; i++)
     trn_tally_add(&tally, mix.layers[i],
                   (float)mix.shares[i] * (is_among(it->soil, mix.layers[i]) ? 1 - covered : 1));
-  for (size_t i = 0; i < woods->dweller_count; i++) {
-    const trn_dweller *kind = &woods->dwellers[i];
-    sum += parts[i] = kind->floor < 0 ? 0
-                                      : (float)kind->within * hardiness(woods, kind, own.climate) *
-                                            kinship(kind, own.niche);
-  }
+  compete(woods, own, parts);
+  for (size_t i = 0; i < woods->dweller_count; i++) sum += parts[i] *= woods->dwellers[i].floor >= 0;
   covered *= 255 * share_of(mix, it->soil);
   for (size_t i = 0; i < woods->dweller_count; i++) {
     if (parts[i] > 0) trn_tally_add(&tally, (size_t)woods->dwellers[i].floor, covered * parts[i] / sum);
@@ -128,8 +135,8 @@ static void survey_row(grower *it, int32_t z, trn_weights *paint) {
     own->niche = noises[NICHE][x % 4];
     own->canopy = canopy_of(it, x, z, soil, own->climate, noises[STANDS][x % 4]);
     /* Grass shows through here and there. Open ground stays unpainted, so that its bands follow sculpting. */
-    if (own->canopy > 0.05F)
-      paint[x] = paint_of(it, mix, *own, trn_least(0.88F + 0.45F * noises[LITTER][x % 4], 1));
+    if (own->canopy > 0.2F)
+      paint[x] = paint_of(it, mix, *own, trn_least(0.82F + 0.5F * noises[LITTER][x % 4], 1));
   }
 }
 
@@ -165,26 +172,25 @@ static bool find_ground(const grower *it, site *own) {
 /* The kind that takes a site, or -1. */
 static int32_t winner(const grower *it, const site *own, float luck) {
   const trn_woods *woods = it->woods;
-  double normal[3];
-  trn_slope_normal(it->grid, own->slope, normal);
-  float canopy = own->habitat.canopy, edge = 4 * canopy * (1 - canopy), ends[TRN_MOST_DWELLERS], sum = 0;
+  float canopy = own->habitat.canopy, edge = 4 * canopy * (1 - canopy), chances[TRN_MOST_DWELLERS], most = 0;
   for (size_t i = 0; i < woods->dweller_count; i++) {
     const trn_dweller *kind = &woods->dwellers[i];
-    float chance =
-        (float)(kind->within * canopy * canopy * canopy + kind->edge * edge + kind->open * (1 - canopy));
-    if (chance > 0 && 1 - normal[1] <= kind->slope_max) {
-      float share = 0;
-      for (int k = 0; k < 4; k++)
-        share += (float)own->parts[k] * share_of(it->mixes[own->corners[k]], (uint32_t)kind->ground);
-      sum += chance * foothold(share) * hardiness(woods, kind, own->habitat.climate) *
-             kinship(kind, own->habitat.niche);
-    }
-    ends[i] = sum;
+    most += chances[i] =
+        (float)(kind->within * canopy * canopy + kind->edge * edge + kind->open * (1 - canopy));
   }
-  /* Even a thick wood has a gap at one site in eight. */
-  luck *= trn_most(sum * 8 / 7, 1);
+  if (luck >= most) return -1;
+  double normal[3];
+  float vigours[TRN_MOST_DWELLERS];
+  trn_slope_normal(it->grid, own->slope, normal);
+  compete(woods, own->habitat, vigours);
   for (size_t i = 0; i < woods->dweller_count; i++) {
-    if (luck < ends[i]) return (int32_t)i;
+    const trn_dweller *kind = &woods->dwellers[i];
+    if (1 - normal[1] > kind->slope_max) continue;
+    float share = 0;
+    for (int k = 0; k < 4; k++)
+      share += (float)own->parts[k] * share_of(it->mixes[own->corners[k]], (uint32_t)kind->ground);
+    luck -= chances[i] * vigours[i] * foothold(share);
+    if (luck < 0) return (int32_t)i;
   }
   return -1;
 }
@@ -269,7 +275,7 @@ static trn_status check_woods(const grower *it, const trn_surface *surface) {
                   woods->dweller_count <= TRN_MOST_DWELLERS;
   for (size_t i = 0; is_sound && i < woods->dweller_count; i++) {
     const trn_dweller *kind = &woods->dwellers[i];
-    is_sound = kind->floor < 0 || ((size_t)kind->floor < surface->layer_count && kind->within > 0);
+    is_sound = kind->floor < 0 || (size_t)kind->floor < surface->layer_count;
   }
   if (!is_sound) {
     return TRN_FAIL(

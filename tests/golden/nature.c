@@ -33,7 +33,7 @@ static void print_woods(trn_context *context) {
                                 {.name = {"floor", 5}, .tiling = 8, .paint_only = true}};
   trn_surface surface = {layers, 2};
   trn_woods woods = {
-      trn_seed_from_text(SEED), 7, 150, 0.5, 2, 1, 1, {{3, 18, 0.3, 3, 0.1, 0.01, 0, 0.7, 1.3, 0.5, 1, 1}}};
+      trn_seed_from_text(SEED), 7, 150, 0.5, 2, 1, 1, {{3, 18, 0.3, 0.8, 0.1, 0.01, 0, 0.7, 1.3, 0.5, 1, 1}}};
   trn_array records[TRN_MOST_DWELLERS];
   CHECK_OK(context, trn_woods_grow(context, &woods, &field, &surface, records));
   CHECK(records[0].length > 1000);

@@ -22,7 +22,7 @@ export async function* results({ library }) {
 
   const heights = Float32Array.from({ length: 1600 }, (_, i) => ((i % 40) * ((i % 7) + 50)) / 4096);
   const limits = { heightMin: 3, heightMax: 18, slopeMax: 0.3, scaleMin: 0.7, scaleMax: 1.3 };
-  const tree = { ...limits, within: 3, edge: 0.1, open: 0.01, align: 0.5, ground: 1, floor: 1 };
+  const tree = { ...limits, within: 0.8, edge: 0.1, open: 0.01, align: 0.5, ground: 1, floor: 1 };
   const { surface, instances } = growWoods(
     { resolution: 40, size: 300, height: 40, heights },
     [{ name: "grass" }, { name: "floor", paintOnly: true }],

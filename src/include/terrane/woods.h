@@ -9,7 +9,7 @@
 #include "terrane/surface.h"
 
 /* Heights are metres, and a slope is 1 - normal.y. `within`, `edge` and `open` are its chances of a site in a
- * wood, at a wood's edge, and in the open; where the kinds' chances sum to over 1, they share the sites.
+ * wood, at a wood's edge, and in the open; the first kinds have the first pick.
  * Kinds whose `niche`, from -1 to 1, is alike grow in the same stands. `ground` has a bit for each of the
  * first 31 surface layers that it grows on, and `floor` is the layer that is painted beneath its woods, or -1
  * for a kind that makes none. */

@@ -22,12 +22,12 @@ export interface Flora {
   cover: [plant: PlantName, on: string[], changes?: Partial<CoverRules>][];
 }
 
-const TREE = { on: ["grass"], within: 3, edge: 0.08, scaleMin: 0.7, scaleMax: 1.3 };
+const TREE = { on: ["grass"], within: 0.75, edge: 0.12, scaleMin: 0.7, scaleMax: 1.3 };
 const OAK = {
   ...TREE,
   plant: "oak",
   floor: "forest floor",
-  within: 1.1,
+  within: 0.52,
   open: 0.006,
   niche: -0.25,
 } satisfies Kind;
@@ -35,15 +35,15 @@ const BIRCH = {
   ...TREE,
   plant: "birch",
   floor: "forest floor",
-  edge: 0.3,
-  open: 0.004,
+  edge: 0.25,
+  open: 0.008,
   niche: 0.55,
 } satisfies Kind;
 const PINE = {
   ...TREE,
   plant: "pine",
   floor: "needles",
-  within: 2,
+  within: 0.66,
   open: 0.002,
   niche: -0.45,
 } satisfies Kind;
@@ -51,7 +51,7 @@ const SPRUCE = {
   ...TREE,
   plant: "spruce",
   floor: "needles",
-  within: 5,
+  within: 0.82,
   open: 0.004,
   niche: 0.2,
   scaleMin: 0.6,
@@ -60,7 +60,7 @@ const SPRUCE = {
 const BUSH = {
   plant: "bush",
   on: ["grass"],
-  within: 0.25,
+  within: 0.1,
   edge: 0.3,
   open: 0.012,
   scaleMin: 0.55,
@@ -69,7 +69,7 @@ const BUSH = {
 const BOULDER = {
   plant: "boulder",
   on: ["grass", "dry grass", "scree", "dirt"],
-  within: 0.03,
+  within: 0.02,
   open: 0.008,
   scaleMin: 0.35,
   scaleMax: 2,
@@ -106,8 +106,8 @@ export const TROPICAL: Flora = {
   share: 0.66,
   kinds: [
     { ...TREE, plant: "palm", floor: "forest floor", heightMax: 0.09, edge: 0.35, open: 0.09, niche: 0.1 },
-    { ...OAK, heightMin: 0.07, niche: 0, within: 2 },
-    { ...BUSH, within: 0.5, open: 0.03, scaleMax: 1.9 },
+    { ...OAK, heightMin: 0.07, niche: 0, within: 0.6 },
+    { ...BUSH, within: 0.25, open: 0.03, scaleMax: 1.9 },
     { ...BOULDER, on: ["grass", "sand", "dirt"], open: 0.003 },
   ],
   cover: [

@@ -19,10 +19,10 @@ export interface GroundMaterial {
 
 /** Each built-in ground material, by its name. */
 export const GROUND_MATERIALS: Readonly<Record<GroundMaterialName, Readonly<GroundMaterial>>> = {
-  grass: { title: "Grass", color: "#5a6e32", size: 2 },
+  grass: { title: "Grass", color: "#5b6f2d", size: 2 },
   "dry-grass": { title: "Dry grass", color: "#8c8252", size: 2 },
-  "forest-floor": { title: "Forest floor", color: "#564c30", size: 2.5 },
-  needles: { title: "Needles", color: "#54482c", size: 2 },
+  "forest-floor": { title: "Forest floor", color: "#5e5630", size: 2.5 },
+  needles: { title: "Needles", color: "#5e522e", size: 2 },
   moss: { title: "Moss", color: "#4e5e26", size: 1.5 },
   dirt: { title: "Dirt", color: "#705c44", size: 2.5 },
   mud: { title: "Mud", color: "#504232", size: 3 },

@@ -28,7 +28,7 @@ export const PLANTS: Readonly<Record<PlantName, Readonly<Plant>>> = {
   bush: { title: "Bush", isCover: false, gap: 3.5, align: 0.5, slopeMax: 0.3 },
   sagebrush: { title: "Sagebrush", isCover: false, gap: 3, align: 0.5, slopeMax: 0.25 },
   boulder: { title: "Boulder", isCover: false, gap: 10, align: 1, slopeMax: 0.3 },
-  grass: { title: "Grass", isCover: true, gap: 0.45, align: 0.8, slopeMax: 0.35 },
+  grass: { title: "Grass", isCover: true, gap: 0.42, align: 0.8, slopeMax: 0.35 },
   "dry-grass": { title: "Dry grass", isCover: true, gap: 0.8, align: 0.7, slopeMax: 0.35 },
   flowers: { title: "Flowers", isCover: true, gap: 1.6, align: 0.5, slopeMax: 0.25 },
   fern: { title: "Fern", isCover: true, gap: 1.7, align: 0.6, slopeMax: 0.3 },
@@ -57,7 +57,7 @@ const BUILDS: Record<PlantName, Build> = {
     distances: [],
     wind: 0.07,
     flutter: 0.3,
-    cover: { scale: [0.55, 1.25], variation: 0.16, patchiness: 0.3, patchSize: 5 },
+    cover: { scale: [0.6, 1.2], variation: 0.2, patchiness: 0.15, patchSize: 5 },
   },
   "dry-grass": {
     distances: [],
