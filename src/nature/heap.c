@@ -83,7 +83,7 @@ trn_status trn_heap_grow(trn_context *context, const trn_heap *heap, uint32_t se
     model->vertex_count = model->index_count = 0;
     for (int32_t i = 0; i < heap->count; i++) {
       stone own = stone_of(heap, i, &random);
-      add_stone(model, heap, &own, trn_divide_up(heap->cells[level], i ? 2 : 1));
+      add_stone(model, heap, &own, trn_max(heap->cells[level] / (i ? 2 : 1), 2));
     }
     levels[level].solid_triangles = model->index_count / 3;
     TRN_TRY(trn_model_store(context, model, &levels[level].mesh));

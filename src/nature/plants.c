@@ -54,7 +54,7 @@ static const species SPECIES[] = {
      .shoots = {{0.07F, 0.05F, 0.62F, 0.19F, 0.018F, 0.18F, {0.95F, 1, 0.85F, 0.62F, 0.3F}}, {0.085F, 0.22F, 0.36F, 0.14F, 0.03F, 0.15F}},
      .leaves = {0.003F, 0.35F, 0.075F, 0.11F, 0.09F}, .bare_orders = 1, TRN_BLADE, 0.085F, {0x304a30, 0x4a663e, 0x728a50}}},
   [TRN_PALM] = {&TRN_PALM_BARK, 0x867864,
-    {{{1, 0, 11, .angle = {0.06F, 0.06F}, .rise = {0.3F, 1.8F}, .wander = 0.02F, .girth = 0.2F, .segments = 9, .sides = 9}},
+    {{{1, 0, 11, .angle = {0.04F, 0.04F}, .rise = {0.1F, 1.6F}, .wander = 0.02F, .girth = 0.2F, .segments = 9, .sides = 9}},
      0.4F, 0.45F, 0, 1.1F, {0.8F, 0.9F, 0.4F},
      {30, 0.95F, 4.8F, {0.85F, 1, 1, 0.95F, 0.7F}, {0.31F, 0.05F}, {-0.7F, -3}, 0.03F, 0.34F, 7, 2}, 0.25F, 0.28F, 0.45F, 0.7F},
     {{256, 512}, 3.6F, .width = 0.06F, .stem_colors = {0x788434, 0x909840, 0xa0a448},
@@ -84,11 +84,11 @@ static const species SPECIES[] = {
      .leaves = {0.05F, 0.05F, 0.085F, 0.11F, 0.03F, -0.2F, {1, 1, 0.7F, 0.4F, 0.1F}}, .outline = TRN_LEAF, 0.22F, {0x446428, 0x587a32, 0x70903e},
      0.9F, 0.021F, {0xe4e2d8, 0xdcbc28, 0xdcd8d4}}},
   [TRN_FERN] = {.habit = {.stool = 0.05F, .roll = 0.1F, .fold = 0.1F, .gloom = 0.45F, .skyward = 1.6F,
-     .cards = {11, 0, 1, .angle = {0.12F, 0.04F}, .rise = {-0.7F, -2.6F}, .wander = 0.04F, .girth = 0.42F, .segments = 4, .sides = 1}},
+     .cards = {11, 0, 1, .angle = {0.14F, 0.06F}, .rise = {-0.8F, -2.6F}, .wander = 0.04F, .girth = 0.42F, .segments = 4, .sides = 1}},
     {{256, 512}, 1, .width = 0.008F, .stem_colors = {0x4c5826, 0x5c702c, 0x6c8034},
      .shoots = {{0.022F, 0.16F, 0.24F, 0.23F, 0.006F, 0.12F, {0.75F, 1, 0.8F, 0.48F, 0.08F}}},
      .leaves = {0.0062F, 0.02F, 0.027F, 0.2F, 0.01F, 0.1F, {1, 1, 0.85F, 0.6F, 0.25F}}, .bare_orders = 1, TRN_DISC, 0.42F, {0x425e2a, 0x5c7a36, 0x809848}}},
-  [TRN_STONES] = {&TRN_WEATHERED_STONE, 0x847f76, .heap = {3, 0.11F, 0.26F, 0.7F, {3, 1, 1}}},
+  [TRN_STONES] = {&TRN_WEATHERED_STONE, 0x847f76, .heap = {2, 0.11F, 0.3F, 0.7F, {4, 2, 2}}},
 };
 // clang-format on
 

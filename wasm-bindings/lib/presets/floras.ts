@@ -125,8 +125,8 @@ export const ARID: Flora = {
     { ...BOULDER, on: ["dirt", "scrub"], open: 0.012 },
   ],
   cover: [
-    ["dry-grass", ["dirt", "scrub"], { density: 0.5, patchiness: 1 }],
-    ["stones", ["dirt", "cracked earth"], { color: [1.5, 1.05, 0.75] }],
+    ["dry-grass", ["dirt", "scrub"], { density: 0.5, color: [1.35, 1.1, 0.9], patchiness: 1 }],
+    ["stones", ["dirt", "cracked earth"], { color: [1.75, 1.25, 0.9] }],
   ],
 };
 

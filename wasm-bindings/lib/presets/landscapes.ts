@@ -98,7 +98,7 @@ const LANDSCAPES = {
     },
     hasSea: true,
     layers: (above) => [
-      { ...groundLayer("grass"), color: "#527432" },
+      { ...groundLayer("grass"), color: "#56742c" },
       banded("sand", { heightMax: above(0.008) }, { color: "#e0d2ae" }),
       banded("rock", { slopeMin: 0.3 }),
       banded("dirt", { heightMin: above(0.6) }),
@@ -168,7 +168,7 @@ const LANDSCAPES = {
     layers: (above) => [
       { ...groundLayer("dirt"), color: "#b89064" },
       banded("sand", { heightMax: above(0.1) }, { color: "#dcbe8c" }),
-      banded("cliff", { slopeMin: 0.2 }, { name: "rock", color: "#9c6446" }),
+      banded("cliff", { slopeMin: 0.2 }, { name: "rock", color: "#966c52" }),
       banded("dry-grass", { heightMin: above(0.5), slopeMax: 0.05 }, { name: "scrub" }),
       ...forPainting("cracked-earth", "road"),
     ],
