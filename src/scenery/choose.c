@@ -6,7 +6,7 @@
 /* A level begins to fade in at this share of its distance. */
 static const float FADE_START = 0.85F;
 /* The margin round the view for impostors: in radians, and as a share of the distance at which they start. */
-static const float TURN_MARGIN = 0.05F, MOVE_MARGIN = 0.06F;
+static const float TURN_MARGIN = 0.09F, MOVE_MARGIN = 0.2F;
 /* How many times its `sway` a plant may bend before it is culled wrongly. */
 static const double STRONGEST_WIND = 3;
 /* Origins lie at multiples of this, so that a shader's wind may have it as its period. */

@@ -40,7 +40,7 @@ trn_status trn_choice_distances(trn_context *context, const trn_plant *plant, co
   }
   trn_viewer lens = camera->viewer;
   if (lens.span > 0) lens = (trn_viewer){.fov = 60, .error_share = lens.error_share};
-  double width = trn_greater(2 * plant->shape.radius, plant->shape.half_height / 2);
+  double width = trn_greater(plant->shape.width, plant->shape.half_height / 2);
   double tiny = trn_greater(width, 1e-3) / trn_viewer_spread(&lens);
   double fading = plant->fade > 0 ? plant->fade / 2 : plant->is_cover ? plant->cull / 5 : INFINITY;
   choice->fixed_distance = trn_camera_fixed_distance(camera);

@@ -116,12 +116,19 @@ static void list_cells(const uint32_t *ends, size_t cells, trn_group *group) {
   }
 }
 
+static bool has_same_instances(const trn_group *a, const trn_group *b) {
+  return a->cells && a->count == b->count && a->origin[TRN_X] == b->origin[TRN_X] &&
+         a->origin[TRN_Z] == b->origin[TRN_Z] && memcmp(a->attr, b->attr, TRN_ATTR_STRIDE * a->count) == 0 &&
+         memcmp((const void *)a->places, (const void *)b->places,
+                TRN_PLACE_STRIDE * sizeof(float) * a->count) == 0;
+}
+
 trn_status trn_grove_put_places(trn_context *context, trn_grove *grove, size_t slot, const trn_places *from) {
   if (from->count == 0) {
     trn_grove_remove(context, grove, slot);
     return TRN_OK;
   }
-  trn_group group = {.origin = {from->origin[TRN_X], from->origin[TRN_Z]}};
+  trn_group group = {.origin = {from->origin[TRN_X], from->origin[TRN_Z]}, .count = from->count};
   measure(from, &group);
   int32_t side = trn_max((int32_t)(sqrt((double)from->count / INSTANCES_A_CELL) + 0.5), 1);
   size_t cells = (size_t)side * (size_t)side, key_count = cells * TRN_RANK_CLASSES;
@@ -137,6 +144,11 @@ trn_status trn_grove_put_places(trn_context *context, trn_grove *grove, size_t s
   find_keys(from, group.feet, side, keys, ends);
   for (size_t key = 1; key < key_count; key++) ends[key] += ends[key - 1];
   sort_into(from, keys, ends, &group);
+  /* Paint, for one, changes none, and need not have the impostors chosen again. */
+  if (has_same_instances(&grove->groups[slot], &group)) {
+    trn_release(context, group.cells);
+    return TRN_OK;
+  }
   list_cells(ends, cells, &group);
   trn_grove_remove(context, grove, slot);
   grove->groups[slot] = group;

@@ -37,7 +37,7 @@ typedef struct trn_group {
   double origin[2];
   float tilt;     /* the farthest that any instance's lean moves a point of height 1 */
   float widening; /* the most that any instance's weight asks for */
-  size_t cell_count;
+  size_t count, cell_count;
   trn_grove_cell *cells; /* begins the group's one allocation */
   float *places;
   uint8_t *attr;

@@ -10,7 +10,7 @@ trn_status trn_plant_measure(trn_context *context, const trn_mesh *meshes, size_
   trn_mark mark = context->scratch;
   trn_shape *loaded;
   TRN_TRY(TRN_SCRATCH(context, loaded, count));
-  double low = INFINITY, high = -INFINITY, radius = 0, sphere = 0;
+  double low = INFINITY, high = -INFINITY, radius = 0, sphere = 0, spread = 0, vertices = 0;
   for (size_t i = 0; i < count; i++) {
     TRN_TRY(trn_shape_load(context, &meshes[i], "proto", &loaded[i]));
     for (size_t k = 0; k < loaded[i].vertices; k++) {
@@ -24,10 +24,14 @@ trn_status trn_plant_measure(trn_context *context, const trn_mesh *meshes, size_
       const float *at = loaded[i].positions + 3 * k;
       double out = (double)at[0] * at[0] + (double)at[2] * at[2], up = at[1] - (low + high) / 2;
       radius = trn_greater(out, radius);
+      spread += out;
+      vertices++;
       sphere = trn_greater(out + up * up, sphere);
     }
   }
-  *shape = (trn_plant_shape){sqrt(radius), (low + high) / 2, (high - low) / 2, sqrt(sphere)};
+  /* The mean square of the distances within a disc is half that of its rim. */
+  double width = 2 * sqrt(trn_lesser(2 * spread / trn_greater(vertices, 1), radius));
+  *shape = (trn_plant_shape){sqrt(radius), (low + high) / 2, (high - low) / 2, sqrt(sphere), width};
   trn_scratch_rewind(context, mark);
   return TRN_OK;
 }

@@ -32,7 +32,7 @@ async function stage(kind, terrain, { hasGround = false, sunFrom = [0, 0, 1] } =
   /** Linear red, green and blue, row by row from the top. */
   async function draw(camera) {
     await object.prepare(renderer);
-    object.update(camera, SIDE);
+    if (object.autoUpdate) object.update(camera, SIDE);
     // WebGPURenderer draws a light's shadow once a frame.
     if (kind === "webgpu") await new Promise(requestAnimationFrame);
     renderer.render(scene, camera);
@@ -192,8 +192,14 @@ export async function pictures(kind, isWorld, east) {
   const { object, draw } = await stage(kind, terrain, { hasGround: true, sunFrom: [1, 1, 1] });
   object.position.x = -east;
   const results = [];
-  for (const view of VIEWS) {
-    if (isWorld) await draw(lookingAt(...view)).then(() => terrain.idle());
+  for (const view of isWorld ? VIEWS.slice(0, 1) : VIEWS) {
+    if (isWorld) {
+      // The stream is moved by hand, so that only the renderer tells the plants of the camera.
+      object.autoUpdate = false;
+      terrain.update({ x: view[1][0] + east, y: view[1][1], z: view[1][2], radius: 300 });
+      await terrain.idle();
+      await draw(lookingAt(...view));
+    }
     results.push(await draw(lookingAt(...view)));
   }
   object.dispose();

@@ -35,7 +35,7 @@ static void print_choice(trn_context *context, const trn_mesh *proto) {
                            .pos = trn_native_array(TRN_U16, pos, COUNT_OF(pos)),
                            .attr = trn_native_array(TRN_U8, attr, COUNT_OF(attr))};
   const double matrix[] = {1, 0, 0, 0, 0, 2, 0, 0, 0, 0, -1, -1, 0, -4, 98, 100};
-  const trn_camera camera = {{{0, 2, 100}, 60, 0, 2.5 / 48}, {1, 1, 1}, matrix, 1};
+  const trn_camera camera = {{{0, 2, 100}, 60, 0, 4.0 / 48}, {1, 1, 1}, matrix, 1};
   trn_plant plant = {.mesh_count = 1, .impostor_start = NAN, .cull = NAN};
   trn_grove *grove;
   trn_choice choice = {0};

@@ -152,16 +152,16 @@ test("a moving camera's impostors are seldom chosen again, and never lack one th
     into = vegetation.select(seen.view, { into });
     checkSelection(into, seen, [0, 30, 60, 120]);
   }
-  const { revision, count, places } = into.batches[3];
-  assert.ok(revision > 4 && revision < 12 && count < 4500, `${revision} choices of ${count}`);
+  const { revision, places } = into.batches[3];
+  assert.ok(revision > 2 && revision < 8, `${revision} choices`);
   assert.equal(places.length % 4096, 0);
   vegetation.dispose();
 });
 
-test("far plants are thinned by rank to keep a width of 2.5 pixels, and by a layer's fade", () => {
+test("far plants are thinned by rank to keep a width of 4 pixels, and by a layer's fade", () => {
   const instances = strewn(20_000, SIZE);
   for (const [fields, viewHeight, thinFrom] of [
-    [{}, 200, (2 * Math.SQRT2 * 200) / (2.5 * 2 * Math.tan(Math.PI / 6))],
+    [{}, 200, (2 * Math.SQRT2 * 200) / (4 * 2 * Math.tan(Math.PI / 6))],
     [{ fade: 300, impostorDistance: Infinity }, SHARP, 150],
   ]) {
     const vegetation = createVegetation(plain(SIZE, [{ ...post(fields), instances }]), 0);
@@ -220,6 +220,8 @@ test("it follows an editor, and reads only the chunks that a dab touches", () =>
     current()
       .find(({ at }) => Math.abs(at.x - x) < 1)
       .attr.split(",")[0];
+  vegetation.invalidate({ x0: 0, z0: 0, x1: 64, z1: 64 });
+  assert.equal(vegetation.select(eye, { into }).batches[3].revision, 1, "nothing has changed");
   asset.layers[0].attr[8] = 64;
   editor.apply({ tool: "raise", x: -400, z: -400, radius: 60, strength: 5 });
   assert.ok(current().find(({ at }) => at.x < 0).at.y > 4);

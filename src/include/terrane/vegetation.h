@@ -20,6 +20,7 @@ enum {
 /* An upright cylinder round the Y axis, and a sphere about its middle. Both hold the prototype. */
 typedef struct trn_plant_shape {
   double radius, middle, half_height, sphere;
+  double width; /* of its bulk, which one long branch does not change */
 } trn_plant_shape;
 
 trn_status trn_plant_measure(trn_context *context, const trn_mesh *meshes, size_t count,

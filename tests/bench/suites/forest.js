@@ -4,6 +4,8 @@ import { atMost } from "../harness/report.js";
 export const title =
   "a frame of a million trees on 8 km from the ground, at 1920 x 1080, as WebGLRenderer counts it";
 
+/** An asset's ground takes a draw call for each chunk, and has chunks of 129 samples by default. */
+const FORMS = { asset: {}, "asset with chunkRes 257": { chunkRes: 257 }, world: { isWorld: true } };
 const PLACES = { "from the middle": [13, 7], "from the edge": [13, 3900] };
 
 export async function* rows() {
@@ -15,8 +17,8 @@ export async function* rows() {
       browser,
       "../bench/harness/forest-page.js",
     );
-    for (const kind of ["asset", "world"]) {
-      const frames = await probe("frames", kind === "world", Object.values(PLACES));
+    for (const [kind, form] of Object.entries(FORMS)) {
+      const frames = await probe("frames", form, Object.values(PLACES));
       for (const [i, place] of Object.keys(PLACES).entries()) {
         const row = (what, k, unit, must, aim) => {
           const { all, plants, shadowed } = frames[i];

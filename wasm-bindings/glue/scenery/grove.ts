@@ -14,7 +14,7 @@ import { levelsOf } from "./prototype.js";
 import type { PlantBatch, VegetationCamera, VegetationSelection } from "./vegetation-types.js";
 
 /** Pixels. Plants that would be narrower on screen are thinned and widened. */
-const NARROWEST = 2.5;
+const NARROWEST = 4;
 
 /** The greatest code of an asset's positions. */
 const TOP_POSITION = 65535;

@@ -77,8 +77,14 @@ export class Preparation {
     );
   }
 
-  /** Calls `use` as soon as a WebGPURenderer has been seen and its nodes have come. */
-  withNodes(use: (tsl: Tsl) => void): void {
+  /**
+   * Calls `use` as soon as a WebGPURenderer has been seen and its nodes have come.
+   * @param material If this is disposed of first, `use` is forgotten.
+   */
+  withNodes(use: (tsl: Tsl) => void, material?: Material): void {
+    material?.addEventListener("dispose", () => {
+      this.#nodeUsers = this.#nodeUsers?.filter((each) => each !== use);
+    });
     if (this.#nodeUsers) this.#nodeUsers.push(use);
     else use(tsl as Tsl);
   }

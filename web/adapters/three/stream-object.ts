@@ -185,6 +185,7 @@ export class StreamObject<
     if (!this.#world) return [];
     const layers = this.#world.disposed ? [] : this.#world.info.layers;
     this.#plants.follow(this.#world, layers);
+    this.#materials.parts.keepOnly(layers);
     return layers;
   }
 
@@ -203,7 +204,7 @@ export class StreamObject<
       this.#contents?.thin(followed === camera ? view : this.#describe(instance(camera, "camera", "Camera")));
     }
     this.#followLayers();
-    this.#plants.show(camera);
+    this.#plants.update(camera);
     // A renderer has just done this, so usually there is nothing to do.
     const isCurrent = this.#isPlaced && this.#fresh.size === 0 && this.#placedAt.equals(this.matrixWorld);
     if (!isCurrent || !this.#hasSettings()) this.updateMatrixWorld();
@@ -224,6 +225,9 @@ export class StreamObject<
     if (this.#world?.disposed === false && this.material === this.#materials.ground.material)
       this.#world.keepsMaps = true;
     this.#views.clear();
+    // Plants need a camera even where the user moves the stream.
+    this.#plants.autoUpdate = !this.autoUpdate;
+    if (!this.autoUpdate) this.#followLayers();
     // A listener after this object's own may have read a tile's `mesh`, and changed it.
     for (const [tile, mesh] of this.#fresh)
       if (!this.stream.disposed && (this.stream as Tiles).borrowMesh(tile) !== mesh) this.#show(tile);

@@ -120,6 +120,7 @@ export class TerrainObject extends Object3D<TerrainEventMap> {
     const [[west, north], [width, depth]] = [cornerOf(asset), sizeOf(asset)];
     this.#stage.position.set(west + width / 2, 0, north + depth / 2);
     this.#materials.parts.keepOnly(asset.layers);
+    this.#plants.invalidate();
   }
 
   #dropChunks(): void {
@@ -157,7 +158,7 @@ export class TerrainObject extends Object3D<TerrainEventMap> {
       const layers = chunks.asset.layers.map((layer, index) => this.#materials.layer(layer, index));
       chunks.draw(stage, view, this.material, this.waterMaterial, layers);
     }
-    this.#plants.show(camera);
+    this.#plants.update(camera);
     stage.settle();
     stage.updateMatrixWorld(true);
   }

@@ -167,7 +167,7 @@ export class PlantLayer extends Object3D {
       preparation.useNodes(material, plantNodes(tsl, kind));
       // They differ only in their uniforms, so one shader serves them all.
       Object.assign(material, { nodesKey: kind });
-    });
+    }, material);
     host.materials.announce(material);
     this.#meshes.push(mesh);
     this.add(mesh);

@@ -1,13 +1,13 @@
 /** One part of one level, or a layer's impostors: one draw call for the view, and one for each shadow. */
 import type { RepeatedMesh } from "terrane";
 import {
+  Box3,
   InstancedBufferGeometry,
   Mesh,
   MeshDepthMaterial,
   MeshDistanceMaterial,
   RGBADepthPacking,
   Sphere,
-  Vector3,
   Vector4,
   type Camera,
   type Material,
@@ -60,7 +60,11 @@ export class PlantMesh extends Mesh<InstancedBufferGeometry, MeshStandardMateria
     passes: Passes,
   ) {
     super(new InstancedBufferGeometry(), material);
-    writeGeometry(this.geometry, mesh).boundingSphere = new Sphere(new Vector3(), 1);
+    // The copies' own bounds say nothing of where instances are.
+    Object.assign(writeGeometry(this.geometry, mesh), {
+      boundingBox: new Box3(),
+      boundingSphere: new Sphere(),
+    });
     this.part = part;
     this.batch = passes.seen;
     this.#passes = passes;

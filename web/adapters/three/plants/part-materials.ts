@@ -36,7 +36,7 @@ export class PartMaterials {
       keepFrontNormals(material);
       preparation.withNodes((tsl) => {
         preparation.useNodes(material, { normalNode: frontNormalNode(tsl) });
-      });
+      }, material);
     }
     const textures = loadTextures(part);
     // Leaves would be whole cards.

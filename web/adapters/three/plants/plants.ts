@@ -34,6 +34,9 @@ export function copyPlantSettings(to: PlantSettings, from: PlantSettings): void 
 
 /** Its own space is its owner's. It is a child of the owner only while there are such layers. */
 export class Plants extends Object3D implements PlantHost {
+  /** Lets three.js call `update`, for an owner that does not. */
+  readonly isLOD = true;
+  autoUpdate = false;
   readonly materials: Materials;
   readonly wind = new Vector4();
   readonly #owner: Object3D & PlantSettings;
@@ -73,12 +76,13 @@ export class Plants extends Object3D implements PlantHost {
       for (const { drawn } of old) if (!kept.has(drawn)) drawn.free();
       for (const [layer, { drawn }] of this.#layers) if (!kept.has(drawn)) this.#layers.delete(layer);
     }
+    this.layers = this.#owner.layers;
     if (kept.size === 0) this.removeFromParent();
     else if (this.parent !== this.#owner) this.#owner.add(this);
   }
 
   /** The world matrices of the owner and the camera must be up to date. */
-  show(camera: Camera): void {
+  update(camera: Camera): void {
     if (this.#layers.size === 0) return;
     const owner = this.#owner;
     const { wind, time = performance.now() / 1000, plantDetail: detail } = owner;
