@@ -104,7 +104,8 @@ static trn_status try_ray(trn_search *search, const double foot[3], const double
   unpose(&pose, from, origin);
   unpose(&pose, own->direction, direction);
   if (!clip(origin, direction, own->proto.min, own->proto.max, span)) return TRN_OK;
-  if (!own->shape.positions) TRN_TRY(trn_shape_load(search->context, &own->proto, "proto", &own->shape));
+  if (own->shape.index_count == 0)
+    TRN_TRY(trn_shape_load(search->context, &own->proto, "proto", &own->shape));
   if (!strike_shape(&own->shape, origin, direction, strike)) return TRN_OK;
   double normal[3], side = dot(strike->normal, direction) > 0 ? -1 : 1;
   for (int i = 0; i < 3; i++)
@@ -170,7 +171,7 @@ trn_status trn_stands_raycast(trn_context *context, const trn_stands *stands, co
       proto->min[k] -= 1e-7 * own.reach;
       proto->max[k] += 1e-7 * own.reach;
     }
-    own.shape.positions = NULL;
+    own.shape = (trn_shape){0};
     TRN_TRY(march(&own, i));
     trn_scratch_rewind(context, mark);
   }

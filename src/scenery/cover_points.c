@@ -62,6 +62,7 @@ trn_status trn_cover_batches_begin(trn_context *context, const trn_cover_rules *
                       "One box may have %d instances of cover, but this one could have %.0f.",
                       TRN_MAX_COVER_COUNT, (double)count * batches->rounds);
   }
+  if (count == 0) return TRN_OK;
   square *squares;
   TRN_TRY(TRN_SCRATCH(context, squares, count));
   for (int32_t i = 0; i < (int32_t)count; i++) {

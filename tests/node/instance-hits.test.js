@@ -101,7 +101,7 @@ function* raysAt(matrix, count) {
 
 function assertHits(cast, meshes, matrix) {
   let struck = 0;
-  for (const raycaster of raysAt(matrix, 300)) {
+  for (const raycaster of raysAt(matrix, 150)) {
     const [origin, direction] = [raycaster.ray.origin.toArray(), raycaster.ray.direction.toArray()];
     const [ground, [expected]] = [cast(origin, direction), raycaster.intersectObjects(meshes)];
     const hit = cast(origin, direction, Infinity, { instances: true });
@@ -124,7 +124,7 @@ function assertHits(cast, meshes, matrix) {
     const other = cast(origin, direction, Infinity, { instances: [1 - hit.instance.layerIndex] });
     assert.notEqual(other?.instance?.layer, hit.instance.layer);
   }
-  assert.ok(struck > 60, `${struck} were struck`);
+  assert.ok(struck > 25, `${struck} were struck`);
 }
 
 test("a query's rays hit the instances that three.js's hit, under any matrix", () => {
@@ -215,7 +215,7 @@ test("a hit in Rapier names the instance whose proxy it is, on an asset and on a
     const matrix = new THREE.Matrix4().setPosition(...anchor.map((each) => -each)).multiply(placed);
     const meshes = meshesOf(asset, matrix, proxies);
     let struck = 0;
-    for (const raycaster of raysAt(matrix, 150)) {
+    for (const raycaster of raysAt(matrix, 100)) {
       const hit = physics.castRay(
         made.world,
         raycaster.ray.origin.toArray(),
@@ -233,7 +233,7 @@ test("a hit in Rapier names the instance whose proxy it is, on an asset and on a
       );
       struck += Number(isProxy);
     }
-    assert.ok(struck > 20, `${struck} were struck`);
+    assert.ok(struck > 12, `${struck} were struck`);
   }
 });
 

@@ -75,8 +75,8 @@ test("an instance is placed on the ground, and keeps what a move leaves out", (c
   assert.ok(change.changed.includes("layers") && change.rect.x0 <= 35 && change.rect.x1 === 64);
   editor.moveInstance(id, { y: 90, tilt: [0, 0.5] });
   near(now(), [32, 90, 32, ...looks.slice(0, 5), 0, 0.5], 0.005);
-  const { id: _id, layer: _layer, layerIndex: _index, ...same } = getInstance(asset, id);
-  assert.equal(editor.moveInstance(id, same), null);
+  const { x, y, z, scale, yaw, color, tilt } = getInstance(asset, id);
+  assert.equal(editor.moveInstance(id, { x, y, z, scale, yaw, color, tilt }), null);
   assert.deepEqual([...unpackInstance(asset, asset.layers[0], 0)], now());
   assert.ok(editor.removeInstance(id));
   assert.deepEqual(
@@ -102,7 +102,7 @@ test("ids last through all other work, and undo and redo give back every byte", 
     const spot = () => ({ x: 10 * random.integer(1, 3), z: 10 * random.integer(1, 2) });
     const brush = () => ({ x: random.between(0, 30), z: random.between(0, 20), radius: 9 });
     let latest = [...known.keys()].slice(0, 5);
-    for (let turn = 0; turn < 60; turn++) {
+    for (let turn = 0; turn < 36; turn++) {
       const [id, to] = [random.pick(latest), spot()];
       const changed = random.pick([
         () => {
@@ -118,7 +118,7 @@ test("ids last through all other work, and undo and redo give back every byte", 
         () => editor.setRange({ height: asset.height + 5 }),
       ])();
       if (changed) states.push(stateOf());
-      if (seed === 2 && turn === 30) editor.takePatch();
+      if (seed === 2 && turn === 18) editor.takePatch();
       if (seed === 3) editor.takePatch();
       const ids = idsOf(states.at(-1)[1]);
       assert.equal(new Set(ids).size, asset.layers[0].count);

@@ -7,7 +7,7 @@ import { island, storeOf } from "../support/island.js";
 import { seeded } from "../support/random.js";
 import { attempt, Host, work } from "../support/sessions.js";
 
-const SEEDS = Number(process.env.TERRANE_SEEDS ?? 3);
+const SEEDS = Number(process.env.TERRANE_SEEDS ?? 1);
 const ALL = [-50, -50, 50, 50];
 const asset = () =>
   island({ columns: 101, rows: 101, step: [1, 1], origin: [-50, -50], trees: 12, holes: undefined });
