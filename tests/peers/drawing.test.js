@@ -64,6 +64,19 @@ test("the peers", needsBrowser, async (suite) => {
     );
   }
 
+  const [oldest, firstOnWebGpu] = releasesOf("three");
+  for (const [{ version, folder }, kind] of [
+    [oldest, "webgl"],
+    [firstOnWebGpu, "webgpu"],
+  ]) {
+    await suite.test(`three.js ${version} draws plants and their shadows with ${kind}`, async (context) => {
+      const probe = await probesOn(context, "three", folder, "../browser/plant-probes.js");
+      const flag = [[140, 0, 0], GREEN, [0, 0, 0], [0, 0, 0]];
+      near((await probe("posed", kind)).slice(0, 2), [flag, flag], 4);
+      near((await probe("shadows", kind)).slice(0, 2), Array(2).fill([0, 0, 127]), 2);
+    });
+  }
+
   // Until r187, WebGPURenderer replaces 16-bit indices with a wider copy.
   for (const { version, folder } of releasesOf("three").slice(-3)) {
     await suite.test(`three.js ${version} draws a moving stream on WebGPU without gaps`, async (context) => {

@@ -33,7 +33,7 @@ import { PatchContents } from "./patch-contents.js";
 import { checkPlantSettings, copyPlantSettings, Plants } from "./plants/plants.js";
 import { Preparation, type TerrainEventMap, type TerrainRenderer } from "./preparation.js";
 import { castThrough, checkRaycast } from "./raycast.js";
-import { lensOf } from "./view.js";
+import { isInShadowPass, lensOf } from "./view.js";
 import { Viewports } from "./viewports.js";
 
 type Tile = ResidentTile | PyramidPatch | WorldPatch;
@@ -192,6 +192,7 @@ export class StreamObject<
   /** Moves the stream to a camera. The renderer calls this unless `autoUpdate` is false. */
   update(camera: Camera): void {
     const followed = instance(this.camera ?? camera, "camera", "Camera");
+    if (isInShadowPass(this)) return;
     checkPlantSettings(this);
     this.updateWorldMatrix(true, false);
     if (!this.stream.disposed && this.matrixWorld.determinant() !== 0) {

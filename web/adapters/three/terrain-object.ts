@@ -28,7 +28,7 @@ import { Preparation, type TerrainEventMap, type TerrainRenderer } from "./prepa
 import { checkRaycast, intersect } from "./raycast.js";
 import { asAsset, cornerOf, sizeOf, wholeRect } from "./source.js";
 import { Stage } from "./stage.js";
-import { isArrayCamera, viewOf } from "./view.js";
+import { isArrayCamera, isInShadowPass, viewOf } from "./view.js";
 
 /** Options of a `TerrainObject`. The materials that are given stay the caller's: they are neither changed nor disposed of. */
 export interface TerrainObjectOptions {
@@ -146,6 +146,7 @@ export class TerrainObject extends Object3D<TerrainEventMap> {
   update(camera: Camera, viewportHeight?: number): void {
     const stage = this.#stage;
     instance(camera, "camera", "Camera");
+    if (isInShadowPass(this)) return;
     this.#checkSettings();
     if (viewportHeight !== undefined) stage.viewports.set(camera, positive(viewportHeight, "viewportHeight"));
     const chunks = this.#currentChunks();

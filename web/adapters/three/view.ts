@@ -1,12 +1,26 @@
 /** A three.js camera as the library takes one. */
 import type { MesherCamera } from "terrane";
-import { Matrix4, Vector3, WebGPUCoordinateSystem, type ArrayCamera, type Camera } from "three";
+import {
+  Matrix4,
+  Vector3,
+  WebGPUCoordinateSystem,
+  type ArrayCamera,
+  type Camera,
+  type Object3D,
+} from "three";
 
 /** Takes depths from 0..1 to -1..1, for which the library's culling is tight at both ends. */
 const FULL_DEPTH = /* @__PURE__ */ new Matrix4().set(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 2, -1, 0, 0, 0, 1);
 
 export function isArrayCamera(camera: Camera): camera is ArrayCamera {
   return "isArrayCamera" in camera;
+}
+
+/** Before r187, WebGPURenderer has objects update themselves for each light's camera too, in the middle of the viewer's frame. */
+export function isInShadowPass(object: Object3D): boolean {
+  if (object.parent) return isInShadowPass(object.parent);
+  const { overrideMaterial } = object as { overrideMaterial?: { isShadowPassMaterial?: boolean } | null };
+  return overrideMaterial?.isShadowPassMaterial === true;
 }
 
 function eyesOf(camera: Camera): [Camera, ...Camera[]] {

@@ -4,7 +4,7 @@ import { Matrix4, Object3D, Vector3, Vector4, type Camera, type WebGLRenderer } 
 import { refuse } from "../../checks.js";
 import type { Materials } from "../materials.js";
 import type { TerrainRenderer } from "../preparation.js";
-import { viewOf } from "../view.js";
+import { isInShadowPass, viewOf } from "../view.js";
 import type { Viewports } from "../viewports.js";
 import { PlantLayer, type PlantHost, type PlantView } from "./layer.js";
 
@@ -83,7 +83,7 @@ export class Plants extends Object3D implements PlantHost {
 
   /** The world matrices of the owner and the camera must be up to date. */
   update(camera: Camera): void {
-    if (this.#layers.size === 0) return;
+    if (this.#layers.size === 0 || isInShadowPass(this)) return;
     const owner = this.#owner;
     const { wind, time = performance.now() / 1000, plantDetail: detail } = owner;
     const seen = this.#describe(camera);
