@@ -43,8 +43,7 @@ if(EMSCRIPTEN)
   # libjpeg reports a failure with longjmp.
   set_source_files_properties(src/picture/jpeg.c PROPERTIES COMPILE_OPTIONS -sSUPPORT_LONGJMP=wasm)
   # These only check and arrange, and never see a sample.
-  file(GLOB for_size CONFIGURE_DEPENDS src/descriptor/*.c src/asset/detail.c src/asset/make.c src/gltf/glb_document.c
-       src/pack/pack.c src/pack/prototypes.c src/pack/section_detail.c src/pack/section_images.c src/pack/section_layer.c)
+  file(GLOB for_size CONFIGURE_DEPENDS src/descriptor/*.c)
   set_source_files_properties(${for_size} PROPERTIES COMPILE_OPTIONS -Oz)
 elseif(TERRANE_FUZZ)
   add_subdirectory(tests/fuzz)
@@ -105,6 +104,7 @@ terrane_module(world)
 terrane_module(quadtree)
 terrane_module(model)
 terrane_module(scenery)
+terrane_module(adaptive)
 if(EMSCRIPTEN)
   target_link_options(codecs PRIVATE -sSUPPORT_LONGJMP=wasm)
   target_link_options(blocks PRIVATE -sSUPPORT_LONGJMP=wasm)

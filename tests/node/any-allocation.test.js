@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { isDeepStrictEqual } from "node:util";
 import { createEditor, memoryUsage, TerraneError } from "terrane";
 import { core } from "../../dist/glue/runtime/core.js";
+import { core as adaptive } from "../../dist/glue/mesh/adaptive-module.js";
 import { module as model } from "../../dist/glue/model.js";
 import { core as nature } from "../../dist/glue/nature/module.js";
 import { core as planet } from "../../dist/glue/planet/module.js";
@@ -24,6 +25,7 @@ const MODULES = [
   { name: "nature", failAllocation: nature().exports.fail_allocation, failures: 0, least: 5 },
   { name: "model", failAllocation: model().exports.fail_allocation, failures: 0, least: 50 },
   { name: "scenery", failAllocation: scenery().exports.fail_allocation, failures: 0, least: 50 },
+  { name: "adaptive", failAllocation: adaptive().exports.fail_allocation, failures: 0, least: 10 },
   { name: "quadtree", failAllocation: quadtree().exports.fail_allocation, failures: 0, least: 10 },
 ];
 

@@ -3,7 +3,7 @@ import { TRN_GLB_LAYER_FORMS } from "./generated/lists.js";
 import type { TerrainAsset } from "./asset/types.js";
 import { assetArgs, instancesArgs } from "./asset/values.js";
 import { simplifyArgs, type AdaptiveMethod } from "./mesh/adaptive.js";
-import { call } from "./runtime/call.js";
+import { call } from "./mesh/adaptive-module.js";
 import { choice, flag, knownOptions, refuse } from "./runtime/checks.js";
 import type { Heightfield, NoteOptions } from "./runtime/types.js";
 

@@ -20,6 +20,7 @@ export const EMBEDDED_MODULES = [
   "quadtree",
   "model",
   "scenery",
+  "adaptive",
 ];
 export const builtModule = (/** @type {string} */ name) => join(buildDir, "wasm", `${name}.wasm`);
 

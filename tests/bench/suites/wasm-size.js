@@ -17,6 +17,7 @@ const MODULES = [
   { label: "the quadtree", url: new URL("glue/generated/quadtree.js", wasmUrl), guard: 60_000 },
   { label: "worlds", url: new URL("glue/generated/world.js", wasmUrl), guard: 150_000 },
   { label: "scenery", url: new URL("glue/generated/scenery.js", wasmUrl), guard: 80_000 },
+  { label: "adaptive meshes", url: new URL("glue/generated/adaptive.js", wasmUrl), guard: 80_000 },
   { label: "models", url: new URL("glue/generated/model.js", wasmUrl), guard: 150_000 },
   { label: "OpenEXR", url: new URL("glue/generated/openexr.js", wasmUrl), guard: 1_000_000 },
 ];

@@ -1,10 +1,10 @@
 /** Meshes whose triangles are as large as a vertical error allows. */
 import { TRN_ADAPTIVE_METHODS } from "../generated/lists.js";
-import { call } from "../runtime/call.js";
 import { choice, finite, flag, optionalArray, knownOptions } from "../runtime/checks.js";
 import type { Argument } from "../runtime/host.js";
 import type { BuiltMesh, Heightfield, MeshData, Rect } from "../runtime/types.js";
 import { fieldArgs, meshArgs, readMesh, rectArgs } from "../runtime/values.js";
+import { call } from "./adaptive-module.js";
 import type { Surface } from "./surface-types.js";
 import { surfaceArgs } from "./surface-values.js";
 
