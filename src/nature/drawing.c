@@ -51,12 +51,13 @@ const float *trn_drawing_noise(trn_drawing *on, int plane, const int32_t cells[2
     strength *= sqrtf((float)grid[axis] / (float)cells[axis]);
   }
   memset(values, 0, sizeof *values * (size_t)grid[0] * (size_t)grid[1]);
-  for (;; strength *= gain) {
+  for (;;) {
     size_t width = (size_t)grid[0], rows = (size_t)grid[1];
     bool is_last = grid[0] == on->size[0] && grid[1] == on->size[1];
     /* The last octave is never smoothed, which would have halved it. */
     add_octave(values, width * rows, seed = trn_scramble(seed), is_last ? 0.6F * strength : strength);
     if (is_last) return values;
+    strength *= gain;
     if (grid[0] == on->size[0])
       memcpy(wide, values, sizeof *values * width * rows);
     else {

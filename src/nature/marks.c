@@ -90,7 +90,7 @@ static facets facets_of(uint32_t *random) {
   for (int i = 0; i < PLANES; i++) {
     trn_dice dice = trn_roll(random);
     bool is_side = i < SIDES;
-    trn_heading out = trn_heading_of(((float)i + dice.of[0]) / (is_side ? SIDES : PLANES - SIDES));
+    trn_heading out = trn_heading_of(((float)i + dice.of[0]) / (float)(is_side ? SIDES : PLANES - SIDES));
     float slope = is_side ? 1.6F + 5 * dice.of[1] * dice.of[1] : 0.1F + 0.6F * dice.of[1];
     all.x[i] = -slope * out.x;
     all.y[i] = -slope * out.y;

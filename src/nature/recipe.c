@@ -143,7 +143,7 @@ static void cracks(trn_drawing *on, const trn_recipe_step *step) {
   const int32_t counts[2] = {trn_max((int32_t)(metres * sqrtf(step->density * aspect)), 2),
                              trn_max((int32_t)(metres * sqrtf(step->density / aspect)), 2)};
   float side = metres / (float)counts[0], gap = step->size[0] / side, bevel = step->size[1] / side;
-  plate plates[9];
+  plate plates[9] = {0};
   for (int32_t y = 0; y < on->size[1]; y++) {
     float v = ((float)y + 0.5F) / (float)on->size[1] * (float)counts[1];
     for (int32_t x = 0, column = -1; x < on->size[0]; x++) {

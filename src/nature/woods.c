@@ -76,7 +76,8 @@ static trn_weights paint_of(const grower *it, trn_mix mix, habitat own, float th
     trn_tally_add(&tally, mix.layers[i],
                   (float)mix.shares[i] * (is_among(it->soil, mix.layers[i]) ? 1 - covered : 1));
   compete(woods, own, parts);
-  for (size_t i = 0; i < woods->dweller_count; i++) sum += parts[i] *= woods->dwellers[i].floor >= 0;
+  for (size_t i = 0; i < woods->dweller_count; i++)
+    sum += parts[i] = woods->dwellers[i].floor < 0 ? 0 : parts[i];
   covered *= 255 * share_of(mix, it->soil);
   for (size_t i = 0; i < woods->dweller_count; i++) {
     if (parts[i] > 0) trn_tally_add(&tally, (size_t)woods->dwellers[i].floor, covered * parts[i] / sum);

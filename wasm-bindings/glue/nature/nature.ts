@@ -51,8 +51,14 @@ export function drawPlant(name: PlantName): [solid: DrawnImages, foliage: DrawnI
   return [readDrawn(results), readDrawn(results)];
 }
 
+/** One level of a plant. Its first triangles are bark or stone, and the rest are foliage. */
+export interface Grown {
+  proto: MeshData;
+  solidTriangles: number;
+}
+
 /** Its levels, from the finest. */
-export function growPlant(name: PlantName, seed: string): { proto: MeshData; solidTriangles: number }[] {
+export function growPlant(name: PlantName, seed: string): Grown[] {
   return call("plant_grow", [seed, TRN_PLANTS.indexOf(name)]).list((results) => ({
     proto: readMesh(results),
     solidTriangles: results.number(),

@@ -53,7 +53,7 @@ const lowland = (above: (share: number) => number, sandDepth = 0.15): Layers => 
   ...forPainting("forest-floor", "needles", "road"),
 ];
 
-const LANDSCAPES = {
+const LANDSCAPES: Record<LandscapeName, Landscape & { flora: Flora }> = {
   island: {
     title: "Island",
     shape: {
@@ -210,17 +210,17 @@ const LANDSCAPES = {
     layers: lowland,
     flora: LOWLAND,
   },
-} satisfies Record<string, Landscape & { flora: Flora }>;
+};
 
 /** The name of a built-in landscape. */
-export type LandscapeName = keyof typeof LANDSCAPES;
+export type LandscapeName = "island" | "tropical" | "mountains" | "hills" | "desert" | "site" | "flat";
 /** The name of every landscape. */
 export const LANDSCAPE_NAMES = Object.keys(LANDSCAPES) as LandscapeName[];
 
 /** The definition of a landscape, which `writeWorld` takes as a recipe. */
 export function landscapeOf(name: LandscapeName, options: LandscapeOptions = {}): Landscape {
   choice(name, "name", LANDSCAPE_NAMES);
-  const { flora, ...own }: Landscape & { flora: Flora } = LANDSCAPES[name];
+  const { flora, ...own } = LANDSCAPES[name];
   const { plants = false, ...changes } = object(options, "options");
   const shape = { ...own.shape, ...changes } as Landscape["shape"];
   const layers: Landscape["layers"] = (above) => own.layers(callback(above, "above"));

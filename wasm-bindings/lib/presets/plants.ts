@@ -1,8 +1,8 @@
 /** The built-in plants and stones, as scattered layers. */
 import type { CoverRules } from "../../glue/asset/cover-rules.js";
-import type { PartMaterial, TerrainLayerInput } from "../../glue/asset/types.js";
+import type { PartMaterial, PrototypeLevel, TerrainLayerInput } from "../../glue/asset/types.js";
 import { encodeImage } from "../../glue/image/rgba.js";
-import { drawPlant, growPlant, type PlantName } from "../../glue/nature/nature.js";
+import { drawPlant, growPlant, type Grown, type PlantName } from "../../glue/nature/nature.js";
 import { choice, knownOptions, seedText } from "../../glue/runtime/checks.js";
 
 /** What is known of a plant without growing it, and settings that suit it for the `scatter` tool. */
@@ -114,7 +114,7 @@ export function makePlant(
   ];
   const [finest, ...coarser] = growPlant(name, seedText(seed));
   const [solid, foliage] = texturesOf(name);
-  const withParts = ({ proto, solidTriangles }: (typeof coarser)[number]) => ({
+  const withParts = ({ proto, solidTriangles }: Grown): Omit<PrototypeLevel, "distance"> => ({
     proto,
     parts: [
       {
@@ -139,7 +139,7 @@ export function makePlant(
     .map((level, i) => ({ ...withParts(level), distance: distances[i] as number }));
   return {
     name: title,
-    ...withParts(finest as (typeof coarser)[number]),
+    ...withParts(finest as Grown),
     instanced: true,
     castShadow: !cover,
     ...(levels.length > 0 && { levels }),

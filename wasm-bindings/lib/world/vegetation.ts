@@ -44,7 +44,7 @@ export function growOnLeaf(
   checkAsset({
     ...field,
     surface: { layers: shared.surface?.layers ?? [], weights, weightLayers },
-  } as Heightfield);
+  });
   copyMaps({ rect, maps: { weights, weightLayers } }, windowOf(grid, leaf), groundOf(grid, leaf), [
     "weights",
     "weightLayers",
