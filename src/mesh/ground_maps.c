@@ -277,12 +277,13 @@ static float part_of(const square *s, size_t x, size_t z) {
 }
 
 TRN_KERNEL void mix_layers(const square *s, float total, trn_ground_texel *mean) {
+  float scale = 1 / total;
   trn_tally tally;
   memset(tally.used, 0, sizeof tally.used);
   for (size_t z = 0; z <= s->side; z++) {
     for (size_t x = 0; x <= s->side; x++) {
       const trn_ground_texel *spot = &s->rows[z][s->first + x];
-      float part = part_of(s, x, z) / total;
+      float part = part_of(s, x, z) * scale;
       for (size_t k = 0; k < TRN_WEIGHED_LAYERS && spot->weights[k]; k++)
         trn_tally_add(&tally, spot->layers[k], part * (float)spot->weights[k]);
     }

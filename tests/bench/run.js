@@ -49,6 +49,7 @@ const SUITES = [
   "world-files",
   "world-edit",
   "world-stream",
+  "ground",
   "memory",
   "wasm-size",
 ];

@@ -85,6 +85,14 @@ test("the peers", needsBrowser, async (suite) => {
     });
   }
 
+  // tests/browser has the latest release.
+  for (const { version, folder } of releasesOf("three").slice(1, -1)) {
+    await suite.test(`three.js ${version} textures the ground on WebGPU`, async (context) => {
+      const probe = await probesOn(context, "three", folder, "../browser/ground-probes.js");
+      assert.deepEqual(await probe("mirrored", "webgpu"), [0, 2, 2, 0, 1]);
+    });
+  }
+
   await suite.test(
     "MapLibre draws lower tiles where an archive's coarser sheets end early",
     async (context) => {

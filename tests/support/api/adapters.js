@@ -24,7 +24,7 @@ const layerTexture = () => new THREE.Texture();
 const OBJECT = {
   raycast: () => [new THREE.Raycaster(new THREE.Vector3(1, 2000, 1), new THREE.Vector3(0, -1, 0)), []],
   // Node has no renderer. This is all of one that a terrain without textures meets.
-  prepare: () => [{ isWebGLRenderer: true, render: ignore }],
+  prepare: () => [{ __proto__: null, isWebGLRenderer: true, render: ignore }],
   clone: () => [true],
   copy: (object) => [object, false],
 };

@@ -1,10 +1,11 @@
 /**
  * A chunk's ground at one level. It morphs by three.js's own morph targets, which every built-in material and the
- * shadow pass apply without being patched.
+ * shadow pass apply without being patched. Only the default material's nodes have a way of their own.
  */
 import type { Mesher, MeshData, WholeVertices } from "terrane";
 import { BufferAttribute, Mesh, REVISION, type BufferGeometry, type Material, type Scene } from "three";
 import { SharingGeometry, writeGeometry } from "./geometry.js";
+import { TARGET_ATTRIBUTE } from "./ground/inputs.js";
 import type { MapTextures } from "./ground/map-textures.js";
 import type { GroundMaterial } from "./ground/material.js";
 import type { ChunkPlace } from "./place.js";
@@ -45,6 +46,7 @@ export class LevelMesh extends Piece {
   #targetsStale = true;
   #colored = false;
   #colorWidth = 3;
+  #morphsByAttribute = false;
 
   /** @param maps The chunk's, which its levels share. */
   constructor(place: ChunkPlace, level: number, maps: MapTextures, ground: GroundMaterial) {
@@ -61,6 +63,9 @@ export class LevelMesh extends Piece {
 
   /** @param morph From 0, this level, to 1, the next. */
   prepare(mesher: Mesher, morph: number, material: Material): void {
+    const byAttribute = this.#ground.morphsByAttribute(material);
+    if (byAttribute !== this.#morphsByAttribute) this.release();
+    this.#morphsByAttribute = byAttribute;
     const colorWidth = needsAlpha(material) ? 4 : 3;
     // Older releases of three.js fail to compile a material that reads no colours if the geometry morphs them.
     const colored = material.vertexColors;
@@ -80,7 +85,8 @@ export class LevelMesh extends Piece {
     if (this.stale) writeGeometry(mesh.geometry, this.#data as MeshData, colorWidth);
     this.stale = false;
     if (targets) this.#writeTargets(mesh.geometry);
-    (mesh.morphTargetInfluences ??= [])[0] = morph;
+    if (byAttribute) mesh.userData.morph = morph;
+    else (mesh.morphTargetInfluences ??= [])[0] = morph;
   }
 
   #copy(mesher: Mesher, colorWidth: number, targets: boolean): void {
@@ -94,6 +100,13 @@ export class LevelMesh extends Piece {
 
   #writeTargets(geometry: BufferGeometry): void {
     const { positions, normals, colors } = this.#targets as Kept;
+    this.#targetsStale = false;
+    if (this.#morphsByAttribute) {
+      const had = geometry.getAttribute(TARGET_ATTRIBUTE) as BufferAttribute | undefined;
+      if (had?.array === positions) had.needsUpdate = true;
+      else geometry.setAttribute(TARGET_ATTRIBUTE, new BufferAttribute(positions, 3));
+      return;
+    }
     // three.js copies a geometry's targets into a texture once, and again only after this.
     geometry.dispose();
     geometry.morphAttributes = {
@@ -101,7 +114,6 @@ export class LevelMesh extends Piece {
       normal: [new BufferAttribute(normals, 3)],
       ...(colors && this.#colored && { color: [new BufferAttribute(colors, this.#colorWidth)] }),
     };
-    this.#targetsStale = false;
   }
 
   protected override free(mesh: Mesh): void {

@@ -18,14 +18,9 @@ export interface TerrainEventMap extends Object3DEventMap {
 let tsl: Tsl | undefined;
 let loading: Promise<void> | undefined;
 
-/**
- * Inside a `try`, a bundler may leave the import unresolved, as it must for a release that has no such entry. Taking only `TSL`
- * lets it drop the rest of three.js's core from a page that never gets here.
- */
 async function loadNodes(): Promise<void> {
   try {
-    const { TSL } = await import("three/webgpu");
-    tsl = TSL;
+    tsl = (await import("./tsl.js")).TSL;
   } catch (cause) {
     throw new TerraneError("not_found", 'WebGPURenderer needs "three/webgpu", which could not be imported.', {
       cause,

@@ -9,6 +9,7 @@ import {
   type MeshData,
   type Rect,
   type Surface,
+  type SurfaceLayer,
   type TerrainAsset,
 } from "terrane";
 import { object, refuse } from "../checks.js";
@@ -45,10 +46,10 @@ function protoArrays(proto: Partial<MeshData> | undefined): unknown[] {
 function surfaceParts(surface: Partial<Surface> | undefined): unknown[] {
   const layers = Array.isArray(surface?.layers) ? surface.layers : [];
   // An image goes by its identity.
-  const images: unknown[] = [];
-  const text = JSON.stringify(layers, (_, value: unknown) =>
-    ArrayBuffer.isView(value) ? images.push(value) : value,
+  const images = layers.flatMap((layer: Partial<SurfaceLayer> | null) =>
+    Object.values({ ...layer?.textures }),
   );
+  const text = JSON.stringify(layers, (key, value: unknown) => (key === "textures" ? undefined : value));
   return [surface, surface?.weights, surface?.weightLayers, surface?.layers, ...layers, text, ...images];
 }
 

@@ -315,7 +315,7 @@ export class StreamObject<
 
   /** A world chooses the levels of its own maps. */
   #mapLevelOf(tile: Tile, drawing: Camera): number {
-    if (!("descriptor" in this.stream)) return 0;
+    if (!("descriptor" in this.stream) || this.matrixWorld.determinant() === 0) return 0;
     const camera = this.camera ?? drawing;
     const view = this.#views.get(camera) ?? this.#describe(camera);
     this.#views.set(camera, view);

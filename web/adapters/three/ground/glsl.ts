@@ -79,7 +79,7 @@ void groundOctave(vec2 rate, float slice, int style, vec3 planes, vec3 dx, vec3 
 }
 `;
 
-/** Where nothing has textures, only the first lines of the loop over the layers are compiled. */
+/** The material's `defines` leave out the layers, or their textures, where there are none. */
 const GROUND = /* glsl */ `
 #ifndef USE_NORMALMAP_OBJECTSPACE
 uniform mat3 normalMatrix;
@@ -124,13 +124,15 @@ Ground groundAt() {
 #ifdef GROUND_LAYERS
   #ifdef GROUND_TEXTURES
   // The metres that a pixel spans where it is narrowest, which does not depend on the triangle's slope.
-  vec3 face = cross(dx, dy);
+  vec3 face = cross(dx, dy) + ${constant("TINY")} * ground.normal;
   float squares = dot(dx, dx) + dot(dy, dy), area = dot(face, face);
-  float pixel = sqrt(2.0 * area / (squares + sqrt(max(squares * squares - 4.0 * area, 0.0))));
+  float pixel = sqrt(2.0 * area / (squares + sqrt(max(squares * squares - 4.0 * area, 0.0)) + ${constant("TINY")}));
   vec3 planes = groundPlanes(ground.normal, normalize(face));
   float sharpness = mix(${constant("NEAR_SHARPNESS")}, ${constant("FAR_SHARPNESS")},
     smoothstep(${constant("NEAR_TEXELS")}, ${constant("FAR_TEXELS")}, pixel / groundGrid.z));
-  float later = mix(${constant("WALL_OCTAVES")}, ${constant("LEVEL_OCTAVES")}, ground.normal.y * ground.normal.y);
+  float steepness = dot(lean, lean);
+  float later = mix(${constant("LEVEL_OCTAVES")}, ${constant("WALL_OCTAVES")}, steepness);
+  float reach = pixel * mix(${constant("LEVEL_PIXELS")}, ${constant("WALL_PIXELS")}, steepness);
   vec4 borders = vec4(0.0), shades = vec4(0.0), noise;
   ${NOISE.map(
     ({ metres, border, shade }) => /* glsl */ `
@@ -167,7 +169,7 @@ Ground groundAt() {
     bool isSolid = (style & ${SOLID}) != 0, isShuffled = (style & ${SHUFFLED}) != 0;
     if (isSolid && share <= ${constant("LEAST_SHARE")} && turn > 0) continue;
     if ((style & ${TEXTURED}) != 0) {
-      float scale = isShuffled ? max(log2(pixel * row.x * ${constant("OCTAVE_PIXELS")}) / ${constant("OCTAVE_BITS")}, 0.0) : 0.0;
+      float scale = isShuffled ? max(log2(reach * row.x) / ${constant("OCTAVE_BITS")}, 0.0) : 0.0;
       float first = floor(scale);
       vec2 fades = vec2(1.0 - smoothstep(0.6, 1.0, scale - first), smoothstep(0.0, 0.6, scale - first));
       vec4 meanColor = color, meanTilt = tilt;
@@ -186,7 +188,8 @@ Ground groundAt() {
       blend *= inversesqrt(dot(blend, blend));
       weight = 0.5 * pow(2.0 * max(share - ${constant("LEAST_SHARE")}, 1e-3), sharpness) *
         exp2(${constant("HEIGHT_BIAS")} * (color.a - 0.5 + dot(blend, borders)));
-      if (isShuffled) color.rgb *= 1.0 + dot(blend, shades) + shades.x * vec3(0.7, 0.2, -0.3);
+      // Pale ground, such as snow, would look dirty if it were shaded as much.
+      if (isShuffled) color.rgb *= 1.0 + (dot(blend, shades) + shades.x * vec3(0.9, 0.3, -0.2)) * 2.0 * (1.0 - sqrt(mean.g));
     }
     #endif
     colors += weight * vec4(max(color.rgb, 0.0), 1.0);
@@ -209,8 +212,12 @@ if (hasGround) {
   ground = groundAt();
   diffuseColor.rgb *= ground.color;
 } else {
-  #include <color_fragment>
+  #if defined(USE_COLOR) || defined(USE_COLOR_ALPHA)
+  diffuseColor.rgb *= vColor.rgb;
+  #endif
 }
+#undef USE_COLOR
+#undef USE_COLOR_ALPHA
 `;
 
 const NORMAL = /* glsl */ `
@@ -232,8 +239,7 @@ export function patchShader(shader: WebGLProgramParametersWithUniforms): void {
     .replace("void main() {", "varying vec3 vGroundPosition;\n$&")
     .replace("#include <project_vertex>", "vGroundPosition = transformed;\n$&");
   shader.fragmentShader = shader.fragmentShader
-    .replace("#include <color_fragment>", "")
-    .replace("#include <alphamap_fragment>", `${COLOR}$&`)
+    .replace("#include <color_fragment>", `${COLOR}$&`)
     .replace("#include <metalnessmap_fragment>", "roughnessFactor *= ground.roughness;\n$&")
     .replace("#include <normal_fragment_maps>", `${NORMAL}$&`)
     .replace("void main() {", `${GROUND}$&`);

@@ -1,6 +1,12 @@
 /** What both of the ground's shaders read. */
 import type { Texture, Vector4 } from "three";
 
+/**
+ * WebGPURenderer builds a shader for each geometry that has morph targets. So the nodes morph by an attribute of this name instead,
+ * which holds the targets' positions, and by the mesh's `userData.morph`.
+ */
+export const TARGET_ATTRIBUTE = "morphPosition";
+
 /** How much the shader does: the maps' tint and normal; also the layers' colours; or also their textures. */
 export type GroundVariant = "tint" | "colors" | "textures";
 

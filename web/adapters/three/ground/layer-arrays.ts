@@ -14,17 +14,25 @@ import {
 } from "three";
 import type { Preparation } from "../preparation.js";
 import { MOST_SIDE, powerOfTwoFrom } from "./copy.js";
-import { DEFAULT_TILING, KINDS, LayerImages, type Layer, type LayerTextureFactory } from "./layer-images.js";
+import {
+  DEFAULT_TILING,
+  inLayer,
+  KINDS,
+  LayerImages,
+  type Layer,
+  type LayerTextureFactory,
+} from "./layer-images.js";
 import { HAS_RELIEF, SHUFFLED, SOLID, TEXTURED } from "./tuning.js";
 
 const MOST_LAYERS = 256;
 /** In each array. That is 32 layers of 1024 x 1024, or 256 MB for the two without their mipmaps. */
 const MOST_TEXELS = 2 ** 25;
 const ANISOTROPY = 8;
+/** WebGPU's compatibility mode takes an array of one slice for a plain texture. */
+const LEAST_SLICES = 2;
 
-/** Some devices take an array of one slice for a plain texture, so it has at least two. */
 function arrayOf(side: number, slices: number, colorSpace: ColorSpace): DataArrayTexture {
-  const depth = Math.max(slices, 2);
+  const depth = Math.max(slices, LEAST_SLICES);
   return Object.assign(new DataArrayTexture(new Uint8Array(4 * side * side * depth), side, side, depth), {
     wrapS: RepeatWrapping,
     wrapT: RepeatWrapping,
@@ -35,6 +43,30 @@ function arrayOf(side: number, slices: number, colorSpace: ColorSpace): DataArra
     colorSpace,
     needsUpdate: true,
   });
+}
+
+/** Gives an array with one of these in each slice, and makes their bytes views of it. It is the same array if that has the room. */
+function fill(
+  array: DataArrayTexture,
+  side: number,
+  slices: GroundTexture[],
+  key: "color" | "relief",
+): DataArrayTexture {
+  const { data, width, depth } = array.image;
+  const length = 4 * side * side;
+  const isHeld = (bytes: Uint8Array): boolean => bytes.buffer === data?.buffer;
+  const hasMoved = slices.some((each, i) => isHeld(each[key]) && each[key].byteOffset !== i * length);
+  const fits = width === side && depth === Math.max(slices.length, LEAST_SLICES) && !hasMoved;
+  const filled = fits ? array : arrayOf(side, slices.length, array.colorSpace as ColorSpace);
+  if (!fits) array.dispose();
+  for (const [i, slice] of slices.entries()) {
+    if (fits && isHeld(slice[key])) continue;
+    const bytes = (filled.image.data as Uint8Array).subarray(i * length, (i + 1) * length);
+    bytes.set(slice[key]);
+    slice[key] = bytes;
+    filled.needsUpdate = true;
+  }
+  return filled;
 }
 
 const sidesOf = (images: GroundImages): number[] =>
@@ -103,7 +135,7 @@ export class LayerArrays {
     try {
       slot.packed = packGroundTexture(layer, source.images, { resolution });
     } catch (error) {
-      this.#preparation.add(Promise.reject(error as Error));
+      this.#preparation.add(Promise.reject(inLayer(error, layer, "images") as Error));
       slot.images = source.images = {};
       slot.packed = packGroundTexture(layer, {}, { resolution });
     }
@@ -118,33 +150,15 @@ export class LayerArrays {
     );
     let side = Math.min(powerOfTwoFrom(longest), MOST_SIDE);
     while (side * side * textured.length > MOST_TEXELS) side /= 2;
-    const length = 4 * side * side;
-    let isNew = false;
     for (const slot of this.#slots) {
-      const slice = textured.indexOf(slot);
-      const resolution = slice < 0 ? 1 : side;
-      const isPacked = slot.images === slot.source.images && slot.packed?.resolution === resolution;
-      if (!isPacked) this.#packSlot(slot, resolution);
-      isNew ||= slice >= 0 && (!isPacked || slot.packed?.color.byteOffset !== slice * length);
+      const resolution = textured.includes(slot) ? side : 1;
+      if (slot.images !== slot.source.images || slot.packed?.resolution !== resolution)
+        this.#packSlot(slot, resolution);
     }
-    const isResized =
-      textured.length === 0 ? this.isTextured : this.colors.image.depth !== Math.max(textured.length, 2);
+    const packed = textured.map((slot) => slot.packed as GroundTexture);
+    this.colors = fill(this.colors, side, packed, "color");
+    this.reliefs = fill(this.reliefs, side, packed, "relief");
     this.isTextured = textured.length > 0;
-    if (!isNew && !isResized) return textured;
-    this.colors.dispose();
-    this.reliefs.dispose();
-    this.colors = arrayOf(side, textured.length, SRGBColorSpace);
-    this.reliefs = arrayOf(side, textured.length, NoColorSpace);
-    for (const [slice, { packed }] of textured.entries()) {
-      for (const [key, { image }] of [
-        ["color", this.colors],
-        ["relief", this.reliefs],
-      ] as const) {
-        const bytes = (image.data as Uint8Array).subarray(slice * length, (slice + 1) * length);
-        bytes.set((packed as GroundTexture)[key]);
-        (packed as GroundTexture)[key] = bytes;
-      }
-    }
     return textured;
   }
 

@@ -1,11 +1,11 @@
 /** Gets one surface layer's images, from `layerTexture` or from its own files, and follows them as they come and change. */
 import {
   decodeImage,
+  TerraneError,
   type GroundImages,
   type RgbaImage,
   type Surface,
   type SurfaceLayer,
-  type SurfaceTextures,
 } from "terrane";
 import { MirroredRepeatWrapping, type Material, type Texture } from "three";
 import { refuse } from "../../checks.js";
@@ -57,6 +57,13 @@ function checked(given: Given): Given {
   return given;
 }
 
+/** Says which layer a fault of the library's is in. */
+export function inLayer(error: unknown, { name }: Layer, what: string): unknown {
+  if (!(error instanceof TerraneError)) return error;
+  const reason = `The layer ${JSON.stringify(name)} cannot use its ${what}: ${error.message}`;
+  return new TerraneError(error.code, reason, { cause: error });
+}
+
 /** Layers are replaced with each edit of a surface, but their files stay the same arrays. */
 const decoded = new WeakMap<Uint8Array, RgbaImage | Promise<RgbaImage>>();
 
@@ -68,14 +75,17 @@ function decode(file: Uint8Array): RgbaImage | Promise<RgbaImage> {
   return image;
 }
 
-function decodeAll(files: SurfaceTextures | undefined): Given | PromiseLike<Given> {
-  const kinds = KINDS.filter((kind) => files?.[kind]);
-  const images = kinds.map((kind) => decode(files?.[kind] as Uint8Array));
+function decodeAll(layer: Layer): Given | PromiseLike<Given> {
+  const kinds = KINDS.filter((kind) => layer.textures?.[kind]);
+  const images = kinds.map((kind) => decode(layer.textures?.[kind] as Uint8Array));
   const setOf = (all: unknown[]): Given => Object.fromEntries(kinds.map((kind, i) => [kind, all[i]]));
-  if (kinds.length === 0) return undefined;
-  return images.some(isPromise)
-    ? Promise.all(images.map((each) => Promise.resolve(each))).then(setOf)
-    : setOf(images);
+  if (!images.some(isPromise)) return kinds.length > 0 ? setOf(images) : undefined;
+  const named = kinds.map((kind, i) =>
+    Promise.resolve(images[i]).catch((error: unknown) => {
+      throw inLayer(error, layer, `${kind} texture`);
+    }),
+  );
+  return Promise.all(named).then(setOf);
 }
 
 export class LayerImages {
@@ -105,7 +115,7 @@ export class LayerImages {
       if (this.#asked === asked) this.#take(given);
     };
     const receive = (given: Given): PromiseLike<void> | undefined => {
-      const own = given === undefined ? decodeAll(layer.textures) : checked(given);
+      const own = given === undefined ? decodeAll(layer) : checked(given);
       if (isPromise(own)) return own.then(take);
       take(own);
       return undefined;

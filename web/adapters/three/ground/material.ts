@@ -1,17 +1,12 @@
 /** The ground's default material: three.js's standard one, which reads each mesh's ground maps and the layers' textures. */
-import { MeshStandardMaterial, Vector4, type Material, type Scene, type Texture } from "three";
+import { MeshStandardMaterial, Vector4, type Material, type Mesh, type Scene, type Texture } from "three";
 import type { Preparation, TerrainRenderer } from "../preparation.js";
 import { patchShader } from "./glsl.js";
 import { LayerArrays } from "./layer-arrays.js";
 import type { Layer, LayerTextureFactory } from "./layer-images.js";
 import { wordTexture, type MapTexture } from "./map-textures.js";
-import { groundNodes } from "./nodes.js";
+import { groundNodes, morphedPosition } from "./nodes.js";
 import type { GroundInputs, GroundVariant } from "./inputs.js";
-
-const WORD = 2 ** 16;
-
-/** The low and the high half of the 32-bit word that a sample's number wraps to, each of which a float holds exactly. */
-const halvesOf = (sample: number): [number, number] => [sample & (WORD - 1), sample >>> 16];
 
 export class GroundMaterial {
   readonly material = new MeshStandardMaterial({ roughness: 1 });
@@ -22,6 +17,9 @@ export class GroundMaterial {
   /** The nodes that stand for the textures, if there are any. */
   #nodes: Partial<Record<keyof GroundInputs, { value: unknown }>> = {};
   #variant: GroundVariant | undefined;
+  /** The maps of the mesh that is being drawn, and of one whose drawing began another pass, such as a reflection's. */
+  #bound: MapTexture | undefined;
+  #outer: MapTexture | undefined;
 
   constructor(preparation: Preparation, factory: LayerTextureFactory | undefined) {
     this.#preparation = preparation;
@@ -81,7 +79,11 @@ export class GroundMaterial {
       if (this.#variant !== variant) return;
       const { properties, textures } = groundNodes(tsl, this.#uniforms, variant);
       this.#nodes = textures;
-      this.#preparation.useNodes(material, properties);
+      const { positionNode } = material as { positionNode?: object };
+      this.#preparation.useNodes(material, {
+        ...properties,
+        positionNode: positionNode ?? morphedPosition(tsl),
+      });
     });
   }
 
@@ -93,37 +95,49 @@ export class GroundMaterial {
     return this.material;
   }
 
-  /** For a mesh's `onBeforeRender`. It asks for the maps only if they will be read, as they are not for shadows. */
-  bind(renderer: TerrainRenderer, scene: Scene, material: Material, mapsOf: () => MapTexture): void {
-    if (material !== this.material || scene.overrideMaterial || this.#preparation.awaitsNodes) return;
-    this.#update();
-    const { maps, texture } = mapsOf();
-    const { groundPlace, groundGrid, groundStart } = this.#uniforms;
-    const [[lowX, highX], [lowZ, highZ]] = [halvesOf(maps.sample[0]), halvesOf(maps.sample[1])];
-    const [across, down] = maps.step;
-    groundPlace.value.set(maps.corner[0], maps.corner[1], across, down);
-    groundGrid.value.set(maps.columns, maps.rows, across / 2 ** maps.level, down / 2 ** maps.level);
-    groundStart.value.set(lowX, lowZ, highX, highZ);
-    this.#set("groundMaps", texture);
-    forgetUniforms(renderer);
+  /** Whether a mesh with this material is to morph by `TARGET_ATTRIBUTE`. */
+  morphsByAttribute(material: Material): boolean {
+    return material === this.material && this.#nodes.groundMaps !== undefined;
   }
 
-  /** For its `onAfterRender`, so that any other mesh with this material is drawn by its vertices. */
-  readonly unbind = (renderer: TerrainRenderer): void => {
-    if (this.#uniforms.groundMaps.value === this.#noMaps) return;
-    this.#uniforms.groundGrid.value.x = 0;
-    this.#set("groundMaps", this.#noMaps);
-    forgetUniforms(renderer);
+  /** A shadow pass has a material of its own. */
+  #readsMaps(scene: Scene, material: Material): boolean {
+    return material === this.material && !scene.overrideMaterial && !this.#preparation.awaitsNodes;
+  }
+
+  /** For a mesh's `onBeforeRender`. It asks for the maps only if they will be read. */
+  bind(renderer: TerrainRenderer, scene: Scene, material: Material, mapsOf: () => MapTexture): void {
+    if (!this.#readsMaps(scene, material)) return;
+    this.#update();
+    this.#outer = this.#bound;
+    this.#show(renderer, mapsOf());
+  }
+
+  /** Its `onAfterRender`, so that any other mesh with this material is drawn by its vertices. */
+  readonly unbind: Mesh["onAfterRender"] = (renderer, scene, _camera, _geometry, material) => {
+    if (!this.#readsMaps(scene, material)) return;
+    this.#show(renderer, this.#outer);
+    this.#outer = undefined;
   };
+
+  #show(renderer: TerrainRenderer, bound: MapTexture | undefined): void {
+    const { groundPlace, groundGrid, groundStart } = this.#uniforms;
+    this.#bound = bound;
+    this.#set("groundMaps", bound?.texture ?? this.#noMaps);
+    groundGrid.value.x = 0;
+    // WebGLRenderer uploads a built-in material's uniforms only if the material or the program differs from the last mesh's.
+    if (!("isWebGPURenderer" in renderer)) renderer.state.useProgram(null as unknown as WebGLProgram);
+    if (!bound) return;
+    const { columns, rows, level, sample, corner, step } = bound.maps;
+    groundPlace.value.set(corner[0], corner[1], step[0], step[1]);
+    groundGrid.value.set(columns, rows, step[0] / 2 ** level, step[1] / 2 ** level);
+    // The halves of the 32-bit words that they wrap to, each of which a float holds exactly.
+    groundStart.value.set(sample[0] & 0xffff, sample[1] & 0xffff, sample[0] >>> 16, sample[1] >>> 16);
+  }
 
   dispose(): void {
     this.material.dispose();
     this.#arrays.dispose();
     this.#noMaps.dispose();
   }
-}
-
-/** WebGLRenderer uploads a built-in material's uniforms only when the material or the program differs from the last mesh's. */
-function forgetUniforms(renderer: TerrainRenderer): void {
-  if (!("isWebGPURenderer" in renderer)) renderer.state.useProgram(null as unknown as WebGLProgram);
 }

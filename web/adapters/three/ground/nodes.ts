@@ -4,7 +4,7 @@
  */
 import type { MeshStandardNodeMaterial, Node, NodeBuilder, TextureNode } from "three/webgpu";
 import type { Tsl } from "../preparation.js";
-import type { GroundInputs, GroundVariant } from "./inputs.js";
+import { TARGET_ATTRIBUTE, type GroundInputs, type GroundVariant } from "./inputs.js";
 import * as tuning from "./tuning.js";
 
 type Float = Node<"float">;
@@ -17,7 +17,7 @@ type TextureName = "groundMaps" | "groundLayers" | "groundColors" | "groundRelie
 interface Pixel {
   dx: Vec3;
   dy: Vec3;
-  metres: Float;
+  reach: Float;
   planes: Vec3;
   sharpness: Float;
   later: Float;
@@ -32,6 +32,8 @@ class GroundGraph {
   readonly #place: Vec4;
   readonly #start: Vec4;
   readonly #position: Vec3;
+  /** A function of the shader, because it is needed 18 times. */
+  readonly #hash: (point: Vec2, period: number) => Vec4;
 
   constructor(tsl: Tsl, inputs: GroundInputs) {
     const { texture, uniform } = (this.#tsl = tsl);
@@ -46,6 +48,16 @@ class GroundGraph {
     this.#place = uniform(inputs.groundPlace.value);
     this.#start = uniform(inputs.groundStart.value);
     this.#position = tsl.positionLocal;
+    this.#hash = tsl
+      .Fn(([point, period]: [Vec2, Float]) => this.#hashOf(point, period))
+      .setLayout({
+        name: "groundHash",
+        type: "vec4",
+        inputs: [
+          { name: "point", type: "vec2" },
+          { name: "period", type: "float" },
+        ],
+      });
   }
 
   #field(word: Node<"uint">, from: number, bits: number): Float {
@@ -69,20 +81,13 @@ class GroundGraph {
     return values.x.max(values.y).max(values.z);
   }
 
-  #hash(point: Vec2, mask: number): Vec4 {
+  #hashOf(point: Vec2, period: Float): Vec4 {
     const { uint } = this.#tsl;
-    const cell = point
-      .mod(mask + 1)
-      .add(1)
-      .toVar();
-    const mixed = uint(cell.x)
-      .mul(uint(1597334677))
-      .bitXor(uint(cell.y).mul(uint(3812015801)))
-      .toVar();
-    const bits = mixed
-      .bitXor(mixed.shiftRight(uint(15)))
-      .mul(uint(2246822519))
-      .toVar();
+    const cell = point.mod(period).add(1).toVar();
+    const [across, down] = [uint(cell.x).mul(uint(1597334677)), uint(cell.y).mul(uint(3812015801))];
+    const mixed = across.bitXor(down).toVar();
+    const shifted = mixed.bitXor(mixed.shiftRight(uint(15)));
+    const bits = shifted.mul(uint(2246822519)).toVar();
     return this.#bytesOf(bits.bitXor(bits.shiftRight(uint(13))).toVar()).div(255);
   }
 
@@ -106,7 +111,7 @@ class GroundGraph {
     const at = place.xz.add(vec2(0.7, -0.6).mul(place.y)).toVar();
     const [cell, part] = [at.floor().toVar(), smoothstep(vec2(0), vec2(1), at.fract()).toVar()];
     const along = (z: number): Vec4 =>
-      mix(this.#hash(cell.add(vec2(0, z)), 255), this.#hash(cell.add(vec2(1, z)), 255), part.x);
+      mix(this.#hash(cell.add(vec2(0, z)), 256), this.#hash(cell.add(vec2(1, z)), 256), part.x);
     const fade = smoothstep(0.15, 0.5, pixel.div(metres)).oneMinus();
     return mix(along(0), along(1), part.y).mul(2).sub(1).mul(fade).toVar();
   }
@@ -114,10 +119,10 @@ class GroundGraph {
   #pixel(normal: Vec3): Pixel {
     const { float, mix, smoothstep, vec3, vec4 } = this.#tsl;
     const [dx, dy] = [this.#position.dFdx().toVar(), this.#position.dFdy().toVar()];
-    const face = dx.cross(dy).toVar();
+    const face = dx.cross(dy).add(normal.mul(tuning.TINY)).toVar();
     const [squares, area] = [dx.dot(dx).add(dy.dot(dy)).toVar(), face.dot(face).toVar()];
     const root = squares.mul(squares).sub(area.mul(4)).max(0).sqrt();
-    const metres = area.mul(2).div(squares.add(root)).sqrt().toVar();
+    const metres = area.mul(2).div(squares.add(root).add(tuning.TINY)).sqrt().toVar();
     const allowed = smoothstep(vec3(0.15), vec3(0.5), face.normalize().abs());
     const planes = normal.mul(normal).add(0.02).mul(allowed).toVar();
     planes.assign(planes.div(this.#greatest(planes)).sub(tuning.LEAST_PLANE).max(0));
@@ -130,12 +135,10 @@ class GroundGraph {
       shades.addAssign(noise.yzwx.mul(shade));
     }
     const sharpness = mix(float(tuning.NEAR_SHARPNESS), float(tuning.FAR_SHARPNESS), far).toVar();
-    const later = mix(
-      float(tuning.WALL_OCTAVES),
-      float(tuning.LEVEL_OCTAVES),
-      normal.y.mul(normal.y),
-    ).toVar();
-    return { dx, dy, metres, planes, sharpness, later, borders, shades };
+    const steepness = normal.xz.dot(normal.xz).toVar();
+    const later = mix(float(tuning.LEVEL_OCTAVES), float(tuning.WALL_OCTAVES), steepness).toVar();
+    const reach = metres.mul(mix(float(tuning.LEVEL_PIXELS), float(tuning.WALL_PIXELS), steepness)).toVar();
+    return { dx, dy, reach, planes, sharpness, later, borders, shades };
   }
 
   /** The body is given a variable that counts from 0. */
@@ -180,7 +183,7 @@ class GroundGraph {
           const own = corners.dot(which).toVar();
           If(own.greaterThan(0), () => {
             const corner = cell.add(which.yz).add(which.x.mul(isBeyond));
-            const at = uv.add(this.#hash(corner, 127).xy.mul(shuffles)).toVar();
+            const at = uv.add(this.#hash(corner, 128).xy.mul(shuffles)).toVar();
             const read = (array: TextureNode): Vec4 => array.sample(at).depth(int(row.z)).grad(uvDx, uvDy);
             const [texel, relief] = [read(this.textures.groundColors).toVar(), vec4(0.5, 0.5, 1, 1).toVar()];
             If(this.#has(row.w, tuning.HAS_RELIEF), () => {
@@ -206,12 +209,12 @@ class GroundGraph {
     const row = this.textures.groundLayers.load(ivec2(vec2(layer, 1))).toVar();
     const isSolid = this.#has(row.w, tuning.SOLID).toVar();
     const shuffles = float(this.#has(row.w, tuning.SHUFFLED)).toVar();
+    const shading = color.y.sqrt().oneMinus().mul(2).mul(shuffles).toVar();
     If(isSolid.and(weight.lessThanEqual(tuning.LEAST_SHARE)).and(turn.greaterThan(0)), () => {
       Continue();
     });
     If(this.#has(row.w, tuning.TEXTURED), () => {
-      const pixels = pixel.metres.mul(row.x).mul(tuning.OCTAVE_PIXELS);
-      const scale = pixels.max(1).log2().div(tuning.OCTAVE_BITS).mul(shuffles).toVar();
+      const scale = pixel.reach.mul(row.x).max(1).log2().div(tuning.OCTAVE_BITS).mul(shuffles).toVar();
       const fades = vec2(
         smoothstep(0.6, 1, scale.fract()).oneMinus(),
         smoothstep(0, 0.6, scale.fract()),
@@ -232,12 +235,12 @@ class GroundGraph {
       });
     });
     If(isSolid, () => {
-      const blend = this.#hash(vec2(layer, 0), 255).sub(0.5).normalize().toVar();
+      const blend = this.#hash(vec2(layer, 0), 256).sub(0.5).normalize().toVar();
       const height = color.w.sub(0.5).add(blend.dot(pixel.borders));
       const base = weight.sub(tuning.LEAST_SHARE).max(1e-3).mul(2);
       weight.assign(base.pow(pixel.sharpness).mul(0.5).mul(height.mul(tuning.HEIGHT_BIAS).exp2()));
-      const shade = vec3(0.7, 0.2, -0.3).mul(pixel.shades.x).add(blend.dot(pixel.shades));
-      color.mulAssign(vec4(shade.mul(shuffles).add(1), 1));
+      const shade = vec3(0.9, 0.3, -0.2).mul(pixel.shades.x).add(blend.dot(pixel.shades));
+      color.mulAssign(vec4(shade.mul(shading).add(1), 1));
     });
   }
 
@@ -321,6 +324,17 @@ class GroundGraph {
         .normalize(),
     );
   }
+}
+
+export function morphedPosition({ attribute, Fn, mix, positionLocal, uniform }: Tsl): Node {
+  const morph = uniform(0).onObjectUpdate(
+    ({ object }) => (object?.userData.morph as number | undefined) ?? 0,
+  );
+  return Fn(({ geometry }: NodeBuilder) =>
+    geometry?.hasAttribute(TARGET_ATTRIBUTE)
+      ? mix(positionLocal, attribute<"vec3">(TARGET_ATTRIBUTE, "vec3"), morph)
+      : positionLocal,
+  )();
 }
 
 /** The properties for the material, and the nodes whose values must follow the inputs' textures. */

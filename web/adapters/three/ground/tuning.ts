@@ -12,6 +12,9 @@ export const SHUFFLED = 8;
 /** Repeats are counted in fixed point, so that a 32-bit product wraps after 256 of them without any error. */
 export const STEPS_A_REPEAT = 2 ** 24;
 
+/** Square metres. It keeps a pixel's area above 0 where a float cannot tell its corners apart. */
+export const TINY = 1e-15;
+
 /** A sample's weight doubles this many times from the lowest height to the highest. */
 export const HEIGHT_BIAS = 12;
 /** The power of a layer's share in its weight, from far to near. */
@@ -29,10 +32,11 @@ export const LEAST_CORNER = 0.6;
 
 /** Each octave of a texture is 2 to this power times as large as the one before. */
 export const OCTAVE_BITS = 3;
-/** The next octave begins to show when a repeat spans fewer pixels than this. */
-export const OCTAVE_PIXELS = 128;
-/** How much the octaves after the first show, on level ground and on a wall. */
-export const LEVEL_OCTAVES = 0.45;
+/** The next octave begins to show when a repeat spans fewer pixels than this, on level ground and on a wall. */
+export const LEVEL_PIXELS = 128;
+export const WALL_PIXELS = 512;
+/** How much the octaves after the first show. Rock looks like itself at any scale, and pebbles do not. */
+export const LEVEL_OCTAVES = 0.4;
 export const WALL_OCTAVES = 0.9;
 
 /** Noise of four scales: metres of its cells, how far it moves the border of two layers, and how far it shades one. */
