@@ -154,13 +154,13 @@ TRN_INLINE v128 spheres_in_view(const trn_sight *sight, v128 x, v128 y, v128 z, 
 TRN_KERNEL void sift_run(const chooser *work, const run *own, float from, float to, trn_places *stage) {
   const trn_group *group = own->group;
   const double *eye = work->sight.eye;
-  const float *places = group->places + (size_t)TRN_PLACE_STRIDE * own->cell->first;
-  const uint8_t *attr = group->attr + (size_t)TRN_ATTR_STRIDE * own->cell->first;
   v128 shift = shift_of(work, group), east = v_f32((float)(group->origin[TRN_X] - eye[0])),
        up = v_f32((float)-eye[1]), south = v_f32((float)(group->origin[TRN_Z] - eye[2]));
   float fixed = work->sight.fixed_distance, middle = (float)work->grove->plant.shape.middle;
   size_t count = stage->count;
-  for (uint32_t i = 0; i < own->count; i += 4, places += 4 * TRN_PLACE_STRIDE, attr += 4 * TRN_ATTR_STRIDE) {
+  for (uint32_t i = 0; i < own->count; i += 4) {
+    const float *places = group->places + (size_t)TRN_PLACE_STRIDE * (own->cell->first + i);
+    const uint8_t *attr = group->attr + (size_t)TRN_ATTR_STRIDE * (own->cell->first + i);
     v128 a = v_load(places), b = v_load(places + 4), c = v_load(places + 8), d = v_load(places + 12);
     v128 xz_ab = v_even32(a, b), xz_cd = v_even32(c, d), yr_ab = v_odd32(a, b), yr_cd = v_odd32(c, d);
     v128 x = v_add_f32(v_even32(xz_ab, xz_cd), east), z = v_add_f32(v_odd32(xz_ab, xz_cd), south);

@@ -12,6 +12,13 @@ trn_status trn_plant_complete(trn_context *context, const trn_mesh *meshes, trn_
     return TRN_FAIL(context, TRN_LIMIT_EXCEEDED, "A layer must have from 1 to %d meshes, but has %zu.",
                     TRN_MOST_PLANT_MESHES, plant->mesh_count);
   }
+  for (size_t i = 1; i < plant->mesh_count; i++) {
+    if (!(plant->starts[i] > plant->starts[i - 1]))
+      return TRN_REFUSE(context, TRN_OUT_OF_RANGE, "layer.levels", "must have rising distances above 0.");
+  }
+  if (plant->impostor_start < 0 || plant->cull <= 0 || plant->fade < 0 || plant->sway < 0)
+    return TRN_FAIL(context, TRN_OUT_OF_RANGE,
+                    "A layer's distances and its wind must not be negative, nor its cull distance 0.");
   TRN_TRY(trn_plant_measure(context, meshes, plant->mesh_count, &plant->shape));
   double size = 2 * trn_greater(trn_greater(plant->shape.radius, plant->shape.half_height), 1e-3);
   double coarsest = 1.5 * plant->starts[plant->mesh_count - 1];

@@ -227,3 +227,22 @@ export async function edited() {
   for (const handle of [object, editor]) handle.dispose();
   return { states, left };
 }
+
+/** The triangles and the shaders before a textured layer is changed, and in the very next frame. */
+export async function restyled() {
+  const asset = plain(64, [{ name: "flag", ...leaves(), instanced: true, instances: upright(0, 0) }]);
+  const [{ object, draw, renderer }, editor] = [await stage("webgl", asset), createEditor(asset)];
+  const camera = lookingAt([0, 4, 0], [0, 4, 20], 10);
+  // A shadow's shader depends on the lights of the frame before, which the first frame lacks.
+  await draw(camera);
+  editor.updateLayer(0, { wind: 0.2 });
+  await draw(camera);
+  await draw(camera);
+  const stateOf = () => [renderer.info.render.triangles, renderer.info.programs.map(({ id }) => id)];
+  const before = stateOf();
+  editor.updateLayer(0, { wind: 0.5 });
+  renderer.render(object.parent, camera);
+  const after = stateOf();
+  for (const handle of [object, editor]) handle.dispose();
+  return [before, after];
+}

@@ -114,4 +114,10 @@ test("plants in three.js", needsBrowser, async (suite) => {
       );
     },
   );
+
+  await suite.test("a layer that is changed misses no frame, and compiles nothing again", async () => {
+    const [before, after] = await probe("restyled");
+    assert.ok(before[0] > 0);
+    assert.deepEqual(after, before);
+  });
 });

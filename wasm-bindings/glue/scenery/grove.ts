@@ -3,7 +3,7 @@ import { placedArgs, readPlaced, type PlacedInstances } from "../asset/placed.js
 import { runsArgs } from "../asset/runs.js";
 import type { TerrainLayer } from "../asset/types.js";
 import { cameraArgs } from "../mesher/camera.js";
-import { finite, object, refuse } from "../runtime/checks.js";
+import { finite, object } from "../runtime/checks.js";
 import type { Argument } from "../runtime/host.js";
 import type { Bounds, Heightfield } from "../runtime/types.js";
 import { fieldArgs, protoArgs } from "../runtime/values.js";
@@ -37,12 +37,8 @@ export function groveCameraOf(camera: VegetationCamera): GroveCamera {
   return { args: [...cameraArgs(camera, NARROWEST), finite(detail, "camera.detail")] };
 }
 
-/** NaN asks for the default. */
-function distanceArg(distance: number | undefined, name: string): number {
-  if (distance === undefined) return NaN;
-  return typeof distance === "number" && distance >= 0
-    ? distance
-    : refuse(distance, name, "0 or more metres");
+export function checkGround(field: Heightfield): void {
+  fieldArgs(field);
 }
 
 export class Grove {
@@ -62,14 +58,12 @@ export class Grove {
     const levels = levelsOf(layer);
     const results = call("grove_create", [
       levels.length,
-      ...levels.flatMap(({ proto, distance, name }) => [
-        ...protoArgs(proto, `${name}.proto`),
-        finite(distance, `${name}.distance`),
-      ]),
-      distanceArg(layer.impostorDistance, "layer.impostorDistance"),
-      distanceArg(layer.cullDistance, "layer.cullDistance"),
+      ...levels.flatMap(({ proto, distance }) => [...protoArgs(proto, "layer.proto"), distance]),
+      // NaN asks for the default.
+      layer.impostorDistance ?? NaN,
+      layer.cullDistance ?? NaN,
       finite(layer.fade, "layer.fade"),
-      finite(layer.wind ?? 0, "layer.wind"),
+      layer.wind ?? 0,
       Boolean(layer.cover),
     ]);
     [this.#pointer, this.top] = results.pair();

@@ -1,9 +1,10 @@
 /** What is made once of a layer's prototype. See terrane/vegetation.h, terrane/impostor.h and terrane/mipmaps.h. */
-import type { PrototypeLevel } from "../asset/types.js";
+import { detailArgs } from "../asset/detail-values.js";
+import type { PrototypeLevel, PrototypePart } from "../asset/types.js";
 import type { Results } from "../runtime/call.js";
-import { array, finite, flag, integer, list, numbers, object, optionalArray } from "../runtime/checks.js";
+import { array, finite, flag, integer, object } from "../runtime/checks.js";
 import type { Argument } from "../runtime/host.js";
-import type { MeshData, RgbaImage, Vec3 } from "../runtime/types.js";
+import type { MeshData, RgbaImage } from "../runtime/types.js";
 import { protoArgs, readMesh } from "../runtime/values.js";
 import { call } from "./module.js";
 import type { Impostor, LayerLook, PlantMaterial, PlantPart, RepeatedMesh } from "./vegetation-types.js";
@@ -15,44 +16,34 @@ export interface PartRun {
   material: PlantMaterial;
 }
 
-/** A level, with the name of its mesh for messages. */
-export interface NamedLevel extends PrototypeLevel {
-  name: string;
+/** Checks a layer, and gives its prototype and then its further levels. */
+export function levelsOf(layer: LayerLook): [PrototypeLevel, ...PrototypeLevel[]] {
+  const { proto, parts, levels, doubleSided } = object(layer, "layer");
+  protoArgs(proto, "layer.proto");
+  flag(doubleSided ?? false, "layer.doubleSided");
+  detailArgs(layer, "layer", []);
+  return [{ proto, ...(parts && { parts }), distance: 0 }, ...(levels ?? [])];
 }
 
-/** The prototype, and then its further levels. */
-export function levelsOf(layer: LayerLook): NamedLevel[] {
-  const { proto, parts, levels = [] } = object(layer, "layer");
-  const further = list(levels, "layer.levels").map((level, i) => ({
-    ...object(level, `layer.levels[${i}]`),
-    name: `layer.levels[${i}]`,
-  }));
-  return [{ proto, ...(parts && { parts }), distance: 0, name: "layer" }, ...further];
-}
-
-export function runsOf(layer: LayerLook, { proto, parts, name: levelName }: NamedLevel): PartRun[] {
-  protoArgs(proto, `${levelName}.proto`);
-  const whole = [{ triangles: Math.floor(proto.indices.length / 3), material: {} }];
+/** @param level One that `levelsOf` gave. */
+export function runsOf(layer: LayerLook, { proto, parts }: PrototypeLevel): PartRun[] {
+  const whole: PrototypePart = { triangles: Math.floor(proto.indices.length / 3), material: {} };
   let next = 0;
-  return list<NonNullable<typeof parts>[number]>(parts ?? whole, `${levelName}.parts`).map((part, i) => {
-    const name = `${levelName}.parts[${i}]`;
-    const given = object(object(part, name).material, `${name}.material`);
-    const number = (key: "roughness" | "metalness" | "alphaCutoff" | "flutter", otherwise: number): number =>
-      finite(given[key] ?? otherwise, `${name}.material.${key}`);
-    const textures = object(given.textures ?? {}, `${name}.material.textures`);
-    optionalArray(textures.color, `${name}.material.textures.color`, Uint8Array);
-    const doubleSided = flag(given.doubleSided ?? layer.doubleSided ?? false, `${name}.material.doubleSided`);
-    const [alphaCutoff, flutter] = [number("alphaCutoff", 0), number("flutter", 0)];
+  return (parts?.length ? parts : [whole]).map(({ triangles, material: given }) => {
+    const [alphaCutoff, flutter] = [given.alphaCutoff ?? 0, given.flutter ?? 0];
+    const doubleSided = given.doubleSided ?? layer.doubleSided ?? false;
     const material = {
       ...given,
-      color: numbers(given.color ?? [1, 1, 1], `${name}.material.color`, 3) as Vec3,
-      ...{ roughness: number("roughness", 1), metalness: number("metalness", 0), alphaCutoff, flutter },
-      doubleSided,
+      ...{
+        color: given.color ?? ([1, 1, 1] as const),
+        roughness: given.roughness ?? 1,
+        metalness: given.metalness ?? 0,
+      },
+      ...{ alphaCutoff, flutter, doubleSided },
       isFoliage: alphaCutoff > 0 || flutter > 0 || (doubleSided && Boolean(layer.cover)),
     };
-    const [first, triangles] = [next, integer(part.triangles, `${name}.triangles`)];
     next += triangles;
-    return { first, triangles, material };
+    return { first: next - triangles, triangles, material };
   });
 }
 

@@ -6,7 +6,7 @@ import type { EditableTerrain } from "../../glue/edit/types.js";
 import { growRect } from "../../glue/field.js";
 import { chunkCount, DEFAULT_CHUNK_RES, rectToChunks } from "../../glue/mesh/chunks.js";
 import type { Rect } from "../../glue/runtime/types.js";
-import type { Grove, GroveCamera } from "../../glue/scenery/grove.js";
+import { checkGround, type Grove, type GroveCamera } from "../../glue/scenery/grove.js";
 import { CoverFeed, type CoverGround } from "./cover-feed.js";
 import type { Feed } from "./feed.js";
 
@@ -115,7 +115,10 @@ export class AssetFeed implements Feed {
     const identity = identityOf(this.#terrain, this.#layer);
     const isSame = identity.every((each, i) => each === this.#identity[i]);
     const { revision, rects } = terrainEditsSince(this.#terrain, isSame ? this.#revision : undefined);
-    if (!isSame) this.#feed.invalidate();
+    if (!isSame) {
+      checkGround(this.#terrain);
+      this.#feed.invalidate();
+    }
     for (const rect of rects) this.#feed.invalidate(rect);
     this.#identity = identity;
     this.#revision = revision;

@@ -55,6 +55,7 @@ export class CoverFeed implements Feed {
       this.#squares.clear();
       return;
     }
+    if (this.#squares.size === 0) return;
     const { spacing } = this.#ground();
     const at = (axis: 0 | 1, sample: number): number =>
       Math.floor((sample * spacing[axis]) / this.#grove.coverSide);

@@ -1,5 +1,5 @@
 import { integer, knownOptions } from "../../glue/runtime/checks.js";
-import { impostorOf, levelsOf, runsOf, type NamedLevel } from "../../glue/scenery/prototype.js";
+import { impostorOf, levelsOf, runsOf } from "../../glue/scenery/prototype.js";
 import type { Impostor, ImpostorOptions, LayerLook } from "../../glue/scenery/vegetation-types.js";
 import { decodeImage } from "../open/decode-image.js";
 
@@ -7,7 +7,7 @@ import { decodeImage } from "../open/decode-image.js";
 export async function bakeImpostor(layer: LayerLook, options: ImpostorOptions = {}): Promise<Impostor> {
   const { resolution = 128 } = knownOptions(options, ["resolution"]);
   integer(resolution, "resolution");
-  const runs = runsOf(layer, levelsOf(layer)[0] as NamedLevel);
+  const runs = runsOf(layer, levelsOf(layer)[0]);
   const files = runs.map(({ material }) => material.textures?.color);
   const images = await Promise.all(files.map(async (file) => file && decodeImage(file)));
   return impostorOf(layer.proto, runs, images, resolution);

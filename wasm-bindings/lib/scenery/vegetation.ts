@@ -1,7 +1,7 @@
 /** Chooses what to draw of one layer, for any renderer. */
 import type { TerrainLayer } from "../../glue/asset/types.js";
 import type { EditableTerrain } from "../../glue/edit/types.js";
-import { integer, knownOptions, list, object, refusal, refuse } from "../../glue/runtime/checks.js";
+import { integer, knownOptions, list, object, refusal, refuse, text } from "../../glue/runtime/checks.js";
 import { Disposable, Lifetime } from "../../glue/runtime/handle.js";
 import type { Rect } from "../../glue/runtime/types.js";
 import { Grove, groveCameraOf } from "../../glue/scenery/grove.js";
@@ -28,6 +28,7 @@ function layerOf(terrain: EditableTerrain | World, index: number): TerrainLayer 
   if (integer(index, "layer") < 0 || index >= layers.length)
     throw refusal("out_of_range", "layer", `must name one of the ${layers.length} layers, but is ${index}.`);
   const layer = object(layers[index] as TerrainLayer, `layers[${index}]`);
+  text(layer.name, `layers[${index}].name`);
   if (!layer.instanced) refuse(layer.instanced, `layers[${index}].instanced`, "true");
   return layer;
 }

@@ -102,6 +102,12 @@ function groundOf(world: World, { grid }: WorldTiles): CoverGround {
   };
 }
 
+const readByRules = ({ shared }: WorldTiles): unknown[] => [
+  shared.seaLevel,
+  shared.biomeNames,
+  shared.surface,
+];
+
 export class WorldCoverFeed extends CoverFeed {
   readonly #subscriptions: (() => void)[];
 
@@ -109,6 +115,7 @@ export class WorldCoverFeed extends CoverFeed {
     const tiles = tilesOf(world);
     super(grove, world, layer, () => groundOf(world, tiles));
     const cells = tiles.grid.tileCells;
+    let read = readByRules(tiles);
     const renewAll = (): void => {
       this.invalidate();
     };
@@ -123,7 +130,11 @@ export class WorldCoverFeed extends CoverFeed {
         if (level === 0)
           this.invalidate({ x0: x * cells, z0: z * cells, x1: (x + 1) * cells, z1: (z + 1) * cells });
       }),
-      tiles.on("shared", renewAll),
+      tiles.on("shared", () => {
+        const earlier = read;
+        read = readByRules(tiles);
+        if (read.some((each, i) => each !== earlier[i])) renewAll();
+      }),
       tiles.on("tree", renewAll),
     ];
   }

@@ -14,7 +14,8 @@ import type { PlantKind } from "./glsl.js";
 import { impostorOf, type BakedImpostor } from "./impostors.js";
 import { PartUniforms, PlantMesh, type Passes } from "./mesh.js";
 import { plantNodes } from "./nodes.js";
-import { holdFor, loadTextures, plainMaterialOf } from "./textures.js";
+import { whenReady } from "./ready.js";
+import { holdFor, loadTextures, plainMaterialOf, setTextures } from "./textures.js";
 
 /** Blending three views thins what is sparse in each, so they are cut a little below their own half. */
 const IMPOSTOR_CUTOFF = 0.45;
@@ -103,31 +104,26 @@ export class PlantLayer extends Object3D {
     for (const [level, parts] of levels.entries())
       for (const part of parts) if (part.mesh.indices.length > 0) this.#addPart(level, part);
     if (!hasImpostor) return;
-    this.#whenReady(impostorOf(layer), (impostor) => {
-      this.#addImpostor(levels.length, impostor);
+    this.#whenReady([impostorOf(layer)], ([impostor]) => {
+      this.#addImpostor(levels.length, impostor as BakedImpostor);
     });
   }
 
-  #whenReady<T>(work: Promise<T>, use: (result: T) => void): void {
-    this.#host.materials.preparation.add(
-      work.then((result) => {
-        if (!this.#isFreed) use(result);
-      }),
-    );
+  #whenReady<T>(work: (Promise<T> | undefined)[], use: (results: (T | undefined)[]) => void): void {
+    whenReady(this.#host.materials.preparation, work, (results) => {
+      if (!this.#isFreed) use(results);
+    });
   }
 
   /** A part is not drawn without its textures, as leaves would be whole cards. */
   #addPart(level: number, part: PlantPart): void {
     const { isFoliage, flutter } = part.material;
-    const add = (dress?: (material: MeshStandardMaterial) => void): void => {
+    this.#whenReady(loadTextures(part.material), (textures) => {
       const [material, uniforms] = [plainMaterialOf(part.material, !!part.mesh.colors), new PartUniforms()];
-      dress?.(material);
+      setTextures(material, textures);
       uniforms.plantPart.value.setZ(flutter).setW(Number(isFoliage));
       this.#addMesh(level, part, material, isFoliage ? "foliage" : "solid", uniforms);
-    };
-    const textures = loadTextures(part.material);
-    if (textures) this.#whenReady(textures, add);
-    else add();
+    });
   }
 
   #addImpostor(level: number, impostor: BakedImpostor): void {

@@ -31,8 +31,20 @@ interface Instance {
 
 const TURN = 2 * Math.PI;
 
+interface Uniforms
+  extends
+    Record<"places" | "attributes" | "colors" | "normals", TextureNode>,
+    Record<"eye" | "camera" | "thinning" | "wind" | "range" | "part" | "layer" | "shape", Vec4> {
+  count: Float;
+}
+
+interface Varyings extends Record<"tint" | "weights" | "xAxis" | "yAxis", Vec3> {
+  fade: Vec4;
+  views: [Vec4, Vec4, Vec4];
+}
+
 /** The uniforms of the mesh that is being drawn. */
-function uniformsOf({ uniform, texture }: Tsl) {
+function uniformsOf({ uniform, texture }: Tsl): Uniforms {
   const vector = (read: (mesh: PlantMesh) => { value: Vector4 }): Vec4 =>
     uniform(new Vector4()).onObjectUpdate(({ object }) => read(object as PlantMesh).value);
   const atlas = (colorSpace?: string): Texture =>
@@ -65,7 +77,7 @@ function uniformsOf({ uniform, texture }: Tsl) {
   };
 }
 
-function varyingsOf({ varyingProperty }: Tsl) {
+function varyingsOf({ varyingProperty }: Tsl): Varyings {
   return {
     tint: varyingProperty("vec3", "vPlantTint"),
     fade: varyingProperty("vec4", "vPlantFade"),
@@ -83,8 +95,8 @@ export function frontNormalNode({ materialNormal, faceDirection }: Tsl): Vec3 {
 
 class Shading {
   readonly #tsl: Tsl;
-  readonly #uniforms: ReturnType<typeof uniformsOf>;
-  readonly #varyings: ReturnType<typeof varyingsOf>;
+  readonly #uniforms: Uniforms;
+  readonly #varyings: Varyings;
 
   constructor(tsl: Tsl) {
     this.#tsl = tsl;
@@ -175,10 +187,8 @@ class Shading {
     const { float, instanceIndex, int, ivec2, mix, vec3, vec4, vertexIndex } = this.#tsl;
     const { places, attributes, count, eye, thinning, range, part, layer } = this.#uniforms;
     const { tint, fade } = this.#varyings;
-    const index = int(instanceIndex)
-      .mul(int(part.y))
-      .add(int(vertexIndex).div(int(part.x)))
-      .toVar();
+    const copy = vertexIndex.toInt().div(int(part.x));
+    const index = instanceIndex.toInt().mul(int(part.y)).add(copy).toVar();
     const [column, row] = [index.mod(int(ROW)), index.div(int(ROW))];
     const place = places
       .load(ivec2(column, row))

@@ -4,7 +4,8 @@ import type { MeshStandardMaterial } from "three";
 import type { Preparation } from "../preparation.js";
 import { keepFrontNormals } from "./glsl.js";
 import { frontNormalNode } from "./nodes.js";
-import { loadTextures, plainMaterialOf } from "./textures.js";
+import { whenReady } from "./ready.js";
+import { loadTextures, plainMaterialOf, setTextures } from "./textures.js";
 
 export class PartMaterials {
   readonly #preparation: Preparation;
@@ -38,14 +39,12 @@ export class PartMaterials {
         preparation.useNodes(material, { normalNode: frontNormalNode(tsl) });
       }, material);
     }
-    const textures = loadTextures(part);
     // Leaves would be whole cards.
-    material.visible = !textures;
-    const show = (dress: (material: MeshStandardMaterial) => void): void => {
-      dress(material);
+    material.visible = false;
+    whenReady(preparation, loadTextures(part), (textures) => {
+      setTextures(material, textures);
       material.visible = true;
-    };
-    if (textures) preparation.add(textures.then(show));
+    });
     this.#announce(material);
     return material;
   }

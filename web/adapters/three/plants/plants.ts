@@ -42,6 +42,9 @@ export class Plants extends Object3D implements PlantHost {
   readonly #owner: Object3D & PlantSettings;
   readonly #viewports: Viewports;
   readonly #layers = new Map<TerrainLayer, { drawn: PlantLayer; identity: unknown[] }>();
+  /** Layers that were replaced. They keep their shaders alive until their successors have been drawn with them. */
+  readonly #retired: PlantLayer[] = [];
+  #hasDrawn = false;
   #view: PlantView | undefined;
   /** The latest light's, with the matrices that it was made from. */
   #shadow: { view: PlantView | undefined; pose: Matrix4; projection: Matrix4 } | undefined;
@@ -73,17 +76,29 @@ export class Plants extends Object3D implements PlantHost {
         kept.add(own.drawn);
       }
     } finally {
-      for (const { drawn } of old) if (!kept.has(drawn)) drawn.free();
+      this.#retire(old.map(({ drawn }) => drawn).filter((drawn) => !kept.has(drawn)));
       for (const [layer, { drawn }] of this.#layers) if (!kept.has(drawn)) this.#layers.delete(layer);
     }
     this.layers = this.#owner.layers;
-    if (kept.size === 0) this.removeFromParent();
+    if (kept.size === 0) this.free();
     else if (this.parent !== this.#owner) this.#owner.add(this);
+  }
+
+  #retire(layers: PlantLayer[]): void {
+    if (layers.length === 0) return;
+    this.#freeRetired();
+    this.#retired.push(...layers.map((layer) => layer.removeFromParent()));
+    this.#hasDrawn = false;
+  }
+
+  #freeRetired(): void {
+    for (const layer of this.#retired.splice(0)) layer.free();
   }
 
   /** The world matrices of the owner and the camera must be up to date. */
   update(camera: Camera): void {
     if (this.#layers.size === 0 || isInShadowPass(this)) return;
+    if (this.#hasDrawn) this.#freeRetired();
     const owner = this.#owner;
     const { wind, time = performance.now() / 1000, plantDetail: detail } = owner;
     const seen = this.#describe(camera);
@@ -130,6 +145,7 @@ export class Plants extends Object3D implements PlantHost {
     const { preparation } = this.materials;
     if (camera === this.#camera) this.#viewports.observe(renderer as WebGLRenderer, camera);
     preparation.see(renderer);
+    this.#hasDrawn = true;
     return "isWebGLRenderer" in renderer || !preparation.awaitsNodes;
   }
 
@@ -140,6 +156,7 @@ export class Plants extends Object3D implements PlantHost {
   free(): void {
     for (const { drawn } of this.#layers.values()) drawn.free();
     this.#layers.clear();
+    this.#freeRetired();
     this.removeFromParent();
   }
 }

@@ -12,6 +12,7 @@ import {
   SRGBColorSpace,
   type Texture,
 } from "three";
+import { remembered } from "./ready.js";
 
 /** @param levels With only one, the GPU makes the others. */
 export function textureOf(levels: RgbaImage[], isColor: boolean): Texture {
@@ -33,13 +34,15 @@ function load(file: Uint8Array, use: number | "data"): Promise<Texture> {
   const uses = known.get(file) ?? new Map<number | "data", Promise<Texture>>();
   const loading =
     uses.get(use) ??
-    decodeImage(file).then((image) => {
-      const texture = textureOf(
-        use !== "data" && use > 0 ? cutoutMipmaps(image, use) : [image],
-        use !== "data",
-      );
-      return Object.assign(texture, { wrapS: RepeatWrapping, wrapT: RepeatWrapping });
-    });
+    remembered(
+      decodeImage(file).then((image) => {
+        const texture = textureOf(
+          use !== "data" && use > 0 ? cutoutMipmaps(image, use) : [image],
+          use !== "data",
+        );
+        return Object.assign(texture, { wrapS: RepeatWrapping, wrapT: RepeatWrapping });
+      }),
+    );
   known.set(file, uses.set(use, loading));
   return loading;
 }
@@ -67,30 +70,34 @@ export function plainMaterialOf(part: PlantMaterial, vertexColors: boolean): Mes
     metalness,
     vertexColors,
     side,
-    alphaTest: alphaCutoff,
+    // WebGPURenderer drops an alpha that equals it.
+    alphaTest: Math.min(alphaCutoff, 0.999),
   });
   material.color.fromArray(part.color);
   return material;
 }
 
-/** Gives what puts a part's textures on a material; undefined if it has none. */
+/** A part's colour, normal and roughness textures, as far as it has them. */
 export function loadTextures({
   textures = {},
   alphaCutoff,
-}: PlantMaterial): Promise<(material: MeshStandardMaterial) => void> | undefined {
+}: PlantMaterial): (Promise<Texture> | undefined)[] {
   const { color, normal, roughness } = textures;
-  if (!color && !normal && !roughness) return undefined;
-  const loads = [
+  return [
     color && load(color, alphaCutoff),
     normal && load(normal, "data"),
     roughness && load(roughness, "data"),
   ];
-  return Promise.all(loads.map(async (each) => each)).then(([map, normalMap, roughnessMap]) => (material) => {
-    if (map) material.map = holdFor(material, map);
-    if (normalMap) material.normalMap = holdFor(material, normalMap);
-    if (roughnessMap) material.roughnessMap = material.metalnessMap = holdFor(material, roughnessMap);
-    // As in glTF, v runs down the image.
-    material.normalScale.setY(-1);
-    material.needsUpdate = true;
-  });
+}
+
+export function setTextures(
+  material: MeshStandardMaterial,
+  [color, normal, roughness]: (Texture | undefined)[],
+): void {
+  if (color) material.map = holdFor(material, color);
+  if (normal) material.normalMap = holdFor(material, normal);
+  if (roughness) material.roughnessMap = material.metalnessMap = holdFor(material, roughness);
+  // As in glTF, v runs down the image.
+  material.normalScale.setY(-1);
+  material.needsUpdate = true;
 }
