@@ -11,7 +11,7 @@ import { seeded } from "../support/random.js";
 import { serveAnswers } from "../support/servers.js";
 import { pyramidPng } from "../support/small-pngs.js";
 import { descriptorText } from "../support/view.js";
-import { launchWorkbench } from "../support/workbench.js";
+import { FEW_PIXELS, launchWorkbench } from "../support/workbench.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 const red = makeTerrainAsset({
@@ -41,7 +41,11 @@ const files = {
 describe("opening files in the workbench", needsBrowser, () => {
   let bench, page;
   before(async () => {
-    ({ page } = bench = await launchWorkbench({ files, words: ["pyramid.png", "--min", "-10"] }));
+    ({ page } = bench = await launchWorkbench({
+      files,
+      words: ["pyramid.png", "--min", "-10"],
+      ...FEW_PIXELS,
+    }));
   });
   after(() => bench.close());
 
@@ -173,11 +177,12 @@ describe("opening files in the workbench", needsBrowser, () => {
     assert.ok(asked.some((path) => path.endsWith(".js") && !without.has(path)));
   });
 
-  test("with nothing to open there is an island, in a sea, under a sky", async () => {
+  test("with nothing to open there is a wooded island, in a sea, under a sky", async () => {
     await page.setViewportSize({ width: 820, height: 400 });
     await page.evaluate(() => void indexedDB.deleteDatabase("terrane-workbench"));
     await page.goto(new URL("/index.html", page.url()).href);
     assert.match(await bench.text("#name"), /^Island/);
+    assert.match(await bench.text("#facts"), /Instances\d{3},\d{3}/);
     const picture = await bench.picture();
     for (const [red, green, blue] of [picture.at(0.5, 0.97), picture.at(0.02, 0.35)])
       assert.ok(blue > green && green > red);

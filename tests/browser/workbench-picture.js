@@ -1,7 +1,29 @@
-/** Takes docs/workbench/workbench.jpg: the workbench as it first opens. */
+/** Takes the pictures of docs/workbench: those that are named, such as `workbench`, or else all of them. */
 import { fileURLToPath } from "node:url";
 import { launchForPicture } from "../support/workbench.js";
 
-const path = fileURLToPath(new URL("../../docs/workbench/workbench.jpg", import.meta.url));
-const workbench = await launchForPicture({ width: 1600, height: 840 });
-await workbench.page.screenshot({ path, quality: 90, timeout: 0 }).finally(workbench.close);
+const PICTURES = {
+  workbench: { size: { width: 1600, height: 840 }, address: "#camera=walk,-227.7,0,2600.3,329,6" },
+  worlds: {
+    size: { width: 1280, height: 760 },
+    address: "?seed=8&world=yes",
+    async prepare(bench) {
+      await bench.choose("Raise");
+      await bench.stroke([0.42, 0.6], [0.5, 0.62]);
+      await bench.choose("Look");
+    },
+  },
+};
+
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PICTURES)) {
+  const { size, address, prepare } = PICTURES[name];
+  const bench = await launchForPicture(size, address);
+  try {
+    await prepare?.(bench);
+    await bench.settle();
+    const path = fileURLToPath(new URL(`../../docs/workbench/${name}.jpg`, import.meta.url));
+    await bench.page.screenshot({ path, quality: 88 });
+  } finally {
+    await bench.close();
+  }
+}

@@ -118,6 +118,7 @@ describe("making, importing and exporting terrains in the workbench", needsBrows
     await dialog.getByLabel("Samples").selectOption("129 × 129");
     await dialog.getByRole("radio", { name: "Hills" }).check();
     await dialog.getByRole("radio", { name: "Tropical isle" }).check();
+    await dialog.getByLabel("Plants").uncheck();
     const { sea } = await map();
     await dialog.getByRole("button", { name: "Create" }).click();
     assert.equal(await bench.text("#name"), "Tropical isle a & b");
@@ -125,7 +126,7 @@ describe("making, importing and exporting terrains in the workbench", needsBrows
 
     const made = unpackTerrain(await exported("Terrane"));
     const share = (is) => made.heights.filter(is).length / made.heights.length;
-    assert.deepEqual([made.resolution, made.size], [129, 1280]);
+    assert.deepEqual([made.resolution, made.size, made.layers], [129, 1280, []]);
     assert.ok(share((height) => height > made.seaLevel) > 0.1);
     assert.ok(share((height, i) => height < made.seaLevel !== (sea[i] === "1")) < 0.02);
   });

@@ -7,7 +7,7 @@ import { needsBrowser } from "../support/browser.js";
 import { makeField } from "../support/fields.js";
 import { land } from "../support/imports.js";
 import { storeWork } from "../support/stored-work.js";
-import { launchWorkbench } from "../support/workbench.js";
+import { FEW_PIXELS, launchWorkbench } from "../support/workbench.js";
 
 /** Its heights take two of the pieces in which they are stored. */
 const field = makeField(257, 385, (x, z) => 0.3 + 0.05 * land(x / 4, z / 4), { height: 100, chunkRes: 129 });
@@ -37,14 +37,16 @@ function workByHand() {
     heights.toString("base64", 12 * index, 12 * index + 12),
   ];
   return {
-    works: ids.map((id) => ({ ...record, id, name: id, version: id === "later" ? 3 : 1 })),
+    works: ids.map((id) => ({ ...record, id, name: id, version: id === "later" ? 4 : 1 })),
     pieces: ids.flatMap((id) => (id === "damaged" ? [piece(id, 0)] : [piece(id, 0), piece(id, 1)])),
   };
 }
 
 describe("work in the workbench is never lost", needsBrowser, () => {
   let first, bench, edited;
-  before(async () => (first = bench = await launchWorkbench({ files, words: ["plain.terrane"] })));
+  before(
+    async () => (first = bench = await launchWorkbench({ files, words: ["plain.terrane"], ...FEW_PIXELS })),
+  );
   after(() => first.close());
 
   const press = (name, within = "body") =>
@@ -151,7 +153,7 @@ describe("work in the workbench is never lost", needsBrowser, () => {
     for (const [name, problem] of [
       ["whole", /^$/],
       ["damaged", /piece 1 of its heights is missing/],
-      ["later", /version 3.*later release/],
+      ["later", /version 4.*later release/],
     ]) {
       await bench.showOpen();
       await press(name);

@@ -30,6 +30,8 @@ describe("the workbench's scene", needsBrowser, () => {
       hasTouch: true,
       reducedMotion: "reduce",
       deviceScaleFactor: 1,
+      // Each frame has all its pixels.
+      quality: "Medium",
     }));
   });
   after(() => bench.close());

@@ -5,7 +5,7 @@ import { after, before, describe, test } from "node:test";
 import { near } from "../support/assert.js";
 import { needsBrowser } from "../support/browser.js";
 import { tileSet } from "../support/tile-sets.js";
-import { launchWorkbench } from "../support/workbench.js";
+import { FEW_PIXELS, launchWorkbench } from "../support/workbench.js";
 
 const MARKUP = "<script>alert(1)</script>";
 /** A plane, on samples 2 m apart with a millimetre a code. */
@@ -57,7 +57,7 @@ const files = {
 
 describe("a descriptor in the workbench", needsBrowser, () => {
   let bench, page;
-  before(async () => ({ page } = bench = await launchWorkbench({ files, words: ["long"] })));
+  before(async () => ({ page } = bench = await launchWorkbench({ files, words: ["long"], ...FEW_PIXELS })));
   after(() => bench.close());
 
   async function assertOnPlane(across, down) {

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { after, afterEach, before, describe, test } from "node:test";
 import {
   makeTerrainAsset,
@@ -47,11 +46,7 @@ describe("the workbench's tools", needsBrowser, () => {
   const gain = (edited, { x, z }) =>
     new TerrainQuery(edited).heightAt(x, z) - new TerrainQuery(ORIGINAL).heightAt(x, z);
 
-  async function pick(button, name) {
-    const chooser = page.waitForEvent("filechooser");
-    await press(button);
-    await (await chooser).setFiles(join(bench.folder, name));
-  }
+  const pick = (button, name) => bench.give(button, name);
 
   before(async () => {
     const files = {
@@ -284,7 +279,7 @@ describe("the workbench's tools", needsBrowser, () => {
     await press("Stretch");
     const bands = ({ surface }) =>
       surface.layers.flatMap(({ auto }) => auto?.heightMin ?? auto?.heightMax ?? []);
-    assert.equal(bands(before).length, 2);
+    assert.equal(bands(before).length, 3);
     near(
       bands(await asset()),
       bands(before).map((metres) => 1000 + 10 * metres),
@@ -381,10 +376,11 @@ describe("the workbench's tools", needsBrowser, () => {
     assert.ok(bed > 1.2 && land < 1.1, `Blue is ${bed} and ${land} times red`);
   });
 
-  test("a GLB becomes a prototype with its nodes and its texture's colours, and is scattered by rules", async () => {
+  test("a GLB becomes a prototype with its nodes and its texture, and is scattered by rules", async () => {
     await bench.choose("Scatter");
+    await page.getByText("Your own model", { exact: true }).click();
     await pick("Add a GLB model…", "packed.glb");
-    await page.getByRole("alert").getByText("compressed with KHR_draco_mesh_compression").waitFor();
+    await page.getByRole("alert").getByText("KHR_draco_mesh_compression").waitFor();
     await press("Dismiss");
     await pick("Add a GLB model…", "sail.glb");
     await page.getByText("sail: 0 on the terrain.").waitFor();
@@ -394,17 +390,12 @@ describe("the workbench's tools", needsBrowser, () => {
     await press("Scatter over the whole terrain");
     await bench.settle();
 
-    const [{ name, proto, count, pos }] = (await asset()).layers;
-    assert.equal(name, "sail");
-    assert.deepEqual(
-      Array.from(proto.positions, (value) => value + 0),
-      [0, 0, 1, 2, 0, 1, 0, 4, 1, 0, 0, 0, -2, 0, 0, 0, 4, 0],
-    );
-    assert.deepEqual([...proto.indices], [0, 1, 2, 3, 5, 4]);
-    assert.deepEqual(
-      Array.from(proto.colors.subarray(0, 9), (value) => Number(value.toFixed(1))),
-      [0.5, 0, 0, 0.5, 0, 0, 0, 0, 1],
-    );
+    const [{ name, proto, parts, instanced, count, pos }] = (await asset()).layers;
+    assert.deepEqual([name, instanced, proto.indices.length], ["sail", true, 6]);
+    assert.deepEqual([Math.min(...proto.positions), Math.max(...proto.positions)], [-2, 4]);
+    const [{ color, textures }] = parts.map(({ material }) => material);
+    assert.deepEqual(color, [0.5, 1, 1]);
+    assert.ok(glbModel().includes(Buffer.from(textures.color)), "The image is the file's own.");
     assert.ok(count > 50, `${count} instances`);
     for (let i = 0; i < count; i++) assert.ok(pos[3 * i + 1] / 65535 > 0.515);
   });

@@ -2,7 +2,9 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, before, describe, test } from "node:test";
 import { unzipSync, zipSync } from "fflate";
-import { memoryStore, openWorld, packTerrain, unpackTerrain, writeWorld } from "terrane";
+import { findInstances, memoryStore, openWorld, packTerrain, unpackTerrain, writeWorld } from "terrane";
+import { makeLandscape } from "terrane/presets";
+import { near } from "../support/assert.js";
 import { needsBrowser } from "../support/browser.js";
 import { FEW_PIXELS, launchWorkbench } from "../support/workbench.js";
 
@@ -122,17 +124,33 @@ describe("worlds in the workbench", needsBrowser, () => {
     assert.deepEqual([world.biomeAt(1, 1), world.biomeAt(1023, 1023)], ["forest", "forest"]);
   });
 
+  test("an instance is placed where the world is not loaded, and dragged to another tile", async (context) => {
+    const [from, to] = [await workbench.pointAt(0.4, 0.5), await workbench.pointAt(0.6, 0.5)];
+    await workbench.choose("Place");
+    await workbench.stroke([0.4, 0.5], [0.6, 0.5]);
+    const world = await exported(context);
+    const found = findInstances(world, world.info.bounds).flatMap(({ x, y, z }) => [x, y, z]);
+    near(found, [to.x, LEVEL, to.z], 0.1);
+    assert.ok(Math.hypot(from.x - to.x, from.z - to.z) > 128);
+    await workbench.choose("Look");
+  });
+
   test("a generated world with trees is saved at once, and deleting a work removes its databases", async (context) => {
     await page.getByRole("button", { name: "New" }).click();
     const dialog = page.locator("#new");
+    await dialog.getByLabel("Seed").fill("3");
     await dialog.getByRole("radio", { name: "Flat" }).check();
-    await dialog.getByLabel("Kind").selectOption("A world with trees");
+    await dialog.getByLabel("Kind").selectOption("A world");
+    await dialog.getByLabel("Plants").check();
     await dialog.getByLabel("Samples").selectOption("129 × 129");
     await dialog.getByLabel("Across, m").fill("128");
     await dialog.getByRole("button", { name: "Create" }).click();
     await workbench.saved();
-    const { layers } = await (await exported(context)).read();
-    assert.equal(layers.find(({ name }) => name === "Pine").count, (128 / 16) ** 2);
+    const grown = await (await exported(context)).read();
+    const expected = makeLandscape("flat", { resolution: 129, size: 128, seed: "3", plants: true });
+    const census = ({ layers }) => layers.map(({ name, count }) => [name, count]);
+    assert.deepEqual(census(grown), census(expected));
+    assert.ok(grown.layers.some(({ count }) => count > 0) && grown.layers.some(({ cover }) => cover));
 
     await workbench.showOpen();
     const row = page.locator("#recent li", { hasText: "(copy)" });

@@ -69,6 +69,22 @@ class WorkbenchPage {
     await this.page.locator("#palette").getByRole("radio", { name: tool, exact: true }).check();
   }
 
+  /** Presses a button that asks for files, and gives it these. */
+  async give(button, ...paths) {
+    const chooser = this.page.waitForEvent("filechooser");
+    await this.page.getByRole("button", { name: button }).click();
+    await (await chooser).setFiles(paths.map((path) => join(this.folder, path)));
+  }
+
+  /** @param camera As in the page's address: its mode, x, y, z, bearing and pitch. */
+  async look(...camera) {
+    await this.page.evaluate((hash) => {
+      location.hash = hash;
+      return new Promise((resolve) => addEventListener("hashchange", () => resolve(), { once: true }));
+    }, `camera=${camera}`);
+    await this.settle();
+  }
+
   async stroke(from, to = from) {
     await this.drag(from, to);
     await this.settle();
@@ -116,9 +132,7 @@ class WorkbenchPage {
 
   async pick(...paths) {
     await this.showOpen();
-    const chooser = this.page.waitForEvent("filechooser");
-    await this.page.getByRole("button", { name: "Open files" }).click();
-    await (await chooser).setFiles(paths.map((path) => join(this.folder, path)));
+    await this.give("Open files", ...paths);
     await this.settle();
   }
 
@@ -153,14 +167,19 @@ class WorkbenchPage {
 }
 
 /** @param context Has `after`, as a test has. */
-async function openWorkbench(context, browser, { files = {}, words = [], path = "", ...options } = {}) {
+async function openWorkbench(
+  context,
+  browser,
+  { files = {}, words = [], path = "", quality, patience = 120_000, ...options } = {},
+) {
   const folder = folderOf(context, files);
   const { url, stderr } = await startView(context, [...words, "--port", "0"], { cwd: folder });
   assert.ok(url, stderr());
   const profile = await browser.newContext({ ...SCREEN, ...options });
   context.after(() => profile.close());
   // Software rendering on a busy machine is slow.
-  profile.setDefaultTimeout(120_000);
+  profile.setDefaultTimeout(patience);
+  if (quality) await profile.addInitScript((name) => localStorage.setItem("terrane-quality", name), quality);
   const page = await profile.newPage();
   const workbench = new WorkbenchPage(page, folder);
   await page.goto(url + path);
@@ -187,7 +206,7 @@ export async function launchWorkbench(options, launch = launchBrowser) {
 
 /** For the manual's pictures, which have the multisampling that the tests do without. */
 export function launchForPicture(viewport, path) {
-  return launchWorkbench({ viewport, path, deviceScaleFactor: 1 }, async () => {
+  return launchWorkbench({ viewport, path, deviceScaleFactor: 1, quality: "High", patience: 0 }, async () => {
     const { args, ...options } = launchOptions(await findChromium());
     return chromium.launch({ ...options, args: args.filter((arg) => !arg.includes("msaa")) });
   });

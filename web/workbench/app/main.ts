@@ -24,6 +24,7 @@ import { startProject } from "./project/index.js";
 import { start } from "../ui/start.js";
 import { TOOLS } from "./tools.js";
 import { byId } from "../ui/dom.js";
+import { followViewpoint } from "./viewpoint.js";
 import { Workbench } from "./workbench.js";
 
 await start(async (canvas) => {
@@ -50,5 +51,6 @@ await start(async (canvas) => {
   };
   for (const [id, parts] of Object.entries(places)) byId(id).append(...parts.map((part) => part(workbench)));
   acceptDrops(workbench);
+  followViewpoint(workbench);
   await startProject(workbench);
 });

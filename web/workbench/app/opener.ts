@@ -4,8 +4,6 @@ import { newDatabase, useDatabase } from "../files/world/databases.js";
 import { HeldWorld } from "../files/world/held-world.js";
 import type { WorldMaterial } from "../files/world/make.js";
 import { WorldTerrain } from "../scene/terrain/world-terrain.js";
-import { woodsOf } from "../tools/scatter/woods.js";
-import { assetMaterials } from "../scene/materials.js";
 import { Signal } from "../ui/signal.js";
 import { AssetTerrain, type AssetDetails } from "../scene/terrain/asset-terrain.js";
 import { PyramidTerrain } from "../scene/terrain/pyramid-terrain.js";
@@ -75,8 +73,8 @@ export function fileQuery(url: string, texts: ImportTexts = {}): string {
 
 function terrainOf(content: Adopted["content"], details: AssetDetails): Promise<Terrain> {
   return content instanceof HeldWorld
-    ? WorldTerrain.open(content, details, assetMaterials)
-    : AssetTerrain.open(content, details, assetMaterials);
+    ? WorldTerrain.open(content, details)
+    : AssetTerrain.open(content, details);
 }
 
 export class Opener {
@@ -133,14 +131,7 @@ export class Opener {
   async generate(recipe: Recipe): Promise<void> {
     await this.adopt(nameOf(recipe), async (signal) => {
       const origin = { query: recipeQuery(recipe) };
-      if (recipe.world)
-        return {
-          ...(await this.#makeWorld(
-            { recipe, scatter: recipe.world === "wooded" ? woodsOf(recipe) : [] },
-            signal,
-          )),
-          origin,
-        };
+      if (recipe.world) return { ...(await this.#makeWorld({ recipe }, signal)), origin };
       const { asset, notes } = await runJob({ kind: "generate", recipe }, signal);
       return { content: asset, notes, origin };
     });

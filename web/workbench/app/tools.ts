@@ -7,8 +7,10 @@ import { color } from "../tools/paint/color.js";
 import { holes } from "../tools/paint/holes.js";
 import { layers } from "../tools/paint/layers.js";
 import { water } from "../tools/paint/water.js";
+import { cover } from "../tools/scatter/cover.js";
 import { erase } from "../tools/scatter/erase.js";
 import { scatter } from "../tools/scatter/scatter.js";
+import { place, select } from "../tools/scatter/single.js";
 import { erode } from "../tools/sculpt/erode.js";
 import { flatten } from "../tools/sculpt/flatten.js";
 import { noise } from "../tools/sculpt/noise.js";
@@ -25,6 +27,6 @@ export const TOOLS: ToolMaker[] = [
   ...[navigate, grid, grow],
   ...[raise, lower, smooth, terrace, flatten, ramp, noise, stamp, erode, thermal],
   ...[layers, color, biome, water, holes],
-  ...[scatter, erase],
+  ...[scatter, erase, cover, place, select],
   ...EARTHWORKS,
 ];

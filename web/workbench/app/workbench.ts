@@ -9,7 +9,9 @@ import { Display } from "../scene/display.js";
 import { wording } from "../files/wording.js";
 import { Opener, type Opened } from "./opener.js";
 import { placeRing } from "../scene/marks.js";
+import { quality } from "../scene/quality.js";
 import { TerrainScene } from "../scene/terrain-scene.js";
+import { Arrivals } from "../scene/arrivals.js";
 import { Viewport } from "../scene/viewport.js";
 import { Signal, watchAll } from "../ui/signal.js";
 import { Tasks } from "../jobs/tasks.js";
@@ -20,6 +22,9 @@ import type { ToolHost } from "../tools/tool.js";
 
 /** Milliseconds. While tiles arrive, they are drawn and surveyed in batches, lest that starve their loading. */
 const BATCH_DELAY = 400;
+
+/** Seconds in which the wind dies down. */
+const LULL = 2;
 
 /** Something that the user should know, and that is no failure. */
 export interface Remark {
@@ -47,6 +52,9 @@ export class Workbench implements ToolHost {
   readonly remark = new Signal<Remark | undefined>(undefined);
   readonly canvas: HTMLCanvasElement;
   readonly #viewport: Viewport;
+  readonly #arrivals: Arrivals;
+  /** When the camera was last moved on foot, by the page's clock. */
+  #walkedAt = -Infinity;
   #batchTimer: number | undefined;
   #heightsChanged = false;
   #drawing = false;
@@ -57,7 +65,15 @@ export class Workbench implements ToolHost {
     this.#viewport = new Viewport(canvas, (seconds) => {
       this.#draw(seconds);
     });
-    this.navigation = new Navigation(canvas, this.redraw);
+    this.#arrivals = new Arrivals(this.#viewport.renderer, this.redraw, (error) => {
+      this.report("A texture could not be shown", error);
+    });
+    this.navigation = new Navigation(canvas, this.#moved);
+    let hadTextures = quality.value.textures;
+    quality.watch(({ textures }) => {
+      if (textures && !hadTextures) this.scene.redress();
+      hadTextures = textures;
+    });
     opener.opened.watch((opened) => {
       if (opened) this.#show(opened);
     });
@@ -68,6 +84,7 @@ export class Workbench implements ToolHost {
       if (name !== undefined) this.tasks.cancel();
     });
     const settings = [
+      quality,
       display.view,
       display.pixelError,
       display.sunBearing,
@@ -76,7 +93,7 @@ export class Workbench implements ToolHost {
       display.seaLevel,
     ];
     watchAll([...settings, this.navigation.mode], this.redraw);
-    watchAll([opener.busy, this.tasks.busy, this.strokes.active, this.frames], () => {
+    watchAll([opener.busy, this.tasks.busy, this.strokes.active, this.#arrivals.busy, this.frames], () => {
       this.#sayIfBusy();
     });
     canvas.addEventListener("webglcontextrestored", () => {
@@ -98,6 +115,12 @@ export class Workbench implements ToolHost {
     this.canvas.ariaBusy = "true";
   };
 
+  readonly #moved = (): void => {
+    if (this.navigation.rig.isOnFoot) this.#walkedAt = performance.now();
+    this.#viewport.hurry();
+    this.redraw();
+  };
+
   change(label: string, work: (editor: TerrainEditor) => void): void {
     this.tasks.queue(label, () => {
       if (!this.editing.step(label, work)) this.sayUnchanged(label);
@@ -109,6 +132,7 @@ export class Workbench implements ToolHost {
   }
 
   goHome(): void {
+    this.navigation.takeOff();
     this.navigation.rig.sea = this.display.sea;
     this.navigation.rig.goHome(this.#aspect);
     this.redraw();
@@ -154,7 +178,9 @@ export class Workbench implements ToolHost {
       if (isBusy && this.remark.value?.isPassing) this.remark.value = undefined;
     });
     this.strokes.contact.watch(() => {
-      if (!this.#drawing) this.redraw();
+      if (this.#drawing) return;
+      this.#viewport.hurry();
+      this.redraw();
     });
   }
 
@@ -165,6 +191,7 @@ export class Workbench implements ToolHost {
     };
     this.display.suit(terrain);
     this.scene.show(terrain);
+    this.#arrivals.await(terrain.object);
     this.navigation.rig.follow(terrain);
     this.goHome();
   }
@@ -188,20 +215,37 @@ export class Workbench implements ToolHost {
   #sayIfBusy(): void {
     const isWorking = this.tasks.busy.value && !this.strokes.active.value;
     const loading =
-      isWorking || this.opener.busy.value !== undefined || this.terrain?.residency().settled === false;
+      isWorking ||
+      this.#arrivals.busy.value ||
+      this.opener.busy.value !== undefined ||
+      this.terrain?.residency().settled === false;
     this.canvas.ariaBusy = String(loading || this.#viewport.pending || this.#batchTimer !== undefined);
+  }
+
+  /** The wind blows while one walks, and dies down afterwards, so that a page at rest draws nothing. */
+  #blow(seconds: number): void {
+    if (!this.navigation.rig.isOnFoot || matchMedia("(prefers-reduced-motion)").matches) return;
+    const left = quality.value.breeze - (performance.now() - this.#walkedAt) / 1000;
+    this.scene.time += seconds * (left > 0 ? Math.min(left / LULL, 1) : Number(quality.value.breeze === 0));
+    if (left > 0) this.redraw();
   }
 
   #draw(seconds: number): void {
     const { rig, mode } = this.navigation;
     rig.sea = this.display.sea;
-    if (this.navigation.step(seconds)) this.redraw();
+    if (this.navigation.step(seconds)) this.#moved();
+    this.#blow(seconds);
     rig.apply(this.#aspect);
     this.#drawing = true;
     this.strokes.hover();
     this.#drawing = false;
     placeRing(rig.position, this.strokes.contact.value, this.toolbox.chosen.value?.ring?.());
-    this.scene.draw(this.#viewport.renderer, rig.camera, mode.value.focus(rig));
+    this.scene.draw(this.#viewport.renderer, {
+      camera: rig.camera,
+      focus: mode.value.focus(rig),
+      altitude: rig.altitude,
+    });
+    if (this.terrain) this.#arrivals.await(this.terrain.object);
     this.frames.value++;
   }
 }

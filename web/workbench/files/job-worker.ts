@@ -9,8 +9,8 @@ import { unzip } from "./source.js";
 import { makeWorld } from "./world/make.js";
 import { packWorld } from "./world/pack.js";
 
-function generate({ recipe: { landscape, seed, changes } }: { recipe: Recipe }): Made {
-  return { asset: makeLandscape(landscape, { ...changes, seed }), notes: [], isHeightmap: false };
+function generate({ recipe: { landscape, seed, changes, plants } }: { recipe: Recipe }): Made {
+  return { asset: makeLandscape(landscape, { ...changes, seed, plants }), notes: [], isHeightmap: false };
 }
 
 export const JOBS = { decode, generate, encode, unzip, reshape, check, makeWorld, packWorld };

@@ -29,11 +29,16 @@ export interface Recipe {
   seed: string;
   /** Options that take the place of the landscape's own. */
   changes: Partial<Record<ShapeOption, number>>;
-  /** Makes a world, with or without trees, and not one grid. */
-  world?: "bare" | "wooded";
+  /** Makes a world, and not one grid. */
+  world: boolean;
+  /** Whether it has woods and ground cover. */
+  plants: boolean;
 }
 
 const FIRST_SEED = "8";
+
+/** Ground that is there to be built on begins bare. */
+export const isPlanted = (landscape: LandscapeName): boolean => landscape !== "site" && landscape !== "flat";
 
 export function nameOf({ landscape, seed }: Recipe): string {
   const { title, flat } = landscapeOf(landscape);
@@ -41,24 +46,27 @@ export function nameOf({ landscape, seed }: Recipe): string {
 }
 
 /** The recipe as the query of an address. Defaults are left out. */
-export function recipeQuery({ landscape, seed, changes, world }: Recipe): string {
+export function recipeQuery({ landscape, seed, changes, world, plants }: Recipe): string {
   const query = new URLSearchParams(landscape === "island" ? { seed } : { landscape, seed });
   for (const option of SHAPE_OPTIONS) {
     const value = changes[option];
     if (value !== undefined && value !== landscapeOf(landscape).shape[option])
       query.set(option, String(value));
   }
-  if (world) query.set("world", world);
+  if (world) query.set("world", "yes");
+  if (plants !== isPlanted(landscape)) query.set("plants", plants ? "yes" : "no");
   return query.toString();
 }
 
 /** The generator refuses values that are no numbers. */
 export function readRecipe(query: URLSearchParams): Recipe {
   const given = SHAPE_OPTIONS.filter((option) => query.get(option));
+  const landscape = LANDSCAPE_NAMES.find((name) => name === query.get("landscape")) ?? "island";
   return {
-    landscape: LANDSCAPE_NAMES.find((name) => name === query.get("landscape")) ?? "island",
+    landscape,
     seed: query.get("seed") || FIRST_SEED,
     changes: Object.fromEntries(given.map((option) => [option, Number(query.get(option))])),
-    world: (["bare", "wooded"] as const).find((each) => each === query.get("world")),
+    world: query.get("world") === "yes",
+    plants: query.has("plants") ? query.get("plants") === "yes" : isPlanted(landscape),
   };
 }

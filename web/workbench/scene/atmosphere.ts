@@ -16,6 +16,16 @@ vec3 daylight(vec3 normal, float sunlight, float openness) {
   return sunColor * sunlight * max(dot(normal, sunDirection), 0.0) + (sky * openness * (0.4 + 0.6 * openness) + bounced);
 }
 
+// In the shade of a plant, by the share of the sun that it takes: what its leaves pass on, and what is reflected from round about.
+vec3 throughLeaves(vec3 normal, float shade) {
+  return sunColor * vec3(0.06, 0.06, 0.035) * shade * (0.7 + 0.6 * dot(normal, sunDirection) + 0.6 * normal.y);
+}
+
+// An eye that is down among things sees into the shade that is near.
+float adaptation(float range, float sunlight) {
+  return 1.0 + (1.0 - sunlight) * 1.3 / (1.0 + range / 35.0);
+}
+
 // The haze thins exponentially with height, and is integrated along the ray.
 vec3 throughHaze(vec3 color, vec3 ray, float range) {
   float start = max(cameraPosition.y - datum, 0.0) / hazeHeight;

@@ -1,9 +1,12 @@
 /** The materials of the ground, of lakes and of scattered instances. */
+import { presetTextures } from "terrane/presets";
 import type { TerrainObjectOptions } from "terrane/three";
 import { DoubleSide, type ShaderMaterial, type ShaderMaterialParameters } from "three";
 import type { View } from "./views/view.js";
-import { INSTANCE_SHADOWS } from "./instance-shadows.js";
+import { ABOVE_PLINTH, bringOutdoors } from "./library-materials.js";
 import { OUTDOORS } from "./outdoors.js";
+import { quality } from "./quality.js";
+import { SHADOWS } from "./shadows.js";
 import { sharedMaterial } from "./uniforms.js";
 
 const VARYINGS = /* glsl */ `
@@ -25,8 +28,7 @@ void main() {
   #include <begin_vertex>
   #include <morphtarget_vertex>
   #ifndef USE_INSTANCING
-    // A deep skirt would hang out beneath the plinth.
-    if (plinthDepth > 0.0) transformed.y = max(transformed.y, heightRange.x - plinthDepth - modelMatrix[3].y);
+    ${ABOVE_PLINTH}
   #endif
   #include <project_vertex>
   #ifdef USE_INSTANCING
@@ -55,7 +57,12 @@ export function meshMaterial(shader: string, parameters: ShaderMaterialParameter
   });
 }
 
-const groundShader = ({ shader, outdoors }: View): string => /* glsl */ `${INSTANCE_SHADOWS}
+const IN_DAYLIGHT = /* glsl */ `
+  float passed = pastInstances(vOffset);
+  vec3 light = daylight(ground.normal, sunlight.x * passed, ground.openness) + throughLeaves(ground.normal, sunlight.x * (1.0 - passed));
+  gl_FragColor = finish(color * light, vOffset, vHeight);`;
+
+const groundShader = ({ shader, outdoors }: View): string => /* glsl */ `${outdoors ? SHADOWS : ""}
 struct GroundPoint {
   float y;
   vec3 normal;
@@ -80,11 +87,7 @@ void main() {
   vec3 normal = mix(normalize(vNormal), normalize(vec3(-relief.x, 1.0, -relief.y)), known * surveyExact);
   GroundPoint ground = GroundPoint(vHeight, normal, mix(1.0, relief.z, known), relief.w * known, inPattern(vOffset), vTint);
   vec3 color = paint(ground);
-  gl_FragColor = ${
-    outdoors
-      ? "finish(color * daylight(ground.normal, sunlight.x * pastInstances(vOffset), ground.openness), vOffset, vHeight)"
-      : "encode(color)"
-  };
+  ${outdoors ? IN_DAYLIGHT : "gl_FragColor = encode(color);"}
   gl_FragColor = withRing(withTiles(gl_FragColor, vOffset), vOffset);
 }`;
 
@@ -110,9 +113,10 @@ void main() {
   // A world's patches have the sea in their meshes, to within the rounding of float32.
   if (hasSea && vHeight <= datum + 1e-5 * (abs(datum) + heightRange.y - heightRange.x)) discard;
   float range = length(vOffset);
-  float depth = (vHeight - surveyed(inSurvey(vOffset), heightRange.x)) / (0.06 * (heightRange.y - heightRange.x));
+  float metres = vHeight - surveyed(inSurvey(vOffset), heightRange.x);
+  float depth = clamp(metres / (0.06 * (heightRange.y - heightRange.x)) + 0.045, 0.045, 1.0);
   vec3 bed = vec3(0.2, 0.18, 0.11) * daylight(vec3(0.0, 1.0, 0.0), sunlightAt(vOffset).x, 1.0);
-  gl_FragColor = finish(waterColor(bed, clamp(depth + 0.045, 0.045, 1.0), vOffset / range, range), vOffset, vHeight);
+  gl_FragColor = finish(waterColor(bed, depth, max(metres, 0.0) + 0.8, vOffset / range, range), vOffset, vHeight);
   gl_FragColor = withRing(withTiles(gl_FragColor, vOffset), vOffset);
 }`);
 
@@ -121,18 +125,15 @@ void main() {
   vec3 normal = normalize(gl_FrontFacing ? vNormal : -vNormal);
   gl_FragColor = finish(0.7 * vTint * daylight(normal, sunlightAt(vOffset).x, 0.9), vOffset, vHeight);
 }`;
-const instances = [false, true].flatMap((vertexColors) =>
-  [false, true].map((castsShadow) =>
-    meshMaterial(INSTANCE, { side: DoubleSide, vertexColors, userData: { castsShadow } }),
-  ),
+const [plain, colored] = [false, true].map((vertexColors) =>
+  meshMaterial(INSTANCE, { side: DoubleSide, vertexColors }),
 );
 
-export const assetMaterials: TerrainObjectOptions = {
+/** The options of a `TerrainObject` or a `StreamObject`. */
+export const terrainMaterials = {
   waterMaterial: lake,
-  layerMaterial: ({ proto, castShadow }) => instances[2 * Number(Boolean(proto.colors)) + Number(castShadow)],
-};
-
-/** The views that measure show the bare ground. */
-export function showScenery(outdoors: boolean): void {
-  for (const material of [lake, ...instances]) material.visible = outdoors;
-}
+  layerMaterial: ({ proto, parts }) => (parts ? undefined : proto.colors ? colored : plain),
+  // Materials that will not be seen are not drawn.
+  layerTexture: (layer) => (quality.value.textures ? presetTextures(layer) : undefined),
+  onMaterial: bringOutdoors,
+} satisfies TerrainObjectOptions;

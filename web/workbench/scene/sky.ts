@@ -13,7 +13,7 @@ void main() {
   } else {
     float range = altitude / max(-ray.y, 1e-4);
     vec3 plain = vec3(0.035, 0.045, 0.06) * daylight(vec3(0.0, 1.0, 0.0), 1.0, 1.0);
-    color = throughHaze(hasSea ? waterColor(vec3(0.0), 1.0, ray, range) : plain, ray, range);
+    color = throughHaze(hasSea ? waterColor(vec3(0.0), 1.0, 1e3, ray, range) : plain, ray, range);
     color = mix(skyColor(ray), color, smoothstep(0.0, 0.004, -ray.y));
   }
   gl_FragColor = develop(color);

@@ -5,22 +5,26 @@ import {
   MathUtils,
   Scene,
   Vector3,
+  type Material,
   type Object3D,
   type PerspectiveCamera,
   type WebGLRenderer,
 } from "three";
 import type { Display } from "./display.js";
 import { Signal } from "../ui/signal.js";
-import { groundMeshes } from "./terrain/meshes.js";
-import type { Terrain } from "./terrain/terrain.js";
+import { groundMeshes, showScenery } from "./terrain/meshes.js";
+import { isEditable, isTextured, type Terrain } from "./terrain/terrain.js";
 import type { HeightRange } from "./views/view.js";
 import { setAtmosphere } from "./atmosphere.js";
-import { castInstanceShadows } from "./instance-shadows.js";
+import { texturedGround } from "./library-materials.js";
 import { placeTiles } from "./tile-marks.js";
-import { groundMaterial, showScenery } from "./materials.js";
+import { groundMaterial } from "./materials.js";
 import { bakeNoise, PATTERN_PERIOD } from "./noise.js";
+import { RIPPLE_PERIOD } from "./outdoors.js";
 import { Plinth } from "./plinth.js";
+import { quality } from "./quality.js";
 import { ReliefMaps } from "./relief-maps.js";
+import { Shadows } from "./shadows.js";
 import { backdrop, sky } from "./sky.js";
 import { updateSurvey, survey, type SurveyChange, type Survey } from "./survey.js";
 import { uniforms } from "./uniforms.js";
@@ -28,13 +32,25 @@ import { uniforms } from "./uniforms.js";
 /** Pattern units across a terrain, to within a factor of two. */
 const PATTERN_SPAN = 8192;
 
+/** Where a frame is seen from. */
+export interface Viewpoint {
+  camera: PerspectiveCamera;
+  /** What the user is looking at, or from. */
+  focus: Vector3;
+  /** Metres from the eye down to the ground or the sea. */
+  altitude: number;
+}
+
 export class TerrainScene {
+  /** Seconds for which the wind has blown, and the water has rippled. */
+  time = 0;
   /** Of all the ground that has been seen, so that colours hold still as tiles come and go. */
   readonly range = new Signal<HeightRange>({ min: 0, max: 1 });
   readonly #display: Display;
   readonly #scene = new Scene();
   readonly #maps = new ReliefMaps();
   readonly #plinth = new Plinth();
+  readonly #shadows = new Shadows();
   readonly #seen = new Box3();
   readonly #surveyCorner = new Vector3();
   #terrain: Terrain | undefined;
@@ -46,11 +62,11 @@ export class TerrainScene {
 
   constructor(display: Display) {
     this.#display = display;
-    this.#scene.add(this.#plinth, sky, backdrop);
+    this.#scene.add(this.#plinth, this.#shadows, sky, backdrop);
   }
 
   get textureBytes(): number {
-    return this.#maps.bytes;
+    return this.#maps.bytes + this.#shadows.bytes;
   }
 
   /** Adds an object in world space. It stays until it is removed from its parent. */
@@ -64,6 +80,16 @@ export class TerrainScene {
     this.#scene.add(terrain.object);
     this.#seen.makeEmpty();
     this.#surveyed = false;
+  }
+
+  /** Gives the terrain a new object, which asks for its layers' textures again. */
+  redress(): void {
+    const terrain = this.#terrain;
+    if (!terrain || !isTextured(terrain)) return;
+    const old = terrain.object;
+    old.material = texturedGround(old);
+    this.#scene.add((terrain.object = old.clone()));
+    old.removeFromParent().dispose();
   }
 
   /** The heights have changed, or everything on the GPU was lost. */
@@ -138,17 +164,28 @@ export class TerrainScene {
       (position.x / grain) % PATTERN_PERIOD,
       (position.z / grain) % PATTERN_PERIOD,
     );
+    uniforms.ripples.value.set(position.x % RIPPLE_PERIOD, position.z % RIPPLE_PERIOD, this.time);
     uniforms.eyeInSurvey.value.set(position.x - this.#surveyCorner.x, position.z - this.#surveyCorner.z);
     uniforms.pixelAngle.value = (fov * MathUtils.DEG2RAD) / height;
     setAtmosphere(this.#display, span);
   }
 
-  draw(renderer: WebGLRenderer, camera: PerspectiveCamera, focus: Vector3): void {
+  #groundMaterial(terrain: Terrain): Material {
+    const [view, textured] = [this.#display.view.value, texturedGround(terrain.object)];
+    return view.textured && quality.value.textures && isTextured(terrain)
+      ? textured
+      : groundMaterial(view, terrain.colored);
+  }
+
+  draw(renderer: WebGLRenderer, { camera, focus, altitude }: Viewpoint): void {
     const [terrain, display, { height }] = [this.#terrain, this.#display, renderer.domElement];
     if (!terrain) return;
-    const view = display.view.value;
-    const material = groundMaterial(view, terrain.colored);
-    terrain.object.material = material;
+    const [view, { object }, { plantDetail, shadowTexels }] = [display.view.value, terrain, quality.value];
+    const hasCasters = isEditable(terrain) && terrain.outline.layers.some(({ castShadow }) => castShadow);
+    object.material = this.#groundMaterial(terrain);
+    object.castShadow = hasCasters && view.outdoors && shadowTexels > 0;
+    object.plantDetail = plantDetail;
+    object.time = this.time;
     terrain.prepare({ camera, focus, height, pixelError: display.pixelError.value });
 
     if (!this.#hasNoise) bakeNoise(renderer);
@@ -161,10 +198,17 @@ export class TerrainScene {
     placeTiles(camera.position);
     this.#maps.light(renderer, display.sunBearing.value);
     view.beforeFrame?.(this.range.value, terrain, camera.position);
-    showScenery((sky.visible = this.#plinth.outdoors = view.outdoors));
+    showScenery(terrain, (sky.visible = this.#plinth.outdoors = view.outdoors));
     backdrop.visible = !view.outdoors;
 
-    castInstanceShadows(renderer, terrain.object, camera);
+    for (const mesh of groundMeshes(terrain)) mesh.castShadow = false;
+    this.#shadows.follow(
+      renderer,
+      camera,
+      altitude,
+      uniforms.sunDirection.value,
+      object.castShadow ? shadowTexels : 0,
+    );
     renderer.clear();
     renderer.render(this.#scene, camera);
     if (!view.overlay) return;

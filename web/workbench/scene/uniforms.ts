@@ -4,6 +4,7 @@
  */
 import { Color, ShaderMaterial, Vector2, Vector3, type ShaderMaterialParameters, type Texture } from "three";
 import { MARKS, markUniforms } from "./marks.js";
+import { shadowUniforms } from "./shadows.js";
 import { TILE_MARKS, tileUniforms } from "./tile-marks.js";
 
 const uniform = <T>(value: T): { value: T } => ({ value });
@@ -26,6 +27,8 @@ export const uniforms = {
   /** Metres in one unit of the patterns of cover, waves and clouds, and the eye's x and z in those units. */
   grain: uniform(1),
   eyeInPattern: uniform(new Vector2()),
+  /** The eye's x and z in the repeat of the ripples, in metres, and the seconds for which they have moved. */
+  ripples: uniform(new Vector3()),
   /** Radians that a pixel spans. */
   pixelAngle: uniform(0),
   /** Metres from the survey's first sample to the eye, and between its samples. */
@@ -37,18 +40,18 @@ export const uniforms = {
   reliefMap: uniform<Texture | null>(null),
   horizonMap: uniform<Texture | null>(null),
   noiseMap: uniform<Texture | null>(null),
-  hasShadows: uniform(false),
-  shadowMap: uniform<Texture | null>(null),
 };
 
-const DECLARATIONS = /* glsl */ `
-uniform vec3 sunDirection, sunColor, zenithColor, horizonColor;
+export const sharedUniforms = { ...uniforms, ...markUniforms, ...tileUniforms, ...shadowUniforms };
+
+export const SHARED_GLSL = /* glsl */ `
+uniform vec3 sunDirection, sunColor, zenithColor, horizonColor, ripples;
 uniform float hazeDensity, hazeHeight, datum, grain, pixelAngle, surveyExact;
-uniform bool hasSea, hasShadows;
+uniform bool hasSea;
 uniform vec2 heightRange, eyeInPattern, eyeInSurvey, surveyStep;
-uniform highp sampler2D heightMap, shadowMap;
+uniform highp sampler2D heightMap;
 uniform sampler2D reliefMap, horizonMap, noiseMap;
-`;
+${MARKS}${TILE_MARKS}`;
 
 /** A material whose fragment shader sees the shared uniforms, besides its own. */
 export function sharedMaterial(
@@ -56,7 +59,7 @@ export function sharedMaterial(
 ): ShaderMaterial {
   return new ShaderMaterial({
     ...parameters,
-    uniforms: { ...uniforms, ...markUniforms, ...tileUniforms, ...parameters.uniforms },
-    fragmentShader: DECLARATIONS + MARKS + TILE_MARKS + parameters.fragmentShader,
+    uniforms: { ...sharedUniforms, ...parameters.uniforms },
+    fragmentShader: SHARED_GLSL + parameters.fragmentShader,
   });
 }

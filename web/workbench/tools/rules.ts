@@ -1,4 +1,4 @@
-/** Controls that limit a tool to some heights, slopes or biome. */
+/** Controls that limit a tool to some heights, slopes, layers or biome. */
 import type { EditRules } from "terrane";
 import { MathUtils } from "three";
 import { Signal, watchAll } from "../ui/signal.js";
@@ -15,6 +15,8 @@ export const RULE_LABELS = {
   heightMax: "Below, m",
   slopeMin: "Slope from",
   slopeMax: "Slope up to",
+  on: "On",
+  notOn: "Not on",
 };
 
 type Limits = Pick<EditRules, "heightMin" | "heightMax" | "slopeMin" | "slopeMax">;
@@ -57,26 +59,57 @@ export class Band {
   }
 }
 
+/** A choice of any of the surface's layers. A name that is chosen stays so while the terrain lacks it. */
+class LayerSet {
+  readonly element: HTMLElement;
+  readonly #label: string;
+  #chosen = new Set<string>();
+  #names: string[] = [];
+
+  constructor(label: string) {
+    this.#label = label;
+    this.element = element("div", { className: "choices layer-set", role: "group", ariaLabel: label });
+  }
+
+  get value(): string[] {
+    return this.#names.filter((name) => this.#chosen.has(name));
+  }
+
+  choose(layers: EditRules["on"] = []): void {
+    this.#chosen = new Set(
+      layers.map((each) => (typeof each === "string" ? each : (this.#names[each] ?? ""))),
+    );
+    for (const input of this.element.querySelectorAll("input")) input.checked = this.#chosen.has(input.value);
+  }
+
+  offer(names: string[]): void {
+    this.element.hidden = names.length === 0;
+    if (JSON.stringify(names) === JSON.stringify(this.#names)) return;
+    this.#names = names;
+    const boxes = [...new Set(names)].map((name) => {
+      const input = element("input", { type: "checkbox", value: name, checked: this.#chosen.has(name) });
+      input.onchange = () => this.#chosen[input.checked ? "add" : "delete"](name);
+      return element("label", {}, input, name);
+    });
+    fill(this.element, element("span", { className: "hint" }, this.#label), ...boxes);
+  }
+}
+
 export class Rules {
   readonly band = new Band();
   readonly element: HTMLElement;
   readonly #biome = element("select");
+  readonly #on = new LayerSet(RULE_LABELS.on);
+  readonly #notOn = new LayerSet(RULE_LABELS.notOn);
+  /** Rules that it was given, and has no control for. */
+  #others: EditRules = {};
 
   constructor({ editing }: ToolHost) {
     const { band } = this;
     const biomeField = field("Biome", this.#biome);
-    this.element = fold("Only where", ...band.controls, biomeField);
-    // They hold while they are folded away, and that must be seen.
-    const count = (): void => {
-      const stated = Object.keys(this.where).length;
-      fill(
-        this.element.firstElementChild as Element,
-        "Only where",
-        stated > 0 && element("b", {}, `${stated} set`),
-      );
-    };
-    this.#biome.onchange = count;
-    watchAll([band.lowest, band.highest, band.gentlest, band.steepest], count);
+    this.element = fold("Only where", ...band.controls, biomeField, this.#on.element, this.#notOn.element);
+    this.element.onchange = this.#count;
+    watchAll([band.lowest, band.highest, band.gentlest, band.steepest], this.#count);
     editing.settled.watch((settled) => {
       const [names, chosen] = [settled?.outline.biomeNames ?? [], this.#biome.value];
       const options = names.map((name) =>
@@ -85,9 +118,21 @@ export class Rules {
       fill(this.#biome, element("option", { value: "" }, "any"), ...options);
       biomeField.hidden = names.length === 0;
       if (settled?.isNew) band.lowest.value = band.highest.value = undefined;
-      count();
+      for (const set of [this.#on, this.#notOn])
+        set.offer(settled?.outline.surface?.layers.map(({ name }) => name) ?? []);
+      this.#count();
     });
   }
+
+  /** They hold while they are folded away, and that must be seen. */
+  readonly #count = (): void => {
+    const stated = Object.keys(this.where).length;
+    fill(
+      this.element.firstElementChild as Element,
+      "Only where",
+      stated > 0 && element("b", {}, `${stated} set`),
+    );
+  };
 
   /** Why a tool with these rules may change nothing. */
   get obstacle(): string | undefined {
@@ -97,6 +142,23 @@ export class Rules {
   }
 
   get where(): EditRules {
-    return { ...this.band.limits, ...(this.#biome.value !== "" && { biomes: [this.#biome.value] }) };
+    const [on, notOn] = [this.#on.value, this.#notOn.value];
+    return {
+      ...this.#others,
+      ...this.band.limits,
+      ...(this.#biome.value !== "" && { biomes: [this.#biome.value] }),
+      ...(on.length > 0 && { on }),
+      ...(notOn.length > 0 && { notOn }),
+    };
+  }
+
+  set where({ on, notOn, biomes = [], ground, ...limits }: EditRules) {
+    const [biome] = biomes;
+    this.#biome.value = biomes.length === 1 && typeof biome === "string" ? biome : "";
+    this.#others = { ...(ground && { ground }), ...(biomes.length > 0 && !this.#biome.value && { biomes }) };
+    this.#on.choose(on);
+    this.#notOn.choose(notOn);
+    this.band.limits = limits;
+    this.#count();
   }
 }

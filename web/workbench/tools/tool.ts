@@ -57,6 +57,8 @@ export interface Tool {
   leave?(): void;
   ring?(): Ring;
   adjust?(dial: Dial, steps: number): void;
+  /** What the Delete key does. */
+  remove?: () => void;
   /** What the pointer's ray is cast on. Default: the terrain's ground. */
   ground?(): Terrain["ground"] | undefined;
   /** Makes a stroke, and changes nothing yet. A tool that lacks this leaves the pointer to the camera. */

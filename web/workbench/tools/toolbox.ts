@@ -39,6 +39,12 @@ export class Toolbox {
         (steps) => this.chosen.value?.adjust?.(dial, steps),
         "Editing",
       );
+    shortcuts.add(
+      ["DELETE", "BACKSPACE"],
+      "Remove what is selected",
+      () => this.chosen.value?.remove?.(),
+      "Editing",
+    );
     opened.watch(() => {
       const { value } = this.chosen;
       this.choose(value && this.offers(value) ? value : this.#all[0]);

@@ -1,4 +1,5 @@
 /** A choice among pictures, whose list may change. */
+import type { RgbaImage } from "terrane";
 import { Signal } from "./signal.js";
 import { element, fill } from "./dom.js";
 
@@ -12,6 +13,33 @@ export function swatch(color: string): HTMLElement {
   const made = element("span", { className: "swatch" });
   made.style.background = color;
   return made;
+}
+
+/** Pixels along a side of a picture. */
+const SIDE = 96;
+let lastTurn = Promise.resolve();
+
+/** Pictures are drawn one at a time, between the page's other work. One that cannot be drawn stays blank. */
+export function picture(
+  draw: (context: CanvasRenderingContext2D, side: number) => Promise<void>,
+): HTMLCanvasElement {
+  const canvas = element("canvas", { width: SIDE, height: SIDE, ariaHidden: "true" });
+  const turn = async (): Promise<void> => {
+    await new Promise((resolve) => setTimeout(resolve));
+    await draw(canvas.getContext("2d") as CanvasRenderingContext2D, SIDE);
+  };
+  // Only once it is in sight.
+  const observer = new IntersectionObserver((entries) => {
+    if (!entries.some(({ isIntersecting }) => isIntersecting)) return;
+    observer.disconnect();
+    lastTurn = lastTurn.then(turn).catch(() => undefined);
+  });
+  observer.observe(canvas);
+  return canvas;
+}
+
+export function bitmapOf({ width, height, data }: RgbaImage): Promise<ImageBitmap> {
+  return createImageBitmap(new ImageData(new Uint8ClampedArray(data), width, height));
 }
 
 export class Gallery<T extends Exhibit> {

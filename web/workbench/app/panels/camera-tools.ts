@@ -6,9 +6,7 @@ import type { Workbench } from "../workbench.js";
 export function cameraTools(workbench: Workbench): HTMLElement {
   const { navigation, shortcuts } = workbench;
   const goHome = workbench.goHome.bind(workbench);
-  const lookDown = (): void => {
-    navigation.faceNorth(-Math.PI / 2);
-  };
+  const lookDown = navigation.lookDown.bind(navigation);
   for (const mode of CAMERA_MODES)
     shortcuts.add(mode.key, `${mode.name} camera`, () => (navigation.mode.value = mode));
   shortcuts.add("0", "Look straight down, with north up", lookDown);

@@ -7,15 +7,15 @@ import type { Workbench } from "../workbench.js";
 type Row = readonly [topic: string, keys: readonly string[], does: string];
 
 const GESTURES: Row[] = [
-  ["Camera", ["Drag"], "Orbit, or look round in flight"],
-  ["Camera", ["Right drag"], "Pan"],
+  ["Camera", ["Drag"], "Orbit, or look round"],
+  ["Camera", ["Right drag"], "Pan, or walk"],
   ["Camera", ["Wheel"], "Zoom to the pointer"],
   ["Camera", ["Double click"], "Go to that place"],
   ["Camera", ["W", "A", "S", "D"], "Move; faster with Shift"],
   ["Camera", ["Q", "E"], "Sink and climb"],
   ["Camera", ["Arrows"], "Turn, when the view has focus"],
   ["Camera", ["+", "-"], "Zoom"],
-  ["Camera", ["Two fingers"], "Pan, zoom and turn"],
+  ["Camera", ["Two fingers"], "Pan, zoom and turn; or walk"],
   ["Camera", ["Three fingers"], "Orbit"],
   ["With a brush", ["Drag", "Enter"], "Use it; a pen sets its strength"],
   ["With a brush", ["Ctrl"], "The opposite, as a pen's eraser"],

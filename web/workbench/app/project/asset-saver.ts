@@ -6,8 +6,8 @@ import {
   bytesOf,
   PIECE_BYTES,
   pieceCount,
-  RECORD_VERSION,
   takeApart,
+  versionFor,
   type Arrays,
   type AssetRecord,
 } from "./record.js";
@@ -16,7 +16,7 @@ import { answerOf, piecesOf, transact, type Stores } from "./store.js";
 import { UnsavedPieces, type Piece } from "./unsaved.js";
 
 /** Written in one task of the page, so that strokes and frames get their turns in between. */
-const PIECES_A_TASK = 2;
+const BYTES_A_TASK = 4 * PIECE_BYTES;
 
 export class AssetSaver extends Saver {
   readonly content: TerrainAsset;
@@ -24,9 +24,9 @@ export class AssetSaver extends Saver {
 
   constructor(asset: TerrainAsset, name: string, origin: Origin | undefined, claimed?: Claimed) {
     super(name, origin, claimed);
-    const { version, pieceBytes } = (claimed?.record ?? {}) as Partial<AssetRecord>;
+    const { pieceBytes } = (claimed?.record ?? {}) as Partial<AssetRecord>;
     this.content = asset;
-    this.#unsaved = new UnsavedPieces(asset, version === RECORD_VERSION && pieceBytes === PIECE_BYTES);
+    this.#unsaved = new UnsavedPieces(asset, pieceBytes === PIECE_BYTES);
   }
 
   protected override note(edit: Edit): void {
@@ -51,7 +51,7 @@ export class AssetSaver extends Saver {
   async #write(stores: Stores, taken: Piece[]): Promise<void> {
     const { id } = this;
     await this.checkRecord(stores);
-    for (let pieces; (pieces = this.#unsaved.take(PIECES_A_TASK)).length > 0;) {
+    for (let pieces; (pieces = this.#unsaved.take(BYTES_A_TASK)).length > 0;) {
       taken.push(...pieces);
       const requests = pieces.map(({ path, index, array }) => {
         const { buffer } = bytesOf(array).slice(index * PIECE_BYTES, (index + 1) * PIECE_BYTES);
@@ -63,7 +63,7 @@ export class AssetSaver extends Saver {
     this.takeEdits();
     stores.works.put({
       ...this.head,
-      version: RECORD_VERSION,
+      version: versionFor(this.content),
       bytes: [...arrays.values()].reduce((sum, { byteLength }) => sum + byteLength, 0),
       isSeaStated: true,
       pieceBytes: PIECE_BYTES,

@@ -1,9 +1,9 @@
 /** Makes a terrain from one of the landscapes, with a map of what it will be. */
 import { LANDSCAPE_NAMES, landscapeOf } from "terrane/presets";
-import { SHAPE_LABELS, type Recipe } from "../../files/recipe.js";
+import { isPlanted, SHAPE_LABELS, type Recipe } from "../../files/recipe.js";
 import { wording } from "../../files/wording.js";
 import { Signal, watchAll } from "../../ui/signal.js";
-import { button, choices, field, form, select, slider } from "../../ui/controls.js";
+import { button, checkbox, choices, field, form, select, slider } from "../../ui/controls.js";
 import { dialog } from "../../ui/dialog.js";
 import { element } from "../../ui/dom.js";
 import { checkFields, LENGTH, numberField } from "../../ui/fields.js";
@@ -15,9 +15,8 @@ const RESOLUTIONS = [129, 257, 513, 1025, 2049, 4097, 8193, 16385, 32769];
 /** More samples along a side make a world. */
 const LARGEST_GRID = 4097;
 const KINDS = [
-  [undefined, "One grid"],
-  ["bare", "A world"],
-  ["wooded", "A world with trees"],
+  [false, "One grid"],
+  [true, "A world"],
 ] as const;
 const PRESETS = LANDSCAPE_NAMES.map((landscape) => ({ landscape, name: landscapeOf(landscape).title }));
 
@@ -37,11 +36,12 @@ function newDialog({ opener }: Workbench): HTMLDialogElement {
   };
   /** A share of the size, so that a larger terrain is the same landscape. */
   const features = number();
-  const world = new Signal<Recipe["world"]>(undefined);
+  const [world, plants] = [new Signal(false), new Signal(true)];
   const recipe = (): Recipe => ({
     landscape: preset.value.landscape,
     seed: seed.value,
     world: world.value,
+    plants: plants.value,
     changes: {
       ...Object.fromEntries(Object.entries(shape).map(([name, { value }]) => [name, value])),
       featureSize: Number((features.value * shape.size.value).toPrecision(9)),
@@ -91,25 +91,29 @@ function newDialog({ opener }: Workbench): HTMLDialogElement {
     size: numberField(SHAPE_LABELS.size, shape.size, LENGTH),
     height: numberField(SHAPE_LABELS.height, shape.height, LENGTH),
   };
+  const planting = checkbox("Plants", plants);
   const grid = element(
     "fieldset",
     {},
-    select<Recipe["world"]>("Kind", world, KINDS),
+    select<boolean>("Kind", world, KINDS),
     ...Object.values(gridFields),
+    planting,
   );
   shape.resolution.watch((side) => {
-    if (side > LARGEST_GRID) world.value ??= "wooded";
+    if (side > LARGEST_GRID) world.value = true;
   });
   world.watch((kind) => {
     if (!kind) shape.resolution.value = Math.min(shape.resolution.value, LARGEST_GRID);
   });
   /** What the user has chosen of the grid stays when the landscape changes, until the dialog is closed. */
   const chosen = new Set<string>();
-  for (const [name, control] of Object.entries(gridFields)) control.oninput = () => chosen.add(name);
+  for (const [name, control] of Object.entries({ ...gridFields, planting }))
+    control.oninput = () => chosen.add(name);
   preset.watch(({ landscape }) => {
     const { shape: own, flat = false } = landscapeOf(landscape);
     for (const [name, signal] of Object.entries(shape))
       if (!chosen.has(name)) signal.value = own[name as keyof typeof shape];
+    if (!chosen.has("planting")) plants.value = isPlanted(landscape);
     features.value = own.featureSize / own.size;
     relief.disabled = flat;
   });

@@ -3,8 +3,8 @@ import type { ReliefImage, TerrainAsset } from "terrane";
 import type { WorldPlace } from "../../files/world/held-world.js";
 import type { Origin } from "../opener.js";
 
-/** Of an asset's record, and of a world's. */
-export const [RECORD_VERSION, WORLD_VERSION] = [1, 2];
+/** Of the record of an asset that release 0.1.0 understands, of a world, and of any other asset. */
+export const [PLAIN_VERSION, WORLD_VERSION, LATEST_VERSION] = [1, 2, 3];
 /** An array is stored in pieces of this many bytes, so that an edit rewrites only those that it touched. */
 export const PIECE_BYTES = 1 << 18;
 
@@ -43,13 +43,26 @@ export interface WorldRecord extends RecordHead {
 export type WorkRecord = AssetRecord | WorldRecord;
 
 export function checkVersion({ version }: WorkRecord): void {
-  if (version <= WORLD_VERSION) return;
+  if (version <= LATEST_VERSION) return;
   throw new Error(
-    `It was saved in version ${version} of the format, and this workbench reads up to ${WORLD_VERSION}. Open it with a later release.`,
+    `It was saved in version ${version} of the format, and this workbench reads up to ${LATEST_VERSION}. Open it with a later release.`,
   );
 }
 
+/** A release that would drop or misread a part of the asset must refuse its record. */
+export function versionFor({ surface, layers, instanceMoves }: TerrainAsset): number {
+  const additions = [
+    instanceMoves,
+    surface?.weightLayers,
+    ...(surface?.layers ?? []).flatMap(({ paintOnly, size, textures }) => [paintOnly, size, textures]),
+    ...layers.flatMap(({ instanced, parts, levels, cover }) => [instanced, parts, levels, cover]),
+  ];
+  return additions.some(Boolean) ? LATEST_VERSION : PLAIN_VERSION;
+}
+
 interface ArrayStub {
+  /** Of an image that is used more than once: the path under which it is stored. */
+  sameAs?: string;
   arrayType: keyof typeof ARRAY_TYPES;
   length: number;
 }
@@ -81,11 +94,15 @@ function mapped(value: unknown, replace: (value: object, path: string) => unknow
 /** The arrays are the asset's own. */
 export function takeApart(asset: TerrainAsset): { stubbed: unknown; arrays: Arrays } {
   const arrays: Arrays = new Map();
+  const images = new Map<object, string>();
   const stubbed = mapped(asset, (value, path) => {
     if (!ArrayBuffer.isView(value)) return undefined;
+    const [array, sameAs] = [value as Uint8Array, images.get(value)];
+    const stub: ArrayStub = { arrayType: array[Symbol.toStringTag], length: array.length };
+    if (sameAs) return { ...stub, sameAs };
+    if (path.includes(".textures.")) images.set(value, path);
     arrays.set(path, value);
-    const array = value as Uint8Array;
-    return { arrayType: array[Symbol.toStringTag], length: array.length } satisfies ArrayStub;
+    return stub;
   });
   return { stubbed, arrays };
 }
@@ -95,9 +112,9 @@ export function putTogether(record: AssetRecord): { asset: TerrainAsset; arrays:
   const arrays: Arrays = new Map();
   const asset = mapped(record.asset, (value, path) => {
     if (!("arrayType" in value)) return undefined;
-    const { arrayType, length } = value as ArrayStub;
-    arrays.set(path, new ARRAY_TYPES[arrayType](length));
-    return arrays.get(path);
+    const { arrayType, length, sameAs = path } = value as ArrayStub;
+    if (!arrays.has(sameAs)) arrays.set(sameAs, new ARRAY_TYPES[arrayType](length));
+    return arrays.get(sameAs);
   });
   return { asset: asset as TerrainAsset, arrays };
 }

@@ -4,9 +4,9 @@ import { removeUnused } from "../../files/world/databases.js";
 import {
   bytesOf,
   checkVersion,
+  LATEST_VERSION,
   pieceCount,
   putTogether,
-  WORLD_VERSION,
   type AssetRecord,
   type WorkRecord,
   type WorldRecord,
@@ -158,7 +158,7 @@ function databasesOf(record: WorkRecord): string[] {
 export function removeUnusedWorlds(givenUp: string[] = []): Promise<void> {
   const isNamed = async (database: string): Promise<boolean> =>
     (await listWork()).some(
-      (record) => record.version > WORLD_VERSION || databasesOf(record).includes(database),
+      (record) => record.version > LATEST_VERSION || databasesOf(record).includes(database),
     );
   return removeUnused(isNamed, givenUp);
 }

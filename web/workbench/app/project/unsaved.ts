@@ -38,24 +38,28 @@ export class UnsavedPieces {
     const { resolution, resolutionZ = resolution } = this.#asset;
     for (const [path, { byteLength }] of this.#arrays) {
       const rowBytes = byteLength / resolutionZ;
-      if (!path.split(".").some((part) => changed.includes(part))) continue;
+      // A sample's weights and their layers change together.
+      const parts = path.replace("weightLayers", "weights").split(".");
+      if (!parts.some((part) => changed.includes(part))) continue;
       if (SAMPLE_MAPS.test(path) && z1 >= z0) this.#addBytes(path, z0 * rowBytes, (z1 + 1) * rowBytes);
       if (INSTANCES.test(path)) this.#addBytes(path, 0, byteLength);
     }
   }
 
-  /** Up to `most` pieces, which count as stored from now on. None means that all of the asset is. */
-  take(most: number): Piece[] {
+  /** Pieces of about `room` bytes in all, which count as stored from now on. None means that all of the asset is. */
+  take(room: number): Piece[] {
     const { arrays } = takeApart(this.#asset);
     for (const [path, array] of arrays)
       if (array !== this.#arrays.get(path)) this.#addBytes(path, 0, array.byteLength);
     this.#arrays = arrays;
     const taken: Piece[] = [];
     for (const [key, { path, index }] of this.#pieces) {
-      if (taken.length === most) break;
+      if (room <= 0) break;
       this.#pieces.delete(key);
       const array = arrays.get(path);
-      if (array && index < pieceCount(array)) taken.push({ path, index, array });
+      if (!array || index >= pieceCount(array)) continue;
+      taken.push({ path, index, array });
+      room -= Math.min(array.byteLength - index * PIECE_BYTES, PIECE_BYTES);
     }
     return taken;
   }

@@ -9,7 +9,6 @@ import {
   type Note,
   type ReadHeightmapOptions,
   type TerrainAsset,
-  type WorldScatter,
   type WorldStore,
   type WriteWorldOptions,
 } from "terrane";
@@ -27,7 +26,7 @@ import { levelFor } from "./held-world.js";
 const MOST_SAMPLES = 32769 ** 2;
 
 export type WorldMaterial =
-  | { recipe: Recipe; scatter: WorldScatter[] }
+  | { recipe: Recipe }
   | { asset: TerrainAsset }
   | { source: string | Map<string, Blob>; options: ReadHeightmapOptions };
 
@@ -59,10 +58,10 @@ export async function makeWorld(
   const options: WriteWorldOptions = { ...shared, onProgress: inSteps(progress) };
   if ("asset" in from) await writeWorld(from.asset, store, options);
   else if ("recipe" in from) {
-    const [{ seed, changes }, landscape] = [from.recipe, landscapeOf(from.recipe.landscape)];
-    const shape = { ...landscape.shape, ...changes, seed };
-    checkSize(shape.resolution, shape.resolution);
-    await writeWorld({ ...landscape, shape }, store, { ...options, scatter: from.scatter });
+    const { landscape: name, seed, changes, plants } = from.recipe;
+    const landscape = landscapeOf(name, { ...changes, seed, plants });
+    checkSize(landscape.shape.resolution, landscape.shape.resolution);
+    await writeWorld(landscape, store, options);
   } else {
     const heightmap = heightmapOptions(from.options);
     const source = await openSource(from.source, {

@@ -7,6 +7,8 @@ export interface CameraMode {
   name: string;
   /** Its shortcut. */
   key: string;
+  /** Whether the eye stays at a person's height. */
+  isOnFoot?: boolean;
   /** Called as it takes over. */
   enter?(rig: Rig): void;
   turn(rig: Rig, by: Vector2): void;

@@ -7,8 +7,9 @@ import { Glide, type Pose } from "./glide.js";
 import type { CameraMode } from "./mode.js";
 import { orbit } from "./orbit.js";
 import { Rig } from "./rig.js";
+import { walk } from "./walk.js";
 
-export const CAMERA_MODES = [orbit, fly];
+export const CAMERA_MODES = [orbit, fly, walk];
 
 export class Navigation implements Steering {
   readonly mainDrag = "turn";
@@ -22,7 +23,11 @@ export class Navigation implements Steering {
 
   constructor(canvas: HTMLCanvasElement, onMove: () => void) {
     this.#onMove = onMove;
-    this.mode.watch((mode) => mode.enter?.(this.rig));
+    this.mode.watch((mode) => {
+      this.interrupt();
+      this.rig.isOnFoot = mode.isOnFoot ?? false;
+      mode.enter?.(this.rig);
+    });
     this.input = new CameraInput(canvas, this, onMove);
   }
 
@@ -44,21 +49,38 @@ export class Navigation implements Steering {
 
   doubleClick(at: Vector2): void {
     const hit = this.rig.groundThrough(at);
-    if (hit) this.rig.lookAt(new Vector3(...hit.point), hit.distance / 2);
+    if (hit && this.rig.isOnFoot) this.rig.land(new Vector3(...hit.point));
+    else if (hit) this.rig.lookAt(new Vector3(...hit.point), hit.distance / 2);
   }
 
   interrupt(): void {
     this.#glide = undefined;
   }
 
-  /** Turns round the ground in the middle of the view until north is ahead. */
-  faceNorth(pitch = this.rig.pitch): void {
+  /** For a move that cannot be made on foot. */
+  takeOff(): void {
+    if (this.rig.isOnFoot) this.mode.value = orbit;
+  }
+
+  /** Turns round the ground in the middle of the view until north is ahead. A walker turns on the spot. */
+  faceNorth(): void {
+    if (this.rig.isOnFoot) this.rig.bearing = 0;
+    else this.#swing(this.rig.pitch);
+    this.#onMove();
+  }
+
+  lookDown(): void {
+    this.#swing(-Math.PI / 2);
+  }
+
+  #swing(pitch: number): void {
     orbit.enter?.(this.rig);
     this.glideTo({ bearing: 0, pitch });
   }
 
   /** Any gesture takes over. */
   glideTo(pose: Partial<Pose>): void {
+    this.takeOff();
     this.#glide = new Glide(this.rig, pose);
     this.#onMove();
   }

@@ -1,12 +1,18 @@
-/** The camera's pose, which the orbit and fly modes share, so that a switch between them moves nothing. */
+/** The camera's pose, which all the modes share. */
+import { instanceTouching } from "terrane";
 import { MathUtils, PerspectiveCamera, Vector3, type Vector2 } from "three";
-import type { GroundQuery, Terrain } from "../terrain/terrain.js";
+import { isEditable, type GroundQuery, type Terrain } from "../terrain/terrain.js";
 
-const FIELD_OF_VIEW = 40;
+/** Degrees from the top of the view to its bottom. */
+const [FIELD_OF_VIEW, WALKERS_VIEW] = [40, 55];
 const STEEPEST_PITCH = Math.PI / 2;
 /** The least height above the ground, as a share of the terrain's span; it is at most a person's. */
 const CLEARANCE = 1 / 1000;
 const EYE_HEIGHT = 1.8;
+/** Metres that a walker keeps from trunks, and from a wall. */
+const ELBOW_ROOM = 0.4;
+/** Metres above the highest ground that instances are taken to reach. */
+const TREETOPS = 150;
 /** The camera's greatest distance from its target, in spans of the terrain. */
 const FARTHEST = 12;
 const HOME_BEARING = -0.6;
@@ -27,6 +33,7 @@ export class Rig {
   #span = 1;
   /** The y of the sea that is drawn. */
   sea: number | null = null;
+  isOnFoot = false;
 
   get forward(): Vector3 {
     const level = Math.cos(this.pitch);
@@ -42,7 +49,7 @@ export class Rig {
   }
 
   get clearance(): number {
-    return Math.min(CLEARANCE * this.#span, EYE_HEIGHT);
+    return this.isOnFoot ? EYE_HEIGHT : Math.min(CLEARANCE * this.#span, EYE_HEIGHT);
   }
 
   /** Metres above the ground or the sea. */
@@ -90,7 +97,7 @@ export class Rig {
   /** @param point From -1 to 1 across the view, and upwards. */
   directionThrough(point: Vector2): Vector3 {
     // Not by unprojecting, which loses the direction's digits far from the origin.
-    const reach = Math.tan((FIELD_OF_VIEW / 2) * MathUtils.DEG2RAD);
+    const reach = Math.tan((this.camera.fov / 2) * MathUtils.DEG2RAD);
     const up = this.right.cross(this.forward);
     return this.forward
       .addScaledVector(this.right, point.x * reach * this.camera.aspect)
@@ -116,9 +123,27 @@ export class Rig {
     return Math.max(ground, this.sea ?? -Infinity);
   }
 
+  /** Whether there is ground at a place's x and z, and no trunk or boulder. */
+  canStand({ x, z }: Vector3): boolean {
+    const terrain = this.#terrain;
+    const y = terrain?.ground.heightAt(x, z) ?? null;
+    if (y === null || !isEditable(terrain)) return y !== null;
+    const local = terrain.toLocal({ x, z });
+    return !instanceTouching(terrain.content, [local.x, y + EYE_HEIGHT / 2, local.z], ELBOW_ROOM);
+  }
+
+  /** Puts the eye over the terrain, as near to a place as one can stand. */
+  land(place: Vector3): void {
+    const start = this.#terrain?.bounds.clampPoint(place, new Vector3()) ?? place;
+    const spiral = Array.from({ length: 16 }, (_, i) =>
+      new Vector3().setFromCylindricalCoords(i / 2, 2.4 * i, 0).add(start),
+    );
+    this.position.copy(spiral.find((each) => this.canStand(each)) ?? start);
+  }
+
   /** Lifts the eye clear of the ground under it and round it, and says whether it had to. */
   rise(): boolean {
-    const [{ x, y, z }, reach] = [this.position, this.clearance];
+    const [{ x, y, z }, reach] = [this.position, this.isOnFoot ? ELBOW_ROOM : this.clearance];
     const floors = [-reach, 0, reach].flatMap((dx) =>
       [-reach, 0, reach].map((dz) => this.#floorAt(x + dx, z + dz)),
     );
@@ -129,10 +154,18 @@ export class Rig {
   /** Makes the camera ready to draw with. */
   apply(aspect: number): void {
     const { camera, position } = this;
+    const terrain = this.#terrain;
+    if (this.isOnFoot) position.y = this.#floorAt(position.x, position.z) + EYE_HEIGHT;
     this.rise();
-    const toGround = this.#terrain?.bounds.distanceToPoint(position) ?? 0;
+    const headroom = isEditable(terrain) && terrain.outline.layers.length > 0 ? TREETOPS : 0;
+    const toGround = terrain?.bounds.distanceToPoint(position) ?? 0;
+    camera.fov = this.isOnFoot ? WALKERS_VIEW : FIELD_OF_VIEW;
     camera.aspect = aspect;
-    camera.near = Math.max(0.4 * this.clearance, 0.01 * this.altitude, 0.3 * toGround);
+    camera.near = Math.max(
+      this.isOnFoot ? ELBOW_ROOM / 2 : 0.4 * this.clearance,
+      0.01 * this.altitude,
+      0.3 * (toGround - headroom),
+    );
     camera.far = toGround + 2 * FARTHEST * this.#span;
     camera.rotation.set(this.pitch, -this.bearing, 0, "YXZ");
     camera.updateProjectionMatrix();

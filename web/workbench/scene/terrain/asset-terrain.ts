@@ -10,10 +10,11 @@ import {
   type Note,
   type TerrainAsset,
 } from "terrane";
-import { TerrainObject, type TerrainObjectOptions } from "terrane/three";
+import { TerrainObject } from "terrane/three";
 import { Box3 } from "three";
 import type { Source } from "../../files/source.js";
 import { count, length, metres } from "../../ui/format.js";
+import { terrainMaterials } from "../materials.js";
 import { Geography } from "./geography.js";
 import type { DrawRequest, EditableTerrain, Outline, Place, Residency, Terrain } from "./terrain.js";
 
@@ -28,7 +29,7 @@ export class AssetTerrain implements EditableTerrain {
   readonly name: string;
   readonly source: Source | undefined;
   readonly notes: readonly Note[];
-  readonly object: TerrainObject;
+  object: TerrainObject;
   readonly ground: TerrainQuery;
   readonly bounds = new Box3();
   readonly home = this.bounds;
@@ -36,31 +37,27 @@ export class AssetTerrain implements EditableTerrain {
   onChange: Terrain["onChange"];
   #geography: Geography | undefined;
 
-  private constructor(
-    asset: TerrainAsset,
-    { name, source, notes }: AssetDetails,
-    materials: TerrainObjectOptions,
-  ) {
+  private constructor(asset: TerrainAsset, { name, source, notes }: AssetDetails) {
     this.asset = asset;
     this.name = name;
     this.source = source;
     this.notes = notes;
     // The scene draws the sea itself, out to the horizon. All else must be seen live, as edits replace parts.
     const get = (_: TerrainAsset, key: keyof TerrainAsset): unknown => (key === "seaLevel" ? -1 : asset[key]);
-    this.object = new TerrainObject(new Proxy<TerrainAsset>(asset, { get }), materials);
+    this.object = new TerrainObject(new Proxy<TerrainAsset>(asset, { get }), terrainMaterials);
     this.object.autoUpdate = false;
     this.ground = new TerrainQuery(asset);
     this.measure();
   }
 
-  static async open(
-    asset: TerrainAsset,
-    details: AssetDetails,
-    materials: TerrainObjectOptions,
-  ): Promise<AssetTerrain> {
-    const terrain = new AssetTerrain(asset, details, materials);
+  static async open(asset: TerrainAsset, details: AssetDetails): Promise<AssetTerrain> {
+    const terrain = new AssetTerrain(asset, details);
     terrain.#geography = asset.geo && (await Geography.of(asset.geo));
     return terrain;
+  }
+
+  get content(): TerrainAsset {
+    return this.asset;
   }
 
   get #resolution(): [x: number, z: number] {

@@ -51,7 +51,7 @@ export class PyramidTerrain implements Terrain {
   /** The options with which the pyramid was opened. */
   readonly options: PyramidOptions;
   readonly notes: readonly Note[];
-  readonly object: StreamObject<PyramidStream>;
+  object: StreamObject<PyramidStream>;
   readonly ground: PyramidStream;
   readonly bounds: Box3;
   readonly home = new Box3();

@@ -12,6 +12,7 @@ import { Box3, Vector3 } from "three";
 import type { Source } from "../../files/source.js";
 import { tileWorkers } from "../../jobs/tile-workers.js";
 import { count, length } from "../../ui/format.js";
+import { terrainMaterials } from "../materials.js";
 import type { DrawRequest, Residency, Terrain } from "./terrain.js";
 
 /** A grid of more chunks across is taken for a sparse world, whose tiles start at its corner. */
@@ -38,7 +39,7 @@ export class StreamTerrain implements Terrain {
   readonly name: string;
   readonly source: Source;
   readonly notes: readonly Note[];
-  readonly object: StreamObject;
+  object: StreamObject;
   readonly ground: TerrainStream;
   readonly bounds: Box3;
   readonly home: Box3;
@@ -58,7 +59,7 @@ export class StreamTerrain implements Terrain {
     this.source = source;
     this.notes = notes;
     this.ground = stream;
-    this.object = new StreamObject(stream);
+    this.object = new StreamObject(stream, terrainMaterials);
     this.object.autoUpdate = false;
     this.levels = lod.levels;
     this.layers = layers;

@@ -1,12 +1,32 @@
 /** What the scene, the cameras and the panels know of the open terrain, whether it is in memory or streamed. */
-import type { Editor, Heightfield, Note, Surface, TerrainAsset, Vec3, World, WorldEditor } from "terrane";
-import type { Box3, Material, Object3D, PerspectiveCamera, Vector3 } from "three";
+import type {
+  Editor,
+  Heightfield,
+  Note,
+  PyramidStream,
+  RaycastOptions,
+  Surface,
+  TerrainAsset,
+  TerrainInstance,
+  TerrainStream,
+  Vec3,
+  World,
+  WorldEditor,
+} from "terrane";
+import { groundMaterialOf } from "terrane/presets";
+import type { StreamObject, TerrainObject } from "terrane/three";
+import type { Box3, PerspectiveCamera, Vector3 } from "three";
 import type { Source } from "../../files/source.js";
 
 /** World space. Null where there is no ground. */
 export interface GroundQuery {
   heightAt(x: number, z: number): number | null;
-  raycast(origin: Vec3, direction: Vec3): { point: Vec3; normal: Vec3; distance: number } | null;
+  raycast(
+    origin: Vec3,
+    direction: Vec3,
+    maxDistance?: number,
+    options?: RaycastOptions,
+  ): { point: Vec3; normal: Vec3; distance: number; instance?: TerrainInstance } | null;
 }
 
 /** Where a point lies on Earth, or on the terrain's map. */
@@ -45,7 +65,8 @@ export interface Terrain {
   readonly source: Source | undefined;
   readonly notes: readonly Note[];
   readonly facts: readonly (readonly [label: string, value: string])[];
-  readonly object: Object3D & { material: Material };
+  /** The scene may put a clone in its place. */
+  object: TerrainObject | StreamObject<TerrainStream | PyramidStream | World>;
   readonly ground: GroundQuery;
   /** The box that holds all the ground. */
   readonly bounds: Box3;
@@ -94,6 +115,8 @@ export interface Outline extends Pick<TerrainAsset, "height" | "layers" | "biome
 /** An asset or a world. */
 export interface EditableTerrain extends Terrain {
   readonly outline: Outline;
+  /** For the library's functions that take either. */
+  readonly content: TerrainAsset | World;
   createEditor(): TerrainEditor;
   /** A place in the world, as its editor takes it. */
   toLocal(place: { x: number; z: number }): { x: number; z: number };
@@ -102,6 +125,10 @@ export interface EditableTerrain extends Terrain {
   /** The ground as if it had no holes; undefined if it is known to have none. */
   unbrokenGround(): (GroundQuery & { dispose(): void }) | undefined;
 }
+
+/** Whether any of its surface's layers has a built-in material, or textures of its own. */
+export const isTextured = ({ layers }: Terrain): boolean =>
+  layers.some((layer) => layer.textures ?? groundMaterialOf(layer));
 
 export const isEditable = (terrain: Terrain | undefined): terrain is EditableTerrain =>
   terrain !== undefined && "createEditor" in terrain;

@@ -10,12 +10,13 @@ import {
   type WorldEditor,
   type WorldRect,
 } from "terrane";
-import { StreamObject, type TerrainObjectOptions } from "terrane/three";
+import { StreamObject } from "terrane/three";
 import { Box3, Vector3 } from "three";
 import type { Source } from "../../files/source.js";
 import { levelFor, type HeldWorld } from "../../files/world/held-world.js";
 import { count, length, metres } from "../../ui/format.js";
 import { Signal } from "../../ui/signal.js";
+import { terrainMaterials } from "../materials.js";
 import type { AssetDetails } from "./asset-terrain.js";
 import { Geography } from "./geography.js";
 import { Reading } from "./reading.js";
@@ -53,7 +54,7 @@ export class WorldTerrain implements EditableTerrain {
   readonly held: HeldWorld;
   readonly name: string;
   readonly source: Source | undefined;
-  readonly object: StreamObject<World>;
+  object: StreamObject<World>;
   readonly ground: World;
   readonly bounds = new Box3();
   readonly home = this.bounds;
@@ -75,17 +76,11 @@ export class WorldTerrain implements EditableTerrain {
   #unsettled = 0;
   #edits = 0;
 
-  private constructor(
-    held: HeldWorld,
-    overview: Overview,
-    details: AssetDetails,
-    materials: TerrainObjectOptions,
-  ) {
+  private constructor(held: HeldWorld, overview: Overview, details: AssetDetails) {
     const { world } = (this.held = held);
-    const { waterMaterial, layerMaterial } = materials;
     ({ name: this.name, source: this.source, notes: this.#notes } = details);
     this.ground = world;
-    this.object = new StreamObject(world, { waterMaterial, layerMaterial });
+    this.object = new StreamObject(world, terrainMaterials);
     this.object.autoUpdate = false;
     this.overview = new Signal(overview);
     this.overview.watch(({ asset }) => {
@@ -106,28 +101,30 @@ export class WorldTerrain implements EditableTerrain {
       },
     );
     this.#ends = [
-      ...(["load", "evict", "error"] as const).map((type) => world.on(type, () => this.onChange?.("meshes"))),
+      ...(["load", "evict", "maps", "error"] as const).map((type) =>
+        world.on(type, () => this.onChange?.("meshes")),
+      ),
       world.on("mesh", () => this.onChange?.(this.#edits > 0 ? "edit" : "meshes")),
       held.hold(),
     ];
   }
 
-  static async open(
-    held: HeldWorld,
-    details: AssetDetails,
-    materials: TerrainObjectOptions,
-  ): Promise<WorldTerrain> {
+  static async open(held: HeldWorld, details: AssetDetails): Promise<WorldTerrain> {
     const release = held.hold();
     try {
       const overview = await overviewOf(held.world);
       const { geo } = overview.asset;
       const geography = geo && (await Geography.of(geo));
-      const terrain = new WorldTerrain(held, overview, details, materials);
+      const terrain = new WorldTerrain(held, overview, details);
       terrain.#geography = geography && { geography, of: overview.asset };
       return terrain;
     } finally {
       release();
     }
+  }
+
+  get content(): World {
+    return this.ground;
   }
 
   get notes(): readonly Note[] {

@@ -1,3 +1,4 @@
+import { isTextured } from "../terrain/terrain.js";
 import { layerColor } from "./layer-color.js";
 import { glslColor, type View } from "./view.js";
 
@@ -5,6 +6,7 @@ export const layers: View = {
   name: "Layers",
   outdoors: true,
   tinted: true,
+  textured: true,
   shader: /* glsl */ `
     vec3 paint(inout GroundPoint ground) {
       #ifdef USE_COLOR
@@ -22,10 +24,14 @@ export const layers: View = {
         return mix(${glslColor("#55585c")}, ${glslColor("#c4c6c8")}, heightShare(ground.y));
       #endif
     }`,
-  legend: (_, terrain) => ({
-    caption: terrain.colored
-      ? "The terrain's own colours."
-      : "It has no layers or colours, so it is shaded by height.",
-    swatches: terrain.layers.map((layer) => ({ color: layerColor(layer), label: layer.name })),
-  }),
+  // Materials speak for themselves.
+  legend: (_, terrain) =>
+    isTextured(terrain)
+      ? undefined
+      : {
+          caption: terrain.colored
+            ? "The terrain's own colours."
+            : "It has no layers or colours, so it is shaded by height.",
+          swatches: terrain.layers.map((layer) => ({ color: layerColor(layer), label: layer.name })),
+        },
 };

@@ -24,6 +24,8 @@ export interface View {
   shader: string;
   /** Whether it reads the meshes' colours, as `ground.tint`. */
   tinted?: boolean;
+  /** Whether the library's material takes its place on a terrain whose layers have textures. */
+  textured?: boolean;
   parameters?: ShaderMaterialParameters;
   /** The ground is drawn a second time with this. */
   overlay?: Material;

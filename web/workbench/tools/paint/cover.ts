@@ -3,7 +3,7 @@ import type { Surface } from "terrane";
 import { landscapeOf } from "terrane/presets";
 import type { Terrain } from "../../scene/terrain/terrain.js";
 
-/** Its own, or else grass, sand, rock and snow by height and slope. */
+/** Its own, or else an island's, by height and slope. */
 export function coverOf({
   layers: own,
   bounds: { min, max },
@@ -14,8 +14,7 @@ export function coverOf({
   // Level ground is to be neither all sand nor all snow.
   const relief = Math.max(max.y - shore, (max.x - min.x) / 100);
   const layers = landscapeOf("island").layers((share) => Number((shore + 1.4 * share * relief).toFixed(2)));
-  const nowhere = { heightMax: Math.floor(min.y - relief - 0.2 * Math.abs(min.y)) };
   return layers.map((layer) =>
-    layer.name === "sand" && seaLevel === null ? { ...layer, auto: nowhere } : layer,
+    layer.name === "sand" && seaLevel === null ? { ...layer, auto: undefined, paintOnly: true } : layer,
   );
 }

@@ -1,73 +1,26 @@
-/** Paints the surface's layers, and edits their colours and automatic bands. */
-import type { Surface } from "terrane";
-import { Signal } from "../../ui/signal.js";
-import { colorField, field, fold } from "../../ui/controls.js";
-import { element } from "../../ui/dom.js";
-import { checkFields } from "../../ui/fields.js";
-import { Gallery, swatch, type Exhibit } from "../../ui/gallery.js";
-import { layerColor } from "../../scene/views/layer-color.js";
+/** Paints the surface's layers. */
+import { Gallery, type Exhibit } from "../../ui/gallery.js";
 import { layers as layersView } from "../../scene/views/layers.js";
 import { brushTool } from "../brush.js";
 import { splatControls } from "../masks.js";
-import { Band, Rules } from "../rules.js";
-import type { ToolHost, ToolMaker } from "../tool.js";
-import { coverOf } from "./cover.js";
+import { Rules } from "../rules.js";
+import type { ToolMaker } from "../tool.js";
+import { addLayerControls, layerEditor, layersOf } from "./layer-editor.js";
+import { layerPicture, type Layer } from "./materials.js";
 
-type Layer = Surface["layers"][number];
 type LayerChoice = Exhibit & { index: number; layer: Layer };
-
-/** The number of surface layers that have weights, and so can be painted. */
-const PAINTABLE = 4;
-
-/** The terrain's own, or those that it gets with its first stroke. */
-const layersOf = ({ terrain }: ToolHost): Surface["layers"] => (terrain ? coverOf(terrain) : []);
-
-function layerEditor(host: ToolHost, chosen: Signal<LayerChoice | undefined>): HTMLElement {
-  const [name, color, band] = [element("input", { type: "text" }), new Signal("#000000"), new Band()];
-  const about = element("p", { className: "hint" }, "Where nothing is painted, it covers this ground:");
-  const made = fold(
-    "Edit this layer",
-    field("Name", name),
-    colorField("Colour", color),
-    about,
-    ...band.controls,
-  );
-  chosen.watch((choice) => {
-    if (!choice) return;
-    [name.value, color.value, band.limits] = [choice.name, layerColor(choice.layer), choice.layer.auto ?? {}];
-  });
-  made.onchange = () => {
-    const { limits } = band;
-    const fields = {
-      name: name.value.trim(),
-      color: color.value,
-      auto: Object.keys(limits).length > 0 ? limits : undefined,
-    };
-    const layers = layersOf(host).map((layer, index) =>
-      index === chosen.value?.index ? { ...layer, ...fields } : layer,
-    );
-    host.change("Edit this layer", (editor) => {
-      checkFields(made);
-      if (!fields.name) throw new Error('"Name" must not be empty.');
-      editor.set({ surface: { ...host.editing.outline?.surface, layers } });
-    });
-  };
-  return made;
-}
 
 export const layers: ToolMaker = (host) => {
   const [gallery, rules] = [new Gallery<LayerChoice>("Layer"), new Rules(host)];
   const isChosen = (): boolean => host.toolbox.chosen.value === tool;
-  const list = (): void => {
-    const paintable = layersOf(host).slice(0, PAINTABLE);
-    gallery.show(
-      paintable.map((layer, index) => ({
-        name: layer.name,
-        picture: swatch(layerColor(layer)),
-        index,
-        layer,
-      })),
-    );
+  const list = (chosen?: string): void => {
+    const choices = layersOf(host).map((layer, index) => ({
+      name: layer.name,
+      picture: layerPicture(layer),
+      index,
+      layer,
+    }));
+    gallery.show(choices, chosen);
   };
   const splats = splatControls(
     host,
@@ -84,8 +37,8 @@ export const layers: ToolMaker = (host) => {
     strength: 0.6,
     falloff: 0.6,
     flows: true,
-    labels: { surface: { phrase: "The layer" } },
-    above: [gallery.element],
+    labels: { surface: { phrase: "The layer" }, size: "Repeat, m" },
+    above: [gallery.element, ...addLayerControls(host, list)],
     below: [rules.element, layerEditor(host, gallery.chosen)],
     whole: { labels: ["Paint the whole terrain", "Unpaint the whole terrain"], strength: 1 },
     mask: { label: "Paint this layer by a mask…", more: splats },

@@ -1,3 +1,4 @@
+import type { TerrainLayer } from "terrane";
 import { field } from "../../ui/controls.js";
 import { element, fill } from "../../ui/dom.js";
 import { count } from "../../ui/format.js";
@@ -7,9 +8,11 @@ import type { ToolMaker } from "../tool.js";
 
 export const erase: ToolMaker = (host) => {
   const [which, rules] = [element("select"), new Rules(host)];
+  /** Ground cover has no instances to erase. */
+  const stored = (): TerrainLayer[] => host.editing.outline?.layers.filter(({ cover }) => !cover) ?? [];
   host.editing.settled.watch((settled) => {
     const chosen = settled?.isNew ? 0 : which.selectedIndex;
-    const layers = settled?.outline.layers ?? [];
+    const layers = stored();
     const names = layers.map((layer) =>
       host.editing.asset ? `${layer.name} (${count(layer.count)})` : layer.name,
     );
@@ -34,7 +37,10 @@ export const erase: ToolMaker = (host) => {
     use: ({ strength }) => ({
       tool: {
         tool: "erase",
-        layer: which.selectedIndex > 0 ? which.selectedIndex - 1 : undefined,
+        layer:
+          which.selectedIndex > 0
+            ? host.editing.outline?.layers.indexOf(stored()[which.selectedIndex - 1] as TerrainLayer)
+            : undefined,
         where: rules.where,
         strength,
         seed: host.editing.revision.value,

@@ -1,95 +1,145 @@
-/** What can be scattered without a file. Sizes are metres, and each reaches below y = 0 so that it stands on a slope. */
-import type { TerrainLayerInput } from "terrane";
-import { Box3, Vector3 } from "three";
-import { Modeller, type Shades } from "./shapes.js";
+/** What can be planted: the built-in plants, the user's models, and the layers that the terrain has. */
+import { readModel, type MeshData, type Note, type TerrainLayer, type TerrainLayerInput } from "terrane";
+import { makePlant, PLANTS, type PlantName } from "terrane/presets";
+import { Box3, MathUtils, Vector3 } from "three";
+import { wording } from "../../files/wording.js";
+import type { Outline, TerrainEditor } from "../../scene/terrain/terrain.js";
+import { fileButton, fold } from "../../ui/controls.js";
+import { element } from "../../ui/dom.js";
+import { checkFields, LENGTH, optionalNumber } from "../../ui/fields.js";
+import { Gallery, type Exhibit } from "../../ui/gallery.js";
+import { Signal } from "../../ui/signal.js";
+import type { ToolHost } from "../tool.js";
+import { portrait } from "./portrait.js";
+
+type Look = Omit<TerrainLayerInput, "instances">;
 
 export interface Prototype {
-  layer: Omit<TerrainLayerInput, "instances">;
-  /** The first values of the tool's settings: metres between two, how far they lean with the ground, and degrees. */
+  name: string;
+  isCover: boolean;
+  /** Which built-in plant it is, if any. */
+  plant?: PlantName;
+  /** The first values of the tools' settings: metres between two, how far they lean with the ground, and 1 − normal.y. */
   gap: number;
   align: number;
-  steepest: number;
+  slopeMax: number;
+  /** A built-in plant is grown when this is first called. */
+  look(): Look;
 }
 
-const BARK: Shades = ["#4a3626", "#7a5c40"];
-const GOLDEN_ANGLE = 2.4;
+/** A model of more is simplified: thousands of it may be in view. */
+const MOST_TRIANGLES = 50_000;
+/** An instance's scale is stored in steps of 1/32, up to 7.97. */
+export const SCALES = [0.125, 5] as const;
 
-function pine(): Prototype {
-  const needles: Shades = ["#24492e", "#5c8c48"];
-  const proto = new Modeller()
-    .cone([0, -1, 0], [0, 9, 0], 0.5, 4, BARK)
-    .cone([0, 2.4, 0], [0, 9.5, 0], 3.5, 6, needles)
-    .cone([0, 6, 0], [0.1, 12.5, 0], 2.7, 6, needles)
-    .cone([0.1, 9.7, 0], [0.2, 16, 0.1], 1.8, 5, needles)
-    .mesh();
-  const collider = { kind: "cylinder", radius: 0.45, height: 12 } as const;
-  return { layer: { name: "Pine", proto, collider }, gap: 7, align: 0, steepest: 38 };
+function builtIn(plant: PlantName): Prototype {
+  let grown: Look | undefined;
+  return { ...PLANTS[plant], name: PLANTS[plant].title, plant, look: () => (grown ??= makePlant(plant)) };
 }
 
-function oak(): Prototype {
-  const leaves: Shades = ["#35592a", "#8cab46"];
-  const proto = new Modeller()
-    .cone([0, -1, 0], [0.3, 9, 0], 0.8, 4, BARK)
-    .lump([0.6, 8.2, 0], [4.2, 3.7, 4.2], leaves)
-    .lump([-2.3, 5.8, 1], [3.1, 2.5, 3.1], leaves)
-    .mesh();
-  const collider = { kind: "cylinder", radius: 0.7, height: 8 } as const;
-  return { layer: { name: "Oak", proto, collider }, gap: 9, align: 0, steepest: 30 };
-}
-
-function palm(): Prototype {
-  const model = new Modeller().cone([0, -1, 0], [1.9, 14, 0], 0.45, 4, ["#6b5238", "#b09468"]);
-  model.cone([1.3, 9.5, 0], [1.9, 14, 0], 0.5, 3, ["#4f7f30", "#7fae44"]);
-  for (let i = 0; i < 9; i++)
-    model.leaf(
-      [1.6, 11.6, 0],
-      i * GOLDEN_ANGLE,
-      1.6,
-      [2.3, 1.5 - 0.17 * i],
-      [5, 0.6 - 0.4 * i],
-      ["#3a6e2c", "#86b648"],
-    );
-  const collider = { kind: "cylinder", radius: 0.45, height: 8 } as const;
-  return {
-    layer: { name: "Palm", proto: model.mesh(), collider, doubleSided: true },
-    gap: 10,
-    align: 0,
-    steepest: 22,
-  };
-}
-
-function bush(): Prototype {
-  const proto = new Modeller().lump([0, 0.7, 0], [1.6, 1.3, 1.5], ["#2f5028", "#7a9c48"]).mesh();
-  return { layer: { name: "Bush", proto }, gap: 5, align: 0.5, steepest: 42 };
-}
-
-function rock(): Prototype {
-  const stone: Shades = ["#5c5852", "#aaa59b"];
-  const proto = new Modeller()
-    .lump([0, 0.6, 0], [2.2, 1.7, 1.7], stone)
-    .lump([1.9, 0.1, 1], [1.1, 0.8, 1], stone)
-    .mesh();
-  const collider = { kind: "cylinder", radius: 1.8, height: 2 } as const;
-  return { layer: { name: "Rock", proto, collider }, gap: 14, align: 1, steepest: 55 };
-}
-
-function grass(): Prototype {
-  const model = new Modeller();
-  for (let i = 0; i < 6; i++) {
-    const [bearing, tall] = [i * GOLDEN_ANGLE, 0.9 - 0.07 * i];
-    const root = [0.04 * i * Math.cos(bearing), -0.1, -0.04 * i * Math.sin(bearing)] as const;
-    model.leaf(root, bearing, 0.12, [0.06, 0.5 * tall], [0.2 + 0.05 * i, tall], ["#4c7030", "#b4c868"]);
-  }
-  const layer = { name: "Grass", proto: model.mesh(), doubleSided: true, castShadow: false, fade: 150 };
-  return { layer, gap: 0.9, align: 0.7, steepest: 35 };
-}
-
-export function builtInPrototypes(): Prototype[] {
-  return [pine(), oak(), palm(), bush(), rock(), grass()];
-}
-
-/** Makes a prototype of a mesh that comes from a file or an asset. */
-export function prototypeOf(layer: Prototype["layer"]): Prototype {
+function prototypeOf(layer: Look, isCover: boolean): Prototype {
   const { x, y, z } = new Box3().setFromArray(layer.proto.positions).getSize(new Vector3());
-  return { layer, gap: 1.2 * Math.max(x, z, y / 4), align: 0, steepest: 40 };
+  const gap = Math.max(1.2 * Math.max(x, z, y / 4), 0.05);
+  return { name: layer.name, isCover, gap, align: 0, slopeMax: 0.25, look: () => layer };
+}
+
+/** They last as long as the page. */
+const offered = [...new Set(["pine", ...Object.keys(PLANTS)] as PlantName[])].map(builtIn);
+const portraits = new WeakMap<Prototype | MeshData["positions"], HTMLElement>();
+
+function freeName(stem: string, taken: readonly { name: string }[]): string {
+  let name = stem;
+  for (let n = 2; taken.some((each) => each.name === name); n++) name = `${stem} ${n}`;
+  return name;
+}
+
+/** At their own size, things would be too small to see on a coarse grid. */
+export const scaleFor = ({ spacing }: Outline): number =>
+  MathUtils.clamp(Math.round(spacing[0] / 8) / 2, 1, SCALES[1]);
+
+/** A gallery of things to scatter, or of ground cover, to which the user can add a model. */
+export class Prototypes {
+  readonly gallery: Gallery<Prototype & Exhibit>;
+  readonly element: HTMLElement;
+  readonly #host: ToolHost;
+  readonly #isCover: boolean;
+
+  constructor(host: ToolHost, kind: "Prototype" | "Cover") {
+    this.#host = host;
+    this.#isCover = kind === "Cover";
+    this.gallery = new Gallery(kind);
+    this.element = element("div", { className: "stack" }, this.gallery.element, this.#modelControls());
+    host.editing.settled.watch(() => {
+      if (this.element.isConnected) this.list();
+    });
+  }
+
+  /** The terrain's layer for a prototype, if it has one yet. */
+  layerOf({ name }: Prototype): TerrainLayer | undefined {
+    return this.#host.editing.outline?.layers.find((layer) => layer.name === name);
+  }
+
+  /** Gives the terrain a layer for a prototype, unless it has one. */
+  bring(editor: TerrainEditor, prototype: Prototype, fields?: Partial<Look>): void {
+    const { outline } = this.#host.editing;
+    if (!outline || this.layerOf(prototype)) return;
+    // A coarse grid is seen from farther than plants of their own size are drawn.
+    const reach = !this.#isCover && scaleFor(outline) > 1 && { cullDistance: Infinity };
+    editor.addLayer({ ...prototype.look(), name: prototype.name, ...reach, ...fields });
+  }
+
+  /** A layer of the terrain's own takes the place of a prototype of its name. */
+  list(chosen?: string): void {
+    const layers = this.#host.editing.outline?.layers ?? [];
+    const others = layers.filter(({ cover }) => Boolean(cover) !== this.#isCover);
+    const all = new Map<string, Prototype & Exhibit>();
+    const add = (prototype: Prototype, key: Parameters<typeof portraits.get>[0]): void => {
+      const picture = portraits.get(key) ?? portrait(() => prototype.look());
+      portraits.set(key, picture);
+      all.set(prototype.name, { ...prototype, picture });
+    };
+    for (const each of offered.filter(({ isCover }) => isCover === this.#isCover))
+      add({ ...each, name: freeName(each.name, others) }, each);
+    for (const layer of layers.filter((each) => !others.includes(each)))
+      add(
+        { ...(all.get(layer.name) ?? prototypeOf(layer, this.#isCover)), look: () => layer },
+        layer.proto.positions,
+      );
+    this.gallery.show([...all.values()], chosen);
+  }
+
+  #modelControls(): HTMLElement {
+    const [height, sway] = [
+      new Signal<number | undefined>(undefined),
+      new Signal<number | undefined>(undefined),
+    ];
+    const notes = element("p", { className: "hint", role: "status" });
+    const load = (file: File): void => {
+      this.#host.tasks.run(`Reading ${file.name}`, async (signal) => {
+        checkFields(made);
+        const heard: Note[] = [];
+        const onNote = (note: Note): void => void heard.push(note);
+        const model = await readModel(file, {
+          height: height.value,
+          maxTriangles: MOST_TRIANGLES,
+          signal,
+          onNote,
+        });
+        const name = freeName(model.name, [...offered, ...(this.#host.editing.outline?.layers ?? [])]);
+        offered.push(
+          prototypeOf({ ...model, name, wind: sway.value, castShadow: !this.#isCover }, this.#isCover),
+        );
+        notes.textContent = heard.map((note) => wording(note, {}, file.name)).join(" ");
+        this.list(name);
+      });
+    };
+    const made = fold(
+      "Your own model",
+      optionalNumber("Height, m", height, "as in the file", LENGTH),
+      optionalNumber("Sway, m", sway, "none", { least: 0, most: 10 }),
+      fileButton("Add a GLB model…", ".glb,.gltf", load),
+      notes,
+    );
+    return made;
+  }
 }
