@@ -7,17 +7,21 @@ const PICTURES = {
   worlds: {
     size: { width: 1280, height: 760 },
     address: "?seed=8&world=yes",
+    // Until the last frame.
+    quality: "Low",
     async prepare(bench) {
       await bench.choose("Raise");
       await bench.stroke([0.42, 0.6], [0.5, 0.62]);
       await bench.choose("Look");
+      await bench.settle();
+      await bench.page.getByRole("radio", { name: "High" }).dispatchEvent("change");
     },
   },
 };
 
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PICTURES)) {
-  const { size, address, prepare } = PICTURES[name];
-  const bench = await launchForPicture(size, address);
+  const { size, address, quality, prepare } = PICTURES[name];
+  const bench = await launchForPicture(size, address, quality);
   try {
     await prepare?.(bench);
     await bench.settle();

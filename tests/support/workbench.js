@@ -205,8 +205,8 @@ export async function launchWorkbench(options, launch = launchBrowser) {
 }
 
 /** For the manual's pictures, which have the multisampling that the tests do without. */
-export function launchForPicture(viewport, path) {
-  return launchWorkbench({ viewport, path, deviceScaleFactor: 1, quality: "High", patience: 0 }, async () => {
+export function launchForPicture(viewport, path, quality = "High") {
+  return launchWorkbench({ viewport, path, deviceScaleFactor: 1, quality, patience: 0 }, async () => {
     const { args, ...options } = launchOptions(await findChromium());
     return chromium.launch({ ...options, args: args.filter((arg) => !arg.includes("msaa")) });
   });

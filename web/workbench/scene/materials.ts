@@ -6,7 +6,7 @@ import type { View } from "./views/view.js";
 import { ABOVE_PLINTH, bringOutdoors } from "./library-materials.js";
 import { OUTDOORS } from "./outdoors.js";
 import { quality } from "./quality.js";
-import { SHADOWS } from "./shadows.js";
+import { NO_SHADOWS, SHADOWS } from "./shadows.js";
 import { sharedMaterial } from "./uniforms.js";
 
 const VARYINGS = /* glsl */ `
@@ -62,7 +62,10 @@ const IN_DAYLIGHT = /* glsl */ `
   vec3 light = daylight(ground.normal, sunlight.x * passed, ground.openness) + throughLeaves(ground.normal, sunlight.x * (1.0 - passed));
   gl_FragColor = finish(color * light, vOffset, vHeight);`;
 
-const groundShader = ({ shader, outdoors }: View): string => /* glsl */ `${outdoors ? SHADOWS : ""}
+const groundShader = (
+  { shader, outdoors }: View,
+  shaded: boolean,
+): string => /* glsl */ `${shaded ? SHADOWS : NO_SHADOWS}
 struct GroundPoint {
   float y;
   vec3 normal;
@@ -93,11 +96,15 @@ void main() {
 
 const grounds = new Map<string, ShaderMaterial>();
 
-/** @param colored Whether the meshes have colours. */
-export function groundMaterial(view: View, colored: boolean): ShaderMaterial {
+/**
+ * @param colored Whether the meshes have colours.
+ * @param shaded Whether instances cast shadows on it.
+ */
+export function groundMaterial(view: View, colored: boolean, shaded: boolean): ShaderMaterial {
   const vertexColors = colored && view.tinted === true;
-  const key = [view.name, vertexColors].join();
-  const material = grounds.get(key) ?? meshMaterial(groundShader(view), { ...view.parameters, vertexColors });
+  const key = [view.name, vertexColors, shaded].join();
+  const material =
+    grounds.get(key) ?? meshMaterial(groundShader(view, shaded), { ...view.parameters, vertexColors });
   if (view.beforeMesh) {
     material.onBeforeRender = (_renderer, _scene, _camera, _geometry, mesh) => {
       view.beforeMesh?.(mesh);

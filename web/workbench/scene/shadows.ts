@@ -54,6 +54,9 @@ float pastInstances(vec3 offset) {
 }
 `;
 
+/** In its place, where there are none. */
+export const NO_SHADOWS = "float pastInstances(vec3 offset) { return 1.0; }";
+
 /** It lights nothing. three.js draws its map, which shaders read relative to the eye, so that it is exact far from the origin. */
 function casting(): DirectionalLight {
   const light = Object.assign(new DirectionalLight(), { castShadow: true });

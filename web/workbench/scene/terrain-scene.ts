@@ -174,7 +174,7 @@ export class TerrainScene {
     const [view, textured] = [this.#display.view.value, texturedGround(terrain.object)];
     return view.textured && quality.value.textures && isTextured(terrain)
       ? textured
-      : groundMaterial(view, terrain.colored);
+      : groundMaterial(view, terrain.colored, terrain.object.castShadow);
   }
 
   draw(renderer: WebGLRenderer, { camera, focus, altitude }: Viewpoint): void {
@@ -182,8 +182,8 @@ export class TerrainScene {
     if (!terrain) return;
     const [view, { object }, { plantDetail, shadowTexels }] = [display.view.value, terrain, quality.value];
     const hasCasters = isEditable(terrain) && terrain.outline.layers.some(({ castShadow }) => castShadow);
-    object.material = this.#groundMaterial(terrain);
     object.castShadow = hasCasters && view.outdoors && shadowTexels > 0;
+    object.material = this.#groundMaterial(terrain);
     object.plantDetail = plantDetail;
     object.time = this.time;
     terrain.prepare({ camera, focus, height, pixelError: display.pixelError.value });

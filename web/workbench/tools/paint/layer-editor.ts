@@ -119,7 +119,7 @@ export function layerEditor(
     element("p", { className: "hint" }, "Where nothing is painted, it covers this ground:"),
     ...band.controls,
   );
-  const tint = colorField("Colour", color);
+  const [tint, paintOnly] = [colorField("Colour", color), checkbox("Paint only", isPaint)];
   const made = fold(
     "Edit this layer",
     field("Name", name),
@@ -128,7 +128,7 @@ export function layerEditor(
     notes,
     tint,
     optionalNumber("Repeat, m", size, "by its tiling", LENGTH),
-    checkbox("Paint only", isPaint),
+    paintOnly,
     bands,
   );
   isPaint.watch((value) => (bands.hidden = value));
@@ -139,16 +139,17 @@ export function layerEditor(
     [size.value, isPaint.value, about.textContent] = [layer.size, layer.paintOnly ?? false, describe(layer)];
     tint.hidden = layer.textures?.color !== undefined;
   });
-  made.onchange = () => {
+  made.onchange = ({ target }) => {
     const [{ limits }, { index, layer: old } = {}] = [band, chosen.value];
     const auto = !isPaint.value && Object.keys(limits).length > 0 ? limits : undefined;
     // Without a band it would cover all the ground at once, so that waits for one.
-    if (old?.paintOnly && !isPaint.value && !auto) return;
+    const awaitsBand = old?.paintOnly === true && !isPaint.value && !auto;
+    if (awaitsBand && paintOnly.contains(target as Node)) return;
     const fields = {
       name: name.value.trim(),
       color: color.value,
       size: size.value,
-      paintOnly: isPaint.value || undefined,
+      paintOnly: isPaint.value || awaitsBand || undefined,
       auto,
     };
     const layers = edited(index, () => fields);
