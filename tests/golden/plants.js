@@ -17,7 +17,7 @@ export async function* results({ terrane }) {
 
   const pos = Uint16Array.from({ length: 3 * 900 }, (_, i) => (i * i * 31 + i * 977) % 65536);
   const attr = Uint8Array.from({ length: 8 * 900 }, (_, i) => (i % 8 === 0 ? 16 + (i % 37) : 100 + (i % 53)));
-  const layer = { proto, instanced: true, fade: 0, count: 900, pos, attr };
+  const layer = { name: "tree", proto, instanced: true, fade: 0, count: 900, pos, attr };
   const field = { resolution: 3, size: 400, height: 20, heights: new Float32Array(9), chunkRes: 3 };
   const vegetation = terrane.createVegetation({ ...field, layers: [layer] }, 0);
   const viewProjection = [1, 0, 0, 0, 0, 2, 0, 0, 0, 0, -1, -1, 0, -4, 98, 100];
