@@ -338,7 +338,12 @@ test("a world's cover waits for its leaves, and follows edits", async (context) 
   const before = checkCover(world, vegetation, eye);
   const editor = createEditor(world);
   editor.apply({ tool: "raise", x: 190, z: 0, radius: 20, strength: 1 });
-  assert.notDeepEqual(checkCover(world, vegetation, eye), before);
+  const raised = checkCover(world, vegetation, eye);
+  assert.notDeepEqual(raised, before);
+  editor.addLayer(post());
+  editor.set({ seaLevel: -1 });
+  assert.equal(world.info.layers[0], vegetation.layer);
+  assert.deepEqual(checkCover(world, vegetation, eye), raised);
   editor.dispose();
 });
 
@@ -351,8 +356,8 @@ test("it refuses a layer that is not instanced and another's result, and frees a
     })),
   );
   const before = memoryUsage().liveBytes;
-  throwsCode(() => createVegetation(asset, 1), "invalid_argument", /layers\[1\].instanced/);
-  throwsCode(() => createVegetation(asset, 2), "out_of_range", /2 layers/);
+  throwsCode(() => createVegetation(asset, "baked"), "invalid_argument", /layers\[1\].instanced/);
+  throwsCode(() => createVegetation(asset, 2), "out_of_range", /"baked"/);
   const [one, other, eye] = [createVegetation(asset, 0), createVegetation(asset, 0), { x: 0, y: 2, z: 9 }];
   throwsCode(() => one.select(eye, { into: other.select(eye) }), "invalid_argument", /into/);
   throwsCode(() => one.select({ ...eye, detail: 0 }), "out_of_range", /camera.detail/);

@@ -1,4 +1,5 @@
 /** A world's files: the manifest, what its tiles share, and the tiles. */
+import { LAYER_KEYS } from "../asset/values.js";
 import type { CallName } from "../generated/world.js";
 import { packTerrain, unpackTerrain } from "../pack/container.js";
 import type { Job } from "../runtime/call.js";
@@ -96,6 +97,15 @@ export function sharedOf(
   if (instanceMoves) shared.instanceMoves = instanceMoves;
   if (extraSections) shared.extraSections = extraSections;
   return shared;
+}
+
+/** A layer that has not changed stays the same object, as what draws it knows it by that. */
+export function keepingLayers(shared: WorldShared, before: WorldShared): WorldShared {
+  const layers = shared.layers.map((layer, i) => {
+    const old = before.layers[before.layerIds.indexOf(shared.layerIds[i] ?? -1)];
+    return old && LAYER_KEYS.every((key) => old[key] === layer[key]) ? old : layer;
+  });
+  return { ...shared, layers };
 }
 
 const fitLayers = ({ layers, layerIds }: WorldShared): boolean =>

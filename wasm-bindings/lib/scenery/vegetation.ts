@@ -1,7 +1,7 @@
 /** Chooses what to draw of one layer, for any renderer. */
 import type { TerrainLayer } from "../../glue/asset/types.js";
 import type { EditableTerrain } from "../../glue/edit/types.js";
-import { integer, knownOptions, list, object, refusal, refuse, text } from "../../glue/runtime/checks.js";
+import { indexAmong, integer, knownOptions, list, object, refuse, text } from "../../glue/runtime/checks.js";
 import { Disposable, Lifetime } from "../../glue/runtime/handle.js";
 import type { Rect } from "../../glue/runtime/types.js";
 import { Grove, groveCameraOf } from "../../glue/scenery/grove.js";
@@ -20,15 +20,14 @@ export interface VegetationSelectOptions {
 
 const isWorld = (terrain: EditableTerrain | World): terrain is World => linkOf(terrain) !== undefined;
 
-function layerOf(terrain: EditableTerrain | World, index: number): TerrainLayer {
+function layerOf(terrain: EditableTerrain | World, wanted: number | string): TerrainLayer {
   const layers = list(
     isWorld(terrain) ? terrain.info.layers : (object(terrain, "terrain").layers ?? []),
     "layers",
   );
-  if (integer(index, "layer") < 0 || index >= layers.length)
-    throw refusal("out_of_range", "layer", `must name one of the ${layers.length} layers, but is ${index}.`);
-  const layer = object(layers[index] as TerrainLayer, `layers[${index}]`);
-  text(layer.name, `layers[${index}].name`);
+  const names = layers.map((each, i) => text(object(each, `layers[${i}]`).name, `layers[${i}].name`));
+  const index = indexAmong(wanted, "layer", names);
+  const layer = layers[index] as TerrainLayer;
   if (!layer.instanced) refuse(layer.instanced, `layers[${index}].instanced`, "true");
   return layer;
 }
@@ -69,9 +68,9 @@ export class Vegetation extends Disposable {
   readonly #lifetime: Lifetime<Holding>;
 
   /** @internal */
-  constructor(terrain: EditableTerrain | World, index: number) {
+  constructor(terrain: EditableTerrain | World, layer: number | string) {
     super();
-    this.layer = layerOf(terrain, index);
+    this.layer = layerOf(terrain, layer);
     this.#lifetime = new Lifetime("Vegetation", new Holding(terrain, this.layer));
     const { grove } = this.#lifetime.resource;
     this.impostorDistance = grove.impostorDistance;
@@ -105,8 +104,8 @@ export class Vegetation extends Disposable {
 
 /**
  * A `Vegetation` for an asset or a world, which it keeps and follows. Call `dispose()` to free its memory.
- * @param layer The index of an `instanced` layer.
+ * @param layer The index or the name of an `instanced` layer.
  */
-export function createVegetation(terrain: EditableTerrain | World, layer: number): Vegetation {
+export function createVegetation(terrain: EditableTerrain | World, layer: number | string): Vegetation {
   return new Vegetation(terrain, layer);
 }

@@ -32,6 +32,7 @@ export class TileFeed implements Feed {
     this.#grove = grove;
     this.#world = world;
     this.#layerId = tiles.shared.layerIds[tiles.shared.layers.indexOf(layer)];
+    let { seaLevel } = tiles.shared;
     this.#subscriptions = [
       tiles.on("load", this.#noteLoad.bind(this)),
       tiles.on("evict", (address) => {
@@ -40,6 +41,11 @@ export class TileFeed implements Feed {
       }),
       tiles.on("change", ({ address, instances }) => {
         if (instances) this.#touch(address);
+      }),
+      // Stand-ins keep to the wetness of their sample.
+      tiles.on("shared", () => {
+        if (tiles.shared.seaLevel !== seaLevel) this.invalidate();
+        seaLevel = tiles.shared.seaLevel;
       }),
       tiles.on("tree", this.invalidate.bind(this)),
     ];

@@ -7,7 +7,13 @@ import { Events } from "../../glue/runtime/events.js";
 import { hasSamples, overlapOf, shifted } from "../../glue/runtime/rects.js";
 import { nextTask } from "../../glue/runtime/tasks.js";
 import type { Rect } from "../../glue/runtime/types.js";
-import { decodeShared, decodeTileJob, sharedOf, type DecodedTile } from "../../glue/world/files.js";
+import {
+  decodeShared,
+  decodeTileJob,
+  keepingLayers,
+  sharedOf,
+  type DecodedTile,
+} from "../../glue/world/files.js";
 import { addressKey, ancestorOf, coarsened, wholeTile } from "../../glue/world/grid.js";
 import { WORLD_MAPS } from "../../glue/world/maps.js";
 import { summarize, wholeChange } from "../../glue/world/parents.js";
@@ -198,7 +204,7 @@ export class WorldTiles {
   setShared(fields: Partial<WorldShared>): void {
     this.#together(() => {
       const all = { ...this.shared, ...fields };
-      this.#shared.replace(sharedOf(all, all), true);
+      this.#shared.replace(keepingLayers(sharedOf(all, all), this.shared), true);
       this.#events.queue("shared", undefined);
     });
   }
