@@ -1,4 +1,5 @@
-import { init, TerrainQuery } from "terrane";
+import { createEditor, init, TerrainQuery } from "terrane";
+import { makeLandscape, presetTextures } from "terrane/presets";
 import { TerrainObject } from "terrane/three";
 import {
   MeshStandardMaterial,
@@ -10,13 +11,12 @@ import {
   WebGLRenderer,
 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
-import { makeIsland } from "./island.js";
-import { raise } from "./raise.js";
 import { addSurroundings } from "./surroundings.js";
 
 await init();
-const asset = makeIsland();
-const query = new TerrainQuery(asset);
+const shape = { resolution: 257, size: 1024, height: 180, featureSize: 330, octaves: 6 };
+const asset = makeLandscape("island", { seed: 2, ...shape, plants: true });
+const [editor, query] = [createEditor(asset), new TerrainQuery(asset)];
 
 const waterMaterial = new MeshStandardMaterial({
   color: 0x0d7f9e,
@@ -24,15 +24,17 @@ const waterMaterial = new MeshStandardMaterial({
   transparent: true,
   opacity: 0.5,
 });
-const terrain = new TerrainObject(asset, { waterMaterial });
+const terrain = new TerrainObject(asset, { waterMaterial, layerTexture: presetTextures });
 terrain.castShadow = terrain.receiveShadow = true;
+// This page draws only when something changes, so the wind stands still.
+terrain.time = 0;
 
 const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
 const renderer = new WebGLRenderer({ canvas, antialias: true });
 renderer.toneMapping = NeutralToneMapping;
 renderer.shadowMap.enabled = true;
 const scene = new Scene().add(terrain);
-addSurroundings(scene, asset.size, waterMaterial);
+addSurroundings(scene, asset, waterMaterial);
 
 const camera = new PerspectiveCamera(36, 1, 2, 20_000);
 camera.position.set(590, 205, 530);
@@ -82,9 +84,9 @@ function landUnder({ clientX, clientY }) {
 /** @param {PointerEvent} event */
 function point(event) {
   const land = landUnder(event);
-  say("cursor", land ? `${query.biomeAt(land.x, land.z)}, ${land.y.toFixed(1)} m` : "");
+  say("cursor", land ? `${land.y.toFixed(1)} m` : "");
   if (!land || controls.enabled) return;
-  terrain.invalidate(raise(asset, land.x, land.z));
+  editor.apply({ tool: "raise", x: land.x, z: land.z, radius: 28, strength: 2.5 });
   redraw();
 }
 
@@ -101,4 +103,5 @@ addEventListener("pointermove", point);
 for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => (controls.enabled = true));
 addEventListener("resize", resize);
 controls.addEventListener("change", redraw);
+await terrain.prepare(renderer);
 resize();

@@ -11,7 +11,6 @@ import {
   RingGeometry,
   SRGBColorSpace,
 } from "three";
-import { SEA_DEPTH, SEA_FLOOR } from "./island.js";
 
 const HAZE = new Color(0xc4dff2);
 const ZENITH = new Color(0x4f8fd8);
@@ -36,9 +35,9 @@ function skyTexture() {
 
 /**
  * @param {import("three").Scene} scene
- * @param {number} size The terrain's side in metres. @param {import("three").Material} waterMaterial
+ * @param {import("terrane").TerrainAsset} asset @param {import("three").Material} waterMaterial
  */
-export function addSurroundings(scene, size, waterMaterial) {
+export function addSurroundings(scene, { size, base = 0, surface }, waterMaterial) {
   scene.background = scene.environment = skyTexture();
   scene.environmentIntensity = 0.95;
   scene.fog = new Fog(HAZE, 0.2 * size, 6 * size);
@@ -54,8 +53,9 @@ export function addSurroundings(scene, size, waterMaterial) {
   /** A ring of four segments is a square with a square hole. @type {(hole: number) => RingGeometry} */
   const frame = (hole) =>
     new RingGeometry(hole / Math.SQRT2, 15 * size, 4, 8, Math.PI / 4).rotateX(-Math.PI / 2);
-  const floor = new Mesh(frame(0.98 * size), new MeshStandardMaterial({ color: SEA_FLOOR, roughness: 1 }));
-  floor.position.y = -SEA_DEPTH - 0.5;
+  const color = surface?.layers.find(({ name }) => name === "sand")?.color ?? 0;
+  const floor = new Mesh(frame(0.98 * size), new MeshStandardMaterial({ color, roughness: 1 }));
+  floor.position.y = base - 0.5;
   const sea = new Mesh(frame(size), waterMaterial);
   floor.receiveShadow = sea.receiveShadow = true;
   scene.add(sun, floor, sea);

@@ -106,8 +106,7 @@ describe("terrane/three on pixels", needsBrowser, () => {
     await example.waitForSelector("#drawn:not(:empty)");
     const picture = async () =>
       PNG.sync.read(await example.screenshot({ style: "footer { display: none }" })).data;
-    const heightShown = async () =>
-      Number((await example.textContent("#cursor")).match(/^[a-z]+, ([\d.]+) m$/)[1]);
+    const heightShown = async () => Number((await example.textContent("#cursor")).match(/^([\d.]+) m$/)[1]);
     const first = await picture();
     const pixels = Array.from({ length: 400 * 240 }, (_, i) => first.subarray(4 * i, 4 * i + 3));
     const share = (is) => pixels.filter(is).length / pixels.length;
