@@ -66,3 +66,12 @@ double trn_logarithm(double x) {
   double factor = x / power_of_two(doublings), ratio = (factor - 1) / (factor + 1);
   return doublings * LN2_HIGH + (2 * odd_series(ratio, ratio * ratio) + doublings * LN2_LOW);
 }
+
+/* The power 2.4 is the square times its fifth root, which Newton's method finds. */
+double trn_srgb_to_linear(uint8_t code) {
+  double value = code / 255.0;
+  if (value <= 0.04045) return value / 12.92;
+  double base = (value + 0.055) / 1.055, square = base * base, root = 0.35 + 0.65 * base;
+  for (int i = 0; i < 5; i++) root -= (root - square / (root * root * root * root)) * 0.2;
+  return square * root;
+}

@@ -2,6 +2,8 @@
 #ifndef TERRANE_BASE_PORTABLE_MATH_H
 #define TERRANE_BASE_PORTABLE_MATH_H
 
+#include <stdint.h>
+
 /* Radians. */
 #define TRN_TURN 6.283185307179586
 
@@ -15,5 +17,8 @@ double trn_arc_tangent(double y, double x);
 double trn_exponential(double x);
 /* The natural logarithm of a finite number of at least 1e-300, to within a relative 1e-15. */
 double trn_logarithm(double x);
+
+/* The light, from 0 to 1, of a byte in sRGB (IEC 61966-2-1). */
+double trn_srgb_to_linear(uint8_t code);
 
 #endif

@@ -4,6 +4,16 @@
 #include "image/signature.h"
 #include "image/webp.h"
 
+trn_status trn_rgba_check(trn_context *context, const trn_rgba *image, const char *name) {
+  int32_t width = image->resolution[TRN_X], height = image->resolution[TRN_Z];
+  if (trn_min(width, height) < 1 || trn_max(width, height) > TRN_MOST_IMAGE_SIDE) {
+    return TRN_REFUSE(context, trn_min(width, height) < 1 ? TRN_INVALID_ARGUMENT : TRN_LIMIT_EXCEEDED, name,
+                      "must have from 1 to %d pixels a side, but has %d x %d.", TRN_MOST_IMAGE_SIDE, width,
+                      height);
+  }
+  return trn_array_expect(context, name, image->pixels, (size_t)width * (size_t)height, 4, "pixel");
+}
+
 trn_status trn_texture_format(trn_context *context, trn_array file, const char *name, trn_format *format) {
   trn_signature found = trn_signature_of(context, file);
   *format = found.format;
@@ -96,9 +106,9 @@ trn_status trn_rgba_of_picture(trn_context *context, const trn_picture *picture,
 trn_status trn_rgba_encode(trn_context *context, const trn_rgba *image, trn_array *file) {
   int32_t width = image->resolution[TRN_X], rows = image->resolution[TRN_Z];
   if (width < 1 || rows < 1)
-    return TRN_REFUSE(context, TRN_INVALID_ARGUMENT, width < 1 ? "width" : "height",
+    return TRN_REFUSE(context, TRN_INVALID_ARGUMENT, width < 1 ? "image.width" : "image.height",
                       "must be at least 1, but is %d.", width < 1 ? width : rows);
   TRN_TRY(trn_limits_check(context, (uint32_t)width, (uint32_t)rows));
-  TRN_TRY(trn_array_expect(context, "data", image->pixels, (size_t)width * (size_t)rows, 4, "pixel"));
+  TRN_TRY(trn_array_expect(context, "image.data", image->pixels, (size_t)width * (size_t)rows, 4, "pixel"));
   return trn_png_write_texture(context, image->resolution, image->pixels, file);
 }

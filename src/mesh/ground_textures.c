@@ -16,14 +16,8 @@ typedef struct coding {
 } coding;
 
 static void make_coding(bool is_srgb, coding *own) {
-  for (int code = 0; code < CODES; code++) {
-    double value = code / (double)UINT8_MAX;
-    /* IEC 61966-2-1. */
-    if (is_srgb)
-      value =
-          value <= 0.04045 ? value / 12.92 : trn_exponential(2.4 * trn_logarithm((value + 0.055) / 1.055));
-    own->values[code] = (float)value;
-  }
+  for (int code = 0; code < CODES; code++)
+    own->values[code] = (float)(is_srgb ? trn_srgb_to_linear((uint8_t)code) : code / (double)UINT8_MAX);
   for (int root = 0, code = 0; root < ROOTS; root++) {
     float value = (float)(root * root) / (float)((ROOTS - 1) * (ROOTS - 1));
     while (code < UINT8_MAX && own->values[code] + own->values[code + 1] < 2 * value) code++;
@@ -71,7 +65,7 @@ TRN_KERNEL void put_row(const float *sums, int32_t width, int32_t side, const co
 }
 
 /* Leaves alpha undefined. It reads the image a row at a time, as that may be far larger than the result. */
-static trn_status resize(trn_context *context, trn_ground_image image, const coding *from, const coding *to,
+static trn_status resize(trn_context *context, trn_rgba image, const coding *from, const coding *to,
                          int32_t side, uint8_t *texels) {
   int32_t width = image.resolution[TRN_X], height = image.resolution[TRN_Z];
   size_t length = RGBA * (size_t)width;
@@ -122,7 +116,7 @@ static void fill(uint8_t *texels, size_t count, const uint8_t texel[RGBA]) {
   for (size_t i = 0; i < count; i++) memcpy(texels + RGBA * i, texel, RGBA);
 }
 
-static trn_status check(trn_context *context, const trn_surface_layer *layer, const trn_ground_image *images,
+static trn_status check(trn_context *context, const trn_surface_layer *layer, const trn_rgba *images,
                         int32_t side) {
   static const char names[TRN_GROUND_IMAGE_KINDS][17] = {"images.color", "images.normal", "images.roughness",
                                                          "images.height"};
@@ -131,22 +125,13 @@ static trn_status check(trn_context *context, const trn_surface_layer *layer, co
     return TRN_REFUSE(context, side < 1 ? TRN_OUT_OF_RANGE : TRN_LIMIT_EXCEEDED, "resolution",
                       "must be from 1 to %d, but is %d.", TRN_MOST_TEXTURE_SIDE, side);
   }
-  for (int kind = 0; kind < TRN_GROUND_IMAGE_KINDS; kind++) {
-    int32_t width = images[kind].resolution[TRN_X], height = images[kind].resolution[TRN_Z];
-    if (!images[kind].pixels.handle) continue;
-    if (trn_min(width, height) < 1 || trn_max(width, height) > TRN_MOST_IMAGE_SIDE) {
-      return TRN_REFUSE(context, trn_min(width, height) < 1 ? TRN_INVALID_ARGUMENT : TRN_LIMIT_EXCEEDED,
-                        names[kind], "must have from 1 to %d pixels a side, but has %d x %d.",
-                        TRN_MOST_IMAGE_SIDE, width, height);
-    }
-    TRN_TRY(trn_array_expect(context, names[kind], images[kind].pixels, (size_t)width * (size_t)height, RGBA,
-                             "pixel"));
-  }
+  for (int kind = 0; kind < TRN_GROUND_IMAGE_KINDS; kind++)
+    if (images[kind].pixels.handle) TRN_TRY(trn_rgba_check(context, &images[kind], names[kind]));
   return TRN_OK;
 }
 
 trn_status trn_ground_texture_pack(trn_context *context, const trn_surface_layer *layer,
-                                   const trn_ground_image images[TRN_GROUND_IMAGE_KINDS], bool is_linear,
+                                   const trn_rgba images[TRN_GROUND_IMAGE_KINDS], bool is_linear,
                                    int32_t side, trn_ground_texture *texture) {
   TRN_TRY(check(context, layer, images, side));
   size_t count = (size_t)side * (size_t)side;

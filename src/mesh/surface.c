@@ -2,6 +2,7 @@
 #include "terrane/surface.h"
 
 #include "base/core.h"
+#include "base/portable_math.h"
 
 enum { NO_COLOR = -1, GREY = 0x808080 };
 
@@ -34,18 +35,9 @@ static int32_t color_of_name(trn_text name) {
   return GREY;
 }
 
-/* IEC 61966-2-1. The power 2.4 is the square times its fifth root, which Newton's method finds without libm.
- */
-static double srgb_to_linear(double value) {
-  if (value <= 0.04045) return value / 12.92;
-  double base = (value + 0.055) / 1.055, square = base * base, root = 0.35 + 0.65 * base;
-  for (int i = 0; i < 5; i++) root -= (root - square / (root * root * root * root)) * 0.2;
-  return square * root;
-}
-
 void trn_surface_layer_color(const trn_surface_layer *layer, double color[3]) {
   int32_t code = layer->color.length > 0 ? parse_color(layer->color) : color_of_name(layer->name);
-  for (int i = 0; i < 3; i++) color[i] = srgb_to_linear((code >> (16 - 8 * i) & 0xff) / 255.0);
+  for (int i = 0; i < 3; i++) color[i] = trn_srgb_to_linear((uint8_t)(code >> (16 - 8 * i)));
 }
 
 /* What the layer must have and does not, or NULL. */

@@ -1,5 +1,5 @@
 /* Puts batches of points on the ground, keeps those that the rules allow, and gives them their looks. */
-#include "scenery/cover_patches.h"
+#include "scenery/cover_clumps.h"
 
 #include "field/view.h"
 #include "noise/sloped.h"
@@ -14,7 +14,7 @@ trn_cover_rules trn_cover_defaults(void) {
                            .height_max = INFINITY,
                            .slope_max = 1,
                            .variation = 0.1,
-                           .patch_size = 6,
+                           .clump_size = 6,
                            .scale = {0.8, 1.2},
                            .color = {1, 1, 1},
                            .on_dry = true};
@@ -32,8 +32,8 @@ static trn_status check_rules(trn_context *context, const trn_cover_rules *rules
       {"variation", rules->variation, 0, 1},
       {"align", rules->align, 0, 1},
       {"offset", rules->offset, -1e13, 1e13},
-      {"patchiness", rules->patchiness, 0, 1},
-      {"patchSize", rules->patch_size, 0.5, 1000},
+      {"clumping", rules->clumping, 0, 1},
+      {"clumpSize", rules->clump_size, 0.5, 1000},
       {"scale", rules->scale[0], 0, 7.97},
       {"scale", rules->scale[1], rules->scale[0], 7.97},
       {"color", rules->color[0], 0, 2},
@@ -354,12 +354,12 @@ trn_status trn_cover_make(trn_context *context, const trn_cover_ground *ground, 
   const double first[2] = {(double)ground->first[TRN_X] + on.rect.x0,
                            (double)ground->first[TRN_Z] + on.rect.z0};
   trn_cover_batches batches;
-  trn_patches patches = {0};
+  trn_clumps clumps = {0};
   footing *feet;
   float *places;
   uint8_t *attr;
   TRN_TRY(trn_cover_batches_begin(context, rules, codes, share, ground->step, first, &batches));
-  if (rules->patchiness > 0) TRN_TRY(trn_patches_make(context, rules, codes, &patches));
+  if (rules->clumping > 0) TRN_TRY(trn_clumps_make(context, rules, codes, &clumps));
   TRN_TRY(load_samples(context, &on));
   TRN_TRY(load_levels(context, &on));
   TRN_TRY(TRN_SCRATCH(context, feet, batches.length));
@@ -370,7 +370,7 @@ trn_status trn_cover_make(trn_context *context, const trn_cover_ground *ground, 
     find_ground(&on, &batches, feet);
     mind_water(&on, &batches, feet);
     mind_bounds(&on, &batches, feet);
-    if (rules->patchiness > 0) trn_patches_thin(&patches, &batches);
+    if (rules->clumping > 0) trn_clumps_thin(&clumps, &batches);
     dress(rules, &batches, feet);
     tilt((float)rules->align, batches.length, feet);
     cover->count = keep(&batches, feet, (float)rules->offset, places, attr, cover->count);

@@ -37,12 +37,7 @@ typedef struct baker {
 } baker;
 
 static void fill_tables(baker *work) {
-  for (int i = 0; i <= UINT8_MAX; i++) {
-    double code = i / 255.0;
-    work->to_light[i] =
-        (float)(code <= 0.04045 ? code / 12.92
-                                : trn_exponential(2.4 * trn_logarithm((code + 0.055) / 1.055)));
-  }
+  for (int i = 0; i <= UINT8_MAX; i++) work->to_light[i] = (float)trn_srgb_to_linear((uint8_t)i);
   for (int i = 0, code = 0; i <= LIGHT_STEPS; i++) {
     float light = (float)i / LIGHT_STEPS;
     while (code < UINT8_MAX && 2 * light > work->to_light[code] + work->to_light[code + 1]) code++;

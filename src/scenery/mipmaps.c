@@ -1,8 +1,11 @@
 #include "terrane/mipmaps.h"
 
 #include "base/core.h"
+#include "terrane/rgba.h"
 
-enum { RGBA = 4, ALPHA = 3, LONGEST_SIDE = 1 << (TRN_MOST_MIPMAPS - 1) };
+enum { RGBA = 4, ALPHA = 3 };
+_Static_assert(TRN_MOST_IMAGE_SIDE >> TRN_MOST_MIPMAPS == 0,
+               "The largest image must have room for its levels.");
 
 static size_t area_of(trn_texels image) {
   return (size_t)image.width * (size_t)image.height;
@@ -14,12 +17,8 @@ static uint8_t *texel_at(trn_texels image, int32_t x, int32_t y) {
 
 trn_status trn_texels_load(trn_context *context, int32_t width, int32_t height, trn_array rgba,
                            const char *name, trn_texels *texels) {
-  if (trn_min(width, height) < 1 || trn_max(width, height) > LONGEST_SIDE) {
-    return TRN_REFUSE(context, trn_min(width, height) < 1 ? TRN_INVALID_ARGUMENT : TRN_LIMIT_EXCEEDED, name,
-                      "must have from 1 to %d pixels a side, but has %d x %d.", LONGEST_SIDE, width, height);
-  }
+  TRN_TRY(trn_rgba_check(context, &(trn_rgba){{width, height}, rgba}, name));
   *texels = (trn_texels){width, height};
-  TRN_TRY(trn_array_expect(context, name, rgba, area_of(*texels), RGBA, "pixel"));
   return trn_array_load(context, rgba, &texels->rgba);
 }
 

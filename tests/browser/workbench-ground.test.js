@@ -256,9 +256,9 @@ describe("the workbench's materials, plants and walker", needsBrowser, () => {
     assert.ok(
       paved({ x: 14, z: 14 }) > 0.9 && boards.length > 50 && boards.every((each) => paved(each) < 0.8),
     );
-    const { where, patchiness } = edited.layers[1].cover;
+    const { where, clumping } = edited.layers[1].cover;
     assert.deepEqual(
-      [edited.surface.layers[5].materialRef, where.on, patchiness],
+      [edited.surface.layers[5].materialRef, where.on, clumping],
       ["terrane:road", ["lane"], 0.25],
     );
 

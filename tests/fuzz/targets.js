@@ -369,7 +369,7 @@ export const TARGETS = {
     read: terrane.readModel,
   },
   container: { seeds: containers, read: terrane.unpackTerrain },
-  world: { seeds: worldFiles, words: "KIDS HOLE COLR BIOM WATR WGHT INST", read: readWorldFile },
+  world: { seeds: worldFiles, words: "KIDS HOLE COLR BIOM WATR WGHT WLYR INST", read: readWorldFile },
   codec: { seeds: blocks },
   inflate: { seeds: streams },
   cell: { seeds: cells },

@@ -36,7 +36,7 @@ int main(void) {
   rules.seed = trn_seed_from_text((trn_text){"0 plain", 7});
   print_cover("cover-plain", &ground, &rules);
   rules.density = 7.5;
-  rules.patchiness = 0.8;
+  rules.clumping = 0.8;
   rules.align = 0.6;
   rules.slope_max = 0.2;
   rules.roles = trn_native_array(TRN_U8, roles, sizeof roles);

@@ -8,7 +8,7 @@ export async function* results({ terrane }) {
   const surface = { layers: [{ name: "grass" }, { name: "rock", auto: { slopeMin: 0.12 } }] };
   const covers = {
     plain: { density: 3 },
-    ruled: { density: 7.5, patchiness: 0.8, align: 0.6, where: { on: ["grass"], slopeMax: 0.2 } },
+    ruled: { density: 7.5, clumping: 0.8, align: 0.6, where: { on: ["grass"], slopeMax: 0.2 } },
   };
   for (const [name, cover] of Object.entries(covers)) {
     const asset = { ...field, surface, layers: [{ name, cover }] };

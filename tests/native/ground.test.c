@@ -52,12 +52,12 @@ static void check_maps(int32_t level) {
 
 static void check_texture(void) {
   trn_context context = trn_native_context();
-  trn_ground_image images[TRN_GROUND_IMAGE_KINDS] = {0};
+  trn_rgba images[TRN_GROUND_IMAGE_KINDS] = {0};
   for (int kind = 0; kind < TRN_GROUND_IMAGE_KINDS; kind++) {
     int32_t width = 1 + (int32_t)random_below(9), height = 1 + (int32_t)random_below(9);
     if (random_below(3))
       images[kind] =
-          (trn_ground_image){{width, height}, bytes_below(&context, 4 * (size_t)width * (size_t)height, 256)};
+          (trn_rgba){{width, height}, bytes_below(&context, 4 * (size_t)width * (size_t)height, 256)};
   }
   trn_surface_layer layer = layer_of(0);
   trn_ground_texture texture;

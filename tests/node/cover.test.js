@@ -51,7 +51,7 @@ test("cover has its density, and the first few are spread more evenly than chanc
 });
 
 test("cover does not depend on the box, and a share or a lower density is a part of it", () => {
-  const rules = { density: 3, patchiness: 0.7, align: 1, where: { on: ["grass"] } };
+  const rules = { density: 3, clumping: 0.7, align: 1, where: { on: ["grass"] } };
   const [asset, random] = [covered(base, rules), seeded(1)];
   const all = coverOf(asset, [-120, 100, -30, 160]);
   for (let i = 0; i < 12; i++) {
@@ -130,9 +130,9 @@ test("cover's looks fill their ranges, and patches leave bare ground of their si
   const rangeOf = (i) => [Math.min, Math.max].map((end) => end(...list.map(({ attr }) => attr[i])));
   const expected = [16, 64, 0, 255, 102, 153, 51, 76.5, 204, 255, 128, 128, 128, 128, 0, 0];
   near([0, 1, 2, 3, 4, 5, 6, 7].flatMap(rangeOf), expected, 0.5);
-  for (const patchSize of [4, 12]) {
+  for (const clumpSize of [4, 12]) {
     const { count, places } = coverInstances(
-      covered(flat(257), { density: 4, patchiness: 1, patchSize }),
+      covered(flat(257), { density: 4, clumping: 1, clumpSize }),
       0,
       [-128, -128, 128, 128],
     );
@@ -143,14 +143,14 @@ test("cover's looks fill their ranges, and patches leave bare ground of their si
     let [changes, isFull] = [0, false];
     for (const each of counts)
       if (isFull ? each === 0 : each >= 4) [changes, isFull] = [changes + 1, !isFull];
-    near(counts.length / changes / patchSize, 1.1, 0.4, "a clump's width over patchSize");
+    near(counts.length / changes / clumpSize, 1.1, 0.4, "a clump's width over clumpSize");
   }
 });
 
 test("a world's cover is its asset's, once it is loaded and after an edit", async (context) => {
   const asset = covered(base, {
     density: 2,
-    patchiness: 0.3,
+    clumping: 0.3,
     align: 0.5,
     where: { on: ["grass", "rock", "snow"] },
   });

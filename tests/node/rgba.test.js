@@ -64,7 +64,7 @@ test("pngjs reads back what encodeImage wrote, from either kind of array", () =>
   const image = pixelsOf(noisePng(1, 33));
   assert.deepEqual(pixelsOf(encodeImage(image)), image);
   assert.deepEqual(encodeImage({ ...image, data: Uint8ClampedArray.from(image.data) }), encodeImage(image));
-  throwsCode(() => encodeImage({ ...image, height: 32 }), "length_mismatch", /^data /);
+  throwsCode(() => encodeImage({ ...image, height: 32 }), "length_mismatch", /^image\.data /);
 });
 
 test("another kind of file is named", async () => {

@@ -58,7 +58,7 @@ export const coverLayer = () => ({
     where: { slopeMax: 0.2, on: ["turf", 1] },
     seed: 'a"ß',
     scale: [0.5, 1],
-    patchiness: 0.5,
+    clumping: 0.5,
   },
 });
 

@@ -23,8 +23,8 @@ enum {
   X(double, variation, "variation")                                                                          \
   X(double, align, "align")                                                                                  \
   X(double, offset, "offset")                                                                                \
-  X(double, patchiness, "patchiness")                                                                        \
-  X(double, patch_size, "patchSize")
+  X(double, clumping, "clumping")                                                                            \
+  X(double, clump_size, "clumpSize")
 #define TRN_COVER_MEMBER(type, member, option) type member;
 
 typedef struct trn_cover_rules {

@@ -3,9 +3,10 @@
 #ifndef TERRANE_GROUND_TEXTURES_H
 #define TERRANE_GROUND_TEXTURES_H
 
+#include "terrane/rgba.h"
 #include "terrane/surface.h"
 
-enum { TRN_MOST_TEXTURE_SIDE = 4096, TRN_MOST_IMAGE_SIDE = 16384 };
+enum { TRN_MOST_TEXTURE_SIDE = 4096 };
 
 typedef enum trn_ground_image_kind {
   TRN_COLOR_IMAGE,
@@ -14,11 +15,6 @@ typedef enum trn_ground_image_kind {
   TRN_HEIGHT_IMAGE,    /* red is read */
   TRN_GROUND_IMAGE_KINDS,
 } trn_ground_image_kind;
-
-typedef struct trn_ground_image {
-  int32_t resolution[2];
-  trn_array pixels; /* U8, four a pixel; none if the layer has no such image */
-} trn_ground_image;
 
 typedef struct trn_ground_texture {
   /* U8, four a texel: the colour in sRGB, or else the layer's own; and the height, or else the colour's
@@ -30,11 +26,10 @@ typedef struct trn_ground_texture {
   double mean_color[3], mean_roughness; /* in linear light, and from 0 to 1 */
 } trn_ground_texture;
 
-/* As new arrays of `side` x `side` texels. With `is_linear`, the colour image is in linear light and not
- * sRGB.
- */
+/* As new arrays of `side` x `side` texels. An image that the layer lacks has no `pixels`. With `is_linear`,
+ * the colour image is in linear light and not sRGB. */
 trn_status trn_ground_texture_pack(trn_context *context, const trn_surface_layer *layer,
-                                   const trn_ground_image images[TRN_GROUND_IMAGE_KINDS], bool is_linear,
+                                   const trn_rgba images[TRN_GROUND_IMAGE_KINDS], bool is_linear,
                                    int32_t side, trn_ground_texture *texture);
 
 #endif

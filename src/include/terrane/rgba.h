@@ -12,6 +12,11 @@ typedef struct trn_rgba {
   trn_array pixels; /* U8: red, green, blue and straight alpha, from the top row down */
 } trn_rgba;
 
+enum { TRN_MOST_IMAGE_SIDE = 16384 };
+
+/* Refuses an image that a GPU cannot take, or whose pixels do not fill it. `name` is the option at fault. */
+trn_status trn_rgba_check(trn_context *context, const trn_rgba *image, const char *name);
+
 /* TRN_FORMAT_PNG, TRN_FORMAT_JPEG or TRN_FORMAT_WEBP, by the file's first TRN_TEXTURE_SIGNATURE_BYTES.
  * Otherwise TRN_UNKNOWN_FORMAT, with `name` as the option at fault. */
 trn_status trn_texture_format(trn_context *context, trn_array file, const char *name, trn_format *format);

@@ -14,7 +14,7 @@ const RULES = {
     align: 0.5,
     where: { on: ["grass", "rock", "snow"], slopeMax: 0.6, biomes: ["east"] },
   },
-  patchy: { density: 20, align: 0.5, where: { on: ["grass", "rock", "snow"] }, patchiness: 0.5 },
+  patchy: { density: 20, align: 0.5, where: { on: ["grass", "rock", "snow"] }, clumping: 0.5 },
 };
 /** Dry hillside, where four leaves meet. */
 const BOX = [240, 240, 272, 272];

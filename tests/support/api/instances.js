@@ -15,7 +15,7 @@ const moved = copies(() => {
 
 function covered() {
   const where = { heightMin: -99, slopeMax: 1, biomes: ["heath", 1], ground: "any", notOn: [1] };
-  const cover = { density: 0.2, where, scale: [1, 2], color: [1, 1, 1], patchiness: 0.5 };
+  const cover = { density: 0.2, where, scale: [1, 2], color: [1, 1, 1], clumping: 0.5 };
   return { ...asset(), layers: [{ name: "grass", proto: proto(), cover }] };
 }
 

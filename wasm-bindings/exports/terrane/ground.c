@@ -38,7 +38,7 @@ DIRECT(int32_t, ground_maps_level)
 CALL(ground_texture) {
   const trn_surface *surface;
   TRN_TRY(take_surface(context, &surface));
-  trn_ground_image images[TRN_GROUND_IMAGE_KINDS];
+  trn_rgba images[TRN_GROUND_IMAGE_KINDS];
   for (int kind = 0; kind < TRN_GROUND_IMAGE_KINDS; kind++) {
     take_resolution(images[kind].resolution);
     images[kind].pixels = take_array();

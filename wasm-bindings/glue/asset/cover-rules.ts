@@ -22,9 +22,9 @@ export interface CoverRules {
   /** Metres above the ground; negative sinks them. Default: 0. */
   offset?: number;
   /** From 0, an even cover, to 1, clumps with bare ground between them. Default: 0. */
-  patchiness?: number;
+  clumping?: number;
   /** Metres across a clump, from 0.5 to 1,000. Default: 6. */
-  patchSize?: number;
+  clumpSize?: number;
 }
 
 /** Gives a copy of a sound value. */
@@ -45,7 +45,7 @@ const names: Check = (value, name) =>
   );
 
 function spread(value: unknown, name: string): unknown {
-  const check = within(0, 255 / 32);
+  const check = within(0, 7.97);
   if (typeof value !== "object") return check(value, name);
   const [least = 0, greatest = 0] = numbers(value, name, 2).map((each) => check(each, name));
   return least <= greatest ? [least, greatest] : refuse(value, name, "the least and then the greatest");
@@ -86,9 +86,9 @@ export function checkCover(value: CoverRules, name: string): CoverRules {
     color: (each, at) => numbers(each, at, 3).map((channel) => within(0, 2)(channel, at)),
     variation: within(0, 1),
     align: within(0, 1),
-    offset: finite,
-    patchiness: within(0, 1),
-    patchSize: within(0.5, 1000),
+    offset: within(-1e13, 1e13),
+    clumping: within(0, 1),
+    clumpSize: within(0.5, 1000),
   } satisfies Record<keyof CoverRules, Check>) as CoverRules;
   return rules.density > 0 ? rules : refuse(rules.density, `${name}.density`, "a number above 0");
 }

@@ -1,13 +1,7 @@
 /** Textures' files and their pixels. See terrane/rgba.h. */
-import { call, type Results } from "../runtime/call.js";
-import { array, integer, object, toBytes } from "../runtime/checks.js";
+import { call } from "../runtime/call.js";
 import type { RgbaImage } from "../runtime/types.js";
-
-const readRgba = (results: Results): RgbaImage => ({
-  width: results.number(),
-  height: results.number(),
-  data: results.array(),
-});
+import { readRgba, rgbaArgs } from "../runtime/values.js";
 
 /** Null for a JPEG, whose decoder is in another module. */
 export function decodeRgba(bytes: Uint8Array): RgbaImage | null {
@@ -23,7 +17,5 @@ export const rgbaOf = (width: number, height: number, channels: number, samples:
 export function encodeImage(
   image: Omit<RgbaImage, "data"> & { data: Uint8Array | Uint8ClampedArray },
 ): Uint8Array<ArrayBuffer> {
-  const { width, height, data } = object(image, "image");
-  const bytes = data instanceof Uint8ClampedArray ? toBytes(data, "data") : array(data, "data", Uint8Array);
-  return call("rgba_encode", [integer(width, "width"), integer(height, "height"), bytes]).array();
+  return call("rgba_encode", rgbaArgs(image, "image")).array();
 }

@@ -1,8 +1,8 @@
 /** A surface layer's images as the slices of two texture arrays. See terrane/ground_textures.h. */
 import { call } from "../runtime/call.js";
-import { array, choice, integer, knownOptions, object, toBytes } from "../runtime/checks.js";
-import type { Argument } from "../runtime/host.js";
+import { choice, integer, knownOptions, object } from "../runtime/checks.js";
 import type { RgbaImage, Vec3 } from "../runtime/types.js";
+import { rgbaArgs } from "../runtime/values.js";
 import type { SurfaceLayer } from "./surface-types.js";
 import { surfaceArgs } from "./surface-values.js";
 
@@ -34,15 +34,6 @@ export interface GroundTexture {
 
 const MOST_RESOLUTION = 4096;
 
-/** As an `ImageData` has them, the bytes may be clamped. */
-function imageArgs(image: RgbaImage | undefined, name: string): [number, number, Argument] {
-  if (image === undefined) return [0, 0, null];
-  const { width, height, data } = object(image, name);
-  const isClamped = (data as unknown) instanceof Uint8ClampedArray;
-  const bytes = isClamped ? toBytes(data, `${name}.data`) : array(data, `${name}.data`, Uint8Array);
-  return [integer(width, `${name}.width`), integer(height, `${name}.height`), bytes];
-}
-
 /**
  * Brings a layer's images to one size, and packs them as the ground's shader reads them. Whichever is missing is made up: the
  * layer's own colour, a flat normal, full roughness, and heights from the colours.
@@ -53,7 +44,10 @@ export function packGroundTexture(
   options: GroundTextureOptions = {},
 ): GroundTexture {
   const { name, color } = object(layer, "layer");
-  const given = KINDS.map((kind) => imageArgs(object(images, "images")[kind], `images.${kind}`));
+  const given = KINDS.map((kind) => {
+    const image = object(images, "images")[kind];
+    return image === undefined ? ([0, 0, null] as const) : rgbaArgs(image, `images.${kind}`);
+  });
   const longest = Math.max(1, ...given.flatMap(([width, height]) => [width, height]));
   const { resolution = Math.min(longest, MOST_RESOLUTION), colorSpace = "srgb" } = knownOptions(options, [
     "resolution",

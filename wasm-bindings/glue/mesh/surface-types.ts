@@ -20,7 +20,7 @@ export interface SurfaceTextures {
   height?: Uint8Array;
 }
 
-/** One kind of ground cover, such as grass or rock. */
+/** One material that covers the ground, such as grass or rock. */
 export interface SurfaceLayer {
   name: string;
   /** Names a material of the user's own. */

@@ -1,8 +1,19 @@
 /** The values that cross in both directions. exports/bridge/bridge.c is the other half. */
 import type { Results } from "./call.js";
-import { array, choice, finite, integer, numbers, object, optionalArray, refuse, text } from "./checks.js";
+import {
+  array,
+  choice,
+  finite,
+  integer,
+  numbers,
+  object,
+  optionalArray,
+  refuse,
+  text,
+  toBytes,
+} from "./checks.js";
 import type { Argument } from "./host.js";
-import type { BuiltMesh, Grid, Heightfield, MeshData, Rect, Resolution } from "./types.js";
+import type { BuiltMesh, Grid, Heightfield, MeshData, Rect, Resolution, RgbaImage } from "./types.js";
 
 /** A list of settings from generated/lists.ts: by each option, in the shim's order, whether it is a whole number. */
 export type Settings<Name extends string> = Readonly<Record<Name, "whole" | "real">>;
@@ -138,3 +149,22 @@ export function readMesh(results: Results): BuiltMesh {
   mesh.bounds = { min: results.vector(), max: results.vector() };
   return mesh as BuiltMesh;
 }
+
+/** As an `ImageData` has them, the bytes may be clamped. */
+export function rgbaArgs(
+  image: Omit<RgbaImage, "data"> & { data: Uint8Array | Uint8ClampedArray },
+  name: string,
+): [width: number, height: number, data: Argument] {
+  const { width, height, data } = object(image, name);
+  const bytes =
+    data instanceof Uint8ClampedArray
+      ? toBytes(data, `${name}.data`)
+      : array(data, `${name}.data`, Uint8Array);
+  return [integer(width, `${name}.width`), integer(height, `${name}.height`), bytes];
+}
+
+export const readRgba = (results: Results): RgbaImage => ({
+  width: results.number(),
+  height: results.number(),
+  data: results.array(),
+});

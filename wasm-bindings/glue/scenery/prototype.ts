@@ -2,12 +2,11 @@
 import { detailArgs } from "../asset/detail-values.js";
 import type { PrototypeLevel, PrototypePart } from "../asset/types.js";
 import type { Results } from "../runtime/call.js";
-import { array, finite, flag, integer, object } from "../runtime/checks.js";
-import type { Argument } from "../runtime/host.js";
+import { finite, flag, object } from "../runtime/checks.js";
 import type { MeshData, RgbaImage } from "../runtime/types.js";
-import { protoArgs, readMesh } from "../runtime/values.js";
+import { protoArgs, readMesh, readRgba, rgbaArgs } from "../runtime/values.js";
 import { call } from "./module.js";
-import type { Impostor, LayerLook, PlantMaterial, PlantPart, RepeatedMesh } from "./vegetation-types.js";
+import type { Impostor, LayerModel, PlantMaterial, PlantPart, RepeatedMesh } from "./vegetation-types.js";
 
 /** A run of a mesh's triangles. */
 export interface PartRun {
@@ -17,7 +16,7 @@ export interface PartRun {
 }
 
 /** Checks a layer, and gives its prototype and then its further levels. */
-export function levelsOf(layer: LayerLook): [PrototypeLevel, ...PrototypeLevel[]] {
+export function levelsOf(layer: LayerModel): [PrototypeLevel, ...PrototypeLevel[]] {
   const { proto, parts, levels, doubleSided } = object(layer, "layer");
   protoArgs(proto, "layer.proto");
   flag(doubleSided ?? false, "layer.doubleSided");
@@ -26,7 +25,7 @@ export function levelsOf(layer: LayerLook): [PrototypeLevel, ...PrototypeLevel[]
 }
 
 /** @param level One that `levelsOf` gave. */
-export function runsOf(layer: LayerLook, { proto, parts }: PrototypeLevel): PartRun[] {
+export function runsOf(layer: LayerModel, { proto, parts }: PrototypeLevel): PartRun[] {
   const whole: PrototypePart = { triangles: Math.floor(proto.indices.length / 3), material: {} };
   let next = 0;
   return (parts?.length ? parts : [whole]).map(({ triangles, material: given }) => {
@@ -53,7 +52,7 @@ function repeated(mesh: MeshData, first: number, triangles: number): RepeatedMes
 }
 
 /** The parts of a layer's prototype and of each of its further levels, each as a mesh of its own. */
-export function plantParts(layer: LayerLook): PlantPart[][] {
+export function plantParts(layer: LayerModel): PlantPart[][] {
   return levelsOf(layer).map((level) =>
     runsOf(layer, level).map(({ first, triangles, material }) => ({
       ...repeated(level.proto, first, triangles),
@@ -62,24 +61,14 @@ export function plantParts(layer: LayerLook): PlantPart[][] {
   );
 }
 
-function imageArgs(image: RgbaImage): Argument[] {
-  const { width, height, data } = object(image, "image");
-  return [
-    integer(width, "image.width"),
-    integer(height, "image.height"),
-    array(data, "image.data", Uint8Array),
-  ];
-}
-
-const readMipmaps = (results: Results): RgbaImage[] =>
-  results.list(() => ({ width: results.number(), height: results.number(), data: results.array() }));
+const readMipmaps = (results: Results): RgbaImage[] => results.list(() => readRgba(results));
 
 /**
  * The mipmaps of an sRGB image that is cut out at an alpha from 0 to 1. The same share of each is drawn, so leaves do not thin
  * out with distance, and clear pixels have the colours round them, so leaves get no fringe.
  */
 export function cutoutMipmaps(image: RgbaImage, cutoff: number): RgbaImage[] {
-  return readMipmaps(call("cutout_mipmaps", [...imageArgs(image), finite(cutoff, "cutoff")]));
+  return readMipmaps(call("cutout_mipmaps", [...rgbaArgs(image, "image"), finite(cutoff, "cutoff")]));
 }
 
 /** @param images The decoded colour texture of each run that has one. */
@@ -98,7 +87,7 @@ export function impostorOf(
       doubleSided,
       isFoliage,
       !!image,
-      ...(image ? imageArgs(image) : []),
+      ...(image ? rgbaArgs(image, "image") : []),
     ];
   });
   const results = call("impostor_bake", [

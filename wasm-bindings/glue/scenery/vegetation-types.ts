@@ -3,8 +3,8 @@ import type { PartMaterial, TerrainLayer } from "../asset/types.js";
 import type { MesherCamera } from "../mesher/types.js";
 import type { BuiltMesh, RgbaImage } from "../runtime/types.js";
 
-/** What a layer looks like, without its instances. A layer is one, and so is a layer's input. */
-export type LayerLook = Pick<TerrainLayer, "proto"> &
+/** A layer's meshes and materials, without its instances. A layer will do, and so will a layer's input. */
+export type LayerModel = Pick<TerrainLayer, "proto"> &
   Partial<Pick<TerrainLayer, "parts" | "levels" | "doubleSided" | "cover">>;
 
 /** A part's material with its defaults filled in. */

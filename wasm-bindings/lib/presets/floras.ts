@@ -125,7 +125,7 @@ export const ARID: Flora = {
     { ...BOULDER, on: ["dirt", "scrub"], open: 0.012 },
   ],
   cover: [
-    ["dry-grass", ["dirt", "scrub"], { density: 0.5, color: [1.35, 1.1, 0.9], patchiness: 1 }],
+    ["dry-grass", ["dirt", "scrub"], { density: 0.5, color: [1.35, 1.1, 0.9], clumping: 1 }],
     ["stones", ["dirt", "cracked earth"], { color: [1.75, 1.25, 0.9] }],
   ],
 };

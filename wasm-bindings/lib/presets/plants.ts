@@ -57,27 +57,27 @@ const BUILDS: Record<PlantName, Build> = {
     distances: [],
     wind: 0.07,
     flutter: 0.3,
-    cover: { scale: [0.6, 1.2], variation: 0.2, patchiness: 0.15, patchSize: 5 },
+    cover: { scale: [0.6, 1.2], variation: 0.2, clumping: 0.15, clumpSize: 5 },
   },
   "dry-grass": {
     distances: [],
     wind: 0.08,
     flutter: 0.3,
-    cover: { scale: [0.6, 1.3], variation: 0.16, patchiness: 0.7, patchSize: 7 },
+    cover: { scale: [0.6, 1.3], variation: 0.16, clumping: 0.7, clumpSize: 7 },
   },
   flowers: {
     distances: [],
     wind: 0.07,
     flutter: 0.3,
-    cover: { scale: [0.7, 1.15], patchiness: 1, patchSize: 14 },
+    cover: { scale: [0.7, 1.15], clumping: 1, clumpSize: 14 },
   },
   fern: {
     distances: [14],
     wind: 0.05,
     flutter: 0.5,
-    cover: { scale: [0.65, 1.35], variation: 0.18, patchiness: 0.95, patchSize: 12 },
+    cover: { scale: [0.65, 1.35], variation: 0.18, clumping: 0.95, clumpSize: 12 },
   },
-  stones: { distances: [6], cover: { scale: [0.4, 1.5], variation: 0.25, patchiness: 0.7 } },
+  stones: { distances: [6], cover: { scale: [0.4, 1.5], variation: 0.25, clumping: 0.7 } },
 };
 
 /** Options of `makePlant`. */

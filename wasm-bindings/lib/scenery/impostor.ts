@@ -1,10 +1,10 @@
 import { integer, knownOptions } from "../../glue/runtime/checks.js";
 import { impostorOf, levelsOf, runsOf } from "../../glue/scenery/prototype.js";
-import type { Impostor, ImpostorOptions, LayerLook } from "../../glue/scenery/vegetation-types.js";
+import type { Impostor, ImpostorOptions, LayerModel } from "../../glue/scenery/vegetation-types.js";
 import { decodeImage } from "../open/decode-image.js";
 
 /** Draws a layer's prototype from 32 sides, in software, so the result is the same for every renderer and on every machine. */
-export async function bakeImpostor(layer: LayerLook, options: ImpostorOptions = {}): Promise<Impostor> {
+export async function bakeImpostor(layer: LayerModel, options: ImpostorOptions = {}): Promise<Impostor> {
   const { resolution = 128 } = knownOptions(options, ["resolution"]);
   integer(resolution, "resolution");
   const runs = runsOf(layer, levelsOf(layer)[0]);

@@ -52,7 +52,7 @@ export const cover: ToolMaker = (host) => {
       ...old,
       density: density.value,
       scale: [sized(least), sized(greatest)],
-      patchiness: clumps.value,
+      clumping: clumps.value,
       where: rules.where,
     };
   };
@@ -93,7 +93,7 @@ export const cover: ToolMaker = (host) => {
     if (!prototype) return;
     const own = rulesOf(prototype);
     const [least, greatest] = scalesOf(own);
-    [density.value, size.value, clumps.value] = [own.density, (least + greatest) / 2, own.patchiness ?? 0];
+    [density.value, size.value, clumps.value] = [own.density, (least + greatest) / 2, own.clumping ?? 0];
     rules.where = own.where ?? {};
     remove.hidden = !(grow.hidden = prototypes.layerOf(prototype) !== undefined);
   });
