@@ -100,15 +100,21 @@ export class PatchContents {
     part.mesh.dispose();
     drawn.parts.delete(part);
     drawn.boxes = undefined;
-    if (drawn.parts.size > 0 || (!this.#world.disposed && this.#world.info.layers.includes(part.layer)))
-      return;
-    drawn.prototype.geometry.dispose();
-    this.#byLayer.delete(part.layer);
+    this.#freeIfGone(part.layer, drawn);
+  }
+
+  #freeIfGone(layer: TerrainLayer, { parts, prototype }: Drawn): void {
+    if (parts.size > 0 || (!this.#world.disposed && this.#world.info.layers.includes(layer))) return;
+    prototype.geometry.dispose();
+    this.#byLayer.delete(layer);
   }
 
   /** Draws fewer of the instances that are beyond their layer's `fade`. */
   thin(view: MesherCamera): void {
-    for (const [{ fade }, drawn] of this.#byLayer) {
+    for (const [layer, drawn] of this.#byLayer) {
+      const { fade } = layer;
+      // A layer may be removed while no patch shows it.
+      this.#freeIfGone(layer, drawn);
       if (!(fade > 0 && fade < Infinity) || drawn.parts.size === 0) continue;
       this.#mesher ??= createMesher({ resolution: 2, size: 1, height: 1, heights: new Float32Array(4) });
       const shares = this.#mesher.selectBoxes(view, (drawn.boxes ??= boxesOf(drawn.parts)), fade);
