@@ -1,11 +1,14 @@
-/* The manifest: a world's grid, and the hashes of its roots and of what its tiles share. */
+/* The manifest: a world's grid, and the hashes of its roots and of what its tiles share. It has the moves of
+ * instances too, since a game changes those as often as its tiles, and the shared file may be large. */
+#include "asset/moves.h"
 #include "pack/sections.h"
 #include "world/files.h"
 
 static const trn_container_kind MANIFEST = {"\x89TRW\r\n\x1a\n", "manifest"};
 
-enum { WORLD, ROOTS, LAYERS, KIND_COUNT };
-static const trn_section_kind KINDS[KIND_COUNT] = {{"WRLD", "none"}, {"ROOT", "none"}, {"LIDS", "none"}};
+enum { WORLD, ROOTS, LAYERS, MOVES, KIND_COUNT };
+static const trn_section_kind KINDS[KIND_COUNT] = {
+    {"WRLD", "none"}, {"ROOT", "none"}, {"LIDS", "none"}, {"MOVE", "none"}};
 
 enum { HAS_ORIGIN = 1, HAS_GEO = 2 };
 
@@ -46,6 +49,7 @@ trn_status trn_manifest_encode(trn_context *context, const trn_manifest *manifes
   const trn_world_grid *grid = &manifest->grid;
   const trn_place *place = &grid->place;
   TRN_TRY(trn_world_grid_check(context, grid));
+  TRN_TRY(trn_moves_check(context, manifest->instance_moves));
   world_record record = {manifest->id,
                          manifest->shared,
                          grid->lattice,
@@ -75,6 +79,12 @@ trn_status trn_manifest_encode(trn_context *context, const trn_manifest *manifes
   begin(&writer, LAYERS);
   trn_put(&writer, ids, manifest->layer_ids.length * sizeof *ids);
   TRN_TRY(trn_section_end(&writer));
+
+  if (manifest->instance_moves.length > 0) {
+    begin(&writer, MOVES);
+    trn_put_bytes(&writer, manifest->instance_moves);
+    TRN_TRY(trn_section_end(&writer));
+  }
   return trn_writer_finish(&writer, file);
 }
 
@@ -115,12 +125,19 @@ static trn_status take_layer_ids(trn_section *section, trn_manifest *manifest) {
   return trn_array_store(section->context, TRN_U32, ids, count, &manifest->layer_ids);
 }
 
+static trn_status take_moves(trn_section *section, trn_manifest *manifest) {
+  if (section->header.length == 0) return trn_section_refuse(section, "is empty");
+  TRN_TRY(trn_take_bytes(section, section->header.length, &manifest->instance_moves));
+  return trn_moves_check(section->context, manifest->instance_moves);
+}
+
 static trn_status decode(trn_context *context, trn_array file, trn_manifest *manifest) {
   static trn_status (*const takers[KIND_COUNT])(trn_section *, trn_manifest *) = {take_world, take_roots,
-                                                                                  take_layer_ids};
+                                                                                  take_layer_ids, take_moves};
   trn_section *found[KIND_COUNT];
   TRN_TRY(trn_world_sections(context, &MANIFEST, file, KINDS, KIND_COUNT, found));
   for (int kind = 0; kind < KIND_COUNT; kind++) {
+    if (!found[kind] && kind == MOVES) continue;
     if (!found[kind])
       return TRN_FAIL(context, TRN_WORLD_CORRUPT, "The manifest has no %s section.", KINDS[kind].tag);
     TRN_TRY(takers[kind](found[kind], manifest));

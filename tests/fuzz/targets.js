@@ -5,7 +5,7 @@ import { Terrain, SoilLibrary } from "terrane/soil";
 import { validate } from "terrane/validate";
 import { encodeExr } from "../../dist/glue/codecs/exr.js";
 import { decodePicture } from "../../dist/lib/open/decode-picture.js";
-import { decodeManifest, decodeTileJob, runNow } from "../../dist/glue/world/files.js";
+import { decodeManifest, decodeTileJob, encodeManifest, runNow } from "../../dist/glue/world/files.js";
 import { fullAsset } from "../support/assets.js";
 import { fieldOfCodes, RELIEFS } from "../support/codes.js";
 import { complete, minimal, mutate } from "../support/descriptors.js";
@@ -340,6 +340,8 @@ for (const terrain of [
 
 function* worldFiles() {
   for (const { files } of WORLDS) for (const [key, file] of files) if (!key.startsWith("shared")) yield file;
+  const manifest = decodeManifest(WORLDS[0].files.get("manifest.bin"));
+  yield encodeManifest({ ...manifest, instanceMoves: new Uint8Array(56) });
 }
 
 function readWorldFile(bytes) {
@@ -369,7 +371,7 @@ export const TARGETS = {
     read: terrane.readModel,
   },
   container: { seeds: containers, read: terrane.unpackTerrain },
-  world: { seeds: worldFiles, words: "KIDS HOLE COLR BIOM WATR WGHT WLYR INST", read: readWorldFile },
+  world: { seeds: worldFiles, words: "KIDS HOLE COLR BIOM WATR WGHT WLYR INST MOVE", read: readWorldFile },
   codec: { seeds: blocks },
   inflate: { seeds: streams },
   cell: { seeds: cells },

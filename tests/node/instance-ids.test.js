@@ -18,8 +18,10 @@ import { near, throwsCode } from "../support/assert.js";
 import { flat, hills, TREE, wooded } from "../support/editing.js";
 import { evictAll } from "../support/evictions.js";
 import { boundsOf, island, storeOf } from "../support/island.js";
+import { detailedAsset } from "../support/models.js";
 import { settle, worldFor } from "../support/open-worlds.js";
 import { seeded } from "../support/random.js";
+import { readManifest } from "../support/world-reader.js";
 
 const ALL = [-1e4, -1e4, 1e4, 1e4];
 const exact = (asset) => packTerrain(asset, { exact: true });
@@ -253,6 +255,27 @@ test("a world has its asset's ids, through moves across tiles, eviction, saving 
   while (editor.redo());
   await settle(world, { x: 580, z: 0, draws: false });
   assert.deepEqual(findInstances(world, ALL), expected);
+});
+
+test("a save of a world's moves leaves alone the file that has its textures", async (context) => {
+  const [base, store] = [await storeOf(detailedAsset()), memoryStore()];
+  const world = await worldFor(context, base, { workers: 0, store });
+  const editor = editorFor(context, world);
+  await world.load([-32, -32, 32, 32]);
+  const [{ id, x, z }] = findInstances(world, ALL);
+  editor.moveInstance(id, { x: 9 });
+  await world.save();
+  assert.deepEqual(
+    [...store.files.keys()].filter((key) => key.startsWith("shared")),
+    [],
+  );
+  const { instanceMoves } = await world.read();
+  assert.deepEqual([instanceMoves.length, world.hasChanges], [56, false]);
+  assert.deepEqual(readManifest(store.files.get("manifest.bin")).instanceMoves, instanceMoves);
+  near(locateInstance(await worldFor(context, base, { workers: 0, store }), id), [9, z], 0.002);
+  editor.undo();
+  await world.save();
+  near(locateInstance(await worldFor(context, base, { workers: 0, store }), id), [x, z], 0.002);
 });
 
 test("an instance is refused where a world that has grown has no ground", async (context) => {

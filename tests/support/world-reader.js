@@ -111,6 +111,9 @@ export function readManifest(file) {
     "LIDS none"(cursor) {
       [world.removedLayers, ...world.layerIds] = times(cursor.left / 4, cursor.u32);
     },
+    "MOVE none"(cursor) {
+      world.instanceMoves = new Uint8Array(cursor.take(cursor.left));
+    },
   });
   return world;
 }

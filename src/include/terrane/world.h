@@ -91,6 +91,7 @@ typedef struct trn_manifest {
   trn_tile_entry roots[4];
   trn_array
       layer_ids; /* U32: how many layers have ever been removed, and then the id of each that is there */
+  trn_array instance_moves; /* optional; as an asset's */
 } trn_manifest;
 
 /* ---- Files ---- */

@@ -17,6 +17,7 @@ CALL(manifest_encode) {
   manifest.top = take_int();
   take_entries(manifest.roots);
   manifest.layer_ids = take_array();
+  manifest.instance_moves = take_array();
   TRN_TRY(trn_manifest_encode(context, &manifest, &file));
   give_array(file);
   return TRN_OK;
@@ -32,6 +33,7 @@ CALL(manifest_decode) {
   give_number(manifest.top);
   for (int i = 0; i < 4; i++) give_entry(&manifest.roots[i]);
   give_array(manifest.layer_ids);
+  give_array(manifest.instance_moves);
   return TRN_OK;
 }
 

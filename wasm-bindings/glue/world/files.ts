@@ -56,12 +56,14 @@ export function encodeManifest({
   roots,
   layerIds,
   removedLayers,
+  instanceMoves,
 }: WorldManifest): Uint8Array {
   const args = [...worldGridArgs(grid), ...hashArgs(id), ...hashArgs(shared), bitsOf(maps), top];
   return call("manifest_encode", [
     ...args,
     ...entriesArgs(roots),
     Uint32Array.of(removedLayers, ...layerIds),
+    instanceMoves ?? null,
   ]).array();
 }
 
@@ -76,7 +78,8 @@ export function decodeManifest(bytes: Uint8Array): WorldManifest {
     roots: readEntries(results),
   };
   const [removedLayers = 0, ...layerIds] = results.array<Uint32Array>();
-  return { ...manifest, layerIds, removedLayers };
+  const instanceMoves = results.array<Uint8Array | null>();
+  return { ...manifest, layerIds, removedLayers, ...(instanceMoves && { instanceMoves }) };
 }
 
 /** An asset's shared fields, without its maps and its instances. */
@@ -111,7 +114,7 @@ export function keepingLayers(shared: WorldShared, before: WorldShared): WorldSh
 const fitLayers = ({ layers, layerIds }: WorldShared): boolean =>
   layerIds.length === layers.length && new Set(layerIds).size === layers.length;
 
-/** They are a .terrane file of 2 x 2 samples, so a world keeps all that an asset does. */
+/** They are a .terrane file of 2 x 2 samples, so a world keeps all that an asset does. The manifest has the moves. */
 export function encodeShared(shared: WorldShared): HashedFile {
   if (!fitLayers(shared))
     throw new TerraneError("invalid_argument", "Each layer of a world must have an id of its own.");
@@ -120,15 +123,15 @@ export function encodeShared(shared: WorldShared): HashedFile {
     size: 1,
     height: 1,
     heights: new Float32Array(4),
-    ...sharedOf(shared, shared),
+    ...sharedOf({ ...shared, instanceMoves: undefined }, shared),
   });
   return { bytes, hash: hashOf(bytes) };
 }
 
-export function decodeShared(bytes: Uint8Array, identities: LayerIdentities): WorldShared {
+export function decodeShared(bytes: Uint8Array, manifest: WorldManifest): WorldShared {
   let shared;
   try {
-    shared = sharedOf(unpackTerrain(bytes), identities);
+    shared = sharedOf({ ...unpackTerrain(bytes), instanceMoves: manifest.instanceMoves }, manifest);
   } catch (cause) {
     const { code, message } = cause as TerraneError;
     if (!(cause instanceof TerraneError) || code === "out_of_memory") throw cause;

@@ -125,13 +125,13 @@ export interface TileChange {
   instances: boolean;
 }
 
-export interface WorldManifest extends LayerIdentities {
+export interface WorldManifest extends LayerIdentities, Pick<TerrainAsset, "instanceMoves"> {
   grid: WorldGrid;
   /** A hash of the world as it was first written, which saves keep. */
   id: string;
   /** The maps that the world has even where they are blank. */
   maps: WorldMapName[];
-  /** The hash of the file that holds the `WorldShared`. */
+  /** The hash of the file that holds the rest of the `WorldShared`. */
   shared: string;
   /** The level of the roots. */
   top: number;

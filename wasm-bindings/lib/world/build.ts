@@ -160,6 +160,7 @@ export async function buildWorld(
     maps: plan.maps,
     layerIds: plan.shared.layerIds,
     removedLayers: 0,
+    instanceMoves: plan.shared.instanceMoves,
     shared: shared.hash,
     top,
     roots,

@@ -1,6 +1,6 @@
 /** What an open world has that its store has not. */
 import { encodeManifest, type HashedFile } from "../../glue/world/files.js";
-import type { LayerIdentities, WorldManifest } from "../../glue/world/types.js";
+import type { WorldManifest, WorldShared } from "../../glue/world/types.js";
 import { sharedKey, tileKey } from "../open/world/keys.js";
 import { Snapshot, type FileReader } from "../open/world/snapshot.js";
 import type { Revision } from "./commit.js";
@@ -15,7 +15,7 @@ export interface TreeRevision extends Revision {
 export function revisionOf(
   tree: TileTree,
   shared: HashedFile,
-  { layerIds, removedLayers }: LayerIdentities,
+  { layerIds, removedLayers, instanceMoves }: WorldShared,
   saved: WorldManifest,
   stored: FileReader,
 ): TreeRevision {
@@ -27,6 +27,7 @@ export function revisionOf(
     shared: shared.hash,
     layerIds,
     removedLayers,
+    instanceMoves,
   });
   const [files, obsolete] = [new Map<string, Uint8Array>(), [] as string[]];
   const hashes = new Map(Array.from(tree.unsaved.values(), (node) => [node, node.entry?.hash]));

@@ -1,7 +1,8 @@
 /** What an open world's tiles share, and its file. The textures may make that large, so it is packed only to be saved. */
 import { standInOf, withImages } from "../../glue/asset/images.js";
+import { areEqual } from "../../glue/runtime/arrays.js";
 import { encodeShared, type HashedFile } from "../../glue/world/files.js";
-import type { WorldShared } from "../../glue/world/types.js";
+import type { WorldManifest, WorldShared } from "../../glue/world/types.js";
 
 /** The hash of the file with a stand-in for each image. */
 const outlineOf = (shared: WorldShared): string => encodeShared(withImages(shared, standInOf)).hash;
@@ -21,16 +22,22 @@ export class SharedFile {
     return this.#fields;
   }
 
-  /** @param isChecked Whether to refuse now what could not be saved. */
-  replace(fields: WorldShared, isChecked: boolean): void {
-    const outline = isChecked ? outlineOf(fields) : undefined;
+  /** What could not be saved is refused now. */
+  replace(fields: WorldShared): void {
+    const outline = outlineOf(fields);
     if (this.#file) this.#hashes.set(this.#outline ?? outlineOf(this.#fields), this.#file.hash);
     [this.#fields, this.#file, this.#outline] = [fields, undefined, outline];
   }
 
-  /** Undefined for fields that have never been in a file. */
-  get hash(): string | undefined {
-    return this.#file?.hash ?? this.#hashes.get((this.#outline ??= outlineOf(this.#fields)));
+  /** They are in the manifest, so the file stays as it is. */
+  setMoves(instanceMoves: Uint8Array | undefined): void {
+    this.#fields = { ...this.#fields, instanceMoves };
+  }
+
+  /** Whether a manifest and the file that it names have these fields. */
+  isSavedIn({ shared, instanceMoves }: WorldManifest): boolean {
+    const hash = this.#file?.hash ?? this.#hashes.get((this.#outline ??= outlineOf(this.#fields)));
+    return hash === shared && areEqual(instanceMoves ?? [], this.#fields.instanceMoves ?? []);
   }
 
   pack(): HashedFile {

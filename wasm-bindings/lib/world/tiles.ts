@@ -204,7 +204,7 @@ export class WorldTiles {
   setShared(fields: Partial<WorldShared>): void {
     this.#together(() => {
       const all = { ...this.shared, ...fields };
-      this.#shared.replace(keepingLayers(sharedOf(all, all), this.shared), true);
+      this.#shared.replace(keepingLayers(sharedOf(all, all), this.shared));
       this.#events.queue("shared", undefined);
     });
   }
@@ -212,7 +212,7 @@ export class WorldTiles {
   /** Unlike the other shared fields, they change with every move, and bear on nothing that is drawn. */
   setMoves(instanceMoves: Uint8Array | undefined): void {
     this.#checkOpen();
-    this.#shared.replace({ ...this.shared, instanceMoves }, false);
+    this.#shared.setMoves(instanceMoves);
   }
 
   /** Null if there is no such tile, and undefined if that is not known until an ancestor is loaded. */
@@ -299,7 +299,7 @@ export class WorldTiles {
 
   /** Whether `save()` has anything to write. */
   get hasChanges(): boolean {
-    return this.#tree.unsaved.size + this.#queues.size > 0 || this.#shared.hash !== this.#manifest.shared;
+    return this.#tree.unsaved.size + this.#queues.size > 0 || !this.#shared.isSavedIn(this.#manifest);
   }
 
   /** Whether `save()` has anywhere to write. */
