@@ -40,7 +40,8 @@ static trn_status stand(builder *with) {
   if (!with->options->keep_origin) find_foot(&box, foot);
   double scale = isnan(height) ? 1 : height / trn_greater(box.high[1] - foot[1], 1e-30);
   with->size = scale * trn_facet_box_size(&box);
-  if (scale != 1 && !(with->size < 1e9 && with->size > 1e-9))
+  /* A flat model that was turned has a height, but only by rounding. */
+  if (scale != 1 && !(with->size < trn_lesser(1e5 * height, 1e9) && with->size > 1e-9))
     return TRN_REFUSE(with->context, TRN_INVALID_ARGUMENT, "height",
                       "cannot be %g m for a model that reaches %g m above its foot.", height,
                       box.high[1] - foot[1]);

@@ -270,6 +270,10 @@ test("a model stands on its foot, and can be given a height", async () => {
   assert.deepEqual(await boundsOf([0, -2, 0]), [-1, 0, 0, 1, 4, 0]);
   assert.deepEqual(await boundsOf([30, 8, -5], { height: 10 }), [-2.5, 0, 0, 2.5, 10, 0]);
   assert.deepEqual(await boundsOf([30, 8, -5], { keepOrigin: true }), [29, 8, -5, 31, 12, -5]);
+  const lying = gltfOf((to) =>
+    to.node([to.primitive(card(2, 4))], { rotation: [Math.SQRT1_2, 0, 0, Math.SQRT1_2] }),
+  );
+  await rejectsCode(readModel(lying.glb(), { height: 5 }), "invalid_argument", /height cannot be 5 m/);
 });
 
 test("nodes that are named as levels become them, and are not drawn over each other", async () => {
