@@ -1,8 +1,8 @@
 /** Draws instanced layers with either renderer. Runs in the page. */
-import { createEditor, instancePlacer, memoryStore, openWorld, writeWorld } from "terrane";
+import { createEditor, encodeImage, instancePlacer, memoryStore, openWorld, writeWorld } from "terrane";
 import { StreamObject, TerrainObject } from "terrane/three";
 import * as THREE from "three";
-import { box, card, flag, onePart, plain, post, strewn, upright } from "../support/plants.js";
+import { box, card, flag, imageOf, onePart, plain, post, strewn, upright } from "../support/plants.js";
 
 const SIDE = 64;
 const renderers = {};
@@ -245,4 +245,26 @@ export async function restyled() {
   const after = stateOf();
   for (const handle of [object, editor]) handle.dispose();
   return [before, after];
+}
+
+/** Red and green pixels of a card whose texture is wider than the GPU takes. It is red on the left, and green on the right. */
+export async function oversized(kind, alphaCutoff) {
+  const color = encodeImage(imageOf(16_384, 4, (x) => (x < 8192 ? [255, 0, 0, 255] : [0, 255, 0, 255])));
+  const layer = onePart(card(4, 8), { textures: { color }, alphaCutoff, doubleSided: true });
+  const asset = plain(64, [
+    { name: "flag", ...layer, instanced: true, impostorDistance: Infinity, instances: upright(0, 0) },
+  ]);
+  const { object, draw } = await stage(kind, asset);
+  const pixels = await draw(lookingAt([0, 4, 0], [0, 4, 20], 16));
+  object.dispose();
+  return [countOf(pixels, isRed), countOf(pixels, isGreen)];
+}
+
+/** Why `prepare` fails for a layer whose texture is cut short. */
+export async function unreadable(instanced) {
+  const layer = onePart(card(4, 8), { textures: { color: flag().slice(0, 60) } });
+  const object = new TerrainObject(plain(64, [{ name: "flag", ...layer, instanced, instances: [] }]));
+  const message = await object.prepare(await rendererOf("webgl")).catch((error) => error.message);
+  object.dispose();
+  return message;
 }

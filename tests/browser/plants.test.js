@@ -115,6 +115,19 @@ test("plants in three.js", needsBrowser, async (suite) => {
     },
   );
 
+  await suite.test(
+    "a texture that is too large for the GPU is shrunk, and a damaged one names its layer",
+    async () => {
+      // Each half is 4 x 8 m, at 4 pixels a metre.
+      for (const cutoff of [undefined, 0.5]) near(await probe("oversized", "webgpu", cutoff), [512, 512], 40);
+      for (const instanced of [true, false])
+        assert.match(
+          await probe("unreadable", instanced),
+          /^The layer "flag" cannot use its textures: .*PNG/,
+        );
+    },
+  );
+
   await suite.test("a layer that is changed misses no frame, and compiles nothing again", async () => {
     const [before, after] = await probe("restyled");
     assert.ok(before[0] > 0);

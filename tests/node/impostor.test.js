@@ -1,8 +1,9 @@
 /** Impostors, mipmaps of leaves, and parts, against what geometry says they must show. */
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { bakeImpostor, cutoutMipmaps, plantParts } from "terrane";
+import { bakeImpostor, cutoutMipmaps, encodeImage, plantParts } from "terrane";
 import { Box3, Ray, Vector3 } from "three";
+import { decodeLevels } from "../../dist/adapters/three/images.js";
 import { near, rejectsCode, throwsCode } from "../support/assert.js";
 import { box, card, flag, imageOf, onePart } from "../support/plants.js";
 import { seeded } from "../support/random.js";
@@ -128,6 +129,28 @@ test("sparse leaves cover as much in every mipmap, and clear pixels take their c
   }
   throwsCode(() => cutoutMipmaps(image, 2), "out_of_range", /cutoff/);
   throwsCode(() => cutoutMipmaps({ ...image, width: 251 }, 0.5), "length_mismatch", /image/);
+});
+
+test("mipmaps of data are plain means, and those of colours are means of light", () => {
+  const image = imageOf(2, 2, (x) => [200 * x, 100, 0, 255]);
+  assert.deepEqual(pixelOf(cutoutMipmaps(image, 0, { colorSpace: "linear" })[1], 0, 0), [100, 100, 0, 255]);
+  // 200 is 0.578 in linear light, and half of that is 146 in sRGB.
+  near(pixelOf(cutoutMipmaps(image, 0)[1], 0, 0), [146, 100, 0, 255], 6);
+});
+
+test("three.js keeps no more of a texture's file than it can use", async () => {
+  const file = encodeImage(imageOf(40, 10, (x) => [200 * (x % 2), 100, 0, 255]));
+  const sizesFor = async (use) =>
+    (await decodeLevels(file, use)).map(({ width, height }) => [width, height].join("x"));
+  assert.deepEqual(await sizesFor({ mostSide: 40, isColor: true }), ["40x10"]);
+  assert.deepEqual(await sizesFor({ mostSide: 15, isColor: true, cutoff: 0.5 }), [
+    "10x2",
+    "5x1",
+    "2x1",
+    "1x1",
+  ]);
+  const [data, ...rest] = await decodeLevels(file, { mostSide: 39, isColor: false });
+  assert.deepEqual([data.width, pixelOf(data, 3, 3), rest], [20, [100, 100, 0, 255], []]);
 });
 
 test("a part's mesh has its own triangles, many times over, and its material has every default", async () => {

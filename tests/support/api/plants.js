@@ -29,5 +29,5 @@ export const PLANTS = {
   ],
   plantParts: () => [look()],
   bakeImpostor: { args: () => [look(), { resolution: 16 }], isCostly: true },
-  cutoutMipmaps: () => [imageOf(3, 2, (x) => [9, 9, 9, 100 * x]), 0.5],
+  cutoutMipmaps: () => [imageOf(3, 2, (x) => [9, 9, 9, 100 * x]), 0.5, { colorSpace: "linear" }],
 };

@@ -23,7 +23,9 @@ CALL(cutout_mipmaps) {
   trn_texels image;
   trn_mipmaps mipmaps;
   TRN_TRY(take_texels(context, "image", &image));
-  TRN_TRY(trn_mipmaps_make(context, image, take_number(), true, &mipmaps));
+  double cutoff = take_number();
+  bool is_srgb = take_bool();
+  TRN_TRY(trn_mipmaps_make(context, image, cutoff, is_srgb, &mipmaps));
   return give_mipmaps(context, &mipmaps);
 }
 

@@ -2,11 +2,18 @@
 import { detailArgs } from "../asset/detail-values.js";
 import type { PrototypeLevel, PrototypePart } from "../asset/types.js";
 import type { Results } from "../runtime/call.js";
-import { finite, flag, object } from "../runtime/checks.js";
+import { choice, finite, flag, knownOptions, object } from "../runtime/checks.js";
 import type { MeshData, RgbaImage } from "../runtime/types.js";
 import { protoArgs, readMesh, readRgba, rgbaArgs } from "../runtime/values.js";
 import { call } from "./module.js";
-import type { Impostor, LayerModel, PlantMaterial, PlantPart, RepeatedMesh } from "./vegetation-types.js";
+import type {
+  Impostor,
+  LayerModel,
+  MipmapOptions,
+  PlantMaterial,
+  PlantPart,
+  RepeatedMesh,
+} from "./vegetation-types.js";
 
 /** A run of a mesh's triangles. */
 export interface PartRun {
@@ -64,11 +71,13 @@ export function plantParts(layer: LayerModel): PlantPart[][] {
 const readMipmaps = (results: Results): RgbaImage[] => results.list(() => readRgba(results));
 
 /**
- * The mipmaps of an sRGB image that is cut out at an alpha from 0 to 1. The same share of each is drawn, so leaves do not thin
- * out with distance, and clear pixels have the colours round them, so leaves get no fringe.
+ * The mipmaps of an image that is cut out at an alpha from 0 to 1. The same share of each is drawn, so leaves do not thin
+ * out with distance, and clear pixels have the colours round them, so leaves get no fringe. With a cutoff of 0, alpha is not used.
  */
-export function cutoutMipmaps(image: RgbaImage, cutoff: number): RgbaImage[] {
-  return readMipmaps(call("cutout_mipmaps", [...rgbaArgs(image, "image"), finite(cutoff, "cutoff")]));
+export function cutoutMipmaps(image: RgbaImage, cutoff: number, options: MipmapOptions = {}): RgbaImage[] {
+  const { colorSpace = "srgb" } = knownOptions(options, ["colorSpace"]);
+  const isSrgb = choice(colorSpace, "colorSpace", ["srgb", "linear"]) === 0;
+  return readMipmaps(call("cutout_mipmaps", [...rgbaArgs(image, "image"), finite(cutoff, "cutoff"), isSrgb]));
 }
 
 /** @param images The decoded colour texture of each run that has one. */

@@ -35,6 +35,12 @@ export interface ImpostorOptions {
   resolution?: number;
 }
 
+/** Options of `cutoutMipmaps`. */
+export interface MipmapOptions {
+  /** `"linear"` for data, such as normals. Default: `"srgb"`. */
+  colorSpace?: "srgb" | "linear";
+}
+
 /** Pictures of a prototype in 8 columns round it and 4 rows above it, and squares from -1 to 1 in x and y to draw them on. */
 export interface Impostor extends RepeatedMesh {
   /** Mipmaps of sRGB colours, to be cut out at an alpha of a half. */

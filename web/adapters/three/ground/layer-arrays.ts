@@ -12,16 +12,10 @@ import {
   SRGBColorSpace,
   type ColorSpace,
 } from "three";
+import { inLayer } from "../images.js";
 import type { Preparation } from "../preparation.js";
 import { MOST_SIDE, powerOfTwoFrom } from "./copy.js";
-import {
-  DEFAULT_TILING,
-  inLayer,
-  KINDS,
-  LayerImages,
-  type Layer,
-  type LayerTextureFactory,
-} from "./layer-images.js";
+import { DEFAULT_TILING, KINDS, LayerImages, type Layer, type LayerTextureFactory } from "./layer-images.js";
 import { HAS_RELIEF, SHUFFLED, SOLID, TEXTURED } from "./tuning.js";
 
 const MOST_LAYERS = 256;
@@ -30,6 +24,12 @@ const MOST_TEXELS = 2 ** 25;
 const ANISOTROPY = 8;
 /** WebGPU's compatibility mode takes an array of one slice for a plain texture. */
 const LEAST_SLICES = 2;
+
+function mostSideOf(slices: number): number {
+  let side = MOST_SIDE;
+  while (side * side * slices > MOST_TEXELS) side /= 2;
+  return side;
+}
 
 function arrayOf(side: number, slices: number, colorSpace: ColorSpace): DataArrayTexture {
   const depth = Math.max(slices, LEAST_SLICES);
@@ -105,11 +105,12 @@ export class LayerArrays {
   setLayers(layers: readonly Layer[], chunkSize: readonly [x: number, z: number]): void {
     this.#chunkSize = chunkSize;
     this.#isStale = true;
+    const side = mostSideOf(layers.filter(({ textures }) => textures).length);
     this.#slots = layers.map((layer, index) => {
       const slot: Slot = Object.assign(this.#slots[index] ?? { source: new LayerImages(this.#preparation) }, {
         layer,
       });
-      slot.source.follow(layer, index, this.#factory);
+      slot.source.follow(layer, index, this.#factory, side);
       // Without a colour image, the layer's own colour is packed.
       if (!slot.source.images.color) slot.images = undefined;
       return slot;
@@ -148,8 +149,7 @@ export class LayerArrays {
       1,
       ...textured.flatMap(({ source }) => sidesOf(source.images).filter((side) => side > 0)),
     );
-    let side = Math.min(powerOfTwoFrom(longest), MOST_SIDE);
-    while (side * side * textured.length > MOST_TEXELS) side /= 2;
+    const side = Math.min(powerOfTwoFrom(longest), mostSideOf(textured.length));
     for (const slot of this.#slots) {
       const resolution = textured.includes(slot) ? side : 1;
       if (slot.images !== slot.source.images || slot.packed?.resolution !== resolution)

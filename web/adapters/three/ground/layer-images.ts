@@ -1,14 +1,8 @@
 /** Gets one surface layer's images, from `layerTexture` or from its own files, and follows them as they come and change. */
-import {
-  decodeImage,
-  TerraneError,
-  type GroundImages,
-  type RgbaImage,
-  type Surface,
-  type SurfaceLayer,
-} from "terrane";
+import { type GroundImages, type RgbaImage, type Surface, type SurfaceLayer } from "terrane";
 import { MirroredRepeatWrapping, type Material, type Texture } from "three";
 import { refuse } from "../../checks.js";
+import { decodeLevels, inLayer } from "../images.js";
 import type { Preparation } from "../preparation.js";
 import { copyTexture, hasImage } from "./copy.js";
 
@@ -57,27 +51,32 @@ function checked(given: Given): Given {
   return given;
 }
 
-/** Says which layer a fault of the library's is in. */
-export function inLayer(error: unknown, { name }: Layer, what: string): unknown {
-  if (!(error instanceof TerraneError)) return error;
-  const reason = `The layer ${JSON.stringify(name)} cannot use its ${what}: ${error.message}`;
-  return new TerraneError(error.code, reason, { cause: error });
+/** By file, and then by kind. Layers are replaced with each edit of a surface, but their files stay the same arrays. */
+const decoded = new WeakMap<Uint8Array, Partial<Record<"color" | "data", Decoded>>>();
+
+interface Decoded {
+  side: number;
+  image: RgbaImage | Promise<RgbaImage>;
 }
 
-/** Layers are replaced with each edit of a surface, but their files stay the same arrays. */
-const decoded = new WeakMap<Uint8Array, RgbaImage | Promise<RgbaImage>>();
-
-function decode(file: Uint8Array): RgbaImage | Promise<RgbaImage> {
-  const known = decoded.get(file);
-  if (known) return known;
-  const image = decodeImage(file).then((pixels) => (decoded.set(file, pixels), pixels));
-  decoded.set(file, image);
-  return image;
+/** @param side The most that the arrays can use. An image of twice that or more is halved. */
+function decode(file: Uint8Array, kind: Kind, side: number): RgbaImage | Promise<RgbaImage> {
+  const [uses, use] = [decoded.get(file) ?? {}, kind === "color" ? kind : "data"] as const;
+  const known = uses[use];
+  if (known?.side === side) return known.image;
+  const own: Decoded = {
+    side,
+    image: decodeLevels(file, { mostSide: 2 * side - 1, isColor: use === "color" }).then(
+      ([image]) => (own.image = image as RgbaImage),
+    ),
+  };
+  decoded.set(file, { ...uses, [use]: own });
+  return own.image;
 }
 
-function decodeAll(layer: Layer): Given | PromiseLike<Given> {
+function decodeAll(layer: Layer, side: number): Given | PromiseLike<Given> {
   const kinds = KINDS.filter((kind) => layer.textures?.[kind]);
-  const images = kinds.map((kind) => decode(layer.textures?.[kind] as Uint8Array));
+  const images = kinds.map((kind) => decode(layer.textures?.[kind] as Uint8Array, kind, side));
   const setOf = (all: unknown[]): Given => Object.fromEntries(kinds.map((kind, i) => [kind, all[i]]));
   if (!images.some(isPromise)) return kinds.length > 0 ? setOf(images) : undefined;
   const named = kinds.map((kind, i) =>
@@ -105,9 +104,10 @@ export class LayerImages {
     this.#preparation = preparation;
   }
 
-  follow(layer: Layer, index: number, factory: LayerTextureFactory | undefined): void {
+  /** @param side The most pixels along a side that are worth keeping of its files. */
+  follow(layer: Layer, index: number, factory: LayerTextureFactory | undefined, side: number): void {
     const files = KINDS.map((kind) => layer.textures?.[kind]);
-    const asked = [layer.name, layer.materialRef, layer, layer.color, ...files];
+    const asked = [layer.name, layer.materialRef, layer, layer.color, layer.textures && side, ...files];
     const changed = asked.findIndex((each, i) => each !== this.#asked[i]);
     if (changed < 0) return;
     const answer = factory?.({ ...layer, tiling: layer.tiling ?? DEFAULT_TILING }, index);
@@ -115,7 +115,7 @@ export class LayerImages {
       if (this.#asked === asked) this.#take(given);
     };
     const receive = (given: Given): PromiseLike<void> | undefined => {
-      const own = given === undefined ? decodeAll(layer) : checked(given);
+      const own = given === undefined ? decodeAll(layer, side) : checked(given);
       if (isPromise(own)) return own.then(take);
       take(own);
       return undefined;

@@ -110,7 +110,7 @@ export class PlantLayer extends Object3D {
   }
 
   #whenReady<T>(work: (Promise<T> | undefined)[], use: (results: (T | undefined)[]) => void): void {
-    whenReady(this.#host.materials.preparation, work, (results) => {
+    whenReady(this.#host.materials.preparation, this.#vegetation.layer, work, (results) => {
       if (!this.#isFreed) use(results);
     });
   }

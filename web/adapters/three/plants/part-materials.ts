@@ -19,19 +19,19 @@ export class PartMaterials {
   }
 
   /** One for each part. */
-  of({ proto, doubleSided }: TerrainLayer, parts: PrototypePart[]): MeshStandardMaterial[] {
+  of({ name, proto, doubleSided }: TerrainLayer, parts: PrototypePart[]): MeshStandardMaterial[] {
     const key = [doubleSided, Boolean(proto.colors)].join();
     const variants = this.#made.get(parts) ?? new Map<string, MeshStandardMaterial[]>();
     const materials =
       variants.get(key) ??
       plantParts({ proto, parts, doubleSided })
         .flat()
-        .map(({ material }) => this.#make(material, Boolean(proto.colors)));
+        .map(({ material }) => this.#make(name, material, Boolean(proto.colors)));
     this.#made.set(parts, variants.set(key, materials));
     return materials;
   }
 
-  #make(part: PlantMaterial, vertexColors: boolean): MeshStandardMaterial {
+  #make(name: string, part: PlantMaterial, vertexColors: boolean): MeshStandardMaterial {
     const [material, preparation] = [plainMaterialOf(part, vertexColors), this.#preparation];
     if (part.isFoliage) {
       keepFrontNormals(material);
@@ -41,7 +41,7 @@ export class PartMaterials {
     }
     // Leaves would be whole cards.
     material.visible = false;
-    whenReady(preparation, loadTextures(part), (textures) => {
+    whenReady(preparation, { name }, loadTextures(part), (textures) => {
       setTextures(material, textures);
       material.visible = true;
     });

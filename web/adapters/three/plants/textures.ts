@@ -1,5 +1,5 @@
 /** The textures and materials of prototypes' parts. */
-import { cutoutMipmaps, decodeImage, type PlantMaterial, type RgbaImage } from "terrane";
+import { type PlantMaterial, type RgbaImage } from "terrane";
 import {
   DataTexture,
   DoubleSide,
@@ -12,7 +12,11 @@ import {
   SRGBColorSpace,
   type Texture,
 } from "three";
+import { decodeLevels } from "../images.js";
 import { remembered } from "./ready.js";
+
+/** What WebGPU promises in its compatibility mode. A GPU draws nothing of a texture that is too large for it. */
+const MOST_SIDE = 4096;
 
 /** @param levels With only one, the GPU makes the others. */
 export function textureOf(levels: RgbaImage[], isColor: boolean): Texture {
@@ -32,16 +36,13 @@ const known = new WeakMap<Uint8Array, Map<number | "data", Promise<Texture>>>();
 /** @param use The cutoff of a colour, or "data". */
 function load(file: Uint8Array, use: number | "data"): Promise<Texture> {
   const uses = known.get(file) ?? new Map<number | "data", Promise<Texture>>();
+  const isColor = use !== "data";
   const loading =
     uses.get(use) ??
     remembered(
-      decodeImage(file).then((image) => {
-        const texture = textureOf(
-          use !== "data" && use > 0 ? cutoutMipmaps(image, use) : [image],
-          use !== "data",
-        );
-        return Object.assign(texture, { wrapS: RepeatWrapping, wrapT: RepeatWrapping });
-      }),
+      decodeLevels(file, { mostSide: MOST_SIDE, isColor, cutoff: isColor ? use : 0 }).then((levels) =>
+        Object.assign(textureOf(levels, isColor), { wrapS: RepeatWrapping, wrapT: RepeatWrapping }),
+      ),
     );
   known.set(file, uses.set(use, loading));
   return loading;
