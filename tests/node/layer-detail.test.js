@@ -322,7 +322,7 @@ for (const [kind, start] of Object.entries(KINDS)) {
     send(all);
     const [[turf], [, oak]] = looksOf(all[2]);
     assert.deepEqual([turf.color, turf.textures.color], ["#102030", noisePng(8, LARGE)]);
-    assert.deepEqual(oak.parts[0].material.textures.color, noisePng(7, LARGE));
+    assert.deepEqual([oak.wind, oak.parts[0].material.textures.color], [2, noisePng(7, LARGE)]);
 
     const random = seeded(1);
     const moves = [
@@ -341,6 +341,29 @@ for (const [kind, start] of Object.entries(KINDS)) {
   });
 }
 
+test("a regrid keeps the arrays of images, so that neither the history nor another editor holds one twice", () => {
+  const editors = [0, 1].map(() => createEditor(detailedAsset(LARGE)));
+  const imagesOf = ({ asset: { surface, layers } }) => [
+    surface.layers[0].textures.color,
+    layers[1].parts[1].material.textures.color,
+  ];
+  const before = editors.flatMap(imagesOf);
+  editors[0].regrid({ flipX: true });
+  assert.ok(editors[0].historyBytes < 16_000, String(editors[0].historyBytes));
+  editors[1].applyPatch(editors[0].takePatch());
+  for (const [i, image] of editors.flatMap(imagesOf).entries()) assert.equal(image, before[i]);
+  for (const editor of editors) editor.dispose();
+});
+
+test("a format that cannot hold the ground's textures or its cover says so", async () => {
+  for (const name of ["a.glb", "a.zip", "a.png"]) {
+    const notes = [];
+    await terrane.writeTerrain(detailedAsset(), name, { onNote: (note) => notes.push(note) });
+    const { message } = notes.find(({ code }) => code === "parts_left_out");
+    assert.match(message, /ground textures.*ground cover/, name);
+  }
+});
+
 test("a world is written with models and cover, and saves a new texture", async (context) => {
   const store = await storeOf(ground(), { scatter: [{ ...detailedLayer(), spacing: 16 }, coverLayer()] });
   const world = await worldFor(context, store);
@@ -355,11 +378,15 @@ test("a world is written with models and cover, and saves a new texture", async 
   editor.undo();
   assert.equal(world.hasChanges, false);
   editor.redo();
-  editor.updateLayer("oak", { cover: { density: 1 } });
+  throwsCode(
+    () => editor.updateLayer("oak", { cover: { density: 1 } }),
+    "invalid_argument",
+    /stores instances/,
+  );
   await world.save();
   assert.equal(world.hasChanges, false);
   const [saved] = unpackTerrain(packTerrain(await (await worldFor(context, store)).read())).layers;
-  assert.deepEqual([saved.count, saved.parts[0].material.textures.color], [0, noisePng(7, LARGE)]);
+  assert.deepEqual([saved.count, saved.parts[0].material.textures.color], [16, noisePng(7, LARGE)]);
   await rejectsCode(
     storeOf(ground(), { scatter: [{ ...coverLayer(), spacing: 2 }] }),
     "invalid_argument",
@@ -449,6 +476,13 @@ test("a diff names what differs in a layer's detail, and never prints an image",
   );
   assert.match(found[0].b.textures.color, /^\d+ bytes with the CRC [\da-f]{8}$/);
   editor.dispose();
+});
+
+test("the diff command shows the part of a long value that differs", (context) => {
+  const [one, other] = [detailedAsset(), detailedAsset()];
+  other.layers[1].parts[1].material.flutter = 0.75;
+  const folder = commandFolder(context, { "a.terrane": packTerrain(one), "b.terrane": packTerrain(other) });
+  assert.match(folder.run("diff", "a.terrane", "b.terrane").stdout, /"flutter":0\.5.* -> .*"flutter":0\.75/);
 });
 
 test("the validator decodes a world's textures", async (context) => {

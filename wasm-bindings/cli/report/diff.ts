@@ -89,15 +89,25 @@ function rowsOf(kind: Kind, changes: DiffChanges): string[][] {
 }
 
 function shown(value: unknown): string {
-  const text =
-    value === null
-      ? "none"
-      : typeof value === "string"
-        ? value
-        : JSON.stringify(value, (_, part: unknown) =>
-            typeof part === "number" ? Number(part.toPrecision(10)) : part,
-          );
-  return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}...` : text;
+  if (value === null) return "none";
+  return typeof value === "string"
+    ? value
+    : JSON.stringify(value, (_, part: unknown) =>
+        typeof part === "number" ? Number(part.toPrecision(10)) : part,
+      );
+}
+
+/** Long values are cut to the stretch where they first differ. */
+function changeOf(a: unknown, b: unknown): string {
+  const [one, other] = [shown(a), shown(b)];
+  let alike = 0;
+  while (alike < one.length && one[alike] === other[alike]) alike++;
+  const isLong = Math.max(one.length, other.length) > LONGEST_VALUE;
+  const start = isLong ? Math.max(alike - LONGEST_VALUE / 2, 0) : 0;
+  const end = start + LONGEST_VALUE;
+  return [one, other]
+    .map((text) => `${start > 0 ? "..." : ""}${text.slice(start, end)}${text.length > end ? "..." : ""}`)
+    .join(" -> ");
 }
 
 export function diffLines({
@@ -130,7 +140,7 @@ export function diffLines({
     ]),
     ...properties.map(({ name, a, b, significant }) => [
       significant ? "Property" : "Stored as",
-      `${name}: ${shown(a)} -> ${shown(b)}`,
+      `${name}: ${changeOf(a, b)}`,
     ]),
   ];
   const within = tolerance > 0 ? ` ${same ? "to within" : "beyond"} ${figure(tolerance)} m` : "";

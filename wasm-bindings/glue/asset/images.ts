@@ -62,6 +62,12 @@ export function withImages<T extends Textured>(terrain: T, exchange: Exchange): 
   };
 }
 
+/** A shallow copy that has the arrays of `known` for the images that both have. So nothing holds or decodes one twice. */
+export function sharingImages<T extends Textured>(terrain: T, known: Textured): T {
+  const images = imagesIn(known);
+  return withImages(terrain, (copy) => images.find((image) => isSameImage(image, copy)) ?? copy);
+}
+
 /** Each array that a valid terrain has as an image, once. */
 export function imagesIn(terrain: Textured): Uint8Array[] {
   const images = new Set<Uint8Array>();

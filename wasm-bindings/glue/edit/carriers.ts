@@ -3,7 +3,7 @@
  * a stand-in for each image, so an operation brings only the images that are new.
  */
 import { imagesIn, isSameImage, standInOf, withImages, type Textured } from "../asset/images.js";
-import type { TerrainAsset } from "../asset/types.js";
+import type { TerrainAsset, TerrainLayer } from "../asset/types.js";
 import { packTerrain, unpackTerrain } from "../pack/container.js";
 import { areEqual } from "../runtime/arrays.js";
 
@@ -43,4 +43,17 @@ export function delivered<T extends Textured>(
     return image ?? terrain.surface?.layers.find(({ name }) => name === surfaceLayer)?.textures?.[slot];
   });
   return lost.length > 0 ? null : fields;
+}
+
+/** The same for a scattered layer. If an image has gone, it has the carrier's settings and the model of `old`. */
+export function deliveredLayer(
+  carried: TerrainLayer,
+  old: TerrainLayer | undefined,
+  terrain: Textured,
+  brought?: readonly Uint8Array[],
+): TerrainLayer | undefined {
+  const whole = delivered({ layers: [carried] }, terrain, brought)?.layers[0];
+  if (whole || !old) return whole;
+  const fields = Object.entries({ ...carried, proto: old.proto, parts: old.parts, levels: old.levels });
+  return Object.fromEntries(fields.filter(([, value]) => value !== undefined)) as unknown as TerrainLayer;
 }

@@ -1,6 +1,6 @@
 /** The edits that replace fields of an asset. Each works out the new fields, and changes nothing. */
 import { makeTerrainAsset } from "../asset/asset.js";
-import { imagesIn, isSameImage, withImages } from "../asset/images.js";
+import { sharingImages } from "../asset/images.js";
 import { regridTerrain, type RegridOptions } from "../asset/regrid.js";
 import type { TerrainAsset, TerrainLayer } from "../asset/types.js";
 import { assetArgs, instancesArgs, LAYER_KEYS, readInstances } from "../asset/values.js";
@@ -111,7 +111,8 @@ export const isEmpty = (value: unknown): boolean =>
 /** The fields that make an asset into another. */
 export function fieldsOf(asset: EditableTerrain, next: TerrainAsset): Fields {
   const keys = KEYS.filter((key) => !isEmpty(asset[key]) || !isEmpty(next[key]));
-  return Object.fromEntries(keys.map((key) => [key, next[key]]));
+  const own = sharingImages(next, asset);
+  return Object.fromEntries(keys.map((key) => [key, own[key]]));
 }
 
 export function regridFields(asset: EditableTerrain, options: RegridOptions): Fields {
@@ -123,9 +124,7 @@ export function makeLayer(asset: EditableTerrain, layer: Parameters<Editor["addL
   const { size, sizeZ, base, height } = asset;
   const layers = [{ ...layer, instances: layer.instances ?? [] }];
   const small = { resolution: 2, size, sizeZ, base, height, heights: new Float32Array(4), layers };
-  const [made, known] = [makeTerrainAsset(small), imagesIn(asset)];
-  const shared = withImages(made, (copy) => known.find((image) => isSameImage(image, copy)) ?? copy);
-  return shared.layers[0] as TerrainLayer;
+  return sharingImages(makeTerrainAsset(small), asset).layers[0] as TerrainLayer;
 }
 
 export function layerAdded(asset: EditableTerrain, layer: Parameters<Editor["addLayer"]>[0]): Fields {

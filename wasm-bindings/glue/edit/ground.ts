@@ -9,7 +9,7 @@ import { hashOf } from "../runtime/hashes.js";
 import type { Argument } from "../runtime/host.js";
 import { EMPTY_RECT } from "../runtime/rects.js";
 import type { Rect } from "../runtime/types.js";
-import { delivered } from "./carriers.js";
+import { delivered, deliveredLayer } from "./carriers.js";
 import { sum } from "./changes.js";
 import type { Basis, Delta } from "./delta.js";
 import { soilHash, soilOperation } from "./difference.js";
@@ -218,10 +218,10 @@ export abstract class Ground {
   #setLayer({ label, header, images, index, expected }: OperationOf<"layer">, run: Run): void {
     const carried = header && unpackTerrain(header).layers[0];
     if (carried === undefined) throw corrupt("has a layer's header with no layer");
-    const made = carried && delivered({ layers: [carried] }, this.terrain, images)?.layers[0];
-    if (made === undefined) return;
     const found = this.labels.indexOf(label);
     const old = this.terrain.layers?.[found];
+    const made = carried && deliveredLayer(carried, old, this.terrain, images);
+    if (made === undefined) return;
     if (!old && (index === undefined || !made)) return;
     const was = old ? packHeader(old) : null;
     if (was && (hashOf(was) !== (expected ?? hashOf(was)) || (header && hashOf(was) === hashOf(header))))

@@ -4,7 +4,7 @@ import { floatsArg, LAYER_KEYS } from "../asset/values.js";
 import { Stands } from "../instances/stands.js";
 import type { CoreArray } from "../runtime/arrays.js";
 import { call } from "../runtime/call.js";
-import { knownOptions, object } from "../runtime/checks.js";
+import { knownOptions, object, refusal } from "../runtime/checks.js";
 import { TerraneError } from "../runtime/error.js";
 import type { Argument } from "../runtime/host.js";
 import {
@@ -170,6 +170,14 @@ export class WorldDraft extends Draft<WorldGround> {
   }
 
   set(fields: Partial<TerrainAsset>): void {
+    // Any tile may have instances of it, which would go undrawn and still be hit.
+    for (const { pos, cover } of this.ground.terrain.layers ?? [])
+      if (!cover && fields.layers?.some((layer) => layer.pos === pos && layer.cover))
+        throw refusal(
+          "invalid_argument",
+          "cover",
+          "cannot be given to a world's layer that stores instances. Remove the layer, and add one with cover.",
+        );
     this.apply(this.#operationsFor(fields));
   }
 

@@ -12,10 +12,12 @@ export const hasHoles = (terrain: Heightfield): boolean =>
 const PARTS: Record<TerrainPart, (terrain: Terrain) => unknown> = {
   holes: hasHoles,
   "surface layers": ({ surface }) => surface,
+  "ground textures": ({ surface }) => surface?.layers.some(({ textures }) => textures),
   "painted colours": ({ colors }) => colors,
   biomes: ({ biome }) => biome,
   water: ({ water, seaLevel = -1 }) => water ?? seaLevel >= 0,
   "scattered objects": ({ layers }) => layers?.some(({ count }) => count > 0),
+  "ground cover": ({ layers }) => layers?.some(({ cover }) => cover),
   colliders: ({ layers }) => layers?.some(({ count, collider }) => count > 0 && collider),
   "soil and tunnels": ({ soil }) => soil,
   "place on Earth": ({ geo }) => geo,

@@ -57,10 +57,12 @@ export interface WrittenTerrain {
 export type TerrainPart =
   | "holes"
   | "surface layers"
+  | "ground textures"
   | "painted colours"
   | "biomes"
   | "water"
   | "scattered objects"
+  | "ground cover"
   | "colliders"
   | "soil and tunnels"
   | "place on Earth"
