@@ -131,8 +131,6 @@ Ground groundAt() {
   float sharpness = mix(${constant("NEAR_SHARPNESS")}, ${constant("FAR_SHARPNESS")},
     smoothstep(${constant("NEAR_TEXELS")}, ${constant("FAR_TEXELS")}, pixel / groundGrid.z));
   float steepness = dot(lean, lean);
-  float later = mix(${constant("LEVEL_OCTAVES")}, ${constant("WALL_OCTAVES")}, steepness);
-  float reach = pixel * mix(${constant("LEVEL_PIXELS")}, ${constant("WALL_PIXELS")}, steepness);
   vec4 borders = vec4(0.0), shades = vec4(0.0), noise;
   ${NOISE.map(
     ({ metres, border, shade }) => /* glsl */ `
@@ -169,6 +167,9 @@ Ground groundAt() {
     bool isSolid = (style & ${SOLID}) != 0, isShuffled = (style & ${SHUFFLED}) != 0;
     if (isSolid && share <= ${constant("LEAST_SHARE")} && turn > 0) continue;
     if ((style & ${TEXTURED}) != 0) {
+      float rock = steepness * smoothstep(${constant("SOIL_BLUE")}, ${constant("ROCK_BLUE")}, mean.b / (mean.g + 1e-6));
+      float later = mix(${constant("SOIL_OCTAVES")}, ${constant("ROCK_OCTAVES")}, rock);
+      float reach = pixel * mix(${constant("SOIL_PIXELS")}, ${constant("ROCK_PIXELS")}, rock);
       float scale = isShuffled ? max(log2(reach * row.x) / ${constant("OCTAVE_BITS")}, 0.0) : 0.0;
       float first = floor(scale);
       vec2 fades = vec2(1.0 - smoothstep(0.6, 1.0, scale - first), smoothstep(0.0, 0.6, scale - first));

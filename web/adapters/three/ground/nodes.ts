@@ -17,10 +17,10 @@ type TextureName = "groundMaps" | "groundLayers" | "groundColors" | "groundRelie
 interface Pixel {
   dx: Vec3;
   dy: Vec3;
-  reach: Float;
+  metres: Float;
+  steepness: Float;
   planes: Vec3;
   sharpness: Float;
-  later: Float;
   borders: Vec4;
   shades: Vec4;
 }
@@ -136,9 +136,7 @@ class GroundGraph {
     }
     const sharpness = mix(float(tuning.NEAR_SHARPNESS), float(tuning.FAR_SHARPNESS), far).toVar();
     const steepness = normal.xz.dot(normal.xz).toVar();
-    const later = mix(float(tuning.LEVEL_OCTAVES), float(tuning.WALL_OCTAVES), steepness).toVar();
-    const reach = metres.mul(mix(float(tuning.LEVEL_PIXELS), float(tuning.WALL_PIXELS), steepness)).toVar();
-    return { dx, dy, reach, planes, sharpness, later, borders, shades };
+    return { dx, dy, metres, steepness, planes, sharpness, borders, shades };
   }
 
   /** The body is given a variable that counts from 0. */
@@ -214,7 +212,11 @@ class GroundGraph {
       Continue();
     });
     If(this.#has(row.w, tuning.TEXTURED), () => {
-      const scale = pixel.reach.mul(row.x).max(1).log2().div(tuning.OCTAVE_BITS).mul(shuffles).toVar();
+      const blue = smoothstep(tuning.SOIL_BLUE, tuning.ROCK_BLUE, color.z.div(color.y.add(1e-6)));
+      const rock = pixel.steepness.mul(blue).toVar();
+      const later = mix(float(tuning.SOIL_OCTAVES), float(tuning.ROCK_OCTAVES), rock).toVar();
+      const reach = pixel.metres.mul(mix(float(tuning.SOIL_PIXELS), float(tuning.ROCK_PIXELS), rock));
+      const scale = reach.mul(row.x).max(1).log2().div(tuning.OCTAVE_BITS).mul(shuffles).toVar();
       const fades = vec2(
         smoothstep(0.6, 1, scale.fract()).oneMinus(),
         smoothstep(0, 0.6, scale.fract()),
@@ -224,7 +226,7 @@ class GroundGraph {
       this.#loop("octave", 2, (index) => {
         const octave = scale.floor().add(index).toVar();
         const fade = mix(fades.x, fades.y, index)
-          .mul(mix(float(1), pixel.later, step(0.5, octave)))
+          .mul(mix(float(1), later, step(0.5, octave)))
           .toVar();
         If(fade.greaterThan(0), () => {
           const rate = row.xy.mul(octave.mul(-tuning.OCTAVE_BITS).exp2()).toVar();

@@ -32,12 +32,18 @@ export const LEAST_CORNER = 0.6;
 
 /** Each octave of a texture is 2 to this power times as large as the one before. */
 export const OCTAVE_BITS = 3;
-/** The next octave begins to show when a repeat spans fewer pixels than this, on level ground and on a wall. */
-export const LEVEL_PIXELS = 128;
-export const WALL_PIXELS = 512;
-/** How much the octaves after the first show. Rock looks like itself at any scale, and pebbles do not. */
-export const LEVEL_OCTAVES = 0.4;
-export const WALL_OCTAVES = 0.9;
+/**
+ * The next octave begins to show when a repeat spans fewer pixels than this, on soil and on a wall of rock. Rock looks like itself at
+ * any scale. Blades and pebbles do not, so theirs stay too small on screen to be told from grain.
+ */
+export const SOIL_PIXELS = 44;
+export const ROCK_PIXELS = 512;
+/** How much the octaves after the first show. */
+export const SOIL_OCTAVES = 0.7;
+export const ROCK_OCTAVES = 0.9;
+/** Steep ground is taken for rock as its mean blue over its mean green passes from the one to the other. */
+export const SOIL_BLUE = 0.39;
+export const ROCK_BLUE = 0.47;
 
 /** Noise of four scales: metres of its cells, how far it moves the border of two layers, and how far it shades one. */
 export const NOISE = [
