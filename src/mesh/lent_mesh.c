@@ -76,12 +76,11 @@ static trn_status copy_view(trn_context *context, trn_view *view) {
   return TRN_OK;
 }
 
-trn_status trn_mesher_build(trn_context *context, trn_mesher *mesher, const int32_t chunk[2],
+trn_status trn_mesher_build(trn_context *context, trn_mesher *mesher, trn_chunk_group group,
                             const trn_mesher_style *style, trn_lent_mesh *mesh) {
   trn_mark mark = context->scratch;
   trn_rect rect;
-  trn_chunk_survey *survey;
-  TRN_TRY(trn_mesher_find(context, mesher, chunk, &rect, &survey));
+  TRN_TRY(trn_mesher_find(context, mesher, group, &rect));
   TRN_TRY(trn_level_check(context, style->level));
   trn_view view = trn_mesher_view(mesher, trn_rect_grow(rect, mesher->grid.resolution, 1));
   if (view.holes) TRN_TRY(copy_view(context, &view));
@@ -110,12 +109,11 @@ trn_status trn_mesher_build(trn_context *context, trn_mesher *mesher, const int3
   return TRN_OK;
 }
 
-trn_status trn_mesher_indices(trn_context *context, trn_mesher *mesher, const int32_t chunk[2], int32_t level,
+trn_status trn_mesher_indices(trn_context *context, trn_mesher *mesher, trn_chunk_group group, int32_t level,
                               bool skirts, trn_array *indices) {
   trn_mark mark = context->scratch;
   trn_rect rect;
-  trn_chunk_survey *survey;
-  TRN_TRY(trn_mesher_find(context, mesher, chunk, &rect, &survey));
+  TRN_TRY(trn_mesher_find(context, mesher, group, &rect));
   TRN_TRY(trn_level_check(context, level));
   trn_view view = trn_mesher_view(mesher, rect);
   trn_mesh_recipe recipe = {&view, .has_all_skirts = skirts};

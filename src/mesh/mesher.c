@@ -1,10 +1,8 @@
-/* What a mesher knows of its chunks, and its choice of them for a camera. */
+/* What a mesher knows of its chunks. */
 #include "mesh/mesher.h"
 
-#include "base/simd.h"
 #include "field/footprint.h"
 #include "mesh/lattice.h"
-#include "terrane/ground_maps.h"
 
 /* Cells along a side of the coarsest level. Below this, a draw call costs more than its triangles. */
 enum { FEWEST_CELLS = 4 };
@@ -68,113 +66,60 @@ trn_view trn_mesher_view(const trn_mesher *mesher, trn_rect rect) {
   return view;
 }
 
+static const uint64_t FNV_PRIME = 0x100000001b3U;
+
 /* FNV-1a, cut to what a float64 holds, and never 0. */
 TRN_KERNEL double hash_holes(const trn_view *view) {
   uint64_t hash = 0xcbf29ce484222325U;
   for (size_t row = 0; row < trn_rect_rows(view->rect); row++) {
     const uint8_t *holes = view->holes + row * view->stride;
-    for (size_t i = 0; i < trn_rect_width(view->rect); i++) hash = (hash ^ (holes[i] != 0)) * 0x100000001b3U;
+    for (size_t i = 0; i < trn_rect_width(view->rect); i++) hash = (hash ^ (holes[i] != 0)) * FNV_PRIME;
   }
   return (double)(hash >> 12) + 1;
 }
 
-trn_status trn_mesher_find(trn_context *context, trn_mesher *mesher, const int32_t chunk[2], trn_rect *rect,
-                           trn_chunk_survey **survey) {
-  TRN_TRY(trn_chunk_rect(context, mesher->grid.resolution,
-                         (trn_chunk){chunk[TRN_X], chunk[TRN_Z], mesher->chunk_res}, rect));
-  trn_chunk_survey *own = *survey = &mesher->surveys[chunk[TRN_Z] * mesher->counts[TRN_X] + chunk[TRN_X]];
-  if (own->has_hash) return TRN_OK;
+static trn_rect rect_of(const trn_mesher *mesher, int32_t x, int32_t z, int32_t side) {
+  int32_t cells = mesher->chunk_res - 1;
+  return (trn_rect){x * cells, z * cells, trn_min((x + side) * cells, mesher->grid.resolution[TRN_X] - 1),
+                    trn_min((z + side) * cells, mesher->grid.resolution[TRN_Z] - 1)};
+}
+
+trn_status trn_mesher_find(trn_context *context, const trn_mesher *mesher, trn_chunk_group group, trn_rect *rect) {
+  trn_chunk first = {group.chunk[TRN_X], group.chunk[TRN_Z], mesher->chunk_res};
+  TRN_TRY(trn_chunk_rect(context, mesher->grid.resolution, first, rect));
+  if (group.side < 1 || group.side > TRN_MOST_GROUP_SIDE) {
+    return TRN_REFUSE(context, TRN_OUT_OF_RANGE, "group", "must be from 1 to %d, but is %d.", TRN_MOST_GROUP_SIDE,
+                      group.side);
+  }
+  *rect = rect_of(mesher, first.x, first.z, group.side);
+  return TRN_OK;
+}
+
+trn_chunk_survey *trn_mesher_survey(trn_mesher *mesher, int32_t x, int32_t z, trn_rect *rect) {
+  trn_chunk_survey *own = &mesher->surveys[z * mesher->counts[TRN_X] + x];
+  *rect = rect_of(mesher, x, z, 1);
+  if (own->has_hash) return own;
   trn_view view = trn_mesher_view(mesher, *rect);
   own->holes = view.holes ? hash_holes(&view) : 0;
   own->has_hash = true;
-  return TRN_OK;
+  return own;
 }
 
-trn_status trn_mesher_shape(trn_context *context, trn_mesher *mesher, const int32_t chunk[2], int32_t level,
+trn_status trn_mesher_shape(trn_context *context, trn_mesher *mesher, trn_chunk_group group, int32_t level,
                             trn_chunk_shape *shape) {
   trn_rect rect;
-  trn_chunk_survey *survey;
-  TRN_TRY(trn_mesher_find(context, mesher, chunk, &rect, &survey));
+  TRN_TRY(trn_mesher_find(context, mesher, group, &rect));
   TRN_TRY(trn_level_check(context, level));
   *shape = (trn_chunk_shape){
-      {trn_divide_up(rect.x1 - rect.x0, 1 << level) + 1, trn_divide_up(rect.z1 - rect.z0, 1 << level) + 1},
-      survey->holes,
-      survey->revision};
-  return TRN_OK;
-}
-
-TRN_KERNEL void find_range(const trn_view *view, trn_chunk_survey *survey) {
-  v128 low = v_f32(INFINITY), high = v_f32(-INFINITY);
-  size_t width = trn_rect_width(view->rect);
-  for (size_t row = 0; row < trn_rect_rows(view->rect); row++) {
-    const float *heights = view->heights + row * view->stride;
-    size_t i = 0;
-    for (; !view->holes && i + 4 <= width; i += 4) {
-      low = v_min_f32(low, v_load(heights + i));
-      high = v_max_f32(high, v_load(heights + i));
-    }
-    for (; i < width; i++) {
-      if (view->holes && view->holes[row * view->stride + i]) continue;
-      low = v_min_f32(low, v_f32(heights[i]));
-      high = v_max_f32(high, v_f32(heights[i]));
-    }
+      {trn_divide_up(rect.x1 - rect.x0, 1 << level) + 1, trn_divide_up(rect.z1 - rect.z0, 1 << level) + 1}};
+  uint64_t hash = 0;
+  for (int32_t i = 0; i < group.side * group.side; i++) {
+    int32_t x = group.chunk[TRN_X] + i % group.side, z = group.chunk[TRN_Z] + i / group.side;
+    if (x >= mesher->counts[TRN_X] || z >= mesher->counts[TRN_Z]) continue;
+    const trn_chunk_survey *survey = trn_mesher_survey(mesher, x, z, &rect);
+    hash = (hash ^ (uint64_t)survey->holes) * FNV_PRIME;
+    shape->revision = trn_greater(survey->revision, shape->revision);
   }
-  survey->low = v_least_f32(low);
-  survey->high = v_greatest_f32(high);
-  survey->has_range = true;
-}
-
-/* Round the samples. What shows of a skirt lies within it too. */
-static trn_box box_of(const trn_mesher *mesher, trn_rect rect, trn_chunk_survey *survey) {
-  if (!survey->has_range) {
-    trn_view view = trn_mesher_view(mesher, rect);
-    find_range(&view, survey);
-  }
-  const trn_grid *grid = &mesher->grid;
-  return (trn_box){{mesher->centre[TRN_X] + trn_grid_to_local(grid, TRN_X, rect.x0),
-                    grid->base + survey->low * grid->height,
-                    mesher->centre[TRN_Z] + trn_grid_to_local(grid, TRN_Z, rect.z0)},
-                   {mesher->centre[TRN_X] + trn_grid_to_local(grid, TRN_X, rect.x1),
-                    grid->base + survey->high * grid->height,
-                    mesher->centre[TRN_Z] + trn_grid_to_local(grid, TRN_Z, rect.z1)}};
-}
-
-/* `cell` and `tolerance` are in the terrain's own metres of height. A level is measured only once the errors
- * that are known no longer rule it out, so sculpting under the camera measures none. */
-static trn_status choose_level(trn_context *context, trn_mesher *mesher, trn_rect rect,
-                               trn_chunk_survey *survey, double cell, double tolerance, double *level) {
-  size_t count = (size_t)mesher->levels - 1;
-  double *errors = mesher->errors + (survey - mesher->surveys) * mesher->levels;
-  memset(errors + survey->measured, 0, (count - (size_t)survey->measured) * sizeof *errors);
-  for (;; survey->measured++) {
-    *level = trn_lod_level(errors, count, cell, survey->holes != 0, tolerance);
-    if (*level <= survey->measured) return TRN_OK;
-    trn_view view = trn_mesher_view(mesher, rect);
-    TRN_TRY(trn_view_lod_error(context, &view, survey->measured + 1, &errors[survey->measured]));
-  }
-}
-
-trn_status trn_mesher_select(trn_context *context, trn_mesher *mesher, const trn_camera *camera,
-                             trn_selected_chunk **selected, size_t *count) {
-  const trn_viewer *viewer = &camera->viewer;
-  const double *scale = camera->scale, spread = trn_viewer_spread(viewer);
-  double cell = trn_greater(trn_grid_step(&mesher->grid, TRN_X) * scale[0],
-                            trn_grid_step(&mesher->grid, TRN_Z) * scale[2]);
-  int32_t columns = mesher->counts[TRN_X], chunks = columns * mesher->counts[TRN_Z];
-  TRN_TRY(TRN_SCRATCH(context, *selected, (size_t)chunks));
-  *count = 0;
-  for (int32_t i = 0; i < chunks; i++) {
-    trn_selected_chunk own = {{i % columns, i / columns}};
-    trn_rect rect;
-    trn_chunk_survey *survey;
-    TRN_TRY(trn_mesher_find(context, mesher, own.chunk, &rect, &survey));
-    trn_box box = box_of(mesher, rect, survey);
-    if (!trn_camera_sees(camera, &box)) continue;
-    double tolerance =
-        viewer->span > 0 ? viewer->error_share * viewer->span : spread * trn_camera_distance(camera, &box);
-    TRN_TRY(choose_level(context, mesher, rect, survey, cell / scale[1], tolerance / scale[1], &own.level));
-    own.map_level = trn_ground_maps_level(camera, &box, cell, mesher->levels);
-    (*selected)[(*count)++] = own;
-  }
+  shape->holes = hash ? (double)(hash >> 12) + 1 : 0;
   return TRN_OK;
 }

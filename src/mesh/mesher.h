@@ -25,9 +25,11 @@ struct trn_mesher {
   size_t lent_length;
 };
 
-/* A chunk's samples, and its survey, whose `holes` this brings up to date. */
-trn_status trn_mesher_find(trn_context *context, trn_mesher *mesher, const int32_t chunk[2], trn_rect *rect,
-                           trn_chunk_survey **survey);
+/* A group's samples. */
+trn_status trn_mesher_find(trn_context *context, const trn_mesher *mesher, trn_chunk_group group, trn_rect *rect);
+
+/* A chunk's survey, whose `holes` this brings up to date, and its samples. The chunk must exist. */
+trn_chunk_survey *trn_mesher_survey(trn_mesher *mesher, int32_t x, int32_t z, trn_rect *rect);
 
 /* A rect of the ground where it lies. It has `holes` only if there are any in the rect. */
 trn_view trn_mesher_view(const trn_mesher *mesher, trn_rect rect);

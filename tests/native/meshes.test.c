@@ -64,7 +64,7 @@ static void check_mesher(trn_context *context, trn_field field, int32_t chunk_re
   CHECK_OK(context, trn_ground_create(context, &field, &ground));
   CHECK_OK(context, trn_mesher_create(context, ground, &field, &mesher));
   trn_camera camera = {{{0, 0, 0}, 60, 0, random_between(0, 3)}, {1, 1, 1}};
-  CHECK_OK(context, trn_mesher_select(context, mesher, &camera, &selected, &count));
+  CHECK_OK(context, trn_mesher_select(context, mesher, &camera, random_below(2), &selected, &count));
   CHECK(count > 0 || field.holes.handle);
   trn_array colors = new_array(context, TRN_U8, 3 * field.heights.length);
   for (const trn_selected_chunk *own = selected; own < selected + count; own++) {
@@ -75,10 +75,10 @@ static void check_mesher(trn_context *context, trn_field field, int32_t chunk_re
     if (bits & 32) style.colors = colors;
     trn_lent_mesh mesh;
     trn_array indices;
-    CHECK_OK(context, trn_mesher_build(context, mesher, own->chunk, &style, &mesh));
+    CHECK_OK(context, trn_mesher_build(context, mesher, own->group, &style, &mesh));
     check_lent(&mesh.own, mesh.count, &style);
     if (style.targets) check_lent(&mesh.targets, mesh.count, &style);
-    CHECK_OK(context, trn_mesher_indices(context, mesher, own->chunk, style.level, style.skirts, &indices));
+    CHECK_OK(context, trn_mesher_indices(context, mesher, own->group, style.level, style.skirts, &indices));
     check_indices(indices, mesh.count);
   }
   trn_mesher_destroy(context, mesher);

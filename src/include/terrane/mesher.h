@@ -25,16 +25,24 @@ int32_t trn_mesher_levels(const trn_mesher *mesher);
  * `revision`. */
 void trn_mesher_invalidate(trn_mesher *mesher, trn_rect rect, double revision);
 
+enum { TRN_MOST_GROUP_SIDE = 4 };
+
+/* A square of chunks that is meshed as one. It ends at the terrain's edges. */
+typedef struct trn_chunk_group {
+  int32_t chunk[2]; /* its north-western */
+  int32_t side;     /* from 1, for that chunk alone, to TRN_MOST_GROUP_SIDE */
+} trn_chunk_group;
+
 /* Chunks whose meshes have the same `vertices` and no holes have the same triangles, if both have skirts or
  * neither has. */
 typedef struct trn_chunk_shape {
   int32_t vertices[2]; /* along x and z, without skirts */
   double holes;        /* 0 if the chunk has none; otherwise a hash of where they are */
-  double revision;     /* 0 at first */
+  double revision;     /* 0 at first; of a group, its chunks' greatest */
 } trn_chunk_shape;
 
-/* It allocates nothing. TRN_OUT_OF_RANGE if there is no such chunk or level, here and below. */
-trn_status trn_mesher_shape(trn_context *context, trn_mesher *mesher, const int32_t chunk[2], int32_t level,
+/* It allocates nothing. TRN_OUT_OF_RANGE if there is no such group or level, here and below. */
+trn_status trn_mesher_shape(trn_context *context, trn_mesher *mesher, trn_chunk_group group, int32_t level,
                             trn_chunk_shape *shape);
 
 typedef struct trn_mesher_style {
@@ -68,21 +76,24 @@ typedef struct trn_lent_mesh {
 } trn_lent_mesh;
 
 /* After a failure of its first allocation, the mesh before it is untouched. */
-trn_status trn_mesher_build(trn_context *context, trn_mesher *mesher, const int32_t chunk[2],
+trn_status trn_mesher_build(trn_context *context, trn_mesher *mesher, trn_chunk_group group,
                             const trn_mesher_style *style, trn_lent_mesh *mesh);
 
 /* The triangles of that mesh, as a new array. */
-trn_status trn_mesher_indices(trn_context *context, trn_mesher *mesher, const int32_t chunk[2], int32_t level,
+trn_status trn_mesher_indices(trn_context *context, trn_mesher *mesher, trn_chunk_group group, int32_t level,
                               bool skirts, trn_array *indices);
 
 typedef struct trn_selected_chunk {
-  int32_t chunk[2];
+  trn_chunk_group group;
   double level;      /* as `trn_lod_level` gives it */
   int32_t map_level; /* for `trn_ground_maps_make` */
 } trn_selected_chunk;
 
-/* The chunks that have ground in view, row by row, in working memory. Turning the camera changes no level. */
-trn_status trn_mesher_select(trn_context *context, trn_mesher *mesher, const trn_camera *camera,
+/* The chunks that have ground in view, row by row, in working memory. Turning the camera changes no level.
+ *
+ * With `in_groups`, far chunks of a large terrain come as groups of 2 x 2 and 4 x 4, at the finest level that
+ * any of them needs. Before they join, their levels move smoothly to that one. */
+trn_status trn_mesher_select(trn_context *context, trn_mesher *mesher, const trn_camera *camera, bool in_groups,
                              trn_selected_chunk **selected, size_t *count);
 
 #endif

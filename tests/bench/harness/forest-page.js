@@ -15,8 +15,8 @@ async function worldOf(asset) {
 }
 
 /** For each place, from which the camera looks north: the triangles and draw calls of all, of plants, and with shadows. */
-export async function frames({ isWorld, chunkRes }, places) {
-  const { asset, query } = forestOf(terrane, presets, chunkRes);
+export async function frames({ isWorld }, places) {
+  const { asset, query } = forestOf(terrane, presets);
   const world = isWorld && (await worldOf(asset));
   const object = world ? new StreamObject(world) : new TerrainObject(asset);
   const [renderer, sun] = [new WebGLRenderer(), new DirectionalLight()];

@@ -4,14 +4,14 @@ import { seeded } from "../../support/random.js";
 export const SIDE = 8000;
 export const LENS = { fov: 60, width: 1920, height: 1080 };
 
-export function forestOf({ generateHeightfield, makeTerrainAsset, TerrainQuery }, { makePlant }, chunkRes) {
+export function forestOf({ generateHeightfield, makeTerrainAsset, TerrainQuery }, { makePlant }) {
   const { heights, resolution, height } = generateHeightfield({
     resolution: 2049,
     size: SIDE,
     height: 400,
     seed: 1,
   });
-  const field = { resolution, size: SIDE, height, heights, chunkRes };
+  const field = { resolution, size: SIDE, height, heights };
   const [random, query, instances] = [seeded(1), new TerrainQuery(field), new Float32Array(1e7)];
   for (let i = 0; i < 1e6; i++) {
     const [x, z] = [i % 1000, Math.floor(i / 1000)].map(

@@ -4,8 +4,7 @@ import { atMost } from "../harness/report.js";
 export const title =
   "a frame of a million trees on 8 km from the ground, at 1920 x 1080, as WebGLRenderer counts it";
 
-/** An asset's ground takes a draw call for each chunk, and has chunks of 129 samples by default. */
-const FORMS = { asset: {}, "asset with chunkRes 257": { chunkRes: 257 }, world: { isWorld: true } };
+const FORMS = { asset: {}, world: { isWorld: true } };
 const PLACES = { "from the middle": [13, 7], "from the edge": [13, 3900] };
 
 export async function* rows() {

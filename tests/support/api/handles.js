@@ -62,12 +62,12 @@ export const HANDLES = {
     members: {
       withMesh: [
         () => [0, 0, 0, { colors: "rgba", uvs: true, targets: true }, ignore],
-        () => [0, 0, 1, { compact: true, skirts: false }, ignore],
+        () => [0, 0, 1, { compact: true, skirts: false, group: 2 }, ignore],
       ],
       indices: () => [0, 0, 1, { skirts: true }],
-      revision: () => [0, 0],
-      maps: [() => [0, 0, 0], () => [0, 0, 2]],
-      select: () => [{ ...viewpoint(), fov: 50 }],
+      revision: () => [0, 0, { group: 2 }],
+      maps: [() => [0, 0, 0], () => [0, 0, 2, { group: 2 }]],
+      select: () => [{ ...viewpoint(), fov: 50 }, { groups: true }],
       selectBoxes: () => [{ ...viewpoint(), span: 90 }, Float64Array.of(0, 0, 0, 1, 1, 1), 20],
       refresh: none,
     },

@@ -26,28 +26,33 @@ CALL(mesher_invalidate) {
   return TRN_OK;
 }
 
-static trn_status give_shape(trn_context *context, trn_mesher *mesher, const int32_t chunk[2],
+static trn_chunk_group take_group(void) {
+  trn_chunk_group group;
+  take_resolution(group.chunk);
+  group.side = take_int();
+  return group;
+}
+
+static trn_status give_shape(trn_context *context, trn_mesher *mesher, trn_chunk_group group,
                              int32_t level) {
   trn_chunk_shape shape;
-  TRN_TRY(trn_mesher_shape(context, mesher, chunk, level, &shape));
+  TRN_TRY(trn_mesher_shape(context, mesher, group, level, &shape));
   give_numbers((double[]){shape.vertices[TRN_X], shape.vertices[TRN_Z], shape.holes, shape.revision}, 4);
   return TRN_OK;
 }
 
 CALL(mesher_shape) {
   trn_mesher *mesher = take_pointer();
-  int32_t chunk[2];
-  take_resolution(chunk);
-  return give_shape(context, mesher, chunk, take_int());
+  trn_chunk_group group = take_group();
+  return give_shape(context, mesher, group, take_int());
 }
 
 CALL(mesher_indices) {
   trn_mesher *mesher = take_pointer();
-  int32_t chunk[2];
-  take_resolution(chunk);
+  trn_chunk_group group = take_group();
   int32_t level = take_int();
   trn_array indices;
-  TRN_TRY(trn_mesher_indices(context, mesher, chunk, level, take_bool(), &indices));
+  TRN_TRY(trn_mesher_indices(context, mesher, group, level, take_bool(), &indices));
   give_array(indices);
   return TRN_OK;
 }
@@ -63,8 +68,7 @@ static void give_vertices(const trn_vertices *arrays) {
 
 CALL(mesher_build) {
   trn_mesher *mesher = take_pointer();
-  int32_t chunk[2];
-  take_resolution(chunk);
+  trn_chunk_group group = take_group();
   trn_mesher_style style = {take_int()};
   style.skirts = take_bool();
   style.compact = take_bool();
@@ -74,8 +78,8 @@ CALL(mesher_build) {
   style.colors = take_array();
   TRN_TRY(take_surface(context, &style.surface));
   trn_lent_mesh mesh;
-  TRN_TRY(trn_mesher_build(context, mesher, chunk, &style, &mesh));
-  TRN_TRY(give_shape(context, mesher, chunk, style.level));
+  TRN_TRY(trn_mesher_build(context, mesher, group, &style, &mesh));
+  TRN_TRY(give_shape(context, mesher, group, style.level));
   give_number((double)mesh.count);
   give_numbers(mesh.origin, 2);
   give_numbers(mesh.step, 2);
@@ -92,10 +96,12 @@ CALL(mesher_select) {
   trn_selected_chunk *selected;
   size_t count;
   TRN_TRY(take_camera(context, &camera));
-  TRN_TRY(trn_mesher_select(context, mesher, &camera, &selected, &count));
+  TRN_TRY(trn_mesher_select(context, mesher, &camera, take_bool(), &selected, &count));
   give_number((double)count);
-  for (const trn_selected_chunk *own = selected; own < selected + count; own++)
-    give_numbers((double[]){own->chunk[TRN_X], own->chunk[TRN_Z], own->level, own->map_level}, 4);
+  for (const trn_selected_chunk *own = selected; own < selected + count; own++) {
+    const int32_t *chunk = own->group.chunk;
+    give_numbers((double[]){chunk[TRN_X], chunk[TRN_Z], own->level, own->map_level, own->group.side}, 5);
+  }
   return TRN_OK;
 }
 

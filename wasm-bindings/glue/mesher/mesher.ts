@@ -18,14 +18,16 @@ import { Disposable, Lifetime } from "../runtime/handle.js";
 import type { Argument } from "../runtime/host.js";
 import { cameraArgs } from "./camera.js";
 import { lend, readViews, type Views } from "./lending.js";
-import { readShape, ResidentChunks, type Shape } from "./resident.js";
+import { readShape, ResidentChunks, type Group, type Shape } from "./resident.js";
 import type {
+  ChunkGroupOptions,
   CompactMesh,
   LentChunk,
   LentMesh,
   LentMeshOptions,
   MeshedTerrain,
   MesherCamera,
+  MesherSelectOptions,
   SelectedChunk,
 } from "./types.js";
 
@@ -38,7 +40,7 @@ function styleOf(options: LentMeshOptions): Record<(typeof OPTIONS)[number] | "a
     uvs = false,
     colors,
     targets = false,
-  } = knownOptions(options, OPTIONS);
+  } = knownOptions(options, [...OPTIONS, "group"]);
   return {
     compact: flag(compact, "compact"),
     skirts: flag(skirts, "skirts"),
@@ -47,6 +49,10 @@ function styleOf(options: LentMeshOptions): Record<(typeof OPTIONS)[number] | "a
     alpha: colors !== undefined && choice(colors, "colors", ["rgb", "rgba"]) === 1,
     targets: flag(targets, "targets"),
   };
+}
+
+function groupOf(cx: number, cz: number, { group = 1 }: ChunkGroupOptions): Group {
+  return [integer(cx, "cx"), integer(cz, "cz"), integer(group, "group")];
 }
 
 /** The part of a mesher that holds memory. A mesh that is lent out of it keeps it until the callback ends. */
@@ -149,7 +155,8 @@ export class Mesher extends Disposable {
     callback(use, "use");
     const paint: Pick<MeshedTerrain, "colors" | "surface"> = colors ? this.#terrain : {};
     const chunks = this.#chunks();
-    const args: Argument[] = [chunks.pointer, integer(cx, "cx"), integer(cz, "cz"), integer(level, "level")];
+    const group = groupOf(cx, cz, options);
+    const args: Argument[] = [chunks.pointer, ...group, integer(level, "level")];
     args.push(skirts, compact, uvs, targets, alpha);
     args.push(optionalArray(paint.colors, "colors", Uint8Array, Float32Array), ...surfaceArgs(paint.surface));
     const results = call("mesher_build", args);
@@ -157,7 +164,7 @@ export class Mesher extends Disposable {
     const count = results.number();
     const mesh: LentChunk & Views & { targets?: Views } = {
       // It may allocate, and so comes before the views.
-      indices: chunks.indices(cx, cz, level, skirts, shape),
+      indices: chunks.indices(group, level, skirts, shape),
       origin: results.pair(),
       step: results.pair(),
       bounds: { min: results.vector(), max: results.vector() },
@@ -175,9 +182,8 @@ export class Mesher extends Disposable {
     }
   }
 
-  #shape({ pointer }: ResidentChunks, cx: number, cz: number, level: number): Shape {
-    const args = [pointer, integer(cx, "cx"), integer(cz, "cz"), integer(level, "level")];
-    return readShape(call("mesher_shape", args));
+  #shape({ pointer }: ResidentChunks, group: Group, level: number): Shape {
+    return readShape(call("mesher_shape", [pointer, ...group, integer(level, "level")]));
   }
 
   /**
@@ -186,14 +192,15 @@ export class Mesher extends Disposable {
    */
   indices(cx: number, cz: number, level: number, options: LentMeshOptions = {}): Uint16Array | Uint32Array {
     const { skirts } = styleOf(options);
-    const chunks = this.#chunks();
-    return chunks.indices(cx, cz, level, skirts, this.#shape(chunks, cx, cz, level));
+    const [chunks, group] = [this.#chunks(), groupOf(cx, cz, options)];
+    return chunks.indices(group, level, skirts, this.#shape(chunks, group, level));
   }
 
   /** The layers, normals and tint of a chunk for each pixel, as new maps with a texel on every `2 ** level`-th sample. */
-  maps(cx: number, cz: number, level: number): GroundMaps {
-    // It refuses a chunk that there is not.
-    this.#shape(this.#chunks(), cx, cz, 0);
+  maps(cx: number, cz: number, level: number, options: ChunkGroupOptions = {}): GroundMaps {
+    // It refuses a group that there is not.
+    this.revision(cx, cz, options);
+    const { group = 1 } = options;
     const [terrain, cells] = [this.#terrain, this.chunkRes - 1];
     const { resolution, resolutionZ = resolution, heights, holes, colors, surface } = terrain;
     const { weights, weightLayers } = surface ?? {};
@@ -208,24 +215,27 @@ export class Mesher extends Disposable {
       weightLayers,
     } as const;
     const [x1, z1] = [
-      Math.min((cx + 1) * cells, resolution - 1),
-      Math.min((cz + 1) * cells, resolutionZ - 1),
+      Math.min((cx + group) * cells, resolution - 1),
+      Math.min((cz + group) * cells, resolutionZ - 1),
     ];
     const source = { grid: terrain, layers: surface?.layers, pieces: [piece], level: 0, start: piece.at };
     return groundMaps(source, { x0: cx * cells, z0: cz * cells, x1, z1 }, level);
   }
 
   /** A number that grows whenever the chunk's meshes may have changed. */
-  revision(cx: number, cz: number): number {
-    return this.#shape(this.#chunks(), cx, cz, 0).revision;
+  revision(cx: number, cz: number, options: ChunkGroupOptions = {}): number {
+    return this.#shape(this.#chunks(), groupOf(cx, cz, knownOptions(options, ["group"])), 0).revision;
   }
 
   /** The chunks that have ground in view, row by row, each at the coarsest level that keeps within `pixelError`. */
-  select(camera: MesherCamera): SelectedChunk[] {
-    const args = cameraArgs(camera);
+  select(camera: MesherCamera, options: MesherSelectOptions = {}): SelectedChunk[] {
+    const { groups = false } = knownOptions(options, ["groups"]);
+    const args = [...cameraArgs(camera), flag(groups, "groups")];
     return call("mesher_select", [this.#chunks().pointer, ...args]).list((results) => {
       const [cx, cz, chosen] = results.vector();
-      return { cx, cz, level: Math.floor(chosen), morph: chosen % 1, mapLevel: results.number() };
+      const [mapLevel, group] = results.pair();
+      const chunk = { cx, cz, level: Math.floor(chosen), morph: chosen % 1, mapLevel };
+      return groups ? Object.assign(chunk, { group }) : chunk;
     });
   }
 

@@ -8,6 +8,9 @@ import type { LentChunk, MeshedTerrain } from "./types.js";
 
 type Indices = LentChunk["indices"];
 
+/** As `trn_chunk_group`. */
+export type Group = readonly [cx: number, cz: number, side: number];
+
 /** As `trn_chunk_shape`. */
 export interface Shape {
   columns: number;
@@ -58,7 +61,7 @@ export class ResidentChunks {
   /** That of `terrainEditsSince`, which also knows of paint. */
   #edits: number;
   readonly #sharedIndices = new Map<number, Indices>();
-  /** By chunk, for those with holes. */
+  /** By group, for those with holes. */
   readonly #ownIndices = new Map<number, { holes: number; byLevel: Map<number, Indices> }>();
 
   /**
@@ -101,21 +104,21 @@ export class ResidentChunks {
     this.#edits = revision;
   }
 
-  #byLevel(chunk: number, holes: number): Map<number, Indices> {
-    const known = this.#ownIndices.get(chunk);
+  #byLevel(group: number, holes: number): Map<number, Indices> {
+    const known = this.#ownIndices.get(group);
     if (known?.holes === holes) return known.byLevel;
     const byLevel = new Map<number, Indices>();
-    this.#ownIndices.set(chunk, { holes, byLevel });
+    this.#ownIndices.set(group, { holes, byLevel });
     return byLevel;
   }
 
-  indices(cx: number, cz: number, level: number, skirts: boolean, { columns, rows, holes }: Shape): Indices {
-    const known = holes ? this.#byLevel(cz * KEY_BASE + cx, holes) : this.#sharedIndices;
+  indices([cx, cz, side]: Group, level: number, skirts: boolean, { columns, rows, holes }: Shape): Indices {
+    const known = holes ? this.#byLevel((side * KEY_BASE + cz) * KEY_BASE + cx, holes) : this.#sharedIndices;
     const key = 2 * (holes ? level : rows * KEY_BASE + columns) + Number(skirts);
     let indices = known.get(key);
     // The user may have transferred it.
     if (!indices || (indices.length === 0 && isDetached(indices))) {
-      indices = call("mesher_indices", [this.pointer, cx, cz, level, skirts]).array<Indices>();
+      indices = call("mesher_indices", [this.pointer, cx, cz, side, level, skirts]).array<Indices>();
       known.set(key, indices);
     }
     return indices;

@@ -10,8 +10,20 @@ export interface MeshedTerrain extends Heightfield {
   surface?: Surface | null;
 }
 
-/** Options of a mesher's `withMesh`. Of these, only `skirts` changes what `indices` gives. */
-export interface LentMeshOptions {
+/** Names a group of chunks in place of one. */
+export interface ChunkGroupOptions {
+  /** Chunks along the side of a square that begins at the given chunk, from 1 to 4. Default: 1. */
+  group?: number | undefined;
+}
+
+/** Options of a mesher's `select`. */
+export interface MesherSelectOptions {
+  /** Joins the far chunks of a large terrain into groups, for fewer draw calls. Default: false. */
+  groups?: boolean;
+}
+
+/** Options of a mesher's `withMesh`. Of these, only `skirts` and `group` change what `indices` gives. */
+export interface LentMeshOptions extends ChunkGroupOptions {
   /** Lends a `CompactMesh`. Default: false. */
   compact?: boolean;
   /** Walls on all four edges, which hide the cracks between levels. Default: true. */
@@ -96,4 +108,6 @@ export interface SelectedChunk extends ChunkIndex {
   morph: number;
   /** The level of its ground maps. It follows the screen alone, however level the ground is. */
   mapLevel: number;
+  /** If `groups` were asked for: 1, 2 or 4, to pass on as the option of this name. */
+  group?: number;
 }

@@ -14,7 +14,7 @@ import {
 import type { Box3, Material } from "three";
 import { MapTextures } from "./ground/map-textures.js";
 import type { GroundMaterial } from "./ground/material.js";
-import { LevelMesh } from "./level-mesh.js";
+import { LevelMesh, type ChunkGroup } from "./level-mesh.js";
 import type { Materials } from "./materials.js";
 import { Prototype, Scatter } from "./scatter.js";
 import { ChunkPlace } from "./place.js";
@@ -22,8 +22,8 @@ import { checkAsset, identityOf, resolutionOf } from "./source.js";
 import type { Stage } from "./stage.js";
 import { Water } from "./water.js";
 
-interface Ground {
-  place: ChunkPlace;
+/** Of a chunk, or of a group that is drawn as one. */
+interface Ground extends ChunkGroup {
   levels: Map<number, LevelMesh>;
   maps: MapTextures;
 }
@@ -54,7 +54,9 @@ export class Chunks {
   readonly #groundMaterial: GroundMaterial;
   readonly #prototypes: Prototype[];
   /** Each row by row. */
-  readonly #ground: Ground[];
+  readonly #places: ChunkPlace[];
+  /** For each chunk, those that it has been drawn in. */
+  readonly #ground: Ground[][];
   readonly #water: Water[];
   readonly #layers: Scatter[][];
   /** Made for the first draw, because it copies the heights. */
@@ -78,11 +80,8 @@ export class Chunks {
       { length },
       (_, i) => new ChunkPlace(asset, i % columns, Math.floor(i / columns)),
     );
-    this.#ground = places.map((place) => ({
-      place,
-      levels: new Map(),
-      maps: new MapTextures((level) => (this.#mesher as Mesher).maps(place.cx, place.cz, level)),
-    }));
+    this.#places = places;
+    this.#ground = places.map(() => []);
     this.#water = asset.water || asset.seaLevel >= 0 ? places.map((place) => new Water(place)) : [];
     this.#prototypes = asset.layers.map((layer, index) => new Prototype(layer, `layers[${index}]`));
     this.#layers = this.#prototypes.map((prototype) => {
@@ -103,8 +102,10 @@ export class Chunks {
   invalidate(rect: Rect): void {
     for (const { cx, cz } of invalidateTerrainRect(this.asset, rect)) {
       const index = cz * this.#columns + cx;
-      for (const level of this.#ground[index]?.levels.values() ?? []) level.stale = true;
-      this.#ground[index]?.maps.invalidate();
+      for (const { group, levels, maps } of this.#ground[index] ?? []) {
+        for (const level of levels.values()) level.stale = true;
+        maps.invalidate(group > 1 ? this.#places[index] : undefined);
+      }
       for (const parts of [this.#water, ...this.#layers]) parts[index]?.invalidate();
     }
   }
@@ -127,14 +128,28 @@ export class Chunks {
     for (const [index, material] of layers.entries()) this.#drawLayer(stage, mesher, view, index, material);
   }
 
+  #groundOf(mesher: Mesher, cx: number, cz: number, group: number): Ground {
+    const known = this.#ground[cz * this.#columns + cx]?.find((each) => each.group === group);
+    if (known) return known;
+    const maps = new MapTextures((level, chunk) =>
+      chunk ? mesher.maps(chunk.cx, chunk.cz, level) : mesher.maps(cx, cz, level, { group }),
+    );
+    const ground: Ground = { cx, cz, group, levels: new Map(), maps };
+    for (let z = cz; z < cz + group; z++)
+      for (let x = cx; x < Math.min(cx + group, this.#columns); x++) this.#ground[z * this.#columns + x]?.push(ground);
+    return ground;
+  }
+
   #drawGround(stage: Stage, mesher: Mesher, view: MesherCamera, material: Material): void {
-    for (const { cx, cz, level, morph, mapLevel } of mesher.select(stage.viewFor(view, true))) {
-      const { place, levels, maps } = this.#ground[cz * this.#columns + cx] as Ground;
-      const piece = levels.get(level) ?? new LevelMesh(place, level, maps, this.#groundMaterial);
+    const selected = mesher.select(stage.viewFor(view, true), { groups: true });
+    for (const { cx, cz, group = 1, level, morph, mapLevel } of selected) {
+      const ground = this.#groundOf(mesher, cx, cz, group);
+      const { levels, maps } = ground;
+      const piece = levels.get(level) ?? new LevelMesh(ground, level, maps, this.#groundMaterial);
       levels.set(level, piece);
       piece.mapLevel = mapLevel;
       piece.prepare(mesher, morph, material);
-      stage.show(piece, place.origin, material, true);
+      stage.show(piece, piece.origin, material, true);
     }
   }
 

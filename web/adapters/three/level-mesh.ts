@@ -1,14 +1,13 @@
 /**
- * A chunk's ground at one level. It morphs by three.js's own morph targets, which every built-in material and the
+ * The ground of a chunk, or of a group of them, at one level. It morphs by three.js's own morph targets, which every built-in material and the
  * shadow pass apply without being patched. Only the default material's nodes have a way of their own.
  */
-import type { Mesher, MeshData, WholeVertices } from "terrane";
-import { BufferAttribute, Mesh, REVISION, type BufferGeometry, type Material, type Scene } from "three";
+import type { ChunkIndex, Mesher, MeshData, WholeVertices } from "terrane";
+import { BufferAttribute, Mesh, REVISION, Vector3, type BufferGeometry, type Material, type Scene } from "three";
 import { SharingGeometry, writeGeometry } from "./geometry.js";
 import { TARGET_ATTRIBUTE } from "./ground/inputs.js";
 import type { MapTextures } from "./ground/map-textures.js";
 import type { GroundMaterial } from "./ground/material.js";
-import type { ChunkPlace } from "./place.js";
 import type { TerrainRenderer } from "./preparation.js";
 import { Piece } from "./stage.js";
 
@@ -34,10 +33,17 @@ function keep(lent: Kept, old: Kept | undefined): Kept {
   return kept as Kept;
 }
 
+/** A square of chunks that begins at this one. */
+export interface ChunkGroup extends ChunkIndex {
+  group: number;
+}
+
 export class LevelMesh extends Piece {
+  /** What its vertices are relative to, once it has been prepared. */
+  readonly origin = new Vector3();
   /** Of the maps that it is to be drawn with. */
   mapLevel = 0;
-  readonly #place: ChunkPlace;
+  readonly #place: ChunkGroup;
   readonly #maps: MapTextures;
   readonly #ground: GroundMaterial;
   readonly #level: number;
@@ -49,7 +55,7 @@ export class LevelMesh extends Piece {
   #morphsByAttribute = false;
 
   /** @param maps The chunk's, which its levels share. */
-  constructor(place: ChunkPlace, level: number, maps: MapTextures, ground: GroundMaterial) {
+  constructor(place: ChunkGroup, level: number, maps: MapTextures, ground: GroundMaterial) {
     super();
     this.#place = place;
     this.#level = level;
@@ -58,7 +64,7 @@ export class LevelMesh extends Piece {
   }
 
   override beforeRender(renderer: TerrainRenderer, scene: Scene, material: Material): void {
-    this.#ground.bind(renderer, scene, material, () => this.#maps.at(this.mapLevel));
+    this.#ground.bind(renderer, scene, material, () => this.#maps.at(this.mapLevel, renderer));
   }
 
   /** @param morph From 0, this level, to 1, the next. */
@@ -90,9 +96,10 @@ export class LevelMesh extends Piece {
   }
 
   #copy(mesher: Mesher, colorWidth: number, targets: boolean): void {
-    const { cx, cz } = this.#place;
-    const options = { uvs: true, colors: colorWidth === 4 ? "rgba" : "rgb", targets } as const;
+    const { cx, cz, group } = this.#place;
+    const options = { uvs: true, colors: colorWidth === 4 ? "rgba" : "rgb", targets, group } as const;
     mesher.withMesh(cx, cz, this.#level, options, (lent) => {
+      this.origin.set(lent.origin[0], 0, lent.origin[1]);
       if (this.stale) this.#data = { ...keep(lent, this.#data), indices: lent.indices, bounds: lent.bounds };
       if (lent.targets) this.#targets = keep({ ...lent.targets, weights: undefined }, this.#targets);
     });
