@@ -84,12 +84,13 @@ static trn_rect rect_of(const trn_mesher *mesher, int32_t x, int32_t z, int32_t 
                     trn_min((z + side) * cells, mesher->grid.resolution[TRN_Z] - 1)};
 }
 
-trn_status trn_mesher_find(trn_context *context, const trn_mesher *mesher, trn_chunk_group group, trn_rect *rect) {
+trn_status trn_mesher_find(trn_context *context, const trn_mesher *mesher, trn_chunk_group group,
+                           trn_rect *rect) {
   trn_chunk first = {group.chunk[TRN_X], group.chunk[TRN_Z], mesher->chunk_res};
   TRN_TRY(trn_chunk_rect(context, mesher->grid.resolution, first, rect));
   if (group.side < 1 || group.side > TRN_MOST_GROUP_SIDE) {
-    return TRN_REFUSE(context, TRN_OUT_OF_RANGE, "group", "must be from 1 to %d, but is %d.", TRN_MOST_GROUP_SIDE,
-                      group.side);
+    return TRN_REFUSE(context, TRN_OUT_OF_RANGE, "group", "must be from 1 to %d, but is %d.",
+                      TRN_MOST_GROUP_SIDE, group.side);
   }
   *rect = rect_of(mesher, first.x, first.z, group.side);
   return TRN_OK;

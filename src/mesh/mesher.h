@@ -26,7 +26,8 @@ struct trn_mesher {
 };
 
 /* A group's samples. */
-trn_status trn_mesher_find(trn_context *context, const trn_mesher *mesher, trn_chunk_group group, trn_rect *rect);
+trn_status trn_mesher_find(trn_context *context, const trn_mesher *mesher, trn_chunk_group group,
+                           trn_rect *rect);
 
 /* A chunk's survey, whose `holes` this brings up to date, and its samples. The chunk must exist. */
 trn_chunk_survey *trn_mesher_survey(trn_mesher *mesher, int32_t x, int32_t z, trn_rect *rect);

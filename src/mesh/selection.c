@@ -1,8 +1,8 @@
 /* A mesher's choice of chunks and levels for a camera.
  *
- * A group of 2^k x 2^k chunks is drawn as one once all of them allow level k, so it never has more vertices than
- * a chunk at level 0. While the finest of them morphs into level k, the others' levels are pulled towards its own. So
- * they all show the group's surface when it takes their place. */
+ * A group of 2^k x 2^k chunks is drawn as one once all of them allow level k, so it never has more vertices
+ * than a chunk at level 0. While the finest of them morphs into level k, the others' levels are pulled
+ * towards its own. So they all show the group's surface when it takes their place. */
 #include "base/simd.h"
 #include "mesh/lattice.h"
 #include "mesh/mesher.h"
@@ -85,7 +85,8 @@ typedef struct block {
 /* A group's lattice must be that of its chunks at every level. */
 static int32_t largest_side(const trn_mesher *mesher) {
   int32_t cells = mesher->chunk_res - 1, side = TRN_MOST_GROUP_SIDE;
-  if (mesher->counts[TRN_X] * mesher->counts[TRN_Z] <= FEW_CHUNKS || cells % (1 << (mesher->levels - 1))) return 1;
+  if (mesher->counts[TRN_X] * mesher->counts[TRN_Z] <= FEW_CHUNKS || cells % (1 << (mesher->levels - 1)))
+    return 1;
   while (side > 1 && side * cells > MOST_GROUP_CELLS) side /= 2;
   return side;
 }
@@ -111,7 +112,8 @@ static bool look_at(trn_mesher *mesher, const trn_camera *camera, block *own) {
 }
 
 /* Of the chunks that are out of view too, so that turning the camera changes nothing. */
-static trn_status find_levels(trn_context *context, trn_mesher *mesher, const trn_camera *camera, block *own) {
+static trn_status find_levels(trn_context *context, trn_mesher *mesher, const trn_camera *camera,
+                              block *own) {
   const trn_viewer *viewer = &camera->viewer;
   const double *scale = camera->scale, spread = trn_viewer_spread(viewer);
   double cell = trn_greater(trn_grid_step(&mesher->grid, TRN_X) * scale[0],
@@ -126,7 +128,8 @@ static trn_status find_levels(trn_context *context, trn_mesher *mesher, const tr
     need *found = &own->needs[i / side][i % side];
     double tolerance =
         viewer->span > 0 ? viewer->error_share * viewer->span : spread * trn_camera_distance(camera, &box);
-    TRN_TRY(choose_level(context, mesher, rect, survey, cell / scale[1], tolerance / scale[1], &found->level));
+    TRN_TRY(
+        choose_level(context, mesher, rect, survey, cell / scale[1], tolerance / scale[1], &found->level));
     found->map_level = trn_ground_maps_level(camera, &box, cell, mesher->levels);
   }
   return TRN_OK;
@@ -150,7 +153,8 @@ static void add_group(block *own, trn_chunk_group group, double outer_level, dou
   int32_t half = group.side / 2, joins_at = trn_floor_log2((uint32_t)group.side);
   if (!most.is_seen) return;
   if (most.level >= joins_at) {
-    *own->next++ = (trn_selected_chunk){group, most.level + (outer_level - most.level) * pull, most.map_level};
+    *own->next++ =
+        (trn_selected_chunk){group, most.level + (outer_level - most.level) * pull, most.map_level};
     return;
   }
   for (int32_t i = 0; i < 4; i++) {
@@ -159,8 +163,8 @@ static void add_group(block *own, trn_chunk_group group, double outer_level, dou
   }
 }
 
-trn_status trn_mesher_select(trn_context *context, trn_mesher *mesher, const trn_camera *camera, bool in_groups,
-                             trn_selected_chunk **selected, size_t *count) {
+trn_status trn_mesher_select(trn_context *context, trn_mesher *mesher, const trn_camera *camera,
+                             bool in_groups, trn_selected_chunk **selected, size_t *count) {
   const int32_t *counts = mesher->counts, side = in_groups ? largest_side(mesher) : 1;
   TRN_TRY(TRN_SCRATCH(context, *selected, (size_t)(counts[TRN_X] * counts[TRN_Z])));
   block own = {.next = *selected};

@@ -6,8 +6,9 @@
 #include "base/simd.h"
 #include "world/instances.h"
 
-/* Smaller cells cost more to go through, and larger ones more to test one by one. */
-enum { INSTANCES_A_CELL = 192, TILT_BYTE = 5, UPRIGHT = 128 };
+/* Smaller cells cost more to go through, and larger ones more to test one by one. Impostors need no such
+ * test. */
+enum { INSTANCES_A_CELL = 192, IMPOSTORS_A_CELL = 512, TILT_BYTE = 5, UPRIGHT = 128 };
 
 trn_status trn_grove_create(trn_context *context, const trn_plant *plant, trn_grove **grove) {
   TRN_TRY(trn_allocate(context, 1, sizeof **grove, grove));
@@ -19,8 +20,8 @@ void trn_grove_remove(trn_context *context, trn_grove *grove, size_t slot) {
   if (slot >= grove->slots || !grove->groups[slot].cells) return;
   trn_release(context, grove->groups[slot].cells);
   grove->cell_count -= grove->groups[slot].cell_count;
+  grove->count -= grove->groups[slot].count;
   grove->groups[slot] = (trn_group){0};
-  grove->revision++;
 }
 
 void trn_grove_destroy(trn_context *context, trn_grove *grove) {
@@ -111,6 +112,7 @@ static void list_cells(const uint32_t *ends, size_t cells, trn_group *group) {
     cell->feet = feet_of(group->places + (size_t)TRN_PLACE_STRIDE * first,
                          group->attr + (size_t)TRN_ATTR_STRIDE * first, count, unused);
     cell->first = first;
+    cell->store_at = cell->stored = 0;
     for (int k = 0; k < TRN_RANK_CLASSES; k++) cell->counts[k] = ends[TRN_RANK_CLASSES - 1 - k] - first;
     first += count;
   }
@@ -130,7 +132,8 @@ trn_status trn_grove_put_places(trn_context *context, trn_grove *grove, size_t s
   }
   trn_group group = {.origin = {from->origin[TRN_X], from->origin[TRN_Z]}, .count = from->count};
   measure(from, &group);
-  int32_t side = trn_max((int32_t)(sqrt((double)from->count / INSTANCES_A_CELL) + 0.5), 1);
+  double each = grove->plant.impostor_start < grove->plant.cull ? IMPOSTORS_A_CELL : INSTANCES_A_CELL;
+  int32_t side = trn_max((int32_t)(sqrt((double)from->count / each) + 0.5), 1);
   size_t cells = (size_t)side * (size_t)side, key_count = cells * TRN_RANK_CLASSES;
   uint32_t *keys, *ends;
   TRN_TRY(TRN_SCRATCH(context, keys, from->count));
@@ -144,7 +147,7 @@ trn_status trn_grove_put_places(trn_context *context, trn_grove *grove, size_t s
   find_keys(from, group.feet, side, keys, ends);
   for (size_t key = 1; key < key_count; key++) ends[key] += ends[key - 1];
   sort_into(from, keys, ends, &group);
-  /* Paint, for one, changes none, and need not have the impostors chosen again. */
+  /* Paint, for one, changes none, and need not have the impostors stored again. */
   if (has_same_instances(&grove->groups[slot], &group)) {
     trn_release(context, group.cells);
     return TRN_OK;
@@ -153,7 +156,7 @@ trn_status trn_grove_put_places(trn_context *context, trn_grove *grove, size_t s
   trn_grove_remove(context, grove, slot);
   grove->groups[slot] = group;
   grove->cell_count += group.cell_count;
-  grove->revision++;
+  grove->count += group.count;
   return TRN_OK;
 }
 

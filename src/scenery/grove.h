@@ -22,13 +22,14 @@ static inline uint32_t trn_rank_class(float one_in) {
   return (uint32_t)trn_clamp((int32_t)(bits >> 21) - (127 << 2), 0, TRN_RANK_CLASSES - 1);
 }
 
-/* The box round some instances' feet, relative to their group's origin. */
+/* The box round some instances' feet, relative to their group's origin. Each half is loaded as a vector. */
 typedef struct trn_feet {
   float centre[3], least_scale, half[3], greatest_scale;
 } trn_feet;
 
 typedef struct trn_grove_cell {
   trn_feet feet;
+  uint32_t store_at, stored; /* where its first few are in the impostors' store, and how many */
   uint32_t first, counts[TRN_RANK_CLASSES]; /* of those in each class or above */
 } trn_grove_cell;
 
@@ -46,8 +47,8 @@ typedef struct trn_group {
 struct trn_grove {
   trn_plant plant;
   trn_group *groups;
-  size_t slots, cell_count;
-  double revision;
+  size_t slots, cell_count, count;
+  size_t store_room, stored; /* instances, in the impostors' store */
 };
 
 /* A `trn_placed_set` in working memory. */
@@ -60,7 +61,7 @@ typedef struct trn_places {
 
 trn_status trn_grove_put_places(trn_context *context, trn_grove *grove, size_t slot, const trn_places *from);
 
-/* Sets all of a choice but its instances and its margin. */
+/* Sets all of a choice but its instances. */
 trn_status trn_choice_distances(trn_context *context, const trn_plant *plant, const trn_camera *camera,
                                 double detail, trn_choice *choice);
 

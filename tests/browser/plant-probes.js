@@ -18,10 +18,10 @@ async function rendererOf(kind) {
 }
 
 /** The ground is blue, the sky is black, and a white surface that faces the sun shows 255. */
-async function stage(kind, terrain, { hasGround = false, sunFrom = [0, 0, 1] } = {}) {
+async function stage(kind, terrain, { hasGround = false, hasMaps = false, sunFrom = [0, 0, 1] } = {}) {
   const renderer = await rendererOf(kind);
   const material = new THREE.MeshLambertMaterial({ color: 0x0000ff, visible: hasGround });
-  const object = new ("info" in terrain ? StreamObject : TerrainObject)(terrain, { material });
+  const object = new ("info" in terrain ? StreamObject : TerrainObject)(terrain, hasMaps ? {} : { material });
   const sun = new THREE.DirectionalLight(0xffffff, Math.PI);
   sun.position.set(...sunFrom).setLength(100);
   sun.castShadow = object.castShadow = object.receiveShadow = true;
@@ -226,6 +226,39 @@ export async function edited() {
   const left = Object.entries(held).map(([key, count]) => renderer.info.memory[key] - count);
   for (const handle of [object, editor]) handle.dispose();
   return { states, left };
+}
+
+/**
+ * Pictures of far ground and impostors before an edit, after it, and from a new object; and the share of the texels of each
+ * texture that the edit uploaded a part of.
+ */
+export async function patched(kind) {
+  const layer = post({ levels: undefined, impostorDistance: 1, instances: strewn(3000, 1024) });
+  const asset = plain(1024, [layer], { resolution: 161, colors: new Float32Array(3 * 161 ** 2).fill(1) });
+  const [settings, editor] = [{ hasMaps: true, sunFrom: [1, 1, 1] }, createEditor(asset)];
+  const [{ object, draw, renderer }, camera] = [
+    await stage(kind, asset, settings),
+    lookingAt([0, 0, 0], [0, 900, 900], 500),
+  ];
+  // None are thinned, so that they fill several rows of their textures.
+  object.plantDetail = 100;
+  const [pictures, shares, { copyTextureToTexture }] = [[await draw(camera)], [], renderer];
+  editor.apply({ tool: "color", x: 60, z: 60, radius: 30, color: [1, 0, 0] });
+  editor.apply({ tool: "raise", x: 60, z: 60, radius: 40, strength: 2 });
+  renderer.copyTextureToTexture = (...args) => {
+    const [part, whole] = args
+      .filter((each) => each?.isTexture)
+      .map(({ image }) => image.width * image.height);
+    shares.push(part / whole);
+    copyTextureToTexture.apply(renderer, args);
+  };
+  pictures.push(await draw(camera));
+  Object.assign(renderer, { copyTextureToTexture });
+  const fresh = await stage(kind, asset, settings);
+  fresh.object.plantDetail = 100;
+  pictures.push(await fresh.draw(camera));
+  for (const handle of [object, fresh.object, editor]) handle.dispose();
+  return { pictures, shares };
 }
 
 /** The triangles and the shaders before a textured layer is changed, and in the very next frame. */

@@ -63,6 +63,17 @@ test("plants in three.js", needsBrowser, async (suite) => {
       },
     );
 
+    await suite.test(
+      `${kind} uploads only the impostors and the far ground's maps that an edit changes`,
+      async () => {
+        const { pictures, shares } = await probe("patched", kind);
+        const [before, after, fresh] = pictures;
+        assert.ok(unlike(before, after) > 0.003);
+        assert.equal(unlike(after, fresh), 0);
+        assert.ok(shares.length >= 3 && shares.every((share) => share <= 0.5), String(shares));
+      },
+    );
+
     await suite.test(`${kind} sways a plant's top down the wind, and the same at the same time`, async () => {
       const [calm, ...shifts] = await probe("swaying", kind, [
         [0, 1],

@@ -45,9 +45,10 @@ static void print_choice(trn_context *context, const trn_mesh *proto) {
   CHECK_OK(context, trn_grove_choose(context, grove, &camera, 1, &choice));
   for (size_t i = 0; i < choice.batch_count; i++) {
     const trn_placed_set *set = &choice.batches[i].set;
-    CHECK(set->count > 0 && set->count < COUNT);
+    CHECK(set->count > 0 && (i == plant.mesh_count || set->count < COUNT));
     print_hash("chosen", (trn_array[]){set->places, set->attr}, 2);
   }
+  print_hash("pages", &choice.pages.table, 1);
   trn_grove_destroy(context, grove);
 }
 

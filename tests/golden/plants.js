@@ -24,4 +24,5 @@ export async function* results({ terrane }) {
   const { batches } = vegetation.select({ x: 0, y: 2, z: 100, viewHeight: 48, viewProjection });
   vegetation.dispose();
   for (const { places, attr: chosen } of batches) yield ["chosen", places, chosen];
+  yield ["pages", batches[1].pages.table];
 }

@@ -12,7 +12,8 @@ import { hills, perspective, shownMeshes } from "../support/three-scenes.js";
 const [SIDE, CHUNKS] = [151, 10];
 function terrainOf(fields) {
   const terrain = hills(SIDE, { chunkRes: 17, holes: new Uint8Array(SIDE ** 2), ...fields });
-  for (const [x, z] of [...samplesOf({ x0: 0, z0: 0, x1: 16, z1: 16 }), [100, 40]]) terrain.holes[z * SIDE + x] = 1;
+  for (const [x, z] of [...samplesOf({ x0: 0, z0: 0, x1: 16, z1: 16 }), [100, 40]])
+    terrain.holes[z * SIDE + x] = 1;
   return terrain;
 }
 

@@ -14,6 +14,7 @@ import {
 } from "terrane";
 import { Frustum, Matrix4, OrthographicCamera, PerspectiveCamera, Vector3 } from "three";
 import { near, throwsCode } from "../support/assert.js";
+import { unpaged } from "../support/pages.js";
 import { box, plain, post, strewn, upright } from "../support/plants.js";
 import { seeded } from "../support/random.js";
 
@@ -33,7 +34,8 @@ function viewOf(camera, from, towards, fields) {
 
 const lens = () => new PerspectiveCamera(50, 1.5, 0.5, 5000);
 
-function listOf({ count, origin, places, attr }) {
+function listOf(batch) {
+  const { count, origin, places, attr } = unpaged(batch);
   return Array.from({ length: count }, (_, i) => ({
     at: new Vector3(origin[0] + places[4 * i], places[4 * i + 1], origin[1] + places[4 * i + 2]),
     rank: places[4 * i + 3],
@@ -80,7 +82,8 @@ function checkSelection({ batches, fixedDistance }, { view, frustum }, starts) {
   let shown = 0;
   for (const [level, batch] of batches.entries()) {
     const keys = keysOf(batch);
-    assert.equal(keys.size, batch.count);
+    assert.equal(keys.size, unpaged(batch).count);
+    assert.ok(batch.count <= 1.25 * keys.size, "few of the pages' places are spare");
     const [from, to] = [0.85 * starts[level], starts[level + 1] ?? Infinity];
     for (const { at, scale, key, corners } of trees) {
       const distance = fixedDistance || at.distanceTo(view);
@@ -143,18 +146,35 @@ test("two eyes get what either sees", () => {
   vegetation.dispose();
 });
 
-test("a moving camera's impostors are seldom chosen again, and never lack one that shows", () => {
+test("impostors are stored once for all results, and a full store leaves earlier results whole", () => {
   const vegetation = createVegetation(forest, 0);
+  const turned = (angle) =>
+    viewOf(lens(), inForest(500, 2, 500), inForest(500 + Math.sin(angle), 2, 500 + Math.cos(angle)));
+  const first = vegetation.select(turned(0).view);
   let into;
-  for (let frame = 0; frame < 40; frame++) {
-    const [x, angle] = frame < 20 ? [300 + 1.5 * frame, 0] : [330, 0.012 * (frame - 20)];
-    const seen = viewOf(lens(), inForest(x, 2, 200), inForest(x + Math.sin(angle), 2, 200 + Math.cos(angle)));
-    into = vegetation.select(seen.view, { into });
-    checkSelection(into, seen, [0, 30, 60, 120]);
-  }
-  const { revision, places } = into.batches[3];
-  assert.ok(revision > 2 && revision < 8, `${revision} choices`);
+  const lap = () =>
+    Array.from({ length: 6 }, (_, angle) => {
+      into = vegetation.select(turned(angle).view, { into });
+      checkSelection(into, turned(angle), [0, 30, 60, 120]);
+      return into.batches[3].pages.stored;
+    });
+  assert.ok(new Set(lap()).size > 3);
+  lap();
+  assert.equal(new Set(lap()).size, 1, "nothing is stored again");
+  const { places, attr } = into.batches[3];
+  assert.equal(vegetation.select(turned(1).view).batches[3].places, places);
   assert.equal(places.length % 4096, 0);
+  checkSelection(first, turned(0), [0, 30, 60, 120]);
+
+  const kept = vegetation.select(turned(2).view);
+  for (let turn = 0; turn < 2; turn++) {
+    vegetation.invalidate();
+    lap();
+  }
+  assert.notEqual(into.batches[3].attr, attr);
+  checkSelection(kept, turned(2), [0, 30, 60, 120]);
+  structuredClone(into.batches[3].attr, { transfer: [into.batches[3].attr.buffer] });
+  lap();
   vegetation.dispose();
 });
 
@@ -221,10 +241,11 @@ test("it follows an editor, and reads only the chunks that a dab touches", () =>
       .find(({ at }) => Math.abs(at.x - x) < 1)
       .attr.split(",")[0];
   vegetation.invalidate({ x0: 0, z0: 0, x1: 64, z1: 64 });
-  assert.equal(vegetation.select(eye, { into }).batches[3].revision, 1, "nothing has changed");
+  assert.equal(vegetation.select(eye, { into }).batches[3].pages.stored, 2, "nothing has changed");
   asset.layers[0].attr[8] = 64;
   editor.apply({ tool: "raise", x: -400, z: -400, radius: 60, strength: 5 });
   assert.ok(current().find(({ at }) => at.x < 0).at.y > 4);
+  assert.equal(into.batches[3].pages.stored, 3, "only what was raised is stored again");
   assert.equal(scaleAt(400), "32");
   vegetation.invalidate({ x0: 56, z0: 56, x1: 58, z1: 58 });
   assert.equal(scaleAt(400), "64");

@@ -93,7 +93,7 @@ typedef struct trn_selected_chunk {
  *
  * With `in_groups`, far chunks of a large terrain come as groups of 2 x 2 and 4 x 4, at the finest level that
  * any of them needs. Before they join, their levels move smoothly to that one. */
-trn_status trn_mesher_select(trn_context *context, trn_mesher *mesher, const trn_camera *camera, bool in_groups,
-                             trn_selected_chunk **selected, size_t *count);
+trn_status trn_mesher_select(trn_context *context, trn_mesher *mesher, const trn_camera *camera,
+                             bool in_groups, trn_selected_chunk **selected, size_t *count);
 
 #endif

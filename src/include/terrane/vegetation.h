@@ -82,23 +82,31 @@ void trn_grove_remove(trn_context *context, trn_grove *grove, size_t slot);
 typedef struct trn_plant_batch {
   trn_placed_set set;
   double from, to; /* the distances at scale 1 by which it has faded in, and out */
-  bool is_written; /* false if the earlier choice still serves */
 } trn_plant_batch;
+
+/* Impostors are too many to copy for each choice. The arrays of their batch are a store that all of a grove's
+ * choices share, and that is only added to: on the way in they must be those of its latest choice, and when
+ * they are full there are new ones. The batch's count is `size` for each page. */
+typedef struct trn_plant_pages {
+  /* F32, four a page: its first instance in the store, how many it has, and the x and z that their places are
+   * relative to, from the batch's origin. It is reused as a batch's arrays are. */
+  trn_array table;
+  size_t size;   /* the most instances that a page has */
+  size_t stored; /* how many the store holds */
+} trn_plant_pages;
 
 typedef struct trn_choice {
   trn_plant_batch batches[TRN_MOST_PLANT_MESHES + 1]; /* one for each mesh, and then any impostors */
   size_t batch_count;
   double fixed_distance; /* of every instance, in an orthographic view; otherwise 0 */
   double thin_from, widen_from, widen_power;
-  /* F64, optional on the way in. Impostors are chosen with a margin round the view, and this records for
-   * which, so that they are chosen again only when the camera has left it. */
-  trn_array margin;
+  trn_plant_pages pages; /* of any impostors */
 } trn_choice;
 
 /* Beyond where an instance's width spans the viewer's `error_share`, fewer and wider ones are drawn.
  * `detail` multiplies every distance but the cull distance. */
-trn_status trn_grove_choose(trn_context *context, const trn_grove *grove, const trn_camera *camera,
-                            double detail, trn_choice *choice);
+trn_status trn_grove_choose(trn_context *context, trn_grove *grove, const trn_camera *camera, double detail,
+                            trn_choice *choice);
 
 /* The squares that cover is made in. Square (x, z) begins x and z sides from `corner`. */
 typedef struct trn_cover_grid {

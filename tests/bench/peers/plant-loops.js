@@ -2,11 +2,13 @@
  * Choosing and culling instances in JavaScript, chunk by chunk, into the same batches. Nothing is allocated for a frame. A chunk's
  * instances are unpacked beforehand and sorted by rank, so thinning is a binary search. A chunk that is wholly in view tests no
  * planes, and one that is wholly beyond the meshes is copied as a block.
+ *
+ * With `isPaged` it copies no impostors either: it names all of a chunk's in pages, as Terrane does, and sifts only for meshes.
  */
 export class PlantLoops {
   /** @param chunks Each has `places` (x, y, z and rank) and `attr`, as a batch has. */
-  constructor(chunks, { starts, cull, middle, radius }) {
-    Object.assign(this, { cull, middle, radius, count: chunks.length });
+  constructor(chunks, { starts, cull, middle, radius, isPaged }) {
+    Object.assign(this, { isPaged, cull, middle, radius, count: chunks.length });
     this.starts = Float64Array.from([...starts, Infinity]);
     this.boxes = new Float64Array(6 * chunks.length);
     this.firsts = new Uint32Array(chunks.length + 1);
@@ -18,8 +20,12 @@ export class PlantLoops {
       count: 0,
       places: new Float32Array(4 * total),
       attr: new Uint32Array(2 * total),
+      pages: undefined,
     }));
     this.planes = new Float64Array(24);
+    this.runs = new Uint32Array(2 * chunks.length);
+    const pages = { table: new Float32Array(4 * total), size: 1, stored: total };
+    if (isPaged) Object.assign(this.batches.at(-1), { places: this.places, attr: this.attr, pages });
   }
 
   #add(chunk, { places, attr }) {
@@ -86,12 +92,15 @@ export class PlantLoops {
     return high;
   }
 
-  #sift(from, to, cuts, eyeX, eyeY, eyeZ) {
+  /** Into the batches up to `last`, which end at the distance `end`. */
+  #sift(from, to, cuts, eyeX, eyeY, eyeZ, last, end) {
     const { places, attr, planes, starts, batches, middle, radius } = this;
     each: for (let i = from; i < to; i++) {
       const x = places[4 * i];
       const y = places[4 * i + 1];
       const z = places[4 * i + 2];
+      const squared = (x - eyeX) * (x - eyeX) + (y - eyeY) * (y - eyeY) + (z - eyeZ) * (z - eyeZ);
+      if (squared > end * end) continue;
       const scale = (attr[2 * i] & 255) / 32;
       for (let left = cuts, k = 0; left; left >>= 1, k += 4) {
         if (
@@ -101,8 +110,8 @@ export class PlantLoops {
         )
           continue each;
       }
-      const distance = Math.sqrt((x - eyeX) ** 2 + (y - eyeY) ** 2 + (z - eyeZ) ** 2) / scale;
-      for (let level = batches.length - 1; level >= 0 && distance < starts[level + 1]; level--) {
+      const distance = Math.sqrt(squared) / scale;
+      for (let level = last; level >= 0 && distance < starts[level + 1]; level--) {
         if (distance < 0.85 * starts[level]) continue;
         const batch = batches[level];
         const at = batch.count++;
@@ -116,12 +125,28 @@ export class PlantLoops {
     }
   }
 
+  #writePages(runCount, total) {
+    const [{ runs }, impostors] = [this, this.batches[this.batches.length - 1]];
+    const size = 1 << (31 - Math.clz32(Math.min(total / (4 * runCount + 1), 256) | 1));
+    const { table } = impostors.pages;
+    let at = 0;
+    for (let run = 0; run < runCount; run++) {
+      for (let from = runs[2 * run], to = runs[2 * run + 1]; from < to; from += size, at += 4) {
+        table[at] = from;
+        table[at + 1] = Math.min(size, to - from);
+      }
+    }
+    impostors.pages.size = size;
+    impostors.count = (at / 4) * size;
+  }
+
   select({ x, y, z, viewProjection }, thinFrom) {
     const { boxes, batches, greatestScale } = this;
     const impostors = batches[batches.length - 1];
     const meshesEnd = this.starts[batches.length - 1] * greatestScale;
     this.#setPlanes(viewProjection);
     for (const batch of batches) batch.count = 0;
+    let [runCount, total] = [0, 0];
     for (let chunk = 0, at = 0; chunk < this.count; chunk++, at += 6) {
       const east = Math.max(boxes[at] - x, x - boxes[at + 3], 0);
       const up = Math.max(boxes[at + 1] - y, y - boxes[at + 4], 0);
@@ -132,14 +157,22 @@ export class PlantLoops {
         nearest < this.cull ? this.#cuts(at, (this.radius * beyond + this.middle) * greatestScale) : -1;
       if (cuts < 0) continue;
       const [from, to] = [this.firsts[chunk], this.#endOf(chunk, 1.25 / (beyond * beyond))];
+      if (this.isPaged) {
+        if (nearest < meshesEnd) this.#sift(from, to, cuts, x, y, z, batches.length - 2, meshesEnd);
+        this.runs[2 * runCount] = from;
+        this.runs[2 * runCount++ + 1] = to;
+        total += to - from;
+        continue;
+      }
       if (nearest < meshesEnd) {
-        this.#sift(from, to, cuts, x, y, z);
+        this.#sift(from, to, cuts, x, y, z, batches.length - 1, Infinity);
         continue;
       }
       impostors.places.set(this.places.subarray(4 * from, 4 * to), 4 * impostors.count);
       impostors.attr.set(this.attr.subarray(2 * from, 2 * to), 2 * impostors.count);
       impostors.count += to - from;
     }
+    if (this.isPaged) this.#writePages(runCount, total);
     return batches;
   }
 }

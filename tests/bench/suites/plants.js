@@ -1,5 +1,6 @@
 import { Frustum, Matrix4, PerspectiveCamera, Vector3 } from "three";
 import * as presets from "../../../dist/presets/node.js";
+import { unpaged } from "../../support/pages.js";
 import * as terrane from "../../support/terrane.js";
 import { agree } from "../harness/agree.js";
 import { forestOf, LENS, SIDE } from "../harness/forest.js";
@@ -8,14 +9,14 @@ import { atLeast, atMost, duration } from "../harness/report.js";
 import { PlantLoops } from "../peers/plant-loops.js";
 
 export const title =
-  "a tuned JavaScript loop's time over ours, to choose and cull a million trees for a frame at 60 Hz";
+  "a tuned JavaScript loop's time over ours, to choose and cull a million trees afresh for each frame at 60 Hz";
 
 const FRAMES = 120;
 /** Metres and degrees a second. Each starts 1 km south of the middle. */
 const PATHS = {
   "running and looking round": { speed: 6, turn: 30 },
   driving: { speed: 40, turn: 10 },
-  "spinning, so that every frame is chosen anew": { speed: 6, turn: 360 },
+  spinning: { speed: 6, turn: 360 },
 };
 
 function viewsOf(query, { speed, turn }) {
@@ -37,7 +38,7 @@ function chunksOf(asset) {
     { ...asset, layers: [{ ...asset.layers[0], impostorDistance: 0 }] },
     0,
   );
-  const { count, places, attr } = whole.select({ x: 0, y: 0, z: 0, viewHeight: 1e6 }).batches.at(-1);
+  const { count, places, attr } = unpaged(whole.select({ x: 0, y: 0, z: 0, viewHeight: 1e6 }).batches.at(-1));
   whole.dispose();
   const across = terrane.chunkCount(asset.resolution, asset.chunkRes);
   const lists = Array.from({ length: across ** 2 }, () => []);
@@ -48,14 +49,23 @@ function chunksOf(asset) {
       { length: width * list.length },
       (_, k) => from[width * list[Math.floor(k / width)] + (k % width)],
     );
-  return lists.map((list) => ({ places: gather(places, 4, list), attr: gather(attr, 8, list) }));
+  return lists.map((list) => ({
+    places: Float32Array.from(gather(places, 4, list)),
+    attr: gather(attr, 8, list),
+  }));
 }
 
 /** Both may keep more than shows. This counts those of each batch whose feet are in view and which a shader would draw. */
 function drawnOf(batches, starts, view, thinFrom) {
   const frustum = new Frustum().setFromProjectionMatrix(new Matrix4().fromArray(view.viewProjection));
-  return batches.map(({ count, origin = [0, 0], places, attr }, level) => {
-    const [bytes, at] = [new Uint8Array(attr.buffer), new Vector3()];
+  return batches.map((batch, level) => {
+    const {
+      count,
+      origin = [0, 0],
+      places,
+      attr: bytes,
+    } = unpaged({ ...batch, attr: new Uint8Array(batch.attr.buffer) });
+    const at = new Vector3();
     let drawn = 0;
     for (let i = 0; i < count; i++) {
       const distance = at
@@ -77,35 +87,34 @@ export async function* rows() {
   const into = vegetation.select(viewsOf(query, PATHS.driving)[0]);
   const [{ thinFrom }, starts] = [into, into.batches.map(({ from }) => from)];
   const { middle, sphere } = await terrane.bakeImpostor(asset.layers[0], { resolution: 16 });
-  const peer = new PlantLoops(chunksOf(asset), {
-    starts,
-    cull: vegetation.cullDistance,
-    middle,
-    radius: sphere,
-  });
-  for (const [label, path] of Object.entries(PATHS)) {
-    const views = viewsOf(query, path);
-    const contenders = {
-      ours: (view) => vegetation.select(view, { into }).batches,
-      theirs: (view) => peer.select(view, thinFrom),
-    };
-    for (const view of views.slice(0, 3))
-      agree(
-        label,
-        ...Object.values(contenders).map((select) => drawnOf(select(view), starts, view, thinFrom)),
-        2,
-      );
+  const [chunks, plant] = [
+    chunksOf(asset),
+    { starts, cull: vegetation.cullDistance, middle, radius: sphere },
+  ];
+  const [copying, paging] = [false, true].map((isPaged) => new PlantLoops(chunks, { ...plant, isPaged }));
+  const contenders = {
+    ours: (view) => vegetation.select(view, { into }).batches,
+    "copies its impostors": (view) => copying.select(view, thinFrom),
+    "pages them too": (view) => paging.select(view, thinFrom),
+  };
+  let slowest = 0;
+  for (const [path, motion] of Object.entries(PATHS)) {
+    const views = viewsOf(query, motion);
     const runs = Object.entries(contenders).map(([name, select]) => [name, () => views.forEach(select)]);
-    const { ours, theirs } = await race(Object.fromEntries(runs), { rounds: 9 });
-    const cells = { Terrane: duration(ours / FRAMES), JavaScript: duration(theirs / FRAMES) };
-    yield {
-      label,
-      cells,
-      ratio: theirs / ours,
-      ...(path.turn < 360 && { must: atLeast(3), aim: atLeast(6) }),
-    };
-    if (path.turn === 360)
-      yield { label: "milliseconds of such a frame", ratio: ours / FRAMES, must: atMost(2) };
+    const { ours, ...peers } = await race(Object.fromEntries(runs), { rounds: 9 });
+    slowest = Math.max(slowest, ours / FRAMES);
+    for (const [name, theirs] of Object.entries(peers)) {
+      const [label, both] = [`${path}; the peer ${name}`, [contenders.ours, contenders[name]]];
+      for (const view of [views[0], views[50]])
+        agree(label, ...both.map((select) => drawnOf(select(view), starts, view, thinFrom)), 2);
+      const cells = {
+        Terrane: duration(ours / FRAMES),
+        JavaScript: duration(theirs / FRAMES),
+        "impostors for the GPU": both.map((select) => select(views[0]).at(-1).count).join(" and "),
+      };
+      yield { label, cells, ratio: theirs / ours, must: atLeast(3), aim: atLeast(6) };
+    }
   }
+  yield { label: "milliseconds of a frame on the slowest path", ratio: slowest, must: atMost(2) };
   for (const handle of [vegetation, query]) handle.dispose();
 }

@@ -82,25 +82,24 @@ CALL(grove_put_chunk) {
 }
 
 CALL(grove_choose) {
-  const trn_grove *grove = take_pointer();
+  trn_grove *grove = take_pointer();
   trn_camera camera;
   TRN_TRY(take_camera(context, &camera));
   double detail = take_number();
-  trn_choice choice = {.margin = take_array()};
+  trn_choice choice = {.pages.table = take_array()};
   for (int32_t i = 0, earlier = take_int(); i < earlier && i <= TRN_MOST_PLANT_MESHES; i++) {
     choice.batches[i].set.places = take_array();
     choice.batches[i].set.attr = take_array();
   }
   TRN_TRY(trn_grove_choose(context, grove, &camera, detail, &choice));
-  give_array(choice.margin);
   give_numbers((double[]){choice.fixed_distance, choice.thin_from, choice.widen_from, choice.widen_power}, 4);
   give_number((double)choice.batch_count);
   for (const trn_plant_batch *batch = choice.batches; batch < choice.batches + choice.batch_count; batch++) {
-    give_number(batch->is_written);
-    if (!batch->is_written) continue;
     give_placed_set(&batch->set);
     give_numbers((double[]){batch->from, batch->to}, 2);
   }
+  give_array(choice.pages.table);
+  give_numbers((double[]){(double)choice.pages.size, (double)choice.pages.stored}, 2);
   return TRN_OK;
 }
 

@@ -33,8 +33,7 @@ static trn_chunk_group take_group(void) {
   return group;
 }
 
-static trn_status give_shape(trn_context *context, trn_mesher *mesher, trn_chunk_group group,
-                             int32_t level) {
+static trn_status give_shape(trn_context *context, trn_mesher *mesher, trn_chunk_group group, int32_t level) {
   trn_chunk_shape shape;
   TRN_TRY(trn_mesher_shape(context, mesher, group, level, &shape));
   give_numbers((double[]){shape.vertices[TRN_X], shape.vertices[TRN_Z], shape.holes, shape.revision}, 4);

@@ -51,8 +51,10 @@ export class Grove {
   readonly #pointer: number;
   readonly #slots = new Map<unknown, number>();
   readonly #freeSlots: number[] = [];
-  /** For each selection that it has made, the views that its impostors serve. */
-  readonly #margins = new WeakMap<VegetationSelection, Float64Array | null>();
+  readonly #meshCount: number;
+  readonly #selections = new WeakSet<VegetationSelection>();
+  /** The latest batch of impostors, whose arrays all selections share. */
+  #store: PlacedInstances | undefined;
 
   constructor(layer: TerrainLayer) {
     const levels = levelsOf(layer);
@@ -66,6 +68,7 @@ export class Grove {
       layer.wind ?? 0,
       Boolean(layer.cover),
     ]);
+    this.#meshCount = levels.length;
     [this.#pointer, this.top] = results.pair();
     [this.impostorDistance, this.cullDistance, this.coverSide] = results.vector();
   }
@@ -125,30 +128,39 @@ export class Grove {
   }
 
   has(selection: VegetationSelection): boolean {
-    return this.#margins.has(selection);
+    return this.#selections.has(selection);
   }
 
   /** @param into One that it `has`. */
   choose(camera: GroveCamera, into: VegetationSelection | undefined): VegetationSelection {
-    const earlier = into?.batches ?? [];
-    const args = [this.#pointer, ...camera.args, (into && this.#margins.get(into)) ?? null, earlier.length];
-    for (const { places, attr } of earlier) args.push(places, attr);
-    // A call that fails may have overwritten the impostors.
-    if (into) this.#margins.set(into, null);
+    const meshes = this.#meshCount;
+    const args = [this.#pointer, ...camera.args, into?.batches[meshes]?.pages?.table ?? null, meshes + 1];
+    for (let i = 0; i <= meshes; i++) {
+      const earlier = i < meshes ? into?.batches[i] : this.#store;
+      args.push(earlier?.places ?? null, earlier?.attr ?? null);
+    }
     const results = call("grove_choose", args);
-    const margin = results.array<Float64Array | null>();
     const [[fixedDistance, thinFrom], [widenFrom, widenPower]] = [results.pair(), results.pair()];
     const batches: PlantBatch[] = [];
     for (let i = 0, length = results.number(); i < length; i++) {
-      const old = earlier[i];
-      if (results.flag()) {
-        const { count, origin, places, attr } = readPlaced(results);
-        const revision = (old?.revision ?? 0) + 1;
-        batches.push({ count, origin, places, attr, from: results.number(), to: results.number(), revision });
-      } else batches.push(old as PlantBatch);
+      const { count, origin, places, attr } = readPlaced(results);
+      batches.push({
+        count,
+        origin,
+        places,
+        attr,
+        from: results.number(),
+        to: results.number(),
+        pages: undefined,
+      });
+    }
+    const impostors = batches[meshes];
+    if (impostors) {
+      impostors.pages = { table: results.array(), size: results.number(), stored: results.number() };
+      this.#store = { ...impostors };
     }
     const selection = Object.assign(into ?? {}, { batches, fixedDistance, thinFrom, widenFrom, widenPower });
-    this.#margins.set(selection, margin);
+    this.#selections.add(selection);
     return selection;
   }
 

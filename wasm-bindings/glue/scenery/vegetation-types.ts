@@ -73,8 +73,21 @@ export interface PlantBatch extends PlacedInstances {
   from: number;
   /** The same by which it has faded out. It is infinite for the last level. */
   to: number;
-  /** Grows whenever the arrays are written to. */
-  revision: number;
+  /** Impostors have these, and `count` is then `size` for each page. */
+  pages: PlantPages | undefined;
+}
+
+/** Names the instances to draw among those in a batch's arrays, which are then a store that all of a layer's results share. */
+export interface PlantPages {
+  /**
+   * Four numbers a page: the index of its first instance, how many it has, and the x and z that their places are relative to,
+   * from the batch's `origin`. It has room for a multiple of 1,024 pages.
+   */
+  table: Float32Array;
+  /** The most instances that a page has. */
+  size: number;
+  /** How many instances the store holds. Those never change; when it is full, it gets new arrays. */
+  stored: number;
 }
 
 /** What a camera sees of a layer, and the numbers that a shader needs to fade and thin it. Distances are metres. */

@@ -136,7 +136,8 @@ export class Chunks {
     );
     const ground: Ground = { cx, cz, group, levels: new Map(), maps };
     for (let z = cz; z < cz + group; z++)
-      for (let x = cx; x < Math.min(cx + group, this.#columns); x++) this.#ground[z * this.#columns + x]?.push(ground);
+      for (let x = cx; x < Math.min(cx + group, this.#columns); x++)
+        this.#ground[z * this.#columns + x]?.push(ground);
     return ground;
   }
 

@@ -3,7 +3,15 @@
  * shadow pass apply without being patched. Only the default material's nodes have a way of their own.
  */
 import type { ChunkIndex, Mesher, MeshData, WholeVertices } from "terrane";
-import { BufferAttribute, Mesh, REVISION, Vector3, type BufferGeometry, type Material, type Scene } from "three";
+import {
+  BufferAttribute,
+  Mesh,
+  REVISION,
+  Vector3,
+  type BufferGeometry,
+  type Material,
+  type Scene,
+} from "three";
 import { SharingGeometry, writeGeometry } from "./geometry.js";
 import { TARGET_ATTRIBUTE } from "./ground/inputs.js";
 import type { MapTextures } from "./ground/map-textures.js";

@@ -348,7 +348,9 @@ export class StreamObject<
       this.#preparation.see(renderer);
       const maps = this.stream.disposed ? undefined : this.#maps.get(tile);
       if (maps)
-        this.#materials.ground.bind(renderer, scene, material, () => maps.at(this.#mapLevelOf(tile, camera), renderer));
+        this.#materials.ground.bind(renderer, scene, material, () =>
+          maps.at(this.#mapLevelOf(tile, camera), renderer),
+        );
     };
     // `clear()` takes the tiles away with the other children.
     object.addEventListener("removed", () => (this.#isPlaced &&= !this.#holds(tile, object)));

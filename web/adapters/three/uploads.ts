@@ -16,7 +16,11 @@ const ahead = new WeakMap<Texture, TerrainRenderer>();
 
 /** Before r188, WebGPURenderer's WebGL back end may lose its framebuffer in a copy. */
 function canCopy(renderer: TerrainRenderer): boolean {
-  return !("isWebGPURenderer" in renderer && "isWebGLBackend" in renderer.backend && parseInt(REVISION) < 188);
+  return !(
+    "isWebGPURenderer" in renderer &&
+    "isWebGLBackend" in renderer.backend &&
+    parseInt(REVISION) < 188
+  );
 }
 
 /** Call it before each draw that reads the texture, even with no parts. */
@@ -30,7 +34,7 @@ export function uploadParts(renderer: TerrainRenderer, texture: DataTexture, par
     const source = new DataTexture(data, width, height, texture.format as PixelFormat, texture.type);
     source.needsUpdate = true;
     const at = new Vector2(x, y);
-    const args = parseInt(REVISION) < 165 ? [at, source, texture] : [source, texture, null, at];
+    const args: unknown[] = parseInt(REVISION) < 165 ? [at, source, texture] : [source, texture, null, at];
     (renderer as WebGLRenderer).copyTextureToTexture(...(args as [Texture, Texture]));
     source.dispose();
     ahead.set(texture, renderer);

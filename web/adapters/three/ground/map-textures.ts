@@ -24,7 +24,10 @@ export function wordTexture(data: Uint32Array, columns: number, rows: number): D
 function paste({ sample, columns, rows, data }: GroundMaps, whole: GroundMaps): TexturePart {
   const [x, y] = [(sample[0] - whole.sample[0]) >> whole.level, (sample[1] - whole.sample[1]) >> whole.level];
   for (let row = 0; row < rows; row++)
-    whole.data.set(data.subarray(4 * columns * row, 4 * columns * (row + 1)), 4 * ((y + row) * whole.columns + x));
+    whole.data.set(
+      data.subarray(4 * columns * row, 4 * columns * (row + 1)),
+      4 * ((y + row) * whole.columns + x),
+    );
   return { x, y, width: columns, height: rows, data };
 }
 
@@ -63,7 +66,12 @@ export class MapTextures {
     }
     this.#free(level);
     if (this.#held.size >= LEVELS_KEPT) this.#free(this.#held.keys().next().value as number);
-    held = { maps, texture: wordTexture(maps.data, maps.columns, maps.rows), stale: false, staleChunks: new Set() };
+    held = {
+      maps,
+      texture: wordTexture(maps.data, maps.columns, maps.rows),
+      stale: false,
+      staleChunks: new Set(),
+    };
     this.#held.set(level, held);
     return held;
   }

@@ -17,10 +17,10 @@ const VARYINGS = /* glsl */ `
 `;
 
 const VERTEX = /* glsl */ `
-  uniform highp sampler2D plantPlaces;
+  uniform highp sampler2D plantPlaces, plantPages;
   uniform sampler2D plantAttributes;
   uniform vec4 plantEye, plantCamera, plantThinning, plantWind, plantRange, plantLayer, plantShape;
-  uniform float plantCount;
+  uniform float plantCount, plantPageSize;
 
   vec3 plantTurn(vec4 q, vec3 v) {
     return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v);
@@ -71,8 +71,18 @@ const VERTEX = /* glsl */ `
 
   void plantPose(out vec3 point, out vec3 way) {
     int index = gl_InstanceID * int(plantPart.y) + gl_VertexID / int(plantPart.x);
+    bool isSpare = float(index) >= plantCount;
+    vec2 origin = plantRange.zw;
+    #ifdef PLANT_IMPOSTOR
+      int number = index / int(plantPageSize);
+      vec4 page = texelFetch(plantPages, ivec2(number % ${ROW}, number / ${ROW}), 0);
+      float line = float(index % int(plantPageSize));
+      isSpare = isSpare || line >= page.y;
+      index = isSpare ? 0 : int(page.x + line);
+      origin += page.zw;
+    #endif
     ivec2 texel = ivec2(index % ${ROW}, index / ${ROW});
-    vec4 place = texelFetch(plantPlaces, texel, 0) + vec4(plantRange.z, 0, plantRange.w, 0);
+    vec4 place = texelFetch(plantPlaces, texel, 0) + vec4(origin.x, 0, origin.y, 0);
     vec4 first = 255.0 * texelFetch(plantAttributes, ivec2(2 * texel.x, texel.y), 0);
     vec4 second = 255.0 * texelFetch(plantAttributes, ivec2(2 * texel.x + 1, texel.y), 0);
     float scale = first.x / 32.0, away = plantEye.w > 0.0 ? plantEye.w : distance(place.xyz, plantEye.xyz);
@@ -86,7 +96,7 @@ const VERTEX = /* glsl */ `
     float grain = 0.003 * (ending < 1.0 ? plantThinning.w : leaving > 0.0 ? plantRange.y : plantRange.x) + 1e-6;
     float beyond = clamp(away / plantThinning.x, 1.0, 8.0);
     float size = scale * clamp((1.25 - place.w * beyond * beyond) / 0.25, 0.0, 1.0) * mix(1.0, left, plantLayer.z);
-    if (float(index) >= plantCount || kept <= 0.0) size = 0.0;
+    if (isSpare || kept <= 0.0) size = 0.0;
     float widening = pow(min(max(away / plantThinning.y, exp2(second.w / 32.0)), 8.0), plantThinning.z);
 
     #ifdef PLANT_IMPOSTOR

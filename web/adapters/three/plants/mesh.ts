@@ -102,12 +102,19 @@ export class PlantMesh extends Mesh<InstancedBufferGeometry, MeshStandardMateria
     material: Material,
   ): void {
     const canDraw = this.#passes.see(renderer, camera) && material === this.material;
+    if (canDraw) this.batch.upload(renderer);
     this.#draw(canDraw ? this.batch.count : 0);
   }
 
-  override onBeforeShadow(_renderer: unknown, _scene: unknown, _camera: Camera, shadowCamera: Camera): void {
+  override onBeforeShadow(
+    renderer: TerrainRenderer,
+    _scene: unknown,
+    _camera: Camera,
+    shadowCamera: Camera,
+  ): void {
     if (this.castShadow) this.#passes.castFor(shadowCamera);
     this.batch = this.#passes.cast;
+    if (this.castShadow) this.batch.upload(renderer);
     this.#draw(this.castShadow ? this.batch.count : 0);
   }
 

@@ -33,9 +33,10 @@ const TURN = 2 * Math.PI;
 
 interface Uniforms
   extends
-    Record<"places" | "attributes" | "colors" | "normals", TextureNode>,
+    Record<"places" | "attributes" | "pages" | "colors" | "normals", TextureNode>,
     Record<"eye" | "camera" | "thinning" | "wind" | "range" | "part" | "layer" | "shape", Vec4> {
   count: Float;
+  pageSize: Float;
 }
 
 interface Varyings extends Record<"tint" | "weights" | "xAxis" | "yAxis", Vec3> {
@@ -53,6 +54,7 @@ function uniformsOf({ uniform, texture }: Tsl): Uniforms {
       ...(colorSpace && { colorSpace }),
     });
   const places = texture(placesTexture(new Float32Array(4 * ROW)));
+  const pages = texture(placesTexture(new Float32Array(4 * ROW)));
   const attributes = texture(attributesTexture(new Uint8Array(8 * ROW)));
   const [colors, normals] = [texture(atlas(SRGBColorSpace)), texture(atlas())];
   // A texture's node has no callback of its own in every release.
@@ -60,12 +62,16 @@ function uniformsOf({ uniform, texture }: Tsl): Uniforms {
     const { batch, part } = object as PlantMesh;
     places.value = batch.uniforms.plantPlaces.value;
     attributes.value = batch.uniforms.plantAttributes.value;
+    pages.value = batch.uniforms.plantPages.value;
     colors.value = part.plantColors.value ?? colors.value;
     normals.value = part.plantNormals.value ?? normals.value;
     return batch.count;
   });
   return {
-    ...{ places, attributes, colors, normals, count },
+    ...{ places, attributes, pages, colors, normals, count },
+    pageSize: uniform(1).onObjectUpdate(
+      ({ object }) => (object as PlantMesh).batch.uniforms.plantPageSize.value,
+    ),
     eye: vector(({ batch }) => batch.uniforms.plantEye),
     camera: vector(({ batch }) => batch.uniforms.plantCamera),
     thinning: vector(({ batch }) => batch.uniforms.plantThinning),
@@ -182,17 +188,30 @@ class Shading {
     return vec3(c, 0, s.negate()).mul(corner.x.mul(widening)).add(upwards).toVar();
   }
 
-  /** Reads the vertex's instance, and sets its tint. */
-  #instance(): Instance {
-    const { float, instanceIndex, int, ivec2, mix, vec3, vec4, vertexIndex } = this.#tsl;
-    const { places, attributes, count, eye, thinning, range, part, layer } = this.#uniforms;
-    const { tint, fade } = this.#varyings;
+  /** Where the vertex's instance is in the textures, what its place is relative to, and 1 unless it is a spare one. */
+  #find(isPaged: boolean): { index: Node<"int">; origin: Vec2; exists: Float } {
+    const { float, instanceIndex, int, ivec2, vertexIndex } = this.#tsl;
+    const { pages, pageSize, count, range, part } = this.#uniforms;
     const copy = vertexIndex.toInt().div(int(part.x));
     const index = instanceIndex.toInt().mul(int(part.y)).add(copy).toVar();
+    const isCounted = float(float(index).lessThan(count)).toVar();
+    if (!isPaged) return { index, origin: range.zw, exists: isCounted };
+    const [number, line] = [index.div(int(pageSize)).toVar(), float(index.mod(int(pageSize))).toVar()];
+    const page = pages.load(ivec2(number.mod(int(ROW)), number.div(int(ROW)))).toVar();
+    const exists = isCounted.mul(float(line.lessThan(page.y))).toVar();
+    return { index: page.x.add(line).mul(exists).toInt().toVar(), origin: range.zw.add(page.zw), exists };
+  }
+
+  /** Reads the vertex's instance, and sets its tint. */
+  #instance(isPaged: boolean): Instance {
+    const { float, int, ivec2, mix, vec3, vec4 } = this.#tsl;
+    const { places, attributes, eye, thinning, range, layer } = this.#uniforms;
+    const { tint, fade } = this.#varyings;
+    const { index, origin, exists } = this.#find(isPaged);
     const [column, row] = [index.mod(int(ROW)), index.div(int(ROW))];
     const place = places
       .load(ivec2(column, row))
-      .add(vec4(range.z, 0, range.w, 0))
+      .add(vec4(origin.x, 0, origin.y, 0))
       .toVar();
     const bytes = (half: number): Vec4 =>
       attributes
@@ -216,7 +235,7 @@ class Shading {
     const edge = ending.lessThan(1).select(thinning.w, leaving.greaterThan(0).select(range.y, range.x));
     const beyond = away.div(thinning.x).clamp(1, 8);
     const thinned = float(1.25).sub(place.w.mul(beyond).mul(beyond)).div(0.25).saturate();
-    const isDrawn = float(float(index).lessThan(count).and(kept.greaterThan(0)));
+    const isDrawn = float(kept.greaterThan(0)).mul(exists);
     return {
       ...{ place, scale },
       fadeAt: (local) => fade.assign(vec4(local.div(edge.mul(0.003).add(1e-6)), kept)),
@@ -232,7 +251,7 @@ class Shading {
 
   #meshPoint(): Vec3 {
     const { normalGeometry, normalLocal, positionGeometry, vec3 } = this.#tsl;
-    const { place, rotation, size, widening, fadeAt } = this.#instance();
+    const { place, rotation, size, widening, fadeAt } = this.#instance(false);
     normalLocal.assign(this.#turn(rotation, normalGeometry));
     const local = positionGeometry.mul(vec3(widening, 1, widening));
     const turned = this.#turn(rotation, local).mul(size);
@@ -243,7 +262,7 @@ class Shading {
   #impostorPoint(): Vec3 {
     const { normalLocal, transformNormalToView, vec3, vec4 } = this.#tsl;
     const [{ camera, shape, wind }, { xAxis, yAxis }] = [this.#uniforms, this.#varyings];
-    const { place, rotation, scale, size, widening, fadeAt } = this.#instance();
+    const { place, rotation, scale, size, widening, fadeAt } = this.#instance(true);
     const toCameraFrom = (point: Vec3): Vec3 => camera.xyz.sub(point.mul(camera.w)).normalize().toVar();
     const toCamera = toCameraFrom(place.xyz.add(this.#turn(rotation, vec3(0, shape.y.mul(scale), 0))));
     const local = this.#billboard(this.#turn(vec4(rotation.xyz.negate(), rotation.w), toCamera), widening);
