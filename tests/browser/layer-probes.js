@@ -7,6 +7,7 @@ import {
   DataTexture,
   DirectionalLight,
   Fog,
+  LinearFilter,
   Mesh,
   MeshStandardMaterial,
   Texture,
@@ -62,6 +63,20 @@ export function reference(color) {
   const material = new MeshStandardMaterial({ roughness: 1 });
   material.color.fromArray(color);
   return centreOf(fromAbove(new Mesh(new BoxGeometry(64, 1, 64), material)));
+}
+
+/** The reds along a row of four repeats of a black and a red pixel, filtered. */
+export function filteredRow() {
+  const texture = textureOf([
+    [0, 0, 0],
+    [255, 0, 0],
+  ]);
+  const terrain = new TerrainObject(flat({ surface: { layers: [{ name: "a", tiling: 2 }] } }), {
+    layerTexture: () => Object.assign(texture, { magFilter: LinearFilter }),
+  });
+  const row = fromAbove(terrain).slice((SIDE * SIDE) / 2, (SIDE * SIDE) / 2 + SIDE);
+  terrain.dispose();
+  return row.map(([red]) => red);
 }
 
 export function tiledObject(tiling) {

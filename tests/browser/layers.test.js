@@ -82,6 +82,14 @@ describe("surface layers on pixels", needsBrowser, () => {
     assertTiled(await probe("tiledObject", 1.3), 0, (1.3 * 64) / 24);
   });
 
+  test("a small texture is filtered across the edges of its repeats", async () => {
+    const reds = await probe("filteredRow");
+    // The pixels on either side of an edge are half black and half red, as are those at a repeat's middle.
+    for (const edge of [32, 64, 96])
+      near([reds[edge - 1], reds[edge]], [reds[edge + 16], reds[edge + 15]], 4);
+    assert.ok(reds[24] > reds[8] + 100);
+  });
+
   test("tiles that share a material carry a texture on, however far along the grid", async () => {
     assertTiled(await probe("tiledTiles", 1.25, 2 ** 40 + 1), 0.25, 2.5);
   });

@@ -43,6 +43,15 @@ function asOutcome(result, { state }) {
 
 const outcomeOf = async (staged) => asOutcome(await staged.run(staged.args), staged);
 
+/** A call's outcome, and the modules in which it allocates. */
+async function rehearse(staged) {
+  const never = 2 ** 30;
+  for (const { failAllocation } of MODULES) failAllocation(never);
+  const result = await staged.run(staged.args);
+  const used = MODULES.filter(({ failAllocation }) => failAllocation(0) < never);
+  return { expected: asOutcome(result, staged), used };
+}
+
 /** Returns what is wrong, or false once the call has fewer than `nth` allocations in the module. */
 async function faultOf(staged, module, nth, expected) {
   const { failAllocation } = module;
@@ -67,8 +76,8 @@ for (const [name, calls] of CALLS) {
   test(`${name} survives the failure of each allocation`, async () => {
     const faults = [];
     for (const call of calls.filter(({ title }) => title !== "createEditor.hold")) {
-      const expected = await call.stage(outcomeOf);
-      for (const module of MODULES) {
+      const { expected, used } = await call.stage(rehearse);
+      for (const module of used) {
         for (let nth = 1, fault; fault !== false; nth++) {
           const { liveBytes } = memoryUsage();
           const place = `${call.title}, allocation ${nth} of ${module.name}`;

@@ -41,8 +41,9 @@ function sideOf(texture: Texture, repeats: number): number {
 
 /** Draws into the target, and leaves the renderer and the texture as they were, but that it is set to repeat. */
 function draw(renderer: TerrainRenderer, texture: Texture, repeats: number, target: WebGLRenderTarget): void {
+  // An enlarged copy of a clamped texture would have a seam at each repeat.
   for (const axis of ["wrapS", "wrapT"] as const) {
-    if (repeats === 1 || texture[axis] !== ClampToEdgeWrapping) continue;
+    if (texture[axis] !== ClampToEdgeWrapping) continue;
     texture[axis] = RepeatWrapping;
     texture.needsUpdate = !texture.isRenderTargetTexture;
   }
