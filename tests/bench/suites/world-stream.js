@@ -80,7 +80,7 @@ async function leavesByCalls(store) {
   for (const leaf of leaves) await tiles.load(leaf);
   const files = leaves.map((leaf) => store.files.get(tileKey(leaf, tiles.summary(leaf).hash)));
   const [planner, meshes] = [new WorldPlanner(tiles.grid, 0), new Meshes(2 ** 30, false)];
-  planner.allow([leaves[0]], Infinity, 0, 0);
+  planner.allow([leaves[0]], Infinity, 0, 0, { areKept: false, showPaint: false });
   planner.look([{ x: 0, y: 0, z: 0, fov: 0, span: 1, errorShare: 1e-9 }]);
   const partOf = (tile, patch) => ({ tile, rect: planner.rectOf(patch.square, patch.tile) });
   const sample = (tile, patch) => {
