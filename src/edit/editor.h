@@ -88,8 +88,4 @@ void trn_editor_report(trn_editor *editor, int32_t map, trn_rect rect);
 /* A height held within the range, with a report of how far beyond it was. */
 float trn_editor_clip(trn_editor *editor, const trn_grid *grid, float height);
 
-static inline trn_rect trn_rect_shared(trn_rect a, trn_rect b) {
-  return (trn_rect){trn_max(a.x0, b.x0), trn_max(a.z0, b.z0), trn_min(a.x1, b.x1), trn_min(a.z1, b.z1)};
-}
-
 #endif

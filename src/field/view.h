@@ -28,6 +28,13 @@ static inline size_t trn_rect_rows(trn_rect rect) {
 static inline size_t trn_rect_samples(trn_rect rect) {
   return trn_rect_width(rect) * trn_rect_rows(rect);
 }
+static inline bool trn_rect_has(trn_rect rect, int32_t x, int32_t z) {
+  return x >= rect.x0 && x <= rect.x1 && z >= rect.z0 && z <= rect.z1;
+}
+/* Empty if they do not meet. */
+static inline trn_rect trn_rect_shared(trn_rect a, trn_rect b) {
+  return (trn_rect){trn_max(a.x0, b.x0), trn_max(a.z0, b.z0), trn_min(a.x1, b.x1), trn_min(a.z1, b.z1)};
+}
 
 /* Where a rect lies in a host array that has `channels` values a sample. The core's copy has no gaps between
  * rows. */

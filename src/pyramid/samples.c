@@ -24,7 +24,7 @@ trn_status trn_samples_blank(trn_context *context, trn_rect rect, float **values
 }
 
 trn_status trn_samples_load(trn_context *context, const trn_samples *samples, trn_rect part, float **values) {
-  trn_rect rect = samples->rect, shared = trn_rect_meet(rect, part);
+  trn_rect rect = samples->rect, shared = trn_rect_shared(rect, part);
   if (trn_rect_is_empty(part) || memcmp(&shared, &part, sizeof part) != 0)
     return TRN_FAIL(context, TRN_OUT_OF_RANGE, "A window lacks samples that are needed.");
   TRN_TRY(TRN_SCRATCH(context, *values, trn_rect_samples(part)));
@@ -44,7 +44,7 @@ trn_status trn_sheets_mask(trn_context *context, trn_rect rect, const trn_rect *
                            uint8_t **mask) {
   TRN_TRY(TRN_SCRATCH_ZERO(context, *mask, trn_rect_samples(rect)));
   for (size_t i = 0; i < count; i++) {
-    trn_rect part = trn_rect_meet(rect, sheets[i]);
+    trn_rect part = trn_rect_shared(rect, sheets[i]);
     for (int32_t z = part.z0; z <= part.z1 && part.x0 <= part.x1; z++)
       memset(*mask + trn_rect_index(rect, part.x0, z), 1, trn_rect_width(part));
   }

@@ -5,10 +5,6 @@
 #include "field/view.h"
 #include "terrane/samples.h"
 
-static inline trn_rect trn_rect_meet(trn_rect a, trn_rect b) {
-  return (trn_rect){trn_max(a.x0, b.x0), trn_max(a.z0, b.z0), trn_min(a.x1, b.x1), trn_min(a.z1, b.z1)};
-}
-
 /* Where a sample lies in the values of a rect. */
 static inline size_t trn_rect_index(trn_rect rect, int32_t x, int32_t z) {
   return (size_t)(z - rect.z0) * trn_rect_width(rect) + (size_t)(x - rect.x0);

@@ -90,7 +90,7 @@ static bool differs(const float *values, trn_rect share, trn_rect rect, const fl
 
 static trn_status add_part(trn_context *context, const trn_sheet_part *part, int32_t blend, trn_rect rect,
                            float *joined) {
-  trn_rect shared = trn_rect_meet(rect, part->share);
+  trn_rect shared = trn_rect_shared(rect, part->share);
   if (trn_rect_is_empty(shared) || memcmp(&shared, &part->share, sizeof shared) != 0)
     return TRN_FAIL(context, TRN_OUT_OF_RANGE, "A sheet's share must lie within the window.");
   float *values, *over;

@@ -62,7 +62,7 @@ static trn_status survey_holes(trn_context *context, const uint8_t *mask, trn_re
   TRN_TRY(TRN_SCRATCH_ZERO(context, holes->is_wanted, (size_t)holes->count));
   for (int32_t i = 0; i < holes->count; i++) {
     int32_t root = holes->runs[i].parent;
-    holes->is_wanted[root] |= !trn_rect_is_empty(trn_rect_meet(rect_of_run(holes, i), wanted));
+    holes->is_wanted[root] |= !trn_rect_is_empty(trn_rect_shared(rect_of_run(holes, i), wanted));
     if (root == i) continue;
     holes->next[i] = holes->next[root];
     holes->next[root] = i;
@@ -73,7 +73,7 @@ static trn_status survey_holes(trn_context *context, const uint8_t *mask, trn_re
 static void leave_outside(const survey *holes, const trn_hole_rule *rule) {
   for (int32_t i = 0; i < holes->count; i++) {
     for (size_t k = 0; k < rule->outside_count; k++) {
-      if (!trn_rect_is_empty(trn_rect_meet(rect_of_run(holes, i), rule->outside[k])))
+      if (!trn_rect_is_empty(trn_rect_shared(rect_of_run(holes, i), rule->outside[k])))
         holes->is_wanted[holes->runs[i].parent] = false;
     }
   }
@@ -115,7 +115,7 @@ static trn_status span_view(trn_context *context, const survey *holes, int32_t r
   normalize(view, &base, &height);
   TRN_TRY(trn_membrane_span(context, view));
   for (int32_t i = root, more = 1; more; more = i = holes->next[i]) {
-    trn_rect run = trn_rect_meet(rect_of_run(holes, i), rect);
+    trn_rect run = trn_rect_shared(rect_of_run(holes, i), rect);
     for (int32_t x = run.x0; run.z0 <= run.z1 && x <= run.x1; x++)
       values[trn_rect_index(rect, x, run.z0)] = (float)(base + height * trn_view_height(view, x, run.z0));
   }
@@ -150,20 +150,16 @@ typedef struct bays {
   const uint8_t *mask, *sheets; /* of the window: all its holes, and the samples that lie on a sheet */
 } bays;
 
-static bool holds(trn_rect rect, int32_t x, int32_t z) {
-  return x >= rect.x0 && x <= rect.x1 && z >= rect.z0 && z <= rect.z1;
-}
-
 /* Whether a place is known to lie beyond the data's edge. */
 static bool is_beyond(const bays *own, int32_t x, int32_t z) {
   trn_rect window = own->holes.from->rect;
-  if (!holds(window, x, z)) return !holds(own->rule->whole, x, z);
+  if (!trn_rect_has(window, x, z)) return !trn_rect_has(own->rule->whole, x, z);
   size_t at = trn_rect_index(window, x, z);
   return own->mask[at] && !own->sheets[at];
 }
 
 static trn_rect round_within(trn_rect box, trn_rect rect) {
-  return trn_rect_meet((trn_rect){box.x0 - 1, box.z0 - 1, box.x1 + 1, box.z1 + 1}, rect);
+  return trn_rect_shared((trn_rect){box.x0 - 1, box.z0 - 1, box.x1 + 1, box.z1 + 1}, rect);
 }
 
 static bool has_corner(const bays *own, trn_rect run) {
@@ -244,7 +240,7 @@ static bool shows_bays(const bays *own) {
     if (!own->holes.is_wanted[i]) continue;
     trn_rect round = round_within(placed(&own->holes, own->holes.runs[i].box), own->rule->whole),
              window = own->holes.from->rect;
-    if (!holds(window, round.x0, round.z0) || !holds(window, round.x1, round.z1)) return false;
+    if (!trn_rect_has(window, round.x0, round.z0) || !trn_rect_has(window, round.x1, round.z1)) return false;
   }
   return true;
 }

@@ -26,9 +26,6 @@ static inline size_t trn_tile_samples(const trn_world_lattice *lattice) {
 static inline trn_rect trn_tile_whole(const trn_world_lattice *lattice) {
   return (trn_rect){0, 0, lattice->tile_cells, lattice->tile_cells};
 }
-static inline bool trn_rect_has(trn_rect rect, int32_t x, int32_t z) {
-  return x >= rect.x0 && x <= rect.x1 && z >= rect.z0 && z <= rect.z1;
-}
 
 /* Checks the lattice, the address and the rect; and `trn_world_tile_check` the arrays too. */
 trn_status trn_world_lattice_check(trn_context *context, const trn_world_lattice *lattice);

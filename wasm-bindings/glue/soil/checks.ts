@@ -10,7 +10,3 @@ export function within(value: unknown, name: string, low: number, high: number):
   const number = finite(value, name);
   return number >= low && number <= high ? number : refuse(value, name, `from ${low} to ${high}`);
 }
-
-export function positive(value: unknown, name: string): number {
-  return finite(value, name) > 0 ? (value as number) : refuse(value, name, "above 0");
-}

@@ -4,10 +4,11 @@ import {
   finite,
   flag,
   integer,
+  knownOptions,
   list,
   numbers,
   object,
-  knownOptions,
+  positive,
   refuse,
   text,
   toBytes,
@@ -16,7 +17,6 @@ import { TerraneError } from "../runtime/error.js";
 import type { Argument } from "../runtime/host.js";
 import type { Bytes, Heightfield, Note } from "../runtime/types.js";
 import { fieldArgs } from "../runtime/values.js";
-import { positive } from "./checks.js";
 import { checkTable, Land } from "./land.js";
 import { catalogueOf, soilIndex, SoilLibrary } from "./library.js";
 import { call } from "./module.js";

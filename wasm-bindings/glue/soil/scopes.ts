@@ -1,8 +1,7 @@
 /** The capability's values, by world, level, zone and entity. */
-import { flag, object, knownOptions, refuse, text } from "../runtime/checks.js";
+import { flag, knownOptions, object, positive, refuse, text } from "../runtime/checks.js";
 import type { Argument } from "../runtime/host.js";
 import type { Vec3 } from "../runtime/types.js";
-import { positive } from "./checks.js";
 import type { TerrainScope, TerrainValues } from "./capability-types.js";
 import { call } from "./module.js";
 import { footprintArgs } from "./values.js";

@@ -1,9 +1,9 @@
 /** One soil: its properties, how they cross, and its formulas, with g = 9.81 m/s². */
 import { SOIL_SETTINGS } from "../generated/lists.js";
 import type { Results } from "../runtime/call.js";
-import { finite, knownOptions, object } from "../runtime/checks.js";
+import { finite, knownOptions, object, positive } from "../runtime/checks.js";
 import { optionsOf } from "../runtime/values.js";
-import { positive, within } from "./checks.js";
+import { within } from "./checks.js";
 import { call } from "./module.js";
 
 /** A soil or a rock. */
